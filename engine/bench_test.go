@@ -1,0 +1,86 @@
+package engine_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/rehearse/rehearse/engine"
+)
+
+// nsPerTick drives a fresh crowd. Making it is not timed.
+func (w workload) nsPerTick(useEngine bool) float64 {
+	c := w.crowd(useEngine)
+	start := time.Now()
+	c.drive(0, w.agents)
+	return float64(time.Since(start)) / float64(w.agents*w.frames)
+}
+
+func median(values []float64) float64 {
+	slices.Sort(values)
+	return values[len(values)/2]
+}
+
+func BenchmarkTick(b *testing.B) {
+	for _, w := range workloads() {
+		for _, by := range []string{"engine", "handwritten"} {
+			b.Run(w.name+"/"+by, func(b *testing.B) {
+				for range b.N {
+					b.StopTimer()
+					c := w.crowd(by == "engine")
+					b.StartTimer()
+					c.drive(0, w.agents)
+				}
+				b.ReportMetric(float64(b.Elapsed())/float64(b.N*w.agents*w.frames), "ns/tick")
+			})
+		}
+	}
+}
+
+// BenchmarkRatio interleaves the engine and the baseline, so that a noisy machine slows both.
+func BenchmarkRatio(b *testing.B) {
+	for _, w := range workloads() {
+		b.Run(w.name, func(b *testing.B) {
+			var ours, theirs, ratios []float64
+			for b.Loop() {
+				e, h := w.nsPerTick(true), w.nsPerTick(false)
+				ours, theirs, ratios = append(ours, e), append(theirs, h), append(ratios, e/h)
+			}
+			b.ReportMetric(median(ours), "engine-ns/tick")
+			b.ReportMetric(median(theirs), "handwritten-ns/tick")
+			b.ReportMetric(median(ratios), "ratio")
+		})
+	}
+}
+
+// BenchmarkIdleTree touches the same three nodes in trees of very different sizes.
+func BenchmarkIdleTree(b *testing.B) {
+	yes := engine.Condition("yes", func(*body) bool { return true })
+	work := engine.Action("work", func(*body, time.Duration) engine.Status { return running })
+	for _, size := range []int{10, 4000} {
+		b.Run(fmt.Sprintf("nodes=%d", size), func(b *testing.B) {
+			idle := engine.Sequence(slices.Repeat([]engine.Node[*body]{work}, size-5)...)
+			agent := engine.Must(engine.New(engine.ReactiveSelector(engine.ReactiveSequence(yes, work), idle))).NewAgent()
+			for b.Loop() {
+				agent.Tick(nil, 0)
+			}
+		})
+	}
+}
+
+func BenchmarkMillionGuards(b *testing.B) {
+	w := guardWorkload()
+	w.agents, w.frames = 1_000_000, 1
+	b.Run("create", func(b *testing.B) {
+		for b.Loop() {
+			w.crowd(true)
+		}
+	})
+	b.Run("tick", func(b *testing.B) {
+		c := w.crowd(true)
+		for b.Loop() {
+			c.drive(0, w.agents)
+		}
+	})
+}

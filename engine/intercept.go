@@ -1,0 +1,66 @@
+package engine
+
+// Call is a call that an agent is about to make out of its tree.
+// It is valid only until the interceptor returns.
+type Call[C any] struct {
+	Kind  CallKind
+	node  int32
+	agent *Agent[C]
+	ctx   C
+}
+
+// CallKind says what a [Call] is for.
+type CallKind uint8
+
+// The calls that can be intercepted.
+const (
+	CallLeaf    CallKind = iota + 1 // a condition, an action, or a custom node with no child
+	CallHalt                        // the halt hook of an action or a custom node, even if it has none
+	CallCleanup                     // the cleanup of a finally
+	CallRoll                        // the roll of a chance: success is a hit
+)
+
+// Intercept sends the agent's calls to interceptor, which may answer them
+// itself or pass them on with [Call.Proceed]. Tests script leaves this way, and
+// a profiler can time them. Nil removes it. Intercept panics inside a tick.
+func (a *Agent[C]) Intercept(interceptor func(Call[C]) Status) {
+	a.mustBeIdle("changed its own agent's interceptor")
+	a.extras().intercept = interceptor
+	a.setFlag(intercepted, interceptor != nil)
+}
+
+// Node returns the index of the node that makes the call.
+func (c Call[C]) Node() int { return int(c.node) }
+
+// Proceed makes the call and returns its answer. A halt hook has none.
+func (c Call[C]) Proceed() Status {
+	a := c.agent
+	n := &a.tree.nodes[c.node]
+	run := Run[C]{agent: a, ctx: c.ctx, node: c.node, halting: c.Kind == CallHalt}
+	switch {
+	case c.Kind == CallRoll:
+		return statusOf(a.float64() < n.def.p)
+	case c.Kind == CallHalt:
+		if n.onHalt != nil {
+			n.onHalt(c.ctx)
+		} else if n.rule != nil && n.rule.Halt != nil {
+			n.rule.Halt(c.ctx, run)
+		}
+		return 0
+	case n.kind == kindCondition:
+		return statusOf(n.test(c.ctx))
+	case n.kind == kindCustom:
+		return n.rule.Tick(c.ctx, run)
+	default:
+		return n.act(c.ctx, a.now)
+	}
+}
+
+func (a *Agent[C]) call(ctx C, kind CallKind, i int32) Status {
+	a.at = i
+	call := Call[C]{Kind: kind, node: i, agent: a, ctx: ctx}
+	if a.flags&intercepted != 0 {
+		return a.extra.intercept(call)
+	}
+	return call.Proceed()
+}

@@ -1,0 +1,75 @@
+// Package fakeclock is time that moves only when told, and never backwards.
+//
+// Times are durations since the clock's start, as the engine takes them. They
+// are worked out in whole nanoseconds from a count of steps, so no error builds up.
+package fakeclock
+
+import (
+	"fmt"
+	"math"
+	"math/bits"
+	"time"
+)
+
+// Clock starts at 0. It must be used by one goroutine at a time.
+type Clock struct {
+	span  time.Duration // per steps take this long
+	per   uint64
+	base  time.Duration // the time of the last jump
+	steps uint64        // since then
+	now   time.Duration
+}
+
+// New returns a clock with a fixed step. It panics unless the step is positive.
+func New(step time.Duration) *Clock {
+	if step <= 0 {
+		panic(fmt.Sprintf("fakeclock: the step must be positive, got %v", step))
+	}
+	return &Clock{span: step, per: 1}
+}
+
+// NewRate returns a clock that takes so many steps a second. It is exact where a
+// duration cannot be: 60 steps at a rate of 60 make one second. It panics
+// unless the rate is between 1 and 1e9.
+func NewRate(stepsPerSecond int) *Clock {
+	if stepsPerSecond < 1 || stepsPerSecond > int(time.Second) {
+		panic(fmt.Sprintf("fakeclock: the rate must be between 1 and 1e9, got %d", stepsPerSecond))
+	}
+	return &Clock{span: time.Second, per: uint64(stepsPerSecond)}
+}
+
+// Now returns the time.
+func (c *Clock) Now() time.Duration { return c.now }
+
+// Step moves on by one step and returns the new time. It panics past 292 years,
+// the most that a duration holds.
+func (c *Clock) Step() time.Duration {
+	high, passed := bits.Mul64(c.steps+1, uint64(c.span))
+	if c.per > 1 && high < c.per {
+		passed, _ = bits.Div64(high, passed, c.per)
+		high = 0
+	}
+	if high != 0 || passed > uint64(math.MaxInt64-c.base) {
+		panic("fakeclock: the time overflows")
+	}
+	c.steps++
+	c.now = c.base + time.Duration(passed)
+	return c.now
+}
+
+// Advance jumps forward by d. Later steps count from there.
+func (c *Clock) Advance(d time.Duration) error {
+	if d > math.MaxInt64-c.now {
+		return fmt.Errorf("fakeclock: %v after %v overflows", d, c.now)
+	}
+	return c.AdvanceTo(c.now + d)
+}
+
+// AdvanceTo jumps forward to a time. Later steps count from there.
+func (c *Clock) AdvanceTo(t time.Duration) error {
+	if t < c.now {
+		return fmt.Errorf("fakeclock: cannot go back from %v to %v", c.now, t)
+	}
+	c.base, c.steps, c.now = t, 0, t
+	return nil
+}
