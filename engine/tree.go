@@ -40,9 +40,6 @@ func Must[C any](tree *Tree[C], err error) *Tree[C] {
 	return tree
 }
 
-// Root returns the tree's root, for use as a part of another tree.
-func (t *Tree[C]) Root() Node[C] { return Node[C]{t.nodes[0].def} }
-
 // Len returns the number of nodes.
 func (t *Tree[C]) Len() int { return len(t.nodes) }
 

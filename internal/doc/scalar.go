@@ -1,0 +1,74 @@
+package doc
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+var (
+	decimal   = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
+	notFinite = regexp.MustCompile(`(?i)^[-+]?\.(inf|nan)$`)
+	unitSpace = regexp.MustCompile(`(\d\.?)[\s\p{Zs}]+(\pL)|(\pL)[\s\p{Zs}]+(\d)`)
+)
+
+// LooksNumeric reports whether a scalar is written as a number, even one out of range.
+func (v *Value) LooksNumeric() bool {
+	return v.Kind == Scalar && (decimal.MatchString(v.Text) || notFinite.MatchString(v.Text))
+}
+
+// Number reads a finite decimal number, quoted or not. "010" is ten.
+func (v *Value) Number() (float64, error) {
+	text := strings.TrimSpace(v.Text)
+	if v.Kind == Scalar && decimal.MatchString(text) {
+		if number, err := strconv.ParseFloat(text, 64); err == nil {
+			return number, nil
+		}
+	}
+	if v.LooksNumeric() {
+		return 0, fmt.Errorf("want a finite number, got %s", v.Describe())
+	}
+	return 0, fmt.Errorf("want a number, got %s", v.Describe())
+}
+
+// Whole reads a whole number within bounds.
+func (v *Value) Whole(least, most int) (int, error) {
+	number, err := v.Number()
+	if err != nil || number != math.Trunc(number) || number < float64(least) || number > float64(most) {
+		return least, fmt.Errorf("want a whole number from %d to %d, got %s", least, most, v.Describe())
+	}
+	return int(number), nil
+}
+
+// Bool reads a value that is known to be a boolean, so yes, no, on and off will do too.
+func (v *Value) Bool() (bool, error) {
+	switch strings.ToLower(v.Text) {
+	case "true", "yes", "on":
+		return true, nil
+	case "false", "no", "off":
+		return false, nil
+	}
+	return false, fmt.Errorf("want true or false, got %s", v.Describe())
+}
+
+// Duration reads "1.5s", "300 ms" or a number of milliseconds, exactly.
+func (v *Value) Duration() (time.Duration, error) {
+	text := unitSpace.ReplaceAllString(strings.ToLower(strings.TrimSpace(v.Text)), "$1$2$3$4")
+	if number, err := v.Number(); err == nil {
+		if strings.Contains(text, "e") {
+			text = strconv.FormatFloat(number, 'f', -1, 64)
+		}
+		text += "ms"
+	}
+	d, err := time.ParseDuration(text)
+	switch {
+	case err != nil || v.Kind != Scalar:
+		return 0, fmt.Errorf("want a duration such as 1.5s, 300ms or a number of milliseconds, of at most 292 years; got %s", v.Describe())
+	case d < 0:
+		return 0, fmt.Errorf("a duration cannot be negative, got %s", v.Describe())
+	}
+	return d, nil
+}

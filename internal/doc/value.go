@@ -1,0 +1,132 @@
+// Package doc reads YAML and JSON into one tree of values that remember their positions.
+package doc
+
+import (
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+// Limits on a document.
+const (
+	MaxNesting     = 2500 // a tree of the greatest depth takes 2,000
+	MaxAliasValues = 1_000_000
+)
+
+// Kind is the kind of a value.
+type Kind uint8
+
+// The kinds of value.
+const (
+	Null Kind = iota
+	Scalar
+	List
+	Map
+)
+
+// Value is a value of a document. A scalar keeps its text, so that numbers are read exactly.
+type Value struct {
+	Kind   Kind
+	Text   string
+	Quoted bool
+	Items  []*Value
+	Fields []Field
+	Pos    source.Pos
+}
+
+// Field is an entry of a map.
+type Field struct{ Key, Value *Value }
+
+// Parse reads a file as JSON if its name ends in .json, and as YAML otherwise.
+// It returns nil if the file cannot be read at all.
+func Parse(file *source.File, errs *source.Errors) *Value {
+	switch {
+	case strings.TrimSpace(file.Text) == "":
+		errs.Addf(file.At(0), "the file is empty")
+		return nil
+	case strings.EqualFold(filepath.Ext(file.Name), ".json"):
+		return parseJSON(file, errs)
+	}
+	return parseYAML(file, errs)
+}
+
+// Each returns a list's items. One item may stand in place of a list.
+func (v *Value) Each() []*Value {
+	switch {
+	case v == nil:
+		return nil
+	case v.Kind == List:
+		return v.Items
+	}
+	return []*Value{v}
+}
+
+// Lookup returns the entry for one of rehearse's own keys, or the zero Field.
+func (v *Value) Lookup(key string) Field {
+	for _, field := range v.Fields {
+		if source.Fold(field.Key.Text) == source.Fold(key) {
+			return field
+		}
+	}
+	return Field{}
+}
+
+// At returns the position of a character of a scalar, where the file shows the
+// text as it is. Otherwise it returns the scalar's own position.
+func (v *Value) At(characters int) source.Pos {
+	pos := v.Pos
+	if pos.File == nil {
+		return pos
+	}
+	line := pos.File.Line(pos.Line)
+	for skip := 1; skip < pos.Column && line != ""; skip++ {
+		_, size := utf8.DecodeRuneInString(line)
+		line = line[size:]
+	}
+	if v.Quoted && line != "" {
+		line, characters = line[1:], characters+1
+	}
+	if strings.HasPrefix(line, v.Text) {
+		pos.Column += characters
+	}
+	return pos
+}
+
+// Describe names a value in a message.
+func (v *Value) Describe() string {
+	switch v.Kind {
+	case Scalar:
+		if len(v.Text) > 60 {
+			return "a long text"
+		}
+		return "'" + source.Line(v.Text) + "'"
+	case List:
+		return "a list"
+	case Map:
+		return "a map"
+	default:
+		return "nothing"
+	}
+}
+
+// fieldSet builds a map, and refuses a key that is given twice.
+type fieldSet struct {
+	of    *Value
+	first map[string]*Value
+}
+
+func (s *fieldSet) add(field Field, errs *source.Errors) {
+	if first := s.first[field.Key.Text]; first != nil {
+		errs.Addf(field.Key.Pos, "the key %s is given twice; the first is on line %d", field.Key.Describe(), first.Pos.Line)
+		return
+	}
+	if s.first == nil {
+		s.first = map[string]*Value{}
+	}
+	s.first[field.Key.Text] = field.Key
+	s.of.Fields = append(s.of.Fields, field)
+}
+
+const tooNested = "lists and maps are nested more than %d levels deep"

@@ -1,0 +1,170 @@
+// Package shape describes a tree in terms that do not depend on what runs it,
+// and declares the small interface through which the simulation drives one.
+package shape
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+// Kind is the family of a node's rule: as much as explanations and lint need to know.
+type Kind uint8
+
+// The kinds. Other is any node without a family.
+const (
+	Other Kind = iota
+	Condition
+	Action
+	Wait
+	Sequence
+	Selector
+	Parallel
+	Invert
+	Loop
+	Timeout
+	Cooldown
+	Chance
+	Finally
+	Gate // a decorator that asks a script whether its child is due
+)
+
+// Node is one position in a tree.
+type Node struct {
+	Parent   int // -1 for the root
+	Children []int
+	End      int // its descendants are the nodes before End
+	Depth    int
+
+	Kind      Kind
+	Type      string // as its file writes it
+	Name      string
+	ID        string // what its script goes by: a leaf's name or XML ID, or a finally's cleanup
+	Label     string // what a trace shows
+	Decorates bool   // paths reach its child by ".child"
+	Pos       source.Pos
+	NoLint    []string
+	Ports     []Port
+
+	Reactive      bool
+	Duration      time.Duration
+	Succeed, Fail int     // a parallel's thresholds as written, or Unset
+	P             float64 // of a chance
+	Real          bool    // Go code stands behind its calls
+	Withholds     string  // why it may leave a child unticked, as in "was not due"
+	Can           Outcomes
+}
+
+// Unset is a threshold that was left out.
+const Unset = -1
+
+// Port is a setting of a node, as shown to users.
+type Port struct{ Name, Value string }
+
+// IsLeaf reports whether the node is a condition or an action.
+func (n *Node) IsLeaf() bool { return n.Kind == Condition || n.Kind == Action }
+
+// Scripted reports whether a script can answer for the node.
+func (n *Node) Scripted() bool { return n.IsLeaf() || n.Kind == Finally || n.Kind == Gate }
+
+// CanAnswerRunning reports whether the node's script may say running.
+func (n *Node) CanAnswerRunning() bool { return n.Kind == Action || n.Kind == Finally }
+
+// GoesOn is the answer on which a sequence or selector moves to its next child.
+func (n *Node) GoesOn() Status {
+	switch n.Kind {
+	case Sequence:
+		return Success
+	case Selector:
+		return Failure
+	default:
+		return 0
+	}
+}
+
+// Settings shows the node's ports, as in "ms=2000".
+func (n *Node) Settings() string {
+	parts := make([]string, len(n.Ports))
+	for i, port := range n.Ports {
+		parts[i] = port.Name + "=" + source.Line(port.Value)
+	}
+	return strings.Join(parts, " ")
+}
+
+// Tree is a tree's nodes, depth first, and the program that runs it.
+type Tree struct {
+	Nodes   []Node
+	Program Program
+	XML     bool     // it follows BehaviorTree.CPP's rules
+	Keys    []string // the variables that its ports read
+
+	// Spare is the names of leaves that only unused subtrees have.
+	Spare  []string
+	Unused []Subtree
+
+	byName map[string][]int
+}
+
+// Subtree is a named tree.
+type Subtree struct {
+	Name   string
+	Pos    source.Pos
+	NoLint []string
+}
+
+// NewTree completes nodes that have their Parent set, and are in depth-first order.
+func NewTree(nodes []Node) *Tree {
+	t := &Tree{Nodes: nodes, byName: map[string][]int{}}
+	for i := range nodes {
+		n := &nodes[i]
+		if n.Parent >= 0 {
+			n.Depth = nodes[n.Parent].Depth + 1
+			nodes[n.Parent].Children = append(nodes[n.Parent].Children, i)
+		}
+		t.byName[n.Label] = append(t.byName[n.Label], i)
+		if n.ID != "" && n.ID != n.Label && n.Kind != Finally {
+			t.byName[n.ID] = append(t.byName[n.ID], i)
+		}
+	}
+	for i := len(nodes) - 1; i >= 0; i-- {
+		if nodes[i].End = i + 1; len(nodes[i].Children) > 0 {
+			nodes[i].End = nodes[nodes[i].Children[len(nodes[i].Children)-1]].End
+		}
+	}
+	return t
+}
+
+// Path returns a node's path, such as "$.children[1].child".
+func (t *Tree) Path(i int) string { return string(t.appendPath(nil, i)) }
+
+func (t *Tree) appendPath(out []byte, i int) []byte {
+	parent := t.Nodes[i].Parent
+	switch {
+	case parent < 0:
+		return append(out, '$')
+	case t.Nodes[parent].Decorates:
+		return append(t.appendPath(out, parent), ".child"...)
+	}
+	out = append(t.appendPath(out, parent), ".children["...)
+	return append(strconv.AppendInt(out, int64(t.Nth(i)), 10), ']')
+}
+
+// Title names a node in a sentence: by its label if no other node has that, and with its path otherwise.
+func (t *Tree) Title(i int) string {
+	label := t.Nodes[i].Label
+	if len(t.byName[label]) == 1 {
+		return source.Line(label)
+	}
+	return source.Line(label) + " (" + t.Path(i) + ")"
+}
+
+// Text writes a trace: one node a line, indented two spaces a level.
+func (t *Tree) Text(statuses []Status) string {
+	lines := make([]string, len(t.Nodes))
+	for i := range t.Nodes {
+		lines[i] = strings.Repeat("  ", t.Nodes[i].Depth) + t.Nodes[i].Label + " " + statuses[i].String()
+	}
+	return strings.Join(lines, "\n")
+}
