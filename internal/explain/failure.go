@@ -1,0 +1,86 @@
+package explain
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/rehearse/rehearse/internal/run"
+	"github.com/rehearse/rehearse/internal/sim"
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+// Moment says when the world is, as in "tick 2 at 100ms, agent ada".
+func Moment(w *sim.World, a *sim.Agent) string {
+	moment := fmt.Sprintf("tick %d at %v", w.Ticks, w.Now)
+	switch {
+	case w.Ticks == 0:
+		moment = "before the first tick"
+	case w.IsReset:
+		moment = "the reset after " + moment
+	}
+	if a != nil && len(w.File.Agents) > 1 {
+		moment += ", agent " + source.Line(a.Name)
+	}
+	return moment
+}
+
+// Failure shows what did not hold: its position, its line, and the tree at that tick.
+func Failure(w *sim.World, f *run.Failure) string {
+	moment := Moment(w, f.Agent)
+	if f.Step > 0 {
+		moment = fmt.Sprintf("step %d, %s", f.Step, moment)
+	}
+	var out strings.Builder
+	for i, miss := range f.Misses {
+		if i == 0 {
+			fmt.Fprintf(&out, "%v: %s\n", miss.Pos, moment)
+		} else if miss.Pos.File != f.Misses[0].Pos.File {
+			fmt.Fprintf(&out, "%v:\n", miss.Pos)
+		}
+		out.WriteString(source.Indent(miss.Pos.Excerpt(miss.Message), "  ") + "\n")
+		if miss.Detail != "" {
+			out.WriteString("\n" + source.Indent(TrimStack(miss.Detail), "  ") + "\n")
+		}
+	}
+	if f.Agent != nil {
+		out.WriteString("\n" + State(w, f.Agent))
+	}
+	return strings.TrimRight(out.String(), "\n")
+}
+
+// State shows an agent's tree and variables.
+func State(w *sim.World, a *sim.Agent) string {
+	beat := NewBeat(w, a)
+	if vars := beat.Vars(); vars != "" {
+		return beat.Tree() + "\n\nwith " + vars
+	}
+	return beat.Tree()
+}
+
+// TrimStack keeps the frames between a panic and the engine's call. Other text is left as it is.
+func TrimStack(text string) string {
+	if !strings.HasPrefix(text, "goroutine ") {
+		return text
+	}
+	lines := strings.Split(strings.TrimSpace(text), "\n")
+	from := 1
+	for i, line := range lines {
+		if strings.HasPrefix(line, "panic(") {
+			from = i + 2
+		}
+	}
+	to := min(from+2, len(lines))
+	for to < len(lines) && !strings.Contains(lines[to], "/rehearse/engine.") && !strings.Contains(lines[to], "/rehearse/internal/") {
+		to = min(to+2, len(lines))
+	}
+	return strings.Join(lines[min(from, to):to], "\n")
+}
+
+// Problem shows a message with the line it is about.
+func Problem(pos source.Pos, message string) string {
+	text := (&source.Error{Pos: pos, Message: message}).Error()
+	if pos.Line == 0 {
+		return text
+	}
+	return text + "\n" + source.Indent(pos.Excerpt(""), "  ")
+}

@@ -1,0 +1,58 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/rehearse/rehearse/internal/run"
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+const (
+	wholeTree = 40  // a tree of more nodes is shown without the branches that were left alone
+	mostLines = 120 // of any tree
+	notesAt   = 56  // the furthest column at which notes line up
+)
+
+// Tree draws the trace, with the values behind each answer and the halts in order.
+func (b *Beat) Tree() string {
+	var lines, notes []string
+	width := 0
+	for i := 0; i < len(b.tree.Nodes); i++ {
+		n := &b.tree.Nodes[i]
+		line, note := strings.Repeat("  ", n.Depth)+source.Line(n.Label)+" "+b.Statuses[i].String(), b.note(i)
+		if len(b.tree.Nodes) > wholeTree && len(n.Children) > 0 && !b.touched(i) {
+			note = fmt.Sprintf("and %s below it", source.Count(n.End-i-1, "node"))
+			i = n.End - 1
+		}
+		lines, notes = append(lines, line), append(notes, note)
+		width = min(max(width, uniseg.StringWidth(line)), notesAt)
+	}
+	for i, note := range notes {
+		if note != "" {
+			lines[i] += strings.Repeat(" ", max(0, width-uniseg.StringWidth(lines[i]))+3) + note
+		}
+	}
+	if extra := len(lines) - mostLines; extra > 0 {
+		lines = slices.Replace(lines, mostLines/2, mostLines/2+extra, fmt.Sprintf("… %d more lines", extra))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (b *Beat) touched(node int) bool {
+	return b.Statuses[node] != 0 || b.Halt(node) > 0 || b.agent.Nodes[node].Running
+}
+
+func (b *Beat) note(node int) string {
+	var parts []string
+	if basis := b.basis(node); basis != "" {
+		parts = append(parts, basis)
+	}
+	if place := b.Halt(node); place > 0 {
+		parts = append(parts, fmt.Sprintf("halt %d: %s", place, run.HaltReason(b.Halts[place-1], b.Title)))
+	}
+	return strings.Join(parts, "; ")
+}

@@ -1,0 +1,217 @@
+// Package scenario turns a scenario file into a checked model that remembers file:line:column.
+package scenario
+
+import (
+	"time"
+
+	"github.com/rehearse/rehearse/internal/doc"
+	"github.com/rehearse/rehearse/internal/expr"
+	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+// Limits on a scenario file.
+const (
+	MaxAgentNodes = 10_000_000 // agents times nodes, and agents times variables
+	MaxAgents     = 1_000_000
+	MaxAgentTicks = 1_000_000_000 // in one scenario
+	MaxVaryValues = 1_000_000     // of one variable
+)
+
+// DefaultDt is the clock's step when a file gives none.
+const DefaultDt = 100 * time.Millisecond
+
+// Every, in place of an agent's index, means all agents.
+const Every = -1
+
+// File is a scenario file. It does not change once loaded.
+type File struct {
+	Path     string
+	Disk     source.Disk
+	Doc      *doc.Value // nil for a bare tree
+	Sources  []string   // every file that was read, or looked for
+	Warnings source.Errors
+
+	// NeedsGo is set when the file asks for Go code and none was bound.
+	// Only its scenarios' names, tags and goldens are then loaded.
+	NeedsGo bool
+
+	Tree        *shape.Tree
+	Vars        []*expr.Var
+	Own, Shared int // how many variables of each kind
+	Fields      []Field
+	Agents      []string
+	Dt          time.Duration
+	Seed        uint64
+	Setup       *Setup
+
+	Scripts    []*Script // all of them, wherever they are written
+	Invariants []*Invariant
+	Explore    Explore
+	Scenarios  []*Scenario
+	Used       map[*expr.Var]bool // the variables that something reads
+}
+
+// Field ties a variable to a field of the user's context.
+type Field struct {
+	Var   *expr.Var
+	Index int
+}
+
+// Setup is how a run begins.
+type Setup struct {
+	Values  []Assignment // after each variable's first value
+	Keys    []string     // the names that scripts go by
+	KeyOf   []int        // by node; -1 if no script can answer for it
+	Scripts []*Script    // by key; nil for a leaf that runs its Go code
+	// Unscripted reports the leaves that have neither a script nor code. Only a file's own Setup can have any.
+	Unscripted source.Errors
+}
+
+// Assignment gives a variable a value.
+type Assignment struct {
+	Var   *expr.Var
+	Agent int
+	Value expr.Value
+	Pos   source.Pos
+}
+
+// Script is how a leaf answers. One of its four forms is set.
+type Script struct {
+	Pos source.Pos
+
+	Answers []shape.Status // one for each call or, if Timed, for each finished attempt
+	Cycle   bool
+	Timed   bool
+	Takes   time.Duration
+
+	While                 *expr.Expr
+	SucceedWhen, FailWhen *expr.Expr
+
+	Effects [hookCount][]*expr.Effect
+}
+
+// Hook is a moment at which effects run.
+type Hook int
+
+// The hooks, in the order of hookKeys.
+const (
+	OnStart Hook = iota
+	OnTick
+	OnSuccess
+	OnFailure
+	OnHalt
+	hookCount
+)
+
+// Scenario is a named list of steps.
+type Scenario struct {
+	File   *File
+	Name   string
+	Pos    source.Pos
+	Tags   []string
+	Golden string // the golden's path, or ""
+	Setup  *Setup
+	Steps  []*Step
+	Ticks  int64 // the most it can take
+}
+
+// Step makes its changes, ticks or resets, and then checks.
+type Step struct {
+	Pos    source.Pos
+	Set    []Assignment
+	Leaves []Rescript
+	Force  []Force
+
+	Ticks  int64          // with Until, the most
+	At     *time.Duration // for one tick
+	AtPos  source.Pos
+	Until  *expr.Expr
+	Within time.Duration
+	Reset  []int // agents; the step does not tick
+
+	Checks []Check
+}
+
+// Rescript replaces a script.
+type Rescript struct {
+	Key    int
+	Script *Script
+}
+
+// Force is answers that some nodes give, in call order, in place of their own.
+type Force struct {
+	Agent   int
+	Nodes   []int
+	Answers []shape.Status
+}
+
+// CheckKind is a key of expect.
+type CheckKind int
+
+// The checks, in the order of checkKeys.
+const (
+	CheckStatus CheckKind = iota
+	CheckRunning
+	CheckHalted
+	CheckHaltOrder
+	CheckEvents
+	CheckTrace
+	CheckThat
+)
+
+func (k CheckKind) String() string { return checkKeys[k] }
+
+// Check is one expectation.
+type Check struct {
+	Kind  CheckKind
+	Pos   source.Pos
+	Agent int
+
+	Status shape.Status
+	Words  []string // names, or events
+	Nodes  [][]int  // for halt_order: the nodes that each word can mean
+	Trace  string
+	That   *expr.Expr
+}
+
+// Invariant is something that must hold after every tick. One of Always, Never and While is set.
+type Invariant struct {
+	Name              string
+	Pos               source.Pos
+	Doc               *doc.Value
+	Always, Never     *expr.Expr
+	While, Eventually *expr.Expr
+	Within            time.Duration
+}
+
+// Exprs lists the invariant's expressions.
+func (inv *Invariant) Exprs() []*expr.Expr {
+	return present(inv.Always, inv.Never, inv.While, inv.Eventually)
+}
+
+func present(all ...*expr.Expr) []*expr.Expr {
+	var set []*expr.Expr
+	for _, e := range all {
+		if e != nil {
+			set = append(set, e)
+		}
+	}
+	return set
+}
+
+// Explore is the inputs that a search may choose.
+type Explore struct {
+	Vary  []Vary
+	Free  []bool // by key of the file's Setup
+	Dts   []time.Duration
+	Reset bool
+}
+
+// Vary is the values that a variable may be given.
+type Vary struct {
+	Var    *expr.Var
+	Agent  int
+	Values []expr.Value
+	Text   string // as declared
+}

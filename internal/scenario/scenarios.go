@@ -1,0 +1,93 @@
+package scenario
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/rehearse/rehearse/internal/doc"
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+func (l *loader) scenarios(v *doc.Value) {
+	names, goldens := map[string]*Scenario{}, map[string]*Scenario{}
+	for _, item := range list(v) {
+		sc := l.scenario(item)
+		switch twin := goldens[sc.Golden]; {
+		case sc.Name == "":
+		case names[sc.Name] != nil:
+			l.errs.Addf(sc.Pos, "the scenario on line %d is also named '%s'", names[sc.Name].Pos.Line, source.Line(sc.Name))
+		case twin != nil && sc.Golden != "":
+			l.errs.Add(sc.Pos, SharedGolden(sc, twin))
+		}
+		names[sc.Name], goldens[sc.Golden] = sc, sc
+		l.file.Scenarios = append(l.file.Scenarios, sc)
+	}
+}
+
+// SharedGolden is the error for a scenario whose golden another has too.
+func SharedGolden(sc, twin *Scenario) error {
+	return source.Errorf(sc.Pos, "'%s' and '%s' (%v) would share the golden %s; rename one",
+		source.Line(sc.Name), source.Line(twin.Name), twin.Pos, sc.Golden)
+}
+
+func (l *loader) scenario(v *doc.Value) *Scenario {
+	f := l.file
+	sc := &Scenario{File: f, Pos: v.Pos}
+	before := len(l.errs)
+	keys := l.fields(v, "a scenario", "name", "steps", "tags", "golden", "vars", "leaves")
+	sound := len(l.errs) == before
+	if name := keys["name"]; name != nil {
+		sc.Name = l.name(name, "a name")
+	} else if sound {
+		l.errs.Addf(v.Pos, "a scenario needs a 'name'")
+	}
+	for _, tag := range list(keys["tags"]) {
+		sc.Tags = append(sc.Tags, l.name(tag, "a tag"))
+	}
+	if l.flag(keys["golden"]) {
+		sc.Golden = l.Disk.Join(GoldenDir(l.Disk, f.Path), Slug(sc.Name)+GoldenExt)
+	}
+	if f.NeedsGo {
+		return sc
+	}
+	steps := list(keys["steps"])
+	if len(steps) == 0 && sound {
+		l.errs.Addf(v.Pos, "a scenario needs at least one step under 'steps'")
+	}
+	layers, stepKeys := []map[string]*Script{l.scripts(keys["leaves"])}, make([]map[string]*doc.Value, len(steps))
+	for i, step := range steps {
+		if step.Kind != doc.Null { // a bare "-" is one tick
+			stepKeys[i] = l.fields(step, "a step", stepKeyNames...)
+		}
+		layers = append(layers, l.scripts(stepKeys[i]["leaves"]))
+	}
+	values := slices.Concat(f.Setup.Values, l.assignments(keys["vars"], "'vars'"))
+	if sc.Setup = new(*f.Setup); slices.ContainsFunc(layers, func(m map[string]*Script) bool { return len(m) > 0 }) {
+		sc.Setup = l.setup(nil, layers)
+	}
+	sc.Setup.Values = values
+	l.errs.Add(v.Pos, sc.Setup.Unscripted)
+
+	reader := stepReader{loader: l, scenario: sc}
+	for i, step := range steps {
+		sc.Steps = append(sc.Steps, reader.step(step.Pos, stepKeys[i], layers[i+1]))
+		l.checkShadowed(sc.Setup, stepKeys[i]["leaves"])
+	}
+	return sc
+}
+
+// checkShadowed refuses a step's script under an ID whose leaves all go by their names.
+func (l *loader) checkShadowed(s *Setup, leaves *doc.Value) {
+	if leaves == nil || l.file.Tree == nil || !l.file.Tree.XML {
+		return
+	}
+	for _, entry := range leaves.Fields {
+		if nodes := l.scriptable[entry.Key.Text]; len(nodes) > 0 && !slices.Contains(s.Keys, entry.Key.Text) {
+			names := map[string]bool{}
+			for _, node := range nodes {
+				names[s.Keys[s.KeyOf[node]]] = true
+			}
+			l.errs.Addf(entry.Key.Pos, "every %s is scripted by its name here; use %q", entry.Key.Describe(), slices.Sorted(maps.Keys(names)))
+		}
+	}
+}

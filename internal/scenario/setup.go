@@ -1,0 +1,125 @@
+package scenario
+
+import (
+	"slices"
+
+	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+// setup gives each leaf its key and its first script. Layers holds a scenario's
+// own scripts, and then those of each of its steps.
+func (l *loader) setup(values []Assignment, layers []map[string]*Script) *Setup {
+	s, tree := &Setup{Values: values}, l.file.Tree
+	if tree == nil {
+		return s
+	}
+	layers = append([]map[string]*Script{l.leaves}, layers...)
+	keys := map[string]int{}
+	s.KeyOf = make([]int, len(tree.Nodes))
+	for i := range tree.Nodes {
+		n := &tree.Nodes[i]
+		if s.KeyOf[i] = -1; !n.Scripted() {
+			continue
+		}
+		name := n.ID
+		if own := alias(tree, n); own != "" && slices.ContainsFunc(layers, func(m map[string]*Script) bool { return m[own] != nil }) {
+			name = own
+		}
+		key, known := keys[name]
+		if !known {
+			key, keys[name] = len(s.Keys), len(s.Keys)
+			s.Keys, s.Scripts = append(s.Keys, name), append(s.Scripts, l.firstScript(n, name, layers))
+		}
+		s.KeyOf[i] = key
+		if s.Scripts[key] == nil && !n.Real && !known {
+			s.Unscripted.Addf(n.Pos, "%s: %s '%s' has no script; add one under 'leaves', or give a 'default_leaf'",
+				tree.Path(i), role(n), source.Line(name))
+		}
+		l.checkFit(n, name, s.Scripts[key])
+	}
+	return s
+}
+
+// firstScript takes the first step's script too, as that is in place before any tick.
+func (l *loader) firstScript(n *shape.Node, key string, layers []map[string]*Script) *Script {
+	for _, name := range []string{key, n.ID} {
+		for _, layer := range slices.Backward(layers[:min(len(layers), 3)]) {
+			if script := layer[name]; script != nil {
+				return script
+			}
+		}
+	}
+	if n.Real {
+		return nil
+	}
+	return l.defaultLeaf
+}
+
+func role(n *shape.Node) string {
+	switch n.Kind {
+	case shape.Condition:
+		return "condition"
+	case shape.Finally:
+		return "cleanup"
+	case shape.Gate:
+		return "the question \"is it due?\" of"
+	default:
+		return "action"
+	}
+}
+
+func (l *loader) checkFit(n *shape.Node, key string, script *Script) {
+	if script == nil || n.CanAnswerRunning() || !script.CanRun() {
+		return
+	}
+	fix := "it must answer success or failure at once"
+	if script == l.defaultLeaf {
+		fix = "give it a script of its own"
+	}
+	l.errs.Addf(script.Pos, "%s '%s' is scripted to run, which only an action can do; %s", role(n), source.Line(key), fix)
+}
+
+// rescripts binds a step's scripts to keys.
+func (l *loader) rescripts(s *Setup, scripts map[string]*Script) []Rescript {
+	var all []Rescript
+	for key := 0; len(scripts) > 0 && key < len(s.Keys); key++ {
+		name := s.Keys[key]
+		if script := scripts[name]; script != nil {
+			all = append(all, Rescript{key, script})
+			for _, node := range l.scriptable[name] {
+				if s.KeyOf[node] == key {
+					l.checkFit(&l.file.Tree.Nodes[node], name, script)
+				}
+			}
+		}
+	}
+	return all
+}
+
+// CanExplore returns an error if a leaf is neither scripted by the file nor free.
+func (f *File) CanExplore() error {
+	for i, key := range f.Setup.KeyOf {
+		if key >= 0 && f.Setup.Scripts[key] == nil && !f.Tree.Nodes[i].Real && !f.Explore.Free[key] {
+			errs := slices.Clone(f.Setup.Unscripted)
+			return errs.Err()
+		}
+	}
+	return nil
+}
+
+// ForceTargets returns the nodes that a name or path means in a 'force'.
+func ForceTargets(tree *shape.Tree, name string) ([]int, error) {
+	nodes, err := tree.Named(name)
+	nodes = slices.DeleteFunc(slices.Clone(nodes), func(i int) bool {
+		n := &tree.Nodes[i]
+		return !n.Scripted() && n.Kind != shape.Chance
+	})
+	for i := range tree.Nodes {
+		if n := &tree.Nodes[i]; n.Kind == shape.Finally && n.ID == name && !slices.Contains(nodes, i) {
+			nodes, err = append(nodes, i), nil
+		}
+	}
+	slices.Sort(nodes)
+	return nodes, err
+}

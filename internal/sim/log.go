@@ -1,0 +1,80 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/rehearse/rehearse/engine"
+	"github.com/rehearse/rehearse/internal/expr"
+	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/shape"
+)
+
+// EntryKind says what an entry of the log records.
+type EntryKind uint8
+
+// The kinds of entry.
+const (
+	Started EntryKind = iota
+	Ended
+	Halted
+	Called  // a leaf, a cleanup or a gate gave an answer
+	Rolled  // a chance rolled: success is a hit
+	Changed // a variable
+	WasReset
+)
+
+// Entry is one thing that happened.
+type Entry struct {
+	Kind   EntryKind
+	Status shape.Status
+	Cause  engine.Cause
+	Forced bool
+	Agent  int32 // an index into World.Agents
+	Node   int32
+	Ref    int32 // the node that halted it or, for Changed, an index into World.Changes
+}
+
+// Change is a variable's old and new value.
+type Change struct {
+	Var      *expr.Var
+	Old, New expr.Value
+}
+
+func (a *Agent) log(e Entry) {
+	e.Agent = a.Place
+	a.world.Log = append(a.world.Log, e)
+}
+
+// HaltsAction reports whether an entry is the halt of an action.
+func (w *World) HaltsAction(e Entry) bool {
+	return e.Kind == Halted && w.Tree.Nodes[e.Node].Kind == shape.Action
+}
+
+// IsEvent reports whether an entry is a leaf's call or halt.
+func (w *World) IsEvent(e Entry) bool {
+	return e.Kind == Called && w.Tree.Nodes[e.Node].Kind != shape.Gate || w.HaltsAction(e)
+}
+
+// Event writes a leaf's call or halt, as in "hurt success".
+func (w *World) Event(e Entry) string {
+	if e.Kind == Halted {
+		return w.Key(int(e.Node)) + " " + scenario.Halted
+	}
+	return w.Key(int(e.Node)) + " " + e.Status.String()
+}
+
+// EnvAt returns what an agent's expressions saw at an entry of the log, by undoing the later changes.
+func (w *World) EnvAt(entry int) expr.Env {
+	place := w.Log[entry].Agent
+	env := w.Agents[place].Env
+	env.Own, env.Shared = slices.Clone(env.Own), slices.Clone(env.Shared)
+	if len(w.Changes) == 0 {
+		return env
+	}
+	for _, e := range slices.Backward(w.Log[entry:]) {
+		if e.Kind == Changed && (e.Agent == place || w.Changes[e.Ref].Var.Shared) {
+			*env.Slot(w.Changes[e.Ref].Var) = w.Changes[e.Ref].Old
+		}
+	}
+	return env
+}

@@ -1,0 +1,228 @@
+// Package sim is agents, a clock and a scripted world. Scenarios, searches and
+// Go tests all move it with the same few calls.
+package sim
+
+import (
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"github.com/rehearse/rehearse/internal/expr"
+	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+// Config is what a world is made of.
+type Config struct {
+	File       *scenario.File
+	Setup      *scenario.Setup
+	Invariants []*scenario.Invariant
+	Program    shape.Program // nil for the tree's own
+	Only       []int         // the agents to include; nil for all
+}
+
+// World is one run. It moves in beats: Begin, any changes, and then Tick or Reset.
+type World struct {
+	Config
+	Tree   *shape.Tree
+	Agents []*Agent
+
+	Ticks int64         // so far
+	Now   time.Duration // of the last tick
+
+	// What happened in this beat.
+	Log      []Entry
+	Changes  []Change
+	Breaches []Breach
+	IsReset  bool
+	// Fault, once set, ends the run.
+	Fault *Fault
+
+	// Choose, if set, gives the answers of free leaves and the rolls of chance nodes.
+	Choose func(a *Agent, node int) shape.Status
+	// Held says, by invariant, whether its 'while' has ever held.
+	Held []bool
+
+	scripts []*scenario.Script // by key
+	shared  []expr.Value
+	byName  map[string]*expr.Var
+	current *Agent
+	calls   uint64
+	forcing bool
+}
+
+// Fault is why a run cannot go on: an arithmetic error, a panic, or a tick that broke its tree's rules.
+type Fault struct {
+	Pos    source.Pos
+	Agent  *Agent // nil if it is no one agent's
+	Reason string
+	Stack  string
+}
+
+// New makes a world in which nothing has ticked yet. What it logs about the first values is dropped.
+func New(config Config) *World {
+	f := config.File
+	w := &World{
+		Config: config, Tree: f.Tree, scripts: slices.Clone(config.Setup.Scripts),
+		shared: make([]expr.Value, f.Shared), Held: make([]bool, len(config.Invariants)), byName: map[string]*expr.Var{},
+	}
+	if w.Program == nil {
+		w.Program = f.Tree.Program
+	}
+	own := make([]expr.Value, f.Own)
+	for _, v := range f.Vars {
+		w.byName[v.Name] = v
+		*(&expr.Env{Own: own, Shared: w.shared}).Slot(v) = v.First
+	}
+	var hosts []shape.Host
+	for index := range f.Agents {
+		if config.Only == nil || slices.Contains(config.Only, index) {
+			a := w.newAgent(index, slices.Clone(own))
+			w.Agents, hosts = append(w.Agents, a), append(hosts, a)
+		}
+	}
+	w.guard(func() {
+		for i, machine := range w.Program.Machines(hosts, f.Seed) {
+			w.Agents[i].machine = machine
+		}
+		w.pullAll()
+	})
+	for _, assignment := range config.Setup.Values {
+		w.Set(assignment)
+	}
+	w.Begin()
+	return w
+}
+
+// Begin starts a beat.
+func (w *World) Begin() {
+	w.Log, w.Changes, w.Breaches = w.Log[:0], w.Changes[:0], w.Breaches[:0]
+}
+
+// Covers reports whether an agent's index, or scenario.Every, means this agent.
+func (a *Agent) Covers(index int) bool { return index == scenario.Every || index == a.Index }
+
+// agents returns those that an index means.
+func (w *World) agents(index int) []*Agent {
+	switch {
+	case index == scenario.Every:
+		return w.Agents
+	case w.Only == nil:
+		return w.Agents[index : index+1]
+	}
+	return slices.DeleteFunc(slices.Clone(w.Agents), func(a *Agent) bool { return !a.Covers(index) })
+}
+
+// Set gives a variable a value.
+func (w *World) Set(assignment scenario.Assignment) {
+	for _, a := range w.agents(assignment.Agent) {
+		a.Set(assignment.Var, assignment.Value, assignment.Pos)
+	}
+}
+
+// Rescript replaces a script. A list starts at its first item.
+func (w *World) Rescript(r scenario.Rescript) {
+	w.scripts[r.Key] = r.Script
+	for _, a := range w.Agents {
+		a.places[r.Key] = 0
+	}
+}
+
+// Script returns the script that answers for a node, or nil.
+func (w *World) Script(node int) *scenario.Script {
+	if key := w.Setup.KeyOf[node]; key >= 0 {
+		return w.scripts[key]
+	}
+	return nil
+}
+
+// Key returns the name that a leaf goes by.
+func (w *World) Key(node int) string { return w.Setup.Keys[w.Setup.KeyOf[node]] }
+
+// Force replaces all forced answers that are left.
+func (w *World) Force(forces []scenario.Force) {
+	if w.forcing {
+		for _, a := range w.Agents {
+			a.forced = a.forced[:0]
+		}
+	}
+	w.forcing = len(forces) > 0
+	for _, force := range forces {
+		for _, a := range w.agents(force.Agent) {
+			a.forced = append(a.forced, force)
+		}
+	}
+}
+
+// Tick ticks each agent in turn, and then checks the invariants.
+func (w *World) Tick(now time.Duration) {
+	w.Ticks++
+	w.Now, w.IsReset = now, false
+	w.guard(func() {
+		for _, a := range w.Agents {
+			if w.Fault != nil {
+				return
+			}
+			w.current, a.Env.Now, a.statusesKnown = a, now, false
+			a.Status = a.machine.Tick(now)
+			a.takeError()
+		}
+		w.pullAll()
+		w.checkInvariants()
+	})
+}
+
+// Reset resets an agent, or all of them for scenario.Every.
+func (w *World) Reset(index int) {
+	for _, a := range w.agents(index) {
+		a.Reset()
+	}
+}
+
+// Reset halts what the agent has running. Its variables stay.
+func (a *Agent) Reset() {
+	w := a.world
+	w.IsReset = true
+	w.guard(func() {
+		w.current, a.Status, a.statusesKnown = a, 0, false
+		a.log(Entry{Kind: WasReset})
+		a.machine.Reset()
+		a.takeError()
+		w.pullAll()
+	})
+}
+
+// guard turns a panic in the user's code into the run's fault.
+func (w *World) guard(step func()) {
+	if w.Fault != nil {
+		return
+	}
+	defer func() {
+		if thrown := recover(); thrown != nil {
+			w.fail(w.explainPanic(thrown))
+		}
+	}()
+	w.current = nil
+	step()
+}
+
+func (w *World) explainPanic(thrown any) *Fault {
+	a := w.current
+	if fault, ok := thrown.(*shape.Fault); ok {
+		return &Fault{Pos: w.Tree.Nodes[fault.Node].Pos, Agent: a, Reason: w.Tree.Title(fault.Node) + " " + fault.Reason}
+	}
+	fault := &Fault{Agent: a, Reason: fmt.Sprintf("the bound Go code panicked: %v", thrown), Stack: string(debug.Stack())}
+	if a != nil {
+		n := &w.Tree.Nodes[a.culprit]
+		fault.Pos, fault.Reason = n.Pos, fmt.Sprintf("%s (%s) panicked: %v", n.Label, w.Tree.Path(a.culprit), thrown)
+	}
+	return fault
+}
+
+func (w *World) fail(fault *Fault) {
+	if w.Fault == nil {
+		w.Fault = fault
+	}
+}
