@@ -48,6 +48,12 @@ func OfNumber(n float64) Value {
 	return Value{Type: Number, Num: n}
 }
 
+// OfFloat32 makes the number that a float32 prints as, so that 0.1 is still 0.1.
+func OfFloat32(n float32) Value {
+	wide, _ := strconv.ParseFloat(strconv.FormatFloat(float64(n), 'g', -1, 32), 64)
+	return OfNumber(wide)
+}
+
 // OfString makes a string.
 func OfString(s string) Value { return Value{Type: String, Str: s} }
 

@@ -22,8 +22,14 @@ const (
 	MaxGoldenSize = 64 << 20
 )
 
+// IsScenarioGolden reports whether a file's first line is that of a scenario's golden.
+func IsScenarioGolden(firstLine string) bool { return firstLine == GoldenMark+goldenVersion }
+
 // Transcript writes a run as its golden holds it.
 type Transcript struct {
+	// Owner ends the first line of a golden that is no scenario's, so that it never looks stale.
+	Owner string
+
 	text    strings.Builder
 	titles  map[int32]string
 	last    [][]string // by agent: the facts of its previous beat
@@ -148,7 +154,7 @@ func (t *Transcript) Text() (string, error) {
 	if t.text.Len() > MaxGoldenSize {
 		return "", fmt.Errorf("the golden would be larger than the limit of %d MiB; check this run with 'expect' or invariants instead", MaxGoldenSize>>20)
 	}
-	return GoldenMark + goldenVersion + "\n" + t.text.String() + t.folding.String(), nil
+	return GoldenMark + goldenVersion + t.Owner + "\n" + t.text.String() + t.folding.String(), nil
 }
 
 // Past is a status as a verb.

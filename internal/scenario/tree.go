@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"slices"
+	"time"
 
 	"github.com/rehearse/rehearse/internal/doc"
 	"github.com/rehearse/rehearse/internal/native"
@@ -13,12 +14,34 @@ import (
 func (ld Loader) LoadTree(path string) (*File, error) {
 	l := ld.begin(path)
 	l.buildTree(path, source.Pos{}, nil)
+	return l.bare()
+}
+
+// FromCode is LoadTree for the tree that is built in Go.
+func (ld Loader) FromCode() (*File, error) {
+	l := ld.begin("")
+	l.treeOf(nil, source.Pos{}, false)
+	return l.bare()
+}
+
+func (l *loader) bare() (*File, error) {
 	l.index()
 	l.readAgents(nil)
 	f := l.file
 	f.Setup = l.setup(nil, nil)
-	f.Explore.Free = slices.Repeat([]bool{true}, len(f.Setup.Keys))
+	f.Explore = Explore{Free: slices.Repeat([]bool{true}, len(f.Setup.Keys)), Dts: []time.Duration{finestStep(f.Tree)}}
 	return f, l.errs.Err()
+}
+
+// finestStep is the default step, or a shorter one that lands on each of the tree's times.
+func finestStep(tree *shape.Tree) time.Duration {
+	step := DefaultDt
+	for i := 0; tree != nil && i < len(tree.Nodes); i++ {
+		for rest := tree.Nodes[i].Duration; rest > 0; {
+			step, rest = rest, step%rest
+		}
+	}
+	return max(step, time.Millisecond)
 }
 
 // LoadAny reads a scenario file or a bare tree, going by its name.

@@ -88,3 +88,24 @@ func Indent(text, margin string) string {
 	}
 	return out.String()
 }
+
+// ShellPath quotes a path as an argument that cannot be taken for a flag.
+func ShellPath(path string) string {
+	if strings.HasPrefix(path, "-") {
+		path = "./" + path
+	}
+	return ShellWord(path)
+}
+
+// VisibleRegexp writes a pattern's control characters as escapes, so that it can be shown and pasted.
+func VisibleRegexp(pattern string) string {
+	var out strings.Builder
+	for _, r := range pattern {
+		if unicode.IsControl(r) {
+			fmt.Fprintf(&out, `\x%02x`, r)
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+func explainFlag(cmd *cobra.Command, err error) error {
+	hint := ""
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		var known []string
+		cmd.Flags().VisitAll(func(f *pflag.Flag) { known = append(known, "--"+f.Name) })
+		hint = source.Suggest("--"+unknown.GetSpecifiedName(), known)
+	}
+	return fmt.Errorf("%w%s\nsee '%s --help'", err, hint, cmd.CommandPath())
+}
+
+var inputExtensions = []string{"yaml", "yml", "json", "xml"}
+
+func completeInputs(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	return inputExtensions, cobra.ShellCompDirectiveFilterFileExt
+}
+
+// oneArgument names what is missing, which cobra.ExactArgs does not.
+func oneArgument(cmd *cobra.Command, args []string) error {
+	if len(args) != 1 {
+		return fmt.Errorf("want one file, got %d\nusage: %s", len(args), cmd.UseLine())
+	}
+	return nil
+}
+
+func pathsOrHere(args []string) []string {
+	if len(args) == 0 {
+		return []string{"."}
+	}
+	return args
+}
+
+// patternFlag is a regular expression. Unset, it matches everything.
+type patternFlag struct{ pattern *regexp.Regexp }
+
+func (f *patternFlag) Type() string   { return "REGEXP" }
+func (f *patternFlag) String() string { return "" }
+
+func (f *patternFlag) Set(text string) (err error) {
+	f.pattern, err = regexp.Compile(text)
+	return err
+}
+
+func (f *patternFlag) matches(name string) bool {
+	return f.pattern == nil || f.pattern.MatchString(name)
+}
+
+// shardFlag is part I of N, counted from 1. Unset, both are 0.
+type shardFlag struct{ part, of int }
+
+func (f *shardFlag) Type() string   { return "I/N" }
+func (f *shardFlag) String() string { return "" }
+
+func (f *shardFlag) Set(text string) error {
+	part, of, _ := strings.Cut(text, "/")
+	var partErr, ofErr error
+	f.part, partErr = strconv.Atoi(part)
+	f.of, ofErr = strconv.Atoi(of)
+	if partErr != nil || ofErr != nil || f.part < 1 || f.part > f.of {
+		return errors.New("want I/N with I from 1 to N, such as 2/4")
+	}
+	return nil
+}
+
+// percentFlag is a number from 0 to 100.
+type percentFlag struct {
+	value float64
+	set   bool
+}
+
+func (f *percentFlag) Type() string   { return "PERCENT" }
+func (f *percentFlag) String() string { return "" }
+
+func (f *percentFlag) Set(text string) (err error) {
+	f.set = true
+	if f.value, err = strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64); err != nil || !(f.value >= 0 && f.value <= 100) {
+		return errors.New("want a number from 0 to 100")
+	}
+	return nil
+}
+
+// reportFlag is a file to write. It refuses a scenario file, which a forgotten value would otherwise destroy.
+type reportFlag struct{ path string }
+
+func (f *reportFlag) Type() string   { return "FILE" }
+func (f *reportFlag) String() string { return "" }
+
+func (f *reportFlag) Set(path string) error {
+	if slices.Contains([]string{".yaml", ".yml", ".json", ".trace"}, strings.ToLower(filepath.Ext(path))) || isTreeXML(path) {
+		return errors.New("that looks like one of your own files; name the report to write")
+	}
+	f.path = path
+	return nil
+}
+
+func isTreeXML(path string) bool {
+	file, err := source.Disk{}.Read(path)
+	return err == nil && strings.EqualFold(filepath.Ext(path), ".xml") && !strings.Contains(file.Text, "<testsuite") && strings.Contains(file.Text, "<root")
+}

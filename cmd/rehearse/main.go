@@ -1,0 +1,61 @@
+// Command rehearse tests behaviour trees without the game or the robot.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+)
+
+// exitStatus ends the command once all that there is to say has been said.
+type exitStatus int
+
+const (
+	checkFailed exitStatus = 1
+	badInput    exitStatus = 2
+)
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+func main() { os.Exit(execute()) }
+
+func execute() int {
+	err := newRoot().Execute()
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
+	if err != nil {
+		printError(err)
+		return int(badInput)
+	}
+	return 0
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "rehearse",
+		Short: "Test behaviour trees without the game or the robot",
+		Long: `rehearse ticks behaviour trees on a fake clock, in a scripted world.
+
+Exit status: 0 all is well; 1 a check failed; 2 bad input or usage, or no scenario found.`,
+		Example: `  rehearse init guard.json                 write a first scenario file for a tree
+  rehearse test scenarios                  run every scenario file in a folder
+  rehearse explore guard.scenario.yaml     search for the shortest way to break an invariant`,
+		Version:       version(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.SetFlagErrorFunc(explainFlag)
+	root.AddCommand(newTest())
+	return root
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

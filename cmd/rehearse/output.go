@@ -1,0 +1,62 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/term"
+
+	"github.com/rehearse/rehearse/harness"
+	"github.com/rehearse/rehearse/internal/explain"
+	"github.com/rehearse/rehearse/internal/report"
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" }
+
+func printer(f *os.File) report.Printer {
+	return report.Printer{Out: f, Colour: isTerminal(f) && os.Getenv("NO_COLOR") == ""}
+}
+
+func newProgress() *report.Progress {
+	if !isTerminal(os.Stderr) {
+		return nil
+	}
+	return report.NewProgress(os.Stderr)
+}
+
+// printError shows bad input with the lines that it is about.
+func printError(err error) {
+	problems, ok := errors.AsType[harness.Problems](err)
+	if !ok {
+		var errs source.Errors
+		errs.Add(source.Pos{}, err)
+		for _, e := range errs {
+			problems = append(problems, harness.Problem{Text: explain.Problem(e.Pos, e.Message)})
+		}
+	}
+	printer(os.Stderr).Errors(problems)
+}
+
+// writeReport writes the file that a flag asks for, if it asks for one.
+func writeReport(path string, write func(io.Writer) error) error {
+	if path == "" {
+		return nil
+	}
+	var content bytes.Buffer
+	err := write(&content)
+	if err == nil {
+		err = os.MkdirAll(filepath.Dir(path), 0o755)
+	}
+	if err == nil {
+		err = os.WriteFile(path, content.Bytes(), 0o644)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return nil
+}

@@ -1,0 +1,68 @@
+package harness
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/rehearse/rehearse/internal/explain"
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+// Position is a place in a file. Line and Column count from 1, and are 0 for the file as a whole.
+type Position struct {
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Column int    `json:"column"`
+}
+
+// String gives "file:line:column".
+func (p Position) String() string {
+	if p.Line == 0 {
+		return p.File
+	}
+	return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column)
+}
+
+func positionOf(pos source.Pos) Position { return Position{pos.Name(), pos.Line, pos.Column} }
+
+// Problem is an error in a file, or a warning about one.
+type Problem struct {
+	Position Position `json:"position"`
+	Message  string   `json:"message"`
+	// Text is the position and the message, with the line that they are about.
+	Text string `json:"text"`
+}
+
+// Problems is all that is wrong with some files.
+type Problems []Problem
+
+func (ps Problems) Error() string {
+	texts := make([]string, len(ps))
+	for i, p := range ps {
+		texts[i] = p.Text
+	}
+	return strings.Join(texts, "\n")
+}
+
+func problemAt(pos source.Pos, format string, args ...any) Problem {
+	message := fmt.Sprintf(format, args...)
+	return Problem{positionOf(pos), message, explain.Problem(pos, message)}
+}
+
+// problemsOf converts an error. One with no position of its own is about the given file.
+func problemsOf(file string, err error) Problems {
+	var errs source.Errors
+	errs.Add(source.Pos{}, err)
+	var problems Problems
+	for _, e := range errs {
+		p := problemAt(e.Pos, "%s", e.Message)
+		if p.Position.File == "" {
+			p.Position.File = file
+		}
+		problems = append(problems, p)
+	}
+	if errs.Full() {
+		problems = append(problems, Problem{Position{File: file}, "too many errors", file + ": too many errors; mend these to see the rest"})
+	}
+	return problems
+}

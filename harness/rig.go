@@ -1,0 +1,211 @@
+package harness
+
+import (
+	"slices"
+	"time"
+
+	"github.com/rehearse/rehearse/engine"
+	"github.com/rehearse/rehearse/fakeclock"
+	"github.com/rehearse/rehearse/internal/explain"
+	"github.com/rehearse/rehearse/internal/native"
+	"github.com/rehearse/rehearse/internal/run"
+	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/sim"
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+// T is the part of *testing.T that a [Rig] needs. GinkgoT() and *rapid.T have it too.
+type T interface {
+	Helper()
+	Fatalf(format string, args ...any)
+}
+
+// Rig is one agent on a fake clock, for tests without files. Leaves run their
+// real code until they are scripted. As in a scenario, the first tick is at the
+// clock's start, and each later one a step after the last.
+//
+// Tick, Ticks, For, At and Reset each make a step. Halted, HaltOrder and Events
+// speak of the latest step. A panic in a leaf, or a name that the tree lacks,
+// fails the test.
+type Rig struct {
+	t          T
+	world      *sim.World
+	clock      *run.Clock
+	transcript run.Transcript
+	step       []sim.Entry
+}
+
+// RigOption is an option of [NewRig].
+type RigOption func(*rigConfig)
+
+type rigConfig struct {
+	clock *fakeclock.Clock
+	seed  uint64
+}
+
+// RigClock gives a rig its clock. The default has a step of 100ms.
+func RigClock(clock *fakeclock.Clock) RigOption { return func(c *rigConfig) { c.clock = clock } }
+
+// RigSeed seeds the agent's generator, as a scenario file's "seed" does.
+func RigSeed(seed uint64) RigOption { return func(c *rigConfig) { c.seed = seed } }
+
+// NewRig makes an agent of the tree, to be ticked with ctx.
+func NewRig[C any](t T, tree *engine.Tree[C], ctx C, options ...RigOption) *Rig {
+	t.Helper()
+	c := rigConfig{clock: fakeclock.New(scenario.DefaultDt)}
+	for _, option := range options {
+		option(&c)
+	}
+	file, err := scenario.Loader{Code: &native.Code[C]{Tree: tree, Contexts: func([]string) []C { return []C{ctx} }}}.FromCode()
+	if err != nil {
+		t.Fatalf("a rig needs a tree, and got nil")
+		return nil
+	}
+	file.Seed = c.seed
+	return &Rig{
+		t: t, world: sim.New(sim.Config{File: file, Setup: file.Setup}), clock: &run.Clock{Clock: c.clock},
+		transcript: run.Transcript{Owner: ", from a Go test"},
+	}
+}
+
+// Script has every leaf of that name give these answers, one a call, in place
+// of its code and its halt hook. The last answer repeats.
+func (r *Rig) Script(leaf string, answers ...engine.Status) {
+	r.t.Helper()
+	setup, script := r.world.Setup, new(scenario.Script)
+	for _, answer := range answers {
+		script.Answers = append(script.Answers, shape.Status(answer))
+	}
+	switch key := slices.Index(setup.Keys, leaf); {
+	case key < 0:
+		r.t.Fatalf("no leaf '%s'%s", leaf, source.Suggest(leaf, setup.Keys))
+	case len(answers) == 0:
+		r.t.Fatalf("the script of '%s' needs at least one answer", leaf)
+	default:
+		r.world.Rescript(scenario.Rescript{Key: key, Script: script})
+	}
+}
+
+// Tick ticks once, and returns the root's answer.
+func (r *Rig) Tick() engine.Status {
+	r.t.Helper()
+	return r.Ticks(1)
+}
+
+// Ticks ticks n times, and returns the root's last answer.
+func (r *Rig) Ticks(n int) engine.Status {
+	r.t.Helper()
+	r.step = nil
+	for range n {
+		r.tick()
+	}
+	return r.Status()
+}
+
+// For ticks as many times as cover d, rounded up, and returns the root's last answer.
+func (r *Rig) For(d time.Duration) engine.Status {
+	r.t.Helper()
+	ticks, ahead := 0, *r.clock.Clock
+	for start := ahead.Now(); ahead.Now()-start < d; ahead.Step() {
+		ticks++
+	}
+	return r.Ticks(ticks)
+}
+
+// At ticks once, at a time that is not before the last tick's.
+func (r *Rig) At(now time.Duration) engine.Status {
+	r.t.Helper()
+	if err := r.clock.NextAt(now); err != nil {
+		r.t.Fatalf("%v", err)
+	}
+	return r.Ticks(1)
+}
+
+// Reset resets the agent.
+func (r *Rig) Reset() {
+	r.t.Helper()
+	r.step = nil
+	r.world.Begin()
+	r.world.Reset(scenario.Every)
+	r.endBeat()
+}
+
+func (r *Rig) tick() {
+	r.t.Helper()
+	r.world.Begin()
+	r.world.Tick(r.clock.Next())
+	r.endBeat()
+}
+
+func (r *Rig) endBeat() {
+	r.t.Helper()
+	r.transcript.Watch(r.world)
+	r.step = append(r.step, r.world.Log...)
+	if fault := r.world.Fault; fault != nil {
+		r.t.Fatalf("%s\n%s\n\n%v", fault.Reason, explain.TrimStack(fault.Stack), r)
+	}
+}
+
+func (r *Rig) agent() *sim.Agent { return r.world.Agents[0] }
+
+// Now returns the time of the last tick.
+func (r *Rig) Now() time.Duration { return r.world.Now }
+
+// Status returns the root's last answer. It is zero before the first tick and after a reset.
+func (r *Rig) Status() engine.Status { return engine.Status(r.agent().Status) }
+
+// Running names the actions that are running, in tree order.
+func (r *Rig) Running() []string { return r.agent().RunningActions() }
+
+// Halted names the actions that were halted in the latest step, in order.
+func (r *Rig) Halted() []string {
+	return r.words(r.world.HaltsAction, func(e sim.Entry) string { return r.world.Key(int(e.Node)) })
+}
+
+// HaltOrder lists every node that was halted in the latest step, in order: by
+// its name or type if that is enough to tell which it is, and else by its path.
+func (r *Rig) HaltOrder() []string {
+	return r.words(func(e sim.Entry) bool { return e.Kind == sim.Halted }, func(e sim.Entry) string { return r.world.Tree.Handle(int(e.Node)) })
+}
+
+// Events lists the latest step's leaf calls and halts, such as "hurt success" and "chase halted".
+func (r *Rig) Events() []string { return r.words(r.world.IsEvent, r.world.Event) }
+
+func (r *Rig) words(keep func(sim.Entry) bool, word func(sim.Entry) string) []string {
+	words := []string{}
+	for _, e := range r.step {
+		if keep(e) {
+			words = append(words, word(e))
+		}
+	}
+	return words
+}
+
+// Paths returns the paths of the nodes that have a name, or of the one at a path.
+func (r *Rig) Paths(nameOrPath string) ([]string, error) {
+	nodes, err := r.world.Tree.Named(nameOrPath)
+	paths := make([]string, len(nodes))
+	for i, node := range nodes {
+		paths[i] = r.world.Tree.Path(node)
+	}
+	return paths, err
+}
+
+// Trace returns the text of the last tick's trace.
+func (r *Rig) Trace() string { return r.world.Tree.Text(r.agent().Statuses()) }
+
+// Transcript returns the whole run as a golden holds it, for package golden to compare.
+func (r *Rig) Transcript() string {
+	r.t.Helper()
+	text, err := r.transcript.Text()
+	if err != nil {
+		r.t.Fatalf("%v", err)
+	}
+	return text
+}
+
+// String shows the tick, and the tree with its halts.
+func (r *Rig) String() string {
+	return explain.Moment(r.world, nil) + "\n" + explain.State(r.world, r.agent())
+}

@@ -1,0 +1,149 @@
+package harness
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/rehearse/rehearse/internal/explain"
+	"github.com/rehearse/rehearse/internal/parallel"
+	"github.com/rehearse/rehearse/internal/run"
+	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/sim"
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+// Run loads and runs the scenario files at some paths, each a file or a folder.
+// Unless Go code is bound, it uses all cores. An update that is not filtered
+// also removes the stale goldens that rehearse wrote.
+func Run(paths []string, options ...Option) *Report {
+	c := configure(options)
+	files, folders, problems := c.load(paths)
+	report := &Report{Errors: append(Problems{}, problems...), Warnings: Problems{}, Stale: []string{}, Removed: []string{}}
+	var scenarios []*Scenario
+	for _, f := range files {
+		report.Errors, report.Warnings = appendNew(report.Errors, f.Errors), appendNew(report.Warnings, f.Warnings)
+		scenarios = append(scenarios, f.Scenarios...)
+	}
+	meter := meter{report: c.progress}
+	for _, s := range scenarios {
+		meter.total += s.model.Ticks * int64(len(s.model.File.Agents))
+	}
+	report.Results = parallel.Map(c.workers(), scenarios, func(s *Scenario) Result { return s.run(meter.watchers()) })
+	if c.cover {
+		report.Coverage = Cover(report.Results)
+	}
+	if c.filter == nil {
+		report.Warnings = append(report.Warnings, neverHeld(report.Results)...)
+		c.sweepGoldens(files, folders, report)
+	}
+	return report
+}
+
+// appendNew leaves out what is there already: several files may use one faulty tree.
+func appendNew(all, more Problems) Problems {
+	for _, p := range more {
+		if !slices.Contains(all, p) {
+			all = append(all, p)
+		}
+	}
+	return all
+}
+
+// meter adds up the ticks of runs on several goroutines.
+type meter struct {
+	report func(done, total int64)
+	total  int64
+	done   atomic.Int64
+}
+
+func (m *meter) watchers() []func(*sim.World) {
+	if m.report == nil {
+		return nil
+	}
+	const batch = 1 << 14
+	pending := int64(0)
+	return []func(*sim.World){func(w *sim.World) {
+		if pending += int64(len(w.Agents)); pending >= batch {
+			m.report(min(m.done.Add(pending), m.total), m.total)
+			pending = 0
+		}
+	}}
+}
+
+// Run runs the scenario from nothing, and compares or writes its golden.
+func (s *Scenario) Run() Result { return s.run(nil) }
+
+func (s *Scenario) run(watchers []func(*sim.World)) Result {
+	sc := s.model
+	result := Result{Name: s.Name, Position: s.Position, Tags: s.Tags, Outcome: Skipped, Golden: sc.Golden, file: sc.File}
+	if sc.File.NeedsGo {
+		return result
+	}
+	var transcript run.Transcript
+	if sc.Golden != "" {
+		watchers = append(watchers, transcript.Watch)
+	}
+	if s.config.cover {
+		result.seen = make([]shape.Outcomes, len(sc.File.Tree.Nodes))
+		watchers = append(watchers, run.NoteOutcomes(result.seen))
+	}
+	start := time.Now()
+	outcome := run.Scenario(sc, run.Options{Watchers: watchers})
+	result.Outcome, result.Ticks, result.held = Passed, outcome.World.Ticks, outcome.World.Held
+	if outcome.Failure != nil {
+		result.Failure = failureOf(outcome.World, outcome.Failure)
+	} else if sc.Golden != "" {
+		result.Updated, result.Failure = s.checkGolden(&transcript)
+	}
+	if result.Failure != nil {
+		result.Outcome, result.Failure.Rerun = Failed, s.command()
+	}
+	result.Elapsed = time.Since(start)
+	return result
+}
+
+func failureOf(w *sim.World, f *run.Failure) *Failure {
+	failure := &Failure{
+		Position: positionOf(f.Misses[0].Pos), Message: strings.ReplaceAll(f.Misses[0].Message, "\n", " "),
+		Step: f.Step, Tick: w.Ticks, Invariant: f.Invariant, Text: explain.Failure(w, f),
+	}
+	if f.Agent != nil {
+		failure.Agent = f.Agent.Name
+	}
+	return failure
+}
+
+// command is what to type to run just this scenario.
+func (s *Scenario) command() string {
+	if s.config.Code != nil || s.config.Disk.FS != nil {
+		return ""
+	}
+	file, pattern := s.model.File, regexp.QuoteMeta(s.Name)
+	for _, other := range file.Scenarios {
+		if other != s.model && strings.Contains(other.Name, s.Name) {
+			pattern = "^" + regexp.QuoteMeta(s.Name) + "$"
+		}
+	}
+	return "rehearse test " + source.ShellPath(file.Path) + " --run " + source.ShellWord(source.VisibleRegexp(pattern))
+}
+
+// neverHeld warns of each 'while' that held in none of its file's scenarios.
+func neverHeld(results []Result) (warnings Problems) {
+	for len(results) > 0 {
+		file, ofFile := results[0].file, 1
+		for ofFile < len(results) && results[ofFile].file == file {
+			ofFile++
+		}
+		for i, inv := range file.Invariants {
+			if inv.While != nil && !slices.ContainsFunc(results[:ofFile], func(r Result) bool { return r.held[i] || r.Outcome != Passed }) {
+				warnings = append(warnings, problemAt(inv.While.Pos,
+					"the 'while' of the invariant '%s' never held in any scenario, so it checked nothing", source.Line(inv.Name)))
+			}
+		}
+		results = results[ofFile:]
+	}
+	return warnings
+}

@@ -1,0 +1,26 @@
+// Package parallel spreads independent work over the cores, and keeps its order.
+package parallel
+
+import (
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// Cores is how many workers keep the machine busy.
+func Cores() int { return runtime.GOMAXPROCS(0) }
+
+// Map returns work's result for each item.
+func Map[In, Out any](workers int, items []In, work func(In) Out) []Out {
+	results := make([]Out, len(items))
+	var group errgroup.Group
+	group.SetLimit(workers)
+	for i, item := range items {
+		group.Go(func() error {
+			results[i] = work(item)
+			return nil
+		})
+	}
+	_ = group.Wait() // no worker returns an error
+	return results
+}

@@ -1,0 +1,94 @@
+package report
+
+import (
+	"encoding/xml"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/rehearse/rehearse/harness"
+)
+
+type junitCounts struct {
+	Tests    int `xml:"tests,attr"`
+	Failures int `xml:"failures,attr"`
+	Errors   int `xml:"errors,attr"`
+	Skipped  int `xml:"skipped,attr"`
+}
+
+type junitSuites struct {
+	XMLName xml.Name `xml:"testsuites"`
+	junitCounts
+	Suites []*junitSuite `xml:"testsuite"`
+}
+
+type junitSuite struct {
+	Name string `xml:"name,attr"`
+	junitCounts
+	Cases []junitCase `xml:"testcase"`
+}
+
+type junitCase struct {
+	Name    string        `xml:"name,attr"`
+	Class   string        `xml:"classname,attr"`
+	File    string        `xml:"file,attr"`
+	Line    int           `xml:"line,attr,omitempty"`
+	Time    string        `xml:"time,attr"`
+	Failure *junitMessage `xml:"failure"`
+	Error   *junitMessage `xml:"error"`
+	Skipped *junitMessage `xml:"skipped"`
+}
+
+type junitMessage struct {
+	Message string `xml:"message,attr"`
+	Text    string `xml:",chardata"`
+}
+
+// JUnit writes a suite for each file, with a case for each scenario and each error in the input.
+func JUnit(out io.Writer, r *harness.Report) error {
+	var all junitSuites
+	for _, result := range r.Results {
+		c := junitCase{Name: result.Name, Time: fmt.Sprintf("%.3f", result.Elapsed.Seconds())}
+		if result.Failure != nil {
+			c.Failure = &junitMessage{result.Failure.Message, failureText(result.Failure)}
+		} else if result.Outcome == harness.Skipped {
+			c.Skipped = &junitMessage{Message: "it needs Go code"}
+		}
+		all.add(result.Position, c)
+	}
+	for _, problem := range r.Errors {
+		all.add(problem.Position, junitCase{Name: "load " + problem.Position.String(), Time: "0", Error: &junitMessage{problem.Message, problem.Text}})
+	}
+	text, err := xml.MarshalIndent(all, "", "  ")
+	if err == nil {
+		_, err = fmt.Fprintf(out, "%s%s\n", xml.Header, text)
+	}
+	return err
+}
+
+func (all *junitSuites) add(at harness.Position, c junitCase) {
+	c.Class, c.File, c.Line = at.File, at.File, at.Line
+	var suite *junitSuite
+	for _, s := range slices.Backward(all.Suites) {
+		if s.Name == at.File {
+			suite = s
+			break
+		}
+	}
+	if suite == nil {
+		suite = &junitSuite{Name: at.File}
+		all.Suites = append(all.Suites, suite)
+	}
+	suite.Cases = append(suite.Cases, c)
+	for _, counts := range []*junitCounts{&all.junitCounts, &suite.junitCounts} {
+		counts.Tests++
+		switch {
+		case c.Failure != nil:
+			counts.Failures++
+		case c.Error != nil:
+			counts.Errors++
+		case c.Skipped != nil:
+			counts.Skipped++
+		}
+	}
+}

@@ -1,0 +1,75 @@
+// Package report writes results as text, JSON, JUnit, HTML and graphs.
+package report
+
+import (
+	"fmt"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+// Printer writes text for people.
+type Printer struct {
+	Out    io.Writer
+	Colour bool
+}
+
+// The colours, as ANSI parameters.
+const (
+	red    = "1;31"
+	green  = "32"
+	yellow = "33"
+	faint  = "2"
+)
+
+func (p Printer) paint(colour, text string) string {
+	if !p.Colour {
+		return text
+	}
+	return "\x1b[" + colour + "m" + text + "\x1b[0m"
+}
+
+// printf ignores errors: there is nowhere left to report them.
+func (p Printer) printf(format string, args ...any) { _, _ = fmt.Fprintf(p.Out, format, args...) }
+
+// heading prints a verdict and its subject.
+func (p Printer) heading(colour, verdict, subject string) {
+	p.printf("%s  %s\n", p.paint(colour, fmt.Sprintf("%-4s", verdict)), source.Line(subject))
+}
+
+func (p Printer) block(text string) { p.printf("%s\n\n", source.Indent(text, "  ")) }
+
+// Progress is one line of a terminal, rewritten as work goes on. A nil Progress shows nothing.
+type Progress struct {
+	out   io.Writer
+	mutex sync.Mutex
+	next  time.Time
+	shown bool
+}
+
+// NewProgress stays silent at first, so that quick work shows none.
+func NewProgress(terminal io.Writer) *Progress {
+	return &Progress{out: terminal, next: time.Now().Add(300 * time.Millisecond)}
+}
+
+// Show replaces the line, at most ten times a second.
+func (p *Progress) Show(format string, args ...any) {
+	if p == nil {
+		return
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if now := time.Now(); now.After(p.next) {
+		p.next, p.shown = now.Add(100*time.Millisecond), true
+		_, _ = fmt.Fprintf(p.out, "\r\x1b[K"+format, args...)
+	}
+}
+
+// Clear removes the line.
+func (p *Progress) Clear() {
+	if p != nil && p.shown {
+		_, _ = fmt.Fprint(p.out, "\r\x1b[K")
+	}
+}
