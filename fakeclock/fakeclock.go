@@ -13,11 +13,11 @@ import (
 
 // Clock starts at 0. It must be used by one goroutine at a time.
 type Clock struct {
-	span  time.Duration // per steps take this long
-	per   uint64
-	base  time.Duration // the time of the last jump
-	steps uint64        // since then
-	now   time.Duration
+	span   time.Duration // per steps take this long
+	per    uint64
+	jumped time.Duration // all jumps together
+	steps  uint64
+	now    time.Duration
 }
 
 // New returns a clock with a fixed step. It panics unless the step is positive.
@@ -49,15 +49,16 @@ func (c *Clock) Step() time.Duration {
 		passed, _ = bits.Div64(high, passed, c.per)
 		high = 0
 	}
-	if high != 0 || passed > uint64(math.MaxInt64-c.base) {
+	if high != 0 || passed > uint64(math.MaxInt64-c.jumped) {
 		panic("fakeclock: the time overflows")
 	}
 	c.steps++
-	c.now = c.base + time.Duration(passed)
+	c.now = c.jumped + time.Duration(passed)
 	return c.now
 }
 
-// Advance jumps forward by d. Later steps count from there.
+// Advance jumps forward by d. Later steps count from there. It fails, and the
+// time stays, if d is negative or the time would overflow.
 func (c *Clock) Advance(d time.Duration) error {
 	if d > math.MaxInt64-c.now {
 		return fmt.Errorf("fakeclock: %v after %v overflows", d, c.now)
@@ -65,11 +66,13 @@ func (c *Clock) Advance(d time.Duration) error {
 	return c.AdvanceTo(c.now + d)
 }
 
-// AdvanceTo jumps forward to a time. Later steps count from there.
+// AdvanceTo jumps forward to a time. Later steps count from there. It fails, and
+// the time stays, if t has passed.
 func (c *Clock) AdvanceTo(t time.Duration) error {
 	if t < c.now {
 		return fmt.Errorf("fakeclock: cannot go back from %v to %v", c.now, t)
 	}
-	c.base, c.steps, c.now = t, 0, t
+	// The steps keep their count, so a jump loses no fraction of a nanosecond.
+	c.jumped, c.now = c.jumped+(t-c.now), t
 	return nil
 }
