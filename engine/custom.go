@@ -94,17 +94,26 @@ func (a *Agent[C]) custom(ctx C, i int32) Status {
 	return status
 }
 
-// regain hands control back to a custom node. If a descendant still has it, the
-// custom node has recovered that descendant's panic, and the child is halted.
+// regain hands control back to a custom node. If another node still has it, the
+// custom node has recovered that node's panic, and what it left half done is halted.
 func (a *Agent[C]) regain(ctx C, i int32) {
 	a.checkReset()
-	if culprit := a.at; culprit != i {
-		for _, child := range a.tree.nodes[i].children {
-			if culprit == child || a.tree.below(culprit, child) {
-				a.sweep(ctx, child, halting{CausePanic, culprit})
-			}
-		}
-		a.at = i
-		a.checkReset()
+	culprit, nodes := a.at, a.tree.nodes
+	if culprit == i {
+		return
 	}
+	branch := culprit
+	for nodes[branch].parent != i && !a.tree.below(i, nodes[branch].parent) {
+		branch = nodes[branch].parent
+	}
+	a.sweepAfterPanic(ctx, branch, culprit)
+	if nodes[branch].parent != i {
+		// A haltFirst node above was halting that branch, for a leaf below any of the children.
+		a.mem[nodes[branch].cursor] = cursorIdle
+		for _, child := range nodes[i].children {
+			a.sweepAfterPanic(ctx, child, culprit)
+		}
+	}
+	a.at = i
+	a.checkReset()
 }

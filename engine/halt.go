@@ -107,17 +107,20 @@ func (a *Agent[C]) reset(ctx C) {
 }
 
 // haltAfterPanic halts everything while a panic is on its way to the caller.
-// Hooks that panic too are passed over, so that the caller sees the first panic.
 func (a *Agent[C]) haltAfterPanic(ctx C) {
-	why := halting{CausePanic, a.at}
+	a.sweepAfterPanic(ctx, 0, a.at)
+	a.release()
+}
+
+// sweepAfterPanic passes over hooks that panic too, so that only the first panic is seen.
+func (a *Agent[C]) sweepAfterPanic(ctx C, i, culprit int32) {
 	for swept := false; !swept; {
 		func() {
 			defer func() { _ = recover() }()
-			a.sweep(ctx, 0, why)
+			a.sweep(ctx, i, halting{CausePanic, culprit})
 			swept = true
 		}()
 	}
-	a.release()
 }
 
 // release ends a reset or a broken tick.

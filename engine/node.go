@@ -11,7 +11,7 @@ type Node[C any] struct{ def *def }
 
 // AnyNode is a node that reads no context. It can be used as a [Node] of any
 // context type.
-type AnyNode = struct{ def *def }
+type AnyNode = struct{ def *def } //nolint:unused // the field is read through Node
 
 const (
 	// Forever as the count of [Repeat] or [Retry] means no limit.

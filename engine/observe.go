@@ -85,17 +85,16 @@ func (a *Agent[C]) reopen() {
 	}
 }
 
-// reportStart reports a node's start, after those of the junctions that the walk jumped into.
-func (a *Agent[C]) reportStart(i int32) {
-	n := &a.tree.nodes[i]
-	if p := n.parent; p != none && a.tree.nodes[p].junction && !a.extra.open[p] {
+// reportEntry reports the starts of the junctions that the walk jumped into to reach a node.
+func (a *Agent[C]) reportEntry(i int32) {
+	if p := a.tree.nodes[i].parent; p != none && a.tree.nodes[p].junction && !a.extra.open[p] {
+		a.reportEntry(p)
+		a.extra.open[p] = true
 		a.reportStart(p)
 	}
-	if n.junction {
-		a.extra.open[i] = true
-	} else {
-		a.mem[n.mark] = a.stamp | uint32(Running) | markPending
-	}
+}
+
+func (a *Agent[C]) reportStart(i int32) {
 	a.extra.observe(Event{Kind: EventStart, Node: int(i), Now: a.now})
 }
 

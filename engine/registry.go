@@ -34,7 +34,7 @@ func (r Registry[C]) Node(spec *Spec) (Node[C], error) {
 	b := builder[C]{Registry: r, built: map[*Spec]Node[C]{}, open: map[*Spec]bool{}, names: map[string][]string{}}
 	b.checkRegistry()
 	root := b.node(spec, nil)
-	if errs := append(b.errs, checkLimits(root.def)...); len(errs) > 0 {
+	if errs := slices.Concat(b.errs, checkLimits(root.def)); len(errs) > 0 {
 		return Node[C]{}, errs
 	}
 	return root, nil

@@ -16,6 +16,7 @@ var commonKeys = []string{"type", "name", "nolint"}
 // quoted. It reports every unknown key and bad value, as a [BuildErrors].
 func (s *Spec) UnmarshalJSON(data []byte) error {
 	r := specReader{in: json.NewDecoder(bytes.NewReader(data))}
+	r.in.UseNumber() // a stray 1e999 is a mistake to report, not the end of the reading
 	*s = Spec{}
 	if err := r.spec(s, nil); err != nil {
 		return err
@@ -41,7 +42,7 @@ func (r *specReader) spec(s *Spec, at *route) error {
 	if at.levels() > MaxDepth {
 		return BuildErrors{{Path: "$", Reason: tooDeep}}
 	}
-	if err := r.open('{', at, missingNode); err != nil {
+	if opened, err := r.open('{', at, missingNode); !opened {
 		return err
 	}
 	var fields []specField
@@ -70,17 +71,29 @@ func (r *specReader) spec(s *Spec, at *route) error {
 	return err
 }
 
-func (r *specReader) open(want json.Delim, at *route, reason string) error {
+// open enters an object or a list. Any other value is reported and skipped.
+func (r *specReader) open(want json.Delim, at *route, reason string) (opened bool, err error) {
 	token, err := r.in.Token()
 	if err != nil || token == want {
-		return err
+		return err == nil, err
 	}
 	r.errs.add(at, BuildError{Reason: reason})
-	return r.errs
+	for depth := 0; err == nil; token, err = r.in.Token() {
+		switch token {
+		case json.Delim('{'), json.Delim('['):
+			depth++
+		case json.Delim('}'), json.Delim(']'):
+			depth--
+		}
+		if depth <= 0 {
+			break
+		}
+	}
+	return false, err
 }
 
 func (r *specReader) children(s *Spec, at *route) error {
-	if err := r.open('[', at, "children must be a list"); err != nil {
+	if opened, err := r.open('[', at, "children must be a list"); !opened {
 		return err
 	}
 	for r.in.More() {
@@ -96,9 +109,8 @@ func (r *specReader) children(s *Spec, at *route) error {
 
 // fill reads a node's own keys, once its type is known.
 func (r *specReader) fill(s *Spec, fields []specField, at *route) {
-	report := func(key, format string, args ...any) *BuildError {
+	report := func(key, format string, args ...any) {
 		r.errs.add(at, BuildError{Reason: fmt.Sprintf(format, args...), Spec: s, Key: key})
-		return r.errs[len(r.errs)-1]
 	}
 	if i := slices.IndexFunc(fields, func(f specField) bool { return fold(f.key) == "type" }); i >= 0 {
 		_ = s.set("type", fields[i].value) // a bad type is reported with the other keys
@@ -112,6 +124,8 @@ func (r *specReader) fill(s *Spec, fields []specField, at *route) {
 		key, own := field.key, slices.IndexFunc(known, func(key string) bool { return fold(key) == fold(field.key) })
 		if own >= 0 {
 			key = known[own]
+		} else if field.value == nil {
+			key = fold(key)
 		}
 		switch {
 		case seen[key]:
@@ -127,8 +141,8 @@ func (r *specReader) fill(s *Spec, fields []specField, at *route) {
 			}
 			s.Params[key] = field.value
 		default:
-			err := report(key, "%s has no key '%s'", s.Type, key)
-			err.Unknown, err.Known = key, known
+			reason := fmt.Sprintf("%s has no key '%s'", s.Type, key)
+			r.errs.add(at, BuildError{Reason: reason, Spec: s, Key: key, Unknown: key, Known: known})
 		}
 		seen[key] = true
 	}

@@ -110,3 +110,17 @@ func custom(name string, tick func(*stage, run) engine.Status, children ...node)
 }
 
 func all(children ...node) node { return engine.Parallel(engine.All, 1, children...) }
+
+func successIf(ok bool) engine.Status {
+	if ok {
+		return success
+	}
+	return failure
+}
+
+// panicOf returns what f panics with, or nil.
+func panicOf(f func()) (thrown any) {
+	defer func() { thrown = recover() }()
+	f()
+	return nil
+}

@@ -60,14 +60,17 @@ func (a *Agent[C]) walk(ctx C, head int32) Status {
 // visit ticks any stop. The walk skips it for plain conditions and actions.
 func (a *Agent[C]) visit(ctx C, i int32) Status {
 	n := &a.tree.nodes[i]
+	if a.flags&observed != 0 {
+		a.reportEntry(i)
+	}
 	if n.haltsSome {
 		a.haltFirst(ctx, i)
 	}
 	fresh := !a.stopRuns(n)
+	a.mem[n.mark] = a.stamp | uint32(Running) | markPending
 	if fresh && a.flags&observed != 0 {
 		a.reportStart(i)
 	}
-	a.mem[n.mark] = a.stamp | uint32(Running) | markPending
 	a.checkReset()
 	return a.apply(ctx, i, fresh)
 }

@@ -1,0 +1,205 @@
+package engine_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/rehearse/rehearse/engine"
+)
+
+type Guard struct{ HP int }
+
+func (g *Guard) Hurt() bool { return g.HP < 3 }
+
+func flee(*Guard, time.Duration) engine.Status { return engine.Running }
+func walk(*Guard, time.Duration) engine.Status { return engine.Success }
+
+// saying is an action that prints when it is ticked and when it is halted.
+func saying(name string, answer engine.Status) engine.Node[*Guard] {
+	return engine.Action(name,
+		func(*Guard, time.Duration) engine.Status { fmt.Println(name); return answer },
+		engine.OnHalt(func(*Guard) { fmt.Println("stop", name) }))
+}
+
+// A guard walks and waits until it is hurt.
+func Example() {
+	tree, err := engine.New(engine.ReactiveSelector(
+		engine.Sequence(engine.Condition("hurt", (*Guard).Hurt), engine.Action("flee", flee)),
+		engine.Sequence(engine.Action("walk", walk), engine.Wait(2*time.Second)),
+	))
+	if err != nil {
+		panic(err)
+	}
+	guard, brain := &Guard{HP: 10}, tree.NewAgent()
+	brain.Tick(guard, 0)
+
+	guard.HP = 2
+	brain.Tick(guard, 100*time.Millisecond)
+	fmt.Println(brain.Trace())
+	// Output:
+	// reactive-selector running
+	//   sequence running
+	//     hurt success
+	//     flee running
+	//   sequence ·
+	//     walk ·
+	//     wait ·
+}
+
+func ExampleHaltFirst() {
+	root := engine.ReactiveSelector(
+		engine.Sequence(engine.Condition("hurt", (*Guard).Hurt), saying("flee", engine.Running)),
+		saying("chase", engine.Running),
+	)
+	for _, root := range []engine.Node[*Guard]{root, engine.HaltFirst(root)} {
+		brain := engine.Must(engine.New(root)).NewAgent()
+		brain.Tick(&Guard{HP: 10}, 0)
+		brain.Tick(&Guard{HP: 2}, time.Second)
+		fmt.Println()
+	}
+	// Output:
+	// chase
+	// flee
+	// stop chase
+	//
+	// chase
+	// stop chase
+	// flee
+}
+
+func ExampleFinally() {
+	brain := engine.Must(engine.New(engine.Timeout(time.Second,
+		engine.Finally(saying("shoot", engine.Running), saying("leave cover", engine.Success)),
+	))).NewAgent()
+	brain.Tick(&Guard{}, 0)
+	brain.Tick(&Guard{}, time.Second)
+	// Output:
+	// shoot
+	// stop shoot
+	// leave cover
+}
+
+func ExampleChance() {
+	brain := engine.Must(engine.New(engine.Chance(0.7, engine.Action("walk", walk)))).NewAgent()
+	brain.Seed(1, 2)
+	for range 3 {
+		fmt.Println(brain.Tick(&Guard{}, 0))
+	}
+	// Output:
+	// failure
+	// success
+	// failure
+}
+
+// A decorator that lets its child succeed twice, and then fails until a reset.
+func ExampleCustom() {
+	limit := engine.Rule[*Guard]{
+		Type: "limit",
+		Tick: func(_ *Guard, run engine.Run[*Guard]) engine.Status {
+			used := engine.Lasting[int](run)
+			if *used == 2 {
+				return engine.Failure
+			}
+			status := run.Tick(0)
+			if status == engine.Success {
+				*used++
+			}
+			return status
+		},
+	}
+	brain := engine.Must(engine.New(engine.Custom(limit, engine.Action("walk", walk)))).NewAgent()
+	for range 3 {
+		fmt.Println(brain.Tick(&Guard{}, 0))
+	}
+	// Output:
+	// success
+	// success
+	// failure
+}
+
+func ExampleRegistry_Build() {
+	var spec engine.Spec
+	err := json.Unmarshal([]byte(`{"type": "reactiveSequence", "children": [
+		{"type": "condition", "name": "hurt"},
+		{"type": "timeout", "ms": 500, "child": {"type": "action", "name": "flee"}}
+	]}`), &spec)
+	if err != nil {
+		panic(err)
+	}
+	registry := engine.Registry[*Guard]{Conditions: map[string]func(*Guard) bool{"hurt": (*Guard).Hurt}}
+	_, err = registry.Build(&spec)
+	fmt.Println(err)
+
+	registry.Actions = map[string]func(*Guard, time.Duration) engine.Status{"flee": flee}
+	fmt.Println(engine.Must(registry.Build(&spec)).NewAgent().Tick(&Guard{HP: 1}, 0))
+	// Output:
+	// $.children[1].child: no action 'flee'
+	// running
+}
+
+// A custom type reads its own keys from the spec's Params.
+func ExampleRegistry_customType() {
+	registry := engine.Registry[*Guard]{
+		Types: map[string]func(*engine.Spec, []engine.Node[*Guard]) (engine.Node[*Guard], error){
+			"weakerThan": func(spec *engine.Spec, _ []engine.Node[*Guard]) (engine.Node[*Guard], error) {
+				var hp int
+				err := json.Unmarshal(spec.Params["hp"], &hp)
+				return engine.Condition("weak", func(g *Guard) bool { return g.HP < hp }), err
+			},
+		},
+	}
+	var spec engine.Spec
+	if err := json.Unmarshal([]byte(`{"type": "weakerThan", "hp": 5}`), &spec); err != nil {
+		panic(err)
+	}
+	fmt.Println(engine.Must(registry.Build(&spec)).NewAgent().Tick(&Guard{HP: 4}, 0))
+	// Output: success
+}
+
+func ExampleAgent_Observe() {
+	tree := engine.Must(engine.New(engine.Timeout(time.Second, engine.Action("flee", flee))))
+	brain := tree.NewAgent()
+	brain.Observe(func(e engine.Event) {
+		if e.Kind == engine.EventHalt {
+			fmt.Printf("%v: %s at %s is halted: %v\n", e.Now, tree.Node(e.Node).Label, tree.Path(e.Node), e.Cause)
+		}
+	})
+	brain.Tick(&Guard{}, 0)
+	brain.Tick(&Guard{}, time.Second)
+	// Output: 1s: flee at $.child is halted: timeout
+}
+
+func ExampleAgent_Intercept() {
+	tree := engine.Must(engine.New(engine.Sequence(engine.Condition("hurt", (*Guard).Hurt), engine.Action("flee", flee))))
+	brain := tree.NewAgent()
+	brain.Intercept(func(call engine.Call[*Guard]) engine.Status {
+		if tree.Node(call.Node()).Name == "hurt" {
+			return engine.Success
+		}
+		return call.Proceed()
+	})
+	fmt.Println(brain.Tick(&Guard{HP: 10}, 0))
+	// Output: running
+}
+
+func ExampleAgent_MarshalBinary() {
+	tree := engine.Must(engine.New(engine.Sequence(engine.Action("walk", walk), engine.Wait(2*time.Second))))
+	brain := tree.NewAgent()
+	brain.Tick(&Guard{}, 0)
+	saved, err := brain.MarshalBinary()
+	if err != nil {
+		panic(err)
+	}
+
+	loaded := tree.NewAgent()
+	if err := loaded.UnmarshalBinary(saved); err != nil {
+		panic(err)
+	}
+	loaded.Tick(&Guard{}, 2*time.Second)
+	fmt.Println(loaded.Trace())
+	// Output:
+	// sequence success
+	//   walk ·
+	//   wait success
+}
