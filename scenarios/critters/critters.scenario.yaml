@@ -5,7 +5,7 @@ agents: [pip, moss, fern]
 dt: 1s
 seed: 7
 shared: {fox: false, berries: 1}
-vars: {hungry: false, energy: 5}
+vars: {hungry: false, energy: 2}
 leaves:
   fox near: fox
   hungry: hungry
@@ -13,9 +13,16 @@ leaves:
   tired: energy == 0
   flee: running
   eat: {takes: 2s, on_success: [berries -= 1, hungry = false]}
-  sleep: {takes: 3s, on_success: energy = 5}
+  sleep: {takes: 3s, on_success: energy = 2}
   wander: {takes: 2s, on_success: energy -= 1}
   sit: {takes: 2s}
+
+invariants:
+  - name: no berry is eaten twice
+    always: berries >= 0
+
+explore:
+  vary: {fox: [false, true], hungry: [false, true]}
 
 scenarios:
   - name: the seed decides who wanders
@@ -68,4 +75,4 @@ scenarios:
       - until: running("sleep")
         within: 5s
       - for: 3s
-        expect: {status: success, that: energy == 5}
+        expect: {status: success, that: energy == 2}

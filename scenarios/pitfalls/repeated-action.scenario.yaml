@@ -1,5 +1,6 @@
 # A reactive sequence starts from its first child on every tick, so it repeats earlier actions.
 # Put only conditions in front of its last child, and steps in a plain sequence.
+# rehearse lint reports this as repeated-action, which the tree silences.
 tree: repeated-action.json
 vars: {coins: 10}
 leaves:

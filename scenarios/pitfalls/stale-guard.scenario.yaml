@@ -1,5 +1,6 @@
 # A plain sequence does not re-check its guard: it resumes at its running child.
 # Use a reactiveSequence when the condition must hold for as long as the action runs.
+# rehearse lint reports this as unchecked-guard, which the tree silences.
 tree: stale-guard.json
 vars: {light: green}
 leaves:
