@@ -1,0 +1,127 @@
+// Package match has Gomega matchers for a [harness.Rig]. Their failures show the tree.
+//
+//	rig.Tick()
+//	Expect(rig).To(match.BeRunning("flee"))
+//	Expect(rig).To(match.HaveHalted("chase"))
+//
+// A name that the tree lacks is an error, so a misspelling cannot make NotTo pass.
+package match
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/onsi/gomega/types"
+
+	"github.com/rehearse/rehearse/engine"
+	"github.com/rehearse/rehearse/golden"
+	"github.com/rehearse/rehearse/harness"
+	"github.com/rehearse/rehearse/internal/run"
+)
+
+// HaveStatus matches if the root answered this on the last tick.
+func HaveStatus(want engine.Status) types.GomegaMatcher {
+	return &matcher{what: "the status", compare: func(rig *harness.Rig) (string, error) {
+		if got := rig.Status(); got != want {
+			return fmt.Sprintf("want %v, got %v", want, got), nil
+		}
+		return "", nil
+	}}
+}
+
+// BeRunning matches if exactly these actions are running, in tree order.
+func BeRunning(actions ...string) types.GomegaMatcher {
+	return names("the running actions", actions, (*harness.Rig).Running)
+}
+
+// HaveHalted matches if exactly these actions were halted in the latest step, in this order.
+func HaveHalted(actions ...string) types.GomegaMatcher {
+	return names("the halted actions", actions, (*harness.Rig).Halted)
+}
+
+func names(what string, want []string, got func(*harness.Rig) []string) types.GomegaMatcher {
+	return &matcher{what: what, compare: func(rig *harness.Rig) (string, error) {
+		for _, name := range want {
+			if _, err := rig.Paths(name); err != nil {
+				return "", err
+			}
+		}
+		return run.CompareLists(want, got(rig)), nil
+	}}
+}
+
+// HaveHaltOrder is like [HaveHalted] for every node, inner ones too. Each is a name or a path.
+func HaveHaltOrder(nodes ...string) types.GomegaMatcher {
+	return &matcher{what: "the halt order", compare: func(rig *harness.Rig) (string, error) {
+		got := rig.HaltOrder()
+		for i, name := range nodes {
+			meant, err := rig.Paths(name)
+			if err != nil {
+				return "", err
+			}
+			if i >= len(got) {
+				continue
+			}
+			if halted, _ := rig.Paths(got[i]); slices.ContainsFunc(halted, func(path string) bool { return slices.Contains(meant, path) }) {
+				got[i] = name
+			}
+		}
+		return run.CompareLists(nodes, got), nil
+	}}
+}
+
+// HaveEvents matches if exactly these leaf calls and halts happened in the
+// latest step, such as "hurt success" and "chase halted".
+func HaveEvents(events ...string) types.GomegaMatcher {
+	return &matcher{what: "the events", compare: func(rig *harness.Rig) (string, error) {
+		return run.CompareLists(events, rig.Events()), nil
+	}}
+}
+
+// HaveTrace matches the text of the last tick's trace. Blank lines around the
+// text, and a margin that all its lines share, are ignored.
+func HaveTrace(text string) types.GomegaMatcher {
+	text = strings.TrimRight(strings.TrimLeft(text, "\r\n"), " \t\r\n")
+	margin := text[:len(text)-len(strings.TrimLeft(text, " \t"))]
+	text = strings.ReplaceAll(text[len(margin):], "\n"+margin, "\n")
+	return &matcher{what: "the trace", compare: func(rig *harness.Rig) (string, error) {
+		return golden.Diff(text, rig.Trace()), nil
+	}}
+}
+
+// MatchGolden matches if the whole run so far is what the file holds. With
+// REHEARSE_UPDATE=1 it writes the file instead. A missing file is an error.
+func MatchGolden(path string) types.GomegaMatcher {
+	return &matcher{what: "the run", compare: func(rig *harness.Rig) (string, error) {
+		err := golden.Check(path, rig.Transcript())
+		if mismatch, ok := errors.AsType[*golden.MismatchError](err); ok {
+			return mismatch.Error(), nil
+		}
+		return "", err
+	}}
+}
+
+type matcher struct {
+	what       string
+	compare    func(*harness.Rig) (difference string, err error)
+	difference string
+}
+
+func (m *matcher) Match(actual any) (matches bool, err error) {
+	rig, ok := actual.(*harness.Rig)
+	if !ok || rig == nil {
+		return false, fmt.Errorf("this matcher needs a *harness.Rig, got %T", actual)
+	}
+	m.difference, err = m.compare(rig)
+	return m.difference == "" && err == nil, err
+}
+
+func (m *matcher) FailureMessage(actual any) string {
+	return fmt.Sprintf("Mismatch in %s:\n%s\n\n%v", m.what, m.difference, actual)
+}
+
+func (m *matcher) NegatedFailureMessage(actual any) string {
+	return fmt.Sprintf("Expected %s not to match:\n\n%v", m.what, actual)
+}

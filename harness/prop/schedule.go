@@ -1,0 +1,108 @@
+package prop
+
+import (
+	"fmt"
+	"reflect"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/rehearse/rehearse/harness"
+	"github.com/rehearse/rehearse/internal/doc"
+	"github.com/rehearse/rehearse/internal/scenario"
+)
+
+// Step is one step of a schedule: some changes, and then a reset or a tick.
+type Step[C any] struct {
+	Changes []Change[C]
+	Reset   bool
+	Now     time.Duration // the tick's time; it never goes backwards
+}
+
+// Change is a change to a context. [Vary] generates them.
+type Change[C any] struct {
+	name  string
+	value *doc.Value
+	apply func(C)
+}
+
+// Apply makes the change.
+func (c Change[C]) Apply(ctx C) { c.apply(ctx) }
+
+// GoString is what rapid logs.
+func (c Change[C]) GoString() string { return c.name + " = " + c.value.Flow() }
+
+// Vary generates changes of one field of a context. Give it the name that
+// [harness.Field] has, and a failure's scenario file can be run as it is.
+func Vary[C any, T harness.Scalar](name string, values *rapid.Generator[T], address func(C) *T) *rapid.Generator[Change[C]] {
+	return rapid.Map(values, func(value T) Change[C] {
+		return Change[C]{name, written(reflect.ValueOf(value)), func(ctx C) { *address(ctx) = value }}
+	})
+}
+
+// written ignores a type's String method, as a file holds the plain value.
+func written(v reflect.Value) *doc.Value {
+	switch v.Kind() {
+	case reflect.String:
+		return doc.String(v.String())
+	case reflect.Bool:
+		return doc.Word(fmt.Sprint(v.Bool()))
+	default:
+		return doc.Word(fmt.Sprint(v.Convert(reflect.TypeFor[float64]()).Float()))
+	}
+}
+
+// Schedules generates ticks, jumps in time and resets. Each step may make several of the changes.
+func Schedules[C any](changes ...*rapid.Generator[Change[C]]) *rapid.Generator[[]Step[C]] {
+	const dt = scenario.DefaultDt
+	gaps := rapid.SampledFrom([]time.Duration{dt, dt, dt, dt, dt, 0, dt / 2, time.Second, time.Minute})
+	step := rapid.Custom(func(t *rapid.T) Step[C] {
+		s := Step[C]{Now: gaps.Draw(t, "gap"), Reset: rapid.SampledFrom([]int{0, 1, 2, 3, 4, 5, 6}).Draw(t, "reset") == 6}
+		if len(changes) > 0 {
+			s.Changes = rapid.SliceOfN(rapid.OneOf(changes...), 0, len(changes)+1).Draw(t, "changes")
+		}
+		return s
+	})
+	// A list of lists is long on average, yet shrinks to one step.
+	return rapid.Map(rapid.SliceOfN(rapid.SliceOfN(step, 1, 8), 1, 8), func(parts [][]Step[C]) (steps []Step[C]) {
+		var now time.Duration
+		ticked := false
+		for _, part := range parts {
+			for _, s := range part {
+				if !s.Reset && ticked {
+					now += s.Now
+				}
+				s.Now, ticked = now, ticked || !s.Reset
+				steps = append(steps, s)
+			}
+		}
+		return steps
+	})
+}
+
+// scenarioDoc writes a schedule as a file's list of scenarios.
+func scenarioDoc[C any](name string, steps []Step[C]) *doc.Value {
+	list := doc.NewList()
+	for _, s := range steps {
+		step, set := doc.NewMap(), doc.NewMap()
+		last := map[string]int{}
+		for i, change := range s.Changes {
+			last[change.name] = i
+		}
+		for i, change := range s.Changes {
+			if last[change.name] == i {
+				set.Put(change.name, change.value)
+			}
+		}
+		if len(set.Fields) > 0 {
+			step.Put("set", set)
+		}
+		if s.Reset {
+			step.Put("reset", doc.Word("true"))
+		} else {
+			step.Put("at", doc.Word(s.Now.String()))
+		}
+		list.Items = append(list.Items, step)
+	}
+	return doc.NewList(doc.NewMap().Put("name", doc.String(name)).Put("steps", list))
+}
