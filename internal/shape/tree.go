@@ -53,6 +53,9 @@ type Node struct {
 	Succeed, Fail int     // a parallel's thresholds as written, or Unset
 	P             float64 // of a chance
 	Real          bool    // Go code stands behind its calls
+	Delays        bool    // it is a decorator that holds its child back for a time
+	Guessed       bool    // it is an action only because nothing says that it is a condition
+	Broken        string  // why every tick of it throws, if it does
 	Withholds     string  // why it may leave a child unticked, as in "was not due"
 	Can           Outcomes
 }

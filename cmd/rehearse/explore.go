@@ -1,0 +1,89 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rehearse/rehearse/harness"
+	"github.com/rehearse/rehearse/internal/report"
+)
+
+type exploreFlags struct {
+	search             harness.Search
+	memory             int64
+	shard              shardFlag
+	out                string
+	json, requireProof bool
+}
+
+func newExplore() *cobra.Command {
+	var f exploreFlags
+	cmd := &cobra.Command{
+		Use:   "explore FILE",
+		Short: "Find the shortest way to break an invariant, or prove there is none",
+		Long: `Search every input that a scenario file declares under 'explore' for one that breaks an invariant.
+
+Given a bare tree, or a file with no invariants, report nodes that can never run and ways to get stuck.
+Ctrl-C stops the search and prints what it has.`,
+		Example: `  rehearse explore guard.scenario.yaml
+  rehearse explore guard.scenario.yaml --out found --budget 1m
+  rehearse explore guard.json`,
+		Args: oneArgument, ValidArgsFunction: completeInputs, RunE: f.explore,
+	}
+	flags := cmd.Flags()
+	flags.Uint64Var(&f.search.Seed, "seed", 0, "seed the random runs with `N`")
+	flags.DurationVar(&f.search.Budget, "budget", 0, "the real time to spend (default 10s, or none with --runs)")
+	flags.Int64Var(&f.search.Runs, "runs", 0, "make `N` random runs, for a result that is the same on every machine")
+	flags.Int64Var(&f.memory, "memory", 1024, "the most `MiB` of states to keep")
+	flags.Var(&f.shard, "shard", "make only part I of N of the random runs")
+	flags.StringVar(&f.out, "out", "", "save each counterexample as a scenario file in `DIR`")
+	flags.BoolVar(&f.requireProof, "require-proof", false, "exit 1 if a verdict is unproven")
+	flags.BoolVar(&f.json, "json", false, "print one JSON object in place of text")
+	return cmd
+}
+
+func (f *exploreFlags) explore(cmd *cobra.Command, args []string) error {
+	if cmd.Flags().Changed("budget") && f.search.Budget <= 0 || cmd.Flags().Changed("runs") && f.search.Runs <= 0 || f.memory <= 0 || f.memory > 1<<30 {
+		return errors.New("--budget, --runs and --memory must be more than zero")
+	}
+	progress := newProgress()
+	f.search.Memory, f.search.Shard, f.search.Shards = f.memory<<20, f.shard.part, f.shard.of
+	f.search.Progress = func(e harness.Effort) {
+		progress.Show("exploring: %d states, %d ticks deep, %d random runs", e.States, e.Depth, e.Runs)
+	}
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt)
+	defer stop()
+	found, err := harness.Explore(ctx, args[0], f.search)
+	if progress.Clear(); err != nil {
+		return err
+	}
+	if ctx.Err() != nil {
+		fmt.Fprintln(os.Stderr, "interrupted: this is as far as the search got")
+	}
+	for i := 0; f.out != "" && i < len(found.Invariants); i++ {
+		err = errors.Join(err, found.Invariants[i].Save(f.out))
+	}
+	if f.json {
+		err = errors.Join(err, report.ExplorationJSON(os.Stdout, found))
+	} else {
+		printer(os.Stdout).Exploration(found)
+	}
+	if err == nil && f.fails(found) {
+		return checkFailed
+	}
+	return err
+}
+
+func (f *exploreFlags) fails(found *harness.Exploration) bool {
+	if len(found.Invariants) == 0 {
+		return len(found.Faults) > 0 || f.requireProof && !found.Complete
+	}
+	return slices.ContainsFunc(found.Invariants, func(finding *harness.Finding) bool {
+		return finding.Verdict == harness.Violated || f.requireProof && finding.Verdict == harness.Unproven
+	})
+}

@@ -1,0 +1,214 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/rehearse/rehearse/internal/explain"
+	"github.com/rehearse/rehearse/internal/explore"
+	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+// Search bounds a search. The zero Search takes at most ten seconds and 1 GiB.
+type Search struct {
+	// Seed seeds the random runs, which are made only if the states do not fit.
+	Seed uint64
+	// Budget is the real time to spend.
+	Budget time.Duration
+	// Runs fixes the number of random runs. With no Budget, the result then
+	// depends on neither the speed of the machine nor its number of cores.
+	Runs int64
+	// Memory caps the bytes that states take.
+	Memory int64
+	// Shard, from 1 to Shards, picks a part of the random runs.
+	Shard, Shards int
+	// Progress, if set, is called now and then.
+	Progress func(Effort)
+}
+
+// Effort is how far a search got.
+type Effort struct {
+	States int64 `json:"states"`
+	Depth  int   `json:"depth"` // every input of up to this many ticks has been tried
+	Runs   int64 `json:"runs"`  // random ones
+}
+
+// Verdict is what a search says of an invariant.
+type Verdict string
+
+// The verdicts.
+const (
+	Proved   Verdict = "proved" // it holds in every state that the declared inputs can reach
+	Violated Verdict = "violated"
+	Unproven Verdict = "unproven"
+)
+
+// Finding is the verdict on one invariant. A tick that cannot be run, as with a
+// division by zero or a panic, is a violated finding named "every tick can be run".
+type Finding struct {
+	Name     string   `json:"name"`
+	Position Position `json:"position"`
+	Verdict  Verdict  `json:"verdict"`
+	Effort
+
+	// For a violated one:
+	Ticks    int    `json:"ticks,omitempty"`    // the counterexample's length
+	Shortest bool   `json:"shortest,omitempty"` // no shorter one exists
+	Text     string `json:"text,omitempty"`     // its story, the broken line and the tree
+	File     string `json:"file,omitempty"`     // where Save put it
+
+	example *explore.Example
+	stem    string
+}
+
+// Exploration is what a search found.
+type Exploration struct {
+	Path string `json:"path"`
+	// Inputs says what the search was allowed to choose. A proof covers no more.
+	Inputs     string     `json:"inputs"`
+	Invariants []*Finding `json:"invariants"`
+	Effort
+	// Complete says that every reachable state was visited.
+	Complete bool `json:"complete"`
+	// Faults is what is wrong with a tree that has no invariants to check: nodes
+	// that can never run, and a way to run for ever with no action or timer under way.
+	Faults   Problems `json:"faults"`
+	Warnings Problems `json:"warnings"`
+}
+
+// Explore searches the world of a scenario file for the shortest way to break
+// each invariant. Given a bare tree, it leaves every leaf free. When ctx ends it
+// returns what it has. Its error is a [Problems].
+//
+// Bound Go code may hold state that a search cannot see, so with [Bind] it makes
+// only random runs, and never says proved.
+func Explore(ctx context.Context, path string, search Search, options ...Option) (*Exploration, error) {
+	c := configure(options)
+	file, err := c.LoadAny(path)
+	switch {
+	case err != nil:
+	case file.NeedsGo:
+		err = fmt.Errorf("%s needs Go code: search it from a Go test, with harness.Explore and harness.Bind", path)
+	case search.Shard < 0 || search.Shard > search.Shards || search.Budget < 0 || search.Runs < 0 || search.Memory < 0:
+		err = errors.New("a search's bounds cannot be negative, and its shard must be one of its shards")
+	default:
+		err = file.CanExplore()
+	}
+	if err != nil {
+		return nil, problemsOf(path, err)
+	}
+	bounds := explore.Options{
+		Seed: search.Seed, Budget: search.Budget, Runs: search.Runs, Memory: cmp.Or(search.Memory, 1<<30),
+		Shard: search.Shard, Shards: search.Shards, Workers: c.workers(),
+	}
+	if search.Budget == 0 && search.Runs == 0 {
+		bounds.Budget = 10 * time.Second
+	}
+	if search.Progress != nil {
+		bounds.Progress = func(stats explore.Stats) { search.Progress(Effort(stats)) }
+	}
+	return explorationOf(file, explore.File(ctx, file, bounds)), nil
+}
+
+func explorationOf(file *scenario.File, result *explore.Result) *Exploration {
+	x := &Exploration{
+		Path: file.Path, Inputs: explore.Inputs(file), Effort: Effort(result.Stats), Complete: result.Complete,
+		Invariants: []*Finding{}, Faults: Problems{}, Warnings: append(Problems{}, problemsOf(file.Path, file.Warnings.Err())...),
+	}
+	for _, found := range result.Findings {
+		x.Invariants = append(x.Invariants, findingOf(file, found))
+		if inv := found.Invariant; inv != nil && inv.While != nil && !found.Held && found.Example == nil {
+			x.Warnings = append(x.Warnings, problemAt(inv.While.Pos,
+				"the 'while' of the invariant '%s' never held, so it checked nothing", source.Line(inv.Name)))
+		}
+	}
+	for _, node := range result.Unreached {
+		if pos, title := file.Tree.Nodes[node].Pos, file.Tree.Title(node); result.Complete {
+			x.Faults = append(x.Faults, problemAt(pos, "%s can never run", title))
+		} else {
+			x.Warnings = append(x.Warnings, problemAt(pos, "%s never ran, as far as the search got", title))
+		}
+	}
+	if result.Stuck != nil {
+		var story explain.Story
+		w := result.Stuck.Replay(story.Watch).World
+		a, deepest := w.Agents[0], 0
+		for node := range a.Nodes {
+			if a.Nodes[node].Running && w.Tree.Nodes[node].Kind != 0 && len(w.Tree.Nodes[node].Children) > 0 {
+				deepest = node
+			}
+		}
+		stuck := problemAt(w.Tree.Nodes[deepest].Pos, "the tree can get stuck: after %s, %s runs for ever with no action or timer under way",
+			source.Count(result.Stuck.Ticks(), "tick"), w.Tree.Title(deepest))
+		stuck.Text += "\n" + source.Indent(story.Text()+"\n\n"+explain.State(w, a), "  ")
+		x.Faults = append(x.Faults, stuck)
+	}
+	return x
+}
+
+func findingOf(file *scenario.File, found *explore.Finding) *Finding {
+	f := &Finding{Verdict: Unproven, Effort: Effort(found.Stats), example: found.Example, stem: scenario.Stem(file.Path)}
+	if found.Invariant != nil {
+		f.Name, f.Position = found.Invariant.Name, positionOf(found.Invariant.Pos)
+	}
+	if found.Proved {
+		f.Verdict = Proved
+	}
+	if found.Example == nil {
+		return f
+	}
+	var story explain.Story
+	outcome := found.Example.Replay(story.Watch)
+	f.Name, f.Verdict, f.Ticks, f.Shortest = found.Example.Scenario().Name, Violated, found.Example.Ticks(), found.Example.Shortest
+	if f.Text = story.Text() + "\n\n"; outcome.Failure == nil {
+		f.Text += "It did not happen again when replayed: the Go code does not give the same run for the same inputs."
+		return f
+	}
+	outcome.Failure.Step = 0
+	f.Text += explain.Failure(outcome.World, outcome.Failure)
+	if found.Invariant == nil {
+		f.Position = positionOf(outcome.Failure.Misses[0].Pos)
+	}
+	return f
+}
+
+// Scenario returns the counterexample as the text of a scenario file to be kept
+// in dir, or "" if there is none.
+func (f *Finding) Scenario(dir string) string {
+	if f.example == nil {
+		return ""
+	}
+	return f.example.Text(dir)
+}
+
+// Save writes the counterexample, if there is one, into dir, and sets File. It
+// never overwrites: if the name is taken by other content, it adds a number.
+func (f *Finding) Save(dir string) error {
+	text := f.Scenario(dir)
+	if text == "" {
+		return nil
+	}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	for number, suffix := 2, ""; ; number, suffix = number+1, fmt.Sprint("-", number) {
+		path := filepath.Join(dir, scenario.Slug(f.stem+"-"+scenario.Slug(f.Name))+suffix+".scenario.yaml")
+		err := source.Create(path, text)
+		if errors.Is(err, fs.ErrExist) {
+			if there, readErr := (source.Disk{}).Read(path); readErr != nil || there.Text != text {
+				continue
+			}
+		} else if err != nil {
+			return err
+		}
+		f.File = path
+		return nil
+	}
+}

@@ -1,0 +1,87 @@
+package explore
+
+import (
+	"slices"
+
+	"github.com/rehearse/rehearse/internal/expr"
+	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/shape"
+)
+
+// input is a variable that the search may change before any tick.
+type input struct {
+	scenario.Vary
+	// choices has one value of each kind that expressions can tell apart:
+	// for hp in 0..10, read only as hp < 3, it is 0 and 3.
+	choices  []expr.Value
+	declared map[expr.Value]bool
+	// forgettable says that nothing reads it between a tick and the next choice,
+	// so states that differ only in which declared value it has are one state.
+	forgettable bool
+}
+
+func newInputs(file *scenario.File, setup *scenario.Setup, exprs []*expr.Expr) []input {
+	inputs := make([]input, len(file.Explore.Vary))
+	for i, vary := range file.Explore.Vary {
+		in := input{Vary: vary, declared: make(map[expr.Value]bool, len(vary.Values)), forgettable: !readInReset(file, setup, vary.Var)}
+		for _, value := range vary.Values {
+			in.declared[value] = true
+		}
+		in.choices = distinguishable(file, vary, viewsOf(vary.Var, exprs))
+		inputs[i] = in
+	}
+	return inputs
+}
+
+func viewsOf(v *expr.Var, exprs []*expr.Expr) (views []expr.View) {
+	for _, e := range exprs {
+		for _, view := range e.Views {
+			if view.Var == v {
+				views = append(views, view)
+			}
+		}
+	}
+	return views
+}
+
+func distinguishable(file *scenario.File, vary scenario.Vary, views []expr.View) (choices []expr.Value) {
+	// Go code and ports see the value itself.
+	if file.Tree.Program.Opaque() || slices.Contains(file.Tree.Keys, vary.Var.Name) {
+		return vary.Values
+	}
+	env := expr.Env{Own: make([]expr.Value, file.Own), Shared: make([]expr.Value, file.Shared)}
+	seen := map[string]bool{}
+	var signature []byte
+	for _, value := range vary.Values {
+		*env.Slot(vary.Var), signature = value, signature[:0]
+		for _, view := range views {
+			if signature = append(append(signature, view.Eval(&env).String()...), ' '); env.Err != nil {
+				signature, env.Err = append(signature, '!'), nil
+			}
+		}
+		if !seen[string(signature)] {
+			seen[string(signature)], choices = true, append(choices, value)
+		}
+	}
+	return choices
+}
+
+// readInReset reports whether a reset, which comes before the choice of values, can read a variable.
+func readInReset(file *scenario.File, setup *scenario.Setup, v *expr.Var) bool {
+	if !file.Explore.Reset {
+		return false
+	}
+	if file.Tree.XML { // a TryCatch ticks its handler when halted
+		return true
+	}
+	var exprs []*expr.Expr
+	for _, effect := range effectsOf(setup.Scripts, scenario.OnHalt) {
+		exprs = append(exprs, effect.Expr)
+	}
+	for node, key := range setup.KeyOf {
+		if file.Tree.Nodes[node].Kind == shape.Finally {
+			exprs = append(exprs, scriptExprs(setup.Scripts[key:key+1], allHooks...)...)
+		}
+	}
+	return len(viewsOf(v, exprs)) > 0
+}

@@ -1,0 +1,127 @@
+package explore
+
+import (
+	"slices"
+
+	"github.com/rehearse/rehearse/internal/expr"
+	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/shape"
+)
+
+// part is some of a file's agents and invariants, which can be searched apart from the rest.
+type part struct {
+	file       *scenario.File
+	setup      *scenario.Setup
+	agents     []int // nil for all
+	invariants []*scenario.Invariant
+	exprs      []*expr.Expr // all that its ticks can evaluate
+	inputs     []input
+
+	Stats
+	counted Stats
+	closed  bool // every reachable state was visited
+	broken  []*trail
+	held    []bool
+	fault   *trail
+	stuck   *trail
+	seen    []shape.Outcomes
+}
+
+// settled reports whether nothing is left to find.
+func (p *part) settled() bool { return len(p.broken) > 0 && !slices.Contains(p.broken, nil) }
+
+// divide splits a file in two ways, neither of which can change a verdict.
+func divide(file *scenario.File) []*part {
+	setup := playable(file)
+	scripted := scriptExprs(setup.Scripts, allHooks...)
+	var parts []*part
+	for _, invariants := range groupInvariants(file.Invariants) {
+		exprs := slices.Clone(scripted)
+		for _, inv := range invariants {
+			exprs = append(exprs, inv.Exprs()...)
+		}
+		inputs := newInputs(file, setup, exprs)
+		for _, agents := range groupAgents(file, setup, exprs) {
+			parts = append(parts, &part{
+				file: file, setup: setup, agents: agents, invariants: invariants, exprs: exprs, inputs: inputs,
+				broken: make([]*trail, len(invariants)), held: make([]bool, len(invariants)), seen: make([]shape.Outcomes, len(file.Tree.Nodes)),
+			})
+		}
+	}
+	return parts
+}
+
+// playable gives the free leaves that have no script one that succeeds.
+func playable(file *scenario.File) *scenario.Setup {
+	setup := *file.Setup
+	setup.Scripts = slices.Clone(setup.Scripts)
+	for node, key := range setup.KeyOf {
+		if key >= 0 && setup.Scripts[key] == nil && !file.Tree.Nodes[node].Real {
+			setup.Scripts[key] = &scenario.Script{Answers: []shape.Status{shape.Success}}
+		}
+	}
+	return &setup
+}
+
+var allHooks = []scenario.Hook{scenario.OnStart, scenario.OnTick, scenario.OnSuccess, scenario.OnFailure, scenario.OnHalt}
+
+func effectsOf(scripts []*scenario.Script, hooks ...scenario.Hook) (effects []*expr.Effect) {
+	for _, script := range scripts {
+		for i := 0; script != nil && i < len(hooks); i++ {
+			effects = append(effects, script.Effects[hooks[i]]...)
+		}
+	}
+	return effects
+}
+
+// scriptExprs lists the expressions behind some scripts' answers, and those of their effects at some hooks.
+func scriptExprs(scripts []*scenario.Script, hooks ...scenario.Hook) (exprs []*expr.Expr) {
+	for _, script := range scripts {
+		if script != nil {
+			exprs = append(exprs, script.Exprs()...)
+		}
+	}
+	for _, effect := range effectsOf(scripts, hooks...) {
+		exprs = append(exprs, effect.Expr)
+	}
+	return exprs
+}
+
+// groupInvariants sets apart each invariant that reads the clock or a counter.
+// Those can make the states endless, which should not cost the others their proof.
+func groupInvariants(all []*scenario.Invariant) [][]*scenario.Invariant {
+	counts := func(e *expr.Expr) bool {
+		return e.UsesNow || slices.ContainsFunc(e.Queries, func(q expr.Query) bool {
+			return q.Question == expr.AskStarts || q.Question == expr.AskRunningFor
+		})
+	}
+	groups := [][]*scenario.Invariant{nil}
+	for _, inv := range all {
+		if slices.ContainsFunc(inv.Exprs(), counts) {
+			groups = append(groups, []*scenario.Invariant{inv})
+		} else {
+			groups[0] = append(groups[0], inv)
+		}
+	}
+	if groups[0] == nil && len(all) > 0 {
+		return groups[1:]
+	}
+	return groups
+}
+
+// groupAgents searches agents one at a time if none can affect another, as
+// invariants speak of one agent. If nothing tells them apart, the first stands for all.
+func groupAgents(file *scenario.File, setup *scenario.Setup, exprs []*expr.Expr) [][]int {
+	if file.Tree.Program.Opaque() || slices.ContainsFunc(effectsOf(setup.Scripts, allHooks...), func(e *expr.Effect) bool { return e.Target.Shared }) {
+		return [][]int{nil}
+	}
+	alike := !slices.ContainsFunc(exprs, func(e *expr.Expr) bool { return e.UsesAgent }) &&
+		!slices.ContainsFunc(file.Explore.Vary, func(v scenario.Vary) bool { return v.Agent != scenario.Every })
+	var groups [][]int
+	for agent := range file.Agents {
+		if agent == 0 || !alike {
+			groups = append(groups, []int{agent})
+		}
+	}
+	return groups
+}

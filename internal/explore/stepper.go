@@ -1,0 +1,176 @@
+package explore
+
+import (
+	"slices"
+	"time"
+
+	"github.com/rehearse/rehearse/internal/expr"
+	"github.com/rehearse/rehearse/internal/run"
+	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/sim"
+)
+
+// move is all that is chosen for one tick, in the order that it happens.
+type move struct {
+	resets       []int
+	resetAnswers []answer
+	sets         []scenario.Assignment
+	dt           time.Duration // since the last tick; the first tick is at 0 whatever this is
+	answers      []answer
+}
+
+type answer struct {
+	agent, node int
+	status      shape.Status
+}
+
+func (m move) clone() move {
+	return move{slices.Clone(m.resets), slices.Clone(m.resetAnswers), slices.Clone(m.sets), m.dt, slices.Clone(m.answers)}
+}
+
+// picker makes the choices. A slot is one recurring question, such as a variable's value.
+type picker interface {
+	pick(slot, options int) int
+}
+
+// The slots of resets and of the clock's step. Inputs and then nodes follow.
+const (
+	resetSlot = iota
+	dtSlot
+	firstInputSlot
+)
+
+// stepper moves a world by one tick, asking a picker for every choice.
+type stepper struct {
+	*part
+	world  *sim.World
+	picker picker
+	knobs  []knob
+	move   move // the last; its lists are reused
+	seen   []shape.Outcomes
+}
+
+// knob is one agent's copy of an input.
+type knob struct {
+	*input
+	agent *sim.Agent
+	slot  *expr.Value
+	known expr.Value // a value that is known to be declared
+}
+
+func (k *knob) isDeclared() bool { return *k.slot == k.known || k.declared[*k.slot] }
+
+func (p *part) newStepper(by picker, seen []shape.Outcomes) *stepper {
+	s := &stepper{part: p, picker: by, seen: seen}
+	s.world = sim.New(sim.Config{File: p.file, Setup: p.setup, Invariants: p.invariants, Only: p.agents})
+	s.world.Choose = s.choose
+	for i := range p.inputs {
+		in := &p.inputs[i]
+		for _, a := range s.world.Agents {
+			overridden := in.Agent == scenario.Every &&
+				slices.ContainsFunc(p.inputs, func(other input) bool { return other.Var == in.Var && other.Agent == a.Index })
+			if a.Covers(in.Agent) && !overridden && (!in.Var.Shared || a.Place == 0) {
+				s.knobs = append(s.knobs, knob{in, a, a.Env.Slot(in.Var), in.choices[0]})
+			}
+		}
+	}
+	return s
+}
+
+func (s *stepper) pick(slot, options int) int {
+	if options == 1 {
+		return 0
+	}
+	return s.picker.pick(slot, options)
+}
+
+func (s *stepper) step(first bool) {
+	w, m, declared := s.world, &s.move, &s.file.Explore
+	m.resets, m.resetAnswers, m.sets, m.answers = m.resets[:0], m.resetAnswers[:0], m.sets[:0], m.answers[:0]
+	w.Begin()
+	for i := 0; declared.Reset && !first && i < len(w.Agents); i++ {
+		if s.pick(resetSlot, 2) == 1 {
+			m.resets = append(m.resets, w.Agents[i].Index)
+			w.Agents[i].Reset()
+		}
+	}
+	m.resetAnswers, m.answers = m.answers, m.resetAnswers
+	for i := range s.knobs {
+		// A value outside those declared may also be left as it is.
+		k := &s.knobs[i]
+		options := len(k.choices)
+		if !k.isDeclared() {
+			options++
+		}
+		if choice := s.pick(firstInputSlot+i, options); choice < len(k.choices) {
+			k.known = k.choices[choice]
+			m.sets = append(m.sets, scenario.Assignment{Var: k.Var, Agent: k.agent.Index, Value: k.known})
+			k.agent.Set(k.Var, k.known, k.Var.Pos)
+		}
+	}
+	if m.dt = 0; !first {
+		m.dt = declared.Dts[s.pick(dtSlot, len(declared.Dts))]
+	}
+	w.Tick(w.Now + m.dt)
+}
+
+// choose answers for a free leaf or a chance. Only what a tick really calls is a choice.
+func (s *stepper) choose(a *sim.Agent, node int) shape.Status {
+	n, first, options := &s.file.Tree.Nodes[node], shape.Success, 2
+	switch {
+	case n.Kind == shape.Chance && (n.P == 0 || n.P == 1):
+		first, options = shape.StatusOf(n.P == 1), 1
+	case n.Kind == shape.Chance:
+	case !s.file.Explore.Free[s.setup.KeyOf[node]]:
+		return 0
+	case n.CanAnswerRunning():
+		options = 3
+	}
+	status := first + shape.Status(s.pick(firstInputSlot+len(s.knobs)+node, options))
+	s.move.answers = append(s.move.answers, answer{a.Index, node, status})
+	return status
+}
+
+// noteOutcomes reports whether the last move gave some node an outcome that is new.
+func (s *stepper) noteOutcomes() (novel bool) {
+	for _, e := range s.world.Log {
+		if outcome := run.OutcomeOf(s.world, e); s.seen[e.Node]&outcome != outcome {
+			s.seen[e.Node] |= outcome
+			novel = true
+		}
+	}
+	return novel
+}
+
+// forget gives each input that need not be remembered one fixed value.
+func (s *stepper) forget() {
+	for i := range s.knobs {
+		if k := &s.knobs[i]; k.forgettable && k.isDeclared() {
+			*k.slot, k.known = k.choices[0], k.choices[0]
+		}
+	}
+}
+
+// lively reports whether the last tick finished a tree, called an action or left a timer under way.
+func (s *stepper) lively() bool {
+	nodes := s.file.Tree.Nodes
+	for _, a := range s.world.Agents {
+		for i := range nodes {
+			timer := nodes[i].Kind == shape.Wait || nodes[i].Kind == shape.Timeout || nodes[i].Delays
+			if a.Nodes[i].Running && (timer || nodes[i].Kind == shape.Action) {
+				return true
+			}
+		}
+		if a.Status != shape.Running {
+			return true
+		}
+	}
+	return slices.ContainsFunc(s.world.Log, func(e sim.Entry) bool { return e.Kind == sim.Called && nodes[e.Node].CanAnswerRunning() })
+}
+
+// longest is how many ticks a run can have before the clock could overflow.
+func (p *part) longest() int {
+	const most = 1<<31 - 1
+	return int(min(most, (1<<63-1)/slices.Max(p.file.Explore.Dts)))
+}

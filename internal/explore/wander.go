@@ -1,0 +1,148 @@
+package explore
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/rehearse/rehearse/internal/parallel"
+	"github.com/rehearse/rehearse/internal/shape"
+)
+
+// Random runs go in rounds. A run depends only on the seed, its number and the
+// earlier rounds, so the number of cores makes no difference.
+const (
+	roundSize  = 64
+	longestRun = 1 << 13 // ticks, after what it takes over from an earlier run
+)
+
+// dice picks at random, once it has replayed the picks of an earlier run.
+// It tends to repeat itself, as many bugs need an input to stay put for a while.
+type dice struct {
+	*rand.Rand
+	replay    []int32
+	picks     []int32
+	last      map[int]int
+	steady    float64
+	resetOdds float64
+}
+
+func (d *dice) pick(slot, options int) int {
+	choice, repeated := d.last[slot]
+	switch {
+	case len(d.picks) < len(d.replay):
+		choice = int(d.replay[len(d.picks)])
+	case slot == resetSlot:
+		if choice = 0; d.Float64() < d.resetOdds {
+			choice = 1
+		}
+	case !repeated || d.Float64() >= d.steady:
+		choice = d.IntN(options)
+	}
+	choice %= options
+	d.last[slot], d.picks = choice, append(d.picks, int32(choice))
+	return choice
+}
+
+// lead is the beginning of a run that gave some node a new outcome.
+type lead struct {
+	picks []int32
+	ticks int
+}
+
+type walk struct {
+	done   bool
+	lead   lead
+	seen   []shape.Outcomes
+	held   []bool
+	broken []lead // by invariant
+	fault  lead
+}
+
+func (p *part) wander(ctx context.Context, options Options, progress func(*part)) {
+	var leads []lead
+	shards := int64(max(1, options.Shards))
+	for next := int64(max(1, options.Shard) - 1); ctx.Err() == nil && !p.settled(); {
+		var numbers []int64
+		for ; len(numbers) < roundSize && (options.Runs == 0 || next < options.Runs); next += shards {
+			numbers = append(numbers, next)
+		}
+		if numbers == nil {
+			return
+		}
+		walks := parallel.Map(options.Workers, numbers, func(number int64) walk {
+			return p.walk(ctx, rand.New(rand.NewPCG(options.Seed, uint64(number))), leads)
+		})
+		for _, w := range walks {
+			if p.merge(w) {
+				leads = append(leads, w.lead)
+			}
+		}
+		progress(p)
+	}
+}
+
+func (p *part) walk(ctx context.Context, random *rand.Rand, leads []lead) walk {
+	if ctx.Err() != nil {
+		return walk{}
+	}
+	d := &dice{
+		Rand: random, last: map[int]int{},
+		steady: []float64{0, 0.5, 0.9, 0.99, 0.999}[random.IntN(5)], resetOdds: []float64{0, 0, 0.01, 0.2}[random.IntN(4)],
+	}
+	ticks := longestRun >> random.IntN(10)
+	if len(leads) > 0 && random.IntN(4) > 0 {
+		from := leads[random.IntN(len(leads))]
+		d.replay, ticks = from.picks, ticks+from.ticks
+	}
+	w := walk{seen: slices.Clone(p.seen), broken: make([]lead, len(p.invariants))}
+	s := p.newStepper(d, w.seen)
+	for tick := 1; tick <= min(ticks, p.longest()) && ctx.Err() == nil; tick++ {
+		s.step(tick == 1)
+		here := lead{d.picks, tick}
+		if s.world.Fault != nil {
+			w.fault = here
+			break
+		}
+		if s.noteOutcomes() {
+			w.lead = here
+		}
+		for _, breach := range s.world.Breaches {
+			if w.broken[breach.Invariant].ticks == 0 {
+				w.broken[breach.Invariant] = here
+			}
+		}
+	}
+	w.done, w.held = ctx.Err() == nil, s.world.Held
+	return w
+}
+
+// merge reports whether a walk saw an outcome that no earlier one has.
+func (p *part) merge(w walk) (novel bool) {
+	if w.done {
+		p.Runs++
+	}
+	for node, outcomes := range w.seen {
+		novel = novel || outcomes&^p.seen[node] != 0
+		p.seen[node] |= outcomes
+	}
+	for i, held := range w.held {
+		p.held[i] = p.held[i] || held
+		p.keep(&p.broken[i], w.broken[i])
+	}
+	p.keep(&p.fault, w.fault)
+	return novel
+}
+
+// keep replays a lead for its moves, if it is the first or the shortest of its kind.
+func (p *part) keep(into **trail, l lead) {
+	if l.ticks == 0 || *into != nil && len((*into).moves) <= l.ticks {
+		return
+	}
+	s := p.newStepper(&dice{Rand: rand.New(rand.NewPCG(0, 0)), replay: l.picks, last: map[int]int{}}, nil)
+	*into = new(trail)
+	for tick := range l.ticks {
+		s.step(tick == 0)
+		(*into).moves = append((*into).moves, s.move.clone())
+	}
+}

@@ -1,0 +1,131 @@
+package lint
+
+import (
+	"slices"
+
+	"github.com/rehearse/rehearse/engine"
+	"github.com/rehearse/rehearse/internal/native"
+	"github.com/rehearse/rehearse/internal/shape"
+)
+
+// The rules' names. Users' files hold them, so they never change.
+const (
+	parallelCanHang   = "parallel-can-hang"
+	parallelThreshold = "parallel-threshold"
+	uncheckedGuard    = "unchecked-guard"
+	repeatedAction    = "repeated-action"
+	unreachableChild  = "unreachable-child"
+	waitTooLong       = "wait-outlasts-timeout"
+	certainChance     = "certain-chance"
+	tickThrows        = "tick-throws"
+	unusedSubtree     = "unused-subtree"
+	unusedVariable    = "unused-variable"
+	unknownRule       = "unknown-rule"
+)
+
+type rule struct {
+	isError  bool
+	why, fix string
+}
+
+var rules = map[string]rule{
+	parallelCanHang: {true, "once every child has finished and neither threshold is met, it runs for ever",
+		"lower a threshold, so that succeed + fail is at most the number of children + 1"},
+	parallelThreshold: {false, "a threshold of 0 is met on the first tick, and one above the number of children means all",
+		"use a number from 1 to the number of children"},
+	uncheckedGuard: {false, "a plain sequence resumes its running child, so that goes on after the guard has stopped holding",
+		"use a reactive sequence, if the guard must hold throughout"},
+	repeatedAction: {false, "a reactive sequence begins at its first child on every tick, so the action starts again, and halts the later child if it runs",
+		"put the action and what follows it in a plain sequence"},
+	unreachableChild: {false, "the nodes before or above it never let the walk get this far", "remove it, or change the node that blocks it"},
+	waitTooLong:      {false, "the timeout always halts it first, so it never succeeds", "shorten the wait, or lengthen the timeout"},
+	certainChance:    {false, "it adds nothing to its child", "remove it, or lower p"},
+	tickThrows:       {true, "BehaviorTree.CPP loads this, and then throws when a tick reaches it", "mend the node's ports or its number of children"},
+	unusedSubtree:    {false, "it is never ticked, so no scenario tests it", "use it, or remove it"},
+	unusedVariable:   {false, "setting it cannot change what the tree does, or what is checked", "read it in a script or a check, or remove it"},
+	unknownRule:      {false, "it silences nothing", "correct the name"},
+}
+
+func (l *linter) parallel(i int) {
+	n := &l.tree.Nodes[i]
+	for nth, given := range []int{n.Succeed, n.Fail} {
+		if given == 0 || given > len(n.Children) && given != engine.All && !l.tree.XML {
+			l.report(parallelThreshold, i, "the parallel has %d children, and its threshold for %s is %d", len(n.Children), [...]string{"success", "failure"}[nth], given)
+		}
+	}
+	if l.tree.XML { // BehaviorTree.CPP's parallel fails once it cannot succeed
+		return
+	}
+	succeed, fail := native.Thresholds(n)
+	fewest, most := 0, 0 // successes, once every child has finished
+	for _, child := range n.Children {
+		can := l.tree.Nodes[child].Can
+		if !can.Has(shape.CanSucceed | shape.CanFail) {
+			return
+		}
+		if !can.Has(shape.CanFail) {
+			fewest++
+		}
+		if can.Has(shape.CanSucceed) {
+			most++
+		}
+	}
+	if successes := max(fewest, len(n.Children)-fail+1); successes <= min(most, succeed-1) {
+		l.report(parallelCanHang, i, "the parallel can miss both thresholds: %d of its children may succeed and %d fail, where it needs %d or %d",
+			successes, len(n.Children)-successes, succeed, fail)
+	}
+}
+
+func (l *linter) sequence(i int) {
+	n := &l.tree.Nodes[i]
+	for nth, child := range n.Children {
+		later := n.Children[nth+1:]
+		if n.Reactive {
+			if action := l.firstAction(child); action >= 0 && len(later) > 0 {
+				l.report(repeatedAction, child, "the action %s is in front of %s in a reactive sequence", l.label(action), l.label(later[0]))
+			}
+			continue
+		}
+		if !l.isGuard(child) {
+			continue
+		}
+		if busy := slices.IndexFunc(later, func(c int) bool { return l.tree.Nodes[c].Can.Has(shape.CanRun) && l.hasAction(c) }); busy >= 0 {
+			l.report(uncheckedGuard, child, "the guard %s is not checked again while %s runs", l.label(child), l.label(later[busy]))
+			return
+		}
+	}
+}
+
+func (l *linter) below(node int) []shape.Node { return l.tree.Nodes[node:l.tree.Nodes[node].End] }
+
+func (l *linter) hasAction(node int) bool {
+	return slices.ContainsFunc(l.below(node), func(n shape.Node) bool { return n.Kind == shape.Action })
+}
+
+// firstAction returns the first node at or below one that is known to be an action, or -1.
+func (l *linter) firstAction(node int) int {
+	if at := slices.IndexFunc(l.below(node), func(n shape.Node) bool { return n.Kind == shape.Action && !n.Guessed }); at >= 0 {
+		return node + at
+	}
+	return -1
+}
+
+// isGuard reports whether a node only asks conditions.
+func (l *linter) isGuard(node int) bool {
+	return !slices.ContainsFunc(l.below(node), func(n shape.Node) bool {
+		return n.Kind != shape.Condition && n.Kind != shape.Invert && n.Kind != shape.Sequence && n.Kind != shape.Selector
+	})
+}
+
+func (l *linter) wait(i int) {
+	n := &l.tree.Nodes[i]
+	if n.Can == 0 || n.Can.Has(shape.CanSucceed) {
+		return
+	}
+	for above := n.Parent; above >= 0; above = l.tree.Nodes[above].Parent {
+		if timeout := &l.tree.Nodes[above]; timeout.Kind == shape.Timeout {
+			l.report(waitTooLong, i, "this wait of %v cannot end within the timeout of %v on line %d", n.Duration, timeout.Duration, timeout.Pos.Line)
+			return
+		}
+	}
+}

@@ -1,0 +1,67 @@
+package report
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/rehearse/rehearse/harness"
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+// Exploration prints each verdict, with its counterexample.
+func (p Printer) Exploration(x *harness.Exploration) {
+	counts := map[harness.Verdict]int{}
+	for _, f := range x.Invariants {
+		counts[f.Verdict]++
+		switch f.Verdict {
+		case harness.Proved:
+			p.heading(green, "proved", fmt.Sprintf("%s (in all %s)", f.Name, source.Count(f.States, "state")))
+		case harness.Unproven:
+			p.heading(yellow, "unproven", fmt.Sprintf("%s (%s)", f.Name, reach(f.Effort)))
+		default:
+			p.violation(f)
+		}
+	}
+	p.problems(red, "fault:", x.Faults)
+	p.Warnings(x.Warnings)
+	switch {
+	case len(x.Invariants) > 0:
+		p.printf("%d violated, %d proved, %d unproven", counts[harness.Violated], counts[harness.Proved], counts[harness.Unproven])
+	case len(x.Faults) > 0:
+		p.printf("%s in %s", source.Count(len(x.Faults), "fault"), source.Count(x.States, "state"))
+	case x.Complete:
+		p.printf("%s  every node can run, and the tree never gets stuck (in all %s)", p.paint(green, "proved"), source.Count(x.States, "state"))
+	default:
+		p.printf("%s  no node that cannot run, and no way to get stuck, was found (%s)", p.paint(yellow, "unproven"), reach(x.Effort))
+	}
+	p.printf("\ninputs: %s\n", x.Inputs)
+}
+
+func reach(e harness.Effort) string {
+	runs := source.Count(e.Runs, "random run")
+	if e.Depth == 0 {
+		return "it held in " + runs
+	}
+	return fmt.Sprintf("it held for every input of up to %s, in %s, and in %s", source.Count(e.Depth, "tick"), source.Count(e.States, "state"), runs)
+}
+
+func (p Printer) violation(f *harness.Finding) {
+	how := "shrunk from a random run"
+	if f.Shortest {
+		how = "the shortest way"
+	}
+	p.heading(red, "VIOLATED", fmt.Sprintf("%s (in %s, %s)", f.Name, source.Count(f.Ticks, "tick"), how))
+	if f.File != "" {
+		p.block(f.Text + "\n\nreplay: rehearse test " + source.ShellPath(f.File))
+	} else {
+		p.block(f.Text)
+	}
+}
+
+// ExplorationJSON writes a search's result as one object.
+func ExplorationJSON(out io.Writer, x *harness.Exploration) error {
+	return writeJSON(out, struct {
+		Version int `json:"version"`
+		*harness.Exploration
+	}{jsonVersion, x})
+}

@@ -1,0 +1,24 @@
+package report
+
+import (
+	"github.com/rehearse/rehearse/internal/explain"
+	"github.com/rehearse/rehearse/internal/lint"
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+// Lint prints each finding with why it matters and its fix.
+func (p Printer) Lint(findings []lint.Finding, files int) {
+	errors := 0
+	for _, f := range findings {
+		label := p.paint(yellow, "warning:")
+		if f.Error {
+			label = p.paint(red, "error:")
+			errors++
+		}
+		p.printf("%s %s\n  why: %s\n  fix: %s\n\n", label, explain.Problem(f.Pos, f.Message+" ["+f.Rule+"]"), f.Why, f.Fix)
+	}
+	p.printf("%s, %s in %s\n", source.Count(errors, "error"), source.Count(len(findings)-errors, "warning"), source.Count(files, "file"))
+	if len(findings) > 0 {
+		p.printf("%s\n", p.paint(faint, `to silence a rule on a node, give it "nolint": ["rule-name"], or in XML _nolint="rule-name"`))
+	}
+}
