@@ -70,31 +70,50 @@ func pathKey(path string) string {
 
 // sweepGoldens finds the goldens that no scenario owns, and in an update removes those that rehearse wrote.
 func (c *config) sweepGoldens(files []*File, folders []string, report *Report) {
-	owned, loaded := map[string]bool{}, map[string]bool{}
+	owned, loaded := map[string][]string{}, map[string]bool{}
 	var dirs []string
 	for _, f := range files {
 		loaded[pathKey(f.Path)] = f.Errors == nil
 		dirs = append(dirs, scenario.GoldenDir(c.Disk, f.Path))
 		for _, s := range f.Scenarios {
-			owned[pathKey(s.model.Golden)] = true
+			if path := s.model.Golden; path != "" {
+				owned[pathKey(path)] = append(owned[pathKey(path)], path)
+			}
 		}
 	}
+	folders = slices.Sorted(slices.Values(folders))
 	for _, dir := range folders {
 		// A golden folder counts only if the folder with its scenario files was searched too.
-		if filepath.Base(filepath.Dir(dir)) == scenario.GoldenFolder && slices.Contains(folders, c.Disk.Join(dir, "..", "..")) {
+		if _, searched := slices.BinarySearch(folders, c.Disk.Join(dir, "..", "..")); searched && filepath.Base(filepath.Dir(dir)) == scenario.GoldenFolder {
 			dirs = append(dirs, dir)
 		}
 	}
 	slices.Sort(dirs)
 	for _, dir := range slices.Compact(dirs) {
 		entries, _ := c.Disk.ReadDir(dir) // most files have no goldens
+		var unowned []string
 		for _, entry := range entries {
 			path := c.Disk.Join(dir, entry.Name())
-			if entry.Type().IsRegular() && filepath.Ext(path) == scenario.GoldenExt && !owned[pathKey(path)] && c.knowsOwners(dir, loaded) {
-				c.sweep(path, report)
+			if entry.Type().IsRegular() && filepath.Ext(path) == scenario.GoldenExt && !c.isAmong(path, owned[pathKey(path)]) {
+				unowned = append(unowned, path)
 			}
 		}
+		if unowned == nil || !c.knowsOwners(dir, loaded) {
+			continue
+		}
+		for _, path := range unowned {
+			c.sweep(path, report)
+		}
 	}
+}
+
+// isAmong asks the file system about paths that differ only in letter case or accents, as it may take them to be one.
+func (c *config) isAmong(path string, alike []string) bool {
+	return slices.Contains(alike, path) || slices.ContainsFunc(alike, func(other string) bool {
+		a, errA := c.Disk.Stat(path)
+		b, errB := c.Disk.Stat(other)
+		return errA == nil && errB == nil && os.SameFile(a, b)
+	})
 }
 
 // knowsOwners reports whether every scenario file that keeps goldens in dir has been loaded.
@@ -124,9 +143,17 @@ func (c *config) sweep(path string, report *Report) {
 			report.Errors = append(report.Errors, problemAt(pos, "cannot remove this stale golden: %v", err))
 			break
 		}
-		_ = os.Remove(filepath.Dir(path)) // only if it is empty now
+		removeIfEmpty(filepath.Dir(path))
+		removeIfEmpty(filepath.Dir(filepath.Dir(path)))
 		report.Removed = append(report.Removed, path)
 		return
 	}
 	report.Stale = append(report.Stale, path)
+}
+
+// removeIfEmpty spares a link to a folder, which os.Remove would take whatever it holds.
+func removeIfEmpty(dir string) {
+	if info, err := os.Lstat(dir); err == nil && info.IsDir() {
+		_ = os.Remove(dir)
+	}
 }

@@ -37,6 +37,10 @@ func explainJSON(file *source.File, err error) error {
 		hint = "; JSON allows no comma after the last item"
 	case strings.HasPrefix(rest, "'"), strings.HasPrefix(rest, "“"):
 		hint = `; JSON needs straight double quotes (")`
+	case strings.HasPrefix(rest, "```"):
+		hint = "; remove the Markdown fence"
+	case strings.HasPrefix(rest, "\u00a0"):
+		hint = "; this is a no-break space, and JSON needs a plain one"
 	case strings.HasPrefix(rest, "Infinity"):
 		hint = `; write "Infinity" in quotes`
 	}
@@ -101,7 +105,7 @@ func (v *Value) AppendJSON(out []byte) []byte {
 	case Null:
 		return append(out, "null"...)
 	case Scalar:
-		if !v.Quoted && v.Text != "" && strings.Contains("-0123456789tf", v.Text[:1]) && json.Valid([]byte(v.Text)) {
+		if !v.Quoted && v.Text != "" && strings.ContainsAny(v.Text[:1], "-0123456789tf") && json.Valid([]byte(v.Text)) {
 			return append(out, v.Text...)
 		}
 		return append(out, Quote(v.Text)...)

@@ -4,7 +4,6 @@ package doc
 import (
 	"path/filepath"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/rehearse/rehearse/internal/source"
 )
@@ -12,7 +11,9 @@ import (
 // Limits on a document.
 const (
 	MaxNesting     = 2500 // a tree of the greatest depth takes 2,000
+	MaxValues      = 1_000_000
 	MaxAliasValues = 1_000_000
+	MaxAliasText   = source.MaxFileSize // in bytes
 )
 
 // Kind is the kind of a value.
@@ -46,10 +47,23 @@ func Parse(file *source.File, errs *source.Errors) *Value {
 	case strings.TrimSpace(file.Text) == "":
 		errs.Addf(file.At(0), "the file is empty")
 		return nil
+	case countValues(file.Text) > MaxValues:
+		errs.Addf(source.Pos{File: file}, "the file has more than the limit of %d values; split it", MaxValues)
+		return nil
 	case strings.EqualFold(filepath.Ext(file.Name), ".json"):
 		return parseJSON(file, errs)
 	}
 	return parseYAML(file, errs)
+}
+
+// countValues goes by punctuation, as a parser takes hundreds of bytes for each
+// value before it can be stopped. YAML's parser keeps comments too.
+func countValues(text string) int {
+	count := 0
+	for _, mark := range []string{",", ":", "[", "{", "- ", "-\t", "-\n", "?", "#"} {
+		count += strings.Count(text, mark)
+	}
+	return count
 }
 
 // Each returns a list's items. One item may stand in place of a list.
@@ -80,11 +94,7 @@ func (v *Value) At(characters int) source.Pos {
 	if pos.File == nil {
 		return pos
 	}
-	line := pos.File.Line(pos.Line)
-	for skip := 1; skip < pos.Column && line != ""; skip++ {
-		_, size := utf8.DecodeRuneInString(line)
-		line = line[size:]
-	}
+	_, line := source.SplitAt(pos.File.Line(pos.Line), pos.Column-1)
 	if v.Quoted && line != "" {
 		line, characters = line[1:], characters+1
 	}
@@ -98,10 +108,7 @@ func (v *Value) At(characters int) source.Pos {
 func (v *Value) Describe() string {
 	switch v.Kind {
 	case Scalar:
-		if len(v.Text) > 60 {
-			return "a long text"
-		}
-		return "'" + source.Line(v.Text) + "'"
+		return "'" + source.Brief(v.Text) + "'"
 	case List:
 		return "a list"
 	case Map:

@@ -46,26 +46,38 @@ func (v *Value) Flow() string {
 		return "[" + strings.Join(parts, ", ") + "]"
 	default:
 		for _, field := range v.Fields {
-			parts = append(parts, field.Key.scalar()+": "+field.Value.Flow())
+			parts = append(parts, field.Key.key(" ")+" "+field.Value.Flow())
 		}
 		return "{" + strings.Join(parts, ", ") + "}"
 	}
 }
 
+// key writes a key and its colon. YAML needs a long one marked, and parted from the colon by a gap.
+func (v *Value) key(gap string) string {
+	text := v.scalar()
+	if len(text) > 1000 {
+		return "? " + text + gap + ":"
+	}
+	return text + ":"
+}
+
 func (v *Value) scalar() string {
-	switch text := v.Text; {
+	switch text := strings.ToValidUTF8(v.Text, "\uFFFD"); {
 	case !v.Quoted && bareWord.MatchString(text),
 		harmless.MatchString(text) && !reserved.MatchString(text) && strings.Count(text, "(") == strings.Count(text, ")"):
 		return text
 	case strings.Contains(text, `"`) && !strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) }):
 		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
 	default:
-		return strconv.Quote(strings.ToValidUTF8(text, "\uFFFD")) // Go's escapes are all YAML's too
+		return strconv.Quote(text) // Go's escapes are all YAML's too
 	}
 }
 
 // YAML writes a map as a document. What fits on a line is written on one.
 func (v *Value) YAML() string {
+	if len(v.Items)+len(v.Fields) == 0 {
+		return v.Flow() + "\n"
+	}
 	var out strings.Builder
 	v.block(&out, "", "")
 	return out.String()
@@ -75,7 +87,7 @@ func (v *Value) YAML() string {
 func (v *Value) block(out *strings.Builder, first, margin string) {
 	const width = 88
 	for _, field := range v.Fields {
-		head := first + field.Key.scalar() + ":"
+		head := first + field.Key.key("\n"+margin)
 		if field.Value.fits(width - len(head)) {
 			out.WriteString(head + " " + field.Value.Flow() + "\n")
 		} else {

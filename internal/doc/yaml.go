@@ -3,6 +3,7 @@ package doc
 import (
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -59,22 +60,28 @@ func explainYAML(file *source.File, err error) error {
 		hint = "; this line is indented with a tab, and YAML needs spaces"
 	case strings.Contains(indent, "\u00a0"):
 		hint = "; this line is indented with no-break spaces, and YAML needs plain ones"
+	case strings.Contains(line+file.Line(pos.Line-1), ":\u00a0"):
+		hint = "; a colon here or just above has a no-break space after it, and YAML needs a plain one"
+	case strings.HasPrefix(line, "```"):
+		hint = "; remove the Markdown fence"
 	case strings.Contains(line, " !") && strings.Contains(load.Message+load.ContextMsg, "tag"):
 		hint = "; " + bangHint
 	case strings.ContainsAny(line, `?("'`) || strings.Contains(line, " in ["):
 		hint = "; if this is an expression, put the whole of it in single quotes"
 	case load.ContextMark.Line > 0 && load.ContextMark.Line != pos.Line:
-		hint = "; check the indentation, and the brackets and quotes from " + file.At(load.ContextMark.Index).String()
+		hint = "; check the indentation, and the brackets and quotes from " + source.Pos{File: file, Line: load.ContextMark.Line, Column: load.ContextMark.Column}.String()
 	}
 	return source.Errorf(pos, "this is not valid YAML: %s%s", load.Message, hint)
 }
 
 const bangHint = "YAML reads a leading '!' as a tag: write 'not' in its place, or put the expression in quotes"
 
-// sized is a value with its size and height once aliases are expanded.
+var standardTags = []string{"", "!!str", "!!int", "!!float", "!!bool", "!!null", "!!seq", "!!map", "!!merge", "!!timestamp"}
+
+// sized is a value with its size, bytes of text and height once aliases are expanded.
 type sized struct {
 	*Value
-	size, height int
+	size, bytes, height int
 }
 
 // yamlReader shares an anchor's value among its aliases, and counts what they would expand to.
@@ -82,7 +89,7 @@ type yamlReader struct {
 	file    *source.File
 	errs    *source.Errors
 	anchors map[*yaml.Node]*sized // nil while the anchor is being read
-	aliased int
+	aliased sized                 // all aliases together
 	stopped bool
 }
 
@@ -94,7 +101,7 @@ func (r *yamlReader) stop(pos source.Pos, format string, args ...any) {
 }
 
 func (r *yamlReader) value(n *yaml.Node, depth int) sized {
-	v := sized{&Value{Pos: source.Pos{File: r.file, Line: n.Line, Column: n.Column}}, 1, 1}
+	v := sized{&Value{Pos: source.Pos{File: r.file, Line: n.Line, Column: n.Column}}, 1, len(n.Value), 1}
 	if depth > MaxNesting {
 		r.stop(v.Pos, tooNested, MaxNesting)
 	}
@@ -103,13 +110,14 @@ func (r *yamlReader) value(n *yaml.Node, depth int) sized {
 		return v
 	case n.Kind == yaml.AliasNode:
 		return r.alias(n, v, depth)
-	case n.Tag != "" && !strings.HasPrefix(n.Tag, "!!"):
+	case !slices.Contains(standardTags, n.Tag):
 		r.stop(v.Pos, "%s", bangHint)
 	}
 	members := make([]*Value, len(n.Content))
 	for i, child := range n.Content {
 		member := r.value(child, depth+1)
-		members[i], v.size, v.height = member.Value, v.size+member.size, max(v.height, member.height+1)
+		members[i], v.height = member.Value, max(v.height, member.height+1)
+		v.size, v.bytes = v.size+member.size, v.bytes+member.bytes
 	}
 	if n.Style&yaml.FlowStyle != 0 {
 		r.checkCommas(members)
@@ -136,8 +144,11 @@ func (r *yamlReader) alias(n *yaml.Node, here sized, depth int) sized {
 		r.stop(here.Pos, "the alias *%s is inside its own anchor", n.Value)
 		return here
 	}
-	if r.aliased += target.size; r.aliased > MaxAliasValues {
+	if r.aliased.size += target.size; r.aliased.size > MaxAliasValues {
 		r.stop(here.Pos, "aliases expand to more than the limit of %d values", MaxAliasValues)
+	}
+	if r.aliased.bytes += target.bytes; r.aliased.bytes > MaxAliasText {
+		r.stop(here.Pos, "aliases expand to more than the limit of %d MiB of text", MaxAliasText>>20)
 	}
 	if depth+target.height > MaxNesting+1 {
 		r.stop(here.Pos, tooNested, MaxNesting)

@@ -20,6 +20,7 @@ type term struct {
 	reach    reach
 	only     *Var // for reachOne
 	isStatus bool
+	isAgent  bool
 }
 
 // reach says how much of the world a term reads.
@@ -66,6 +67,7 @@ type compiler struct {
 	value  *doc.Value
 	offset int // of the expression in the value, in characters
 	expr   *Expr
+	terms  int
 	failed bool
 }
 
@@ -73,9 +75,19 @@ func (c *compiler) pos(n ast.Node) source.Pos { return c.value.At(c.offset + n.L
 
 // fail returns a term of the zero Type, about which nothing more is reported.
 func (c *compiler) fail(n ast.Node, format string, args ...any) term {
-	c.errs.Addf(c.pos(n), format, args...)
+	if !c.errs.Full() {
+		c.errs.Addf(c.pos(n), format, args...)
+	}
 	c.failed = true
 	return term{}
+}
+
+// show writes a part of the expression for a message. A compound part of a long one is left to the caret.
+func (c *compiler) show(n ast.Node) string {
+	if _, isName := n.(*ast.IdentifierNode); !isName && len(c.expr.Text) > 80 {
+		return "this part"
+	}
+	return source.Brief(n.String())
 }
 
 // merge works out how much of the world some operands read together. Where
@@ -121,9 +133,9 @@ func (c *compiler) reading(text string, t term) term {
 
 // operand compiles a node that must have a type. Role is what to call it in a message.
 func (c *compiler) operand(n ast.Node, want Type, role string) term {
-	t := c.term(n)
+	t := c.expecting(n, want)
 	if t.typ != 0 && want != 0 && t.typ != want {
-		return c.fail(n, "%s must be a %v, but %s is a %v%s", role, want, n, t.typ, typeHint(t))
+		return c.fail(n, "%s must be a %v, but %s is a %v%s", role, want, c.show(n), t.typ, typeHint(t))
 	}
 	return t
 }
@@ -144,6 +156,12 @@ func typeHint(t term) string {
 }
 
 func (c *compiler) term(n ast.Node) term {
+	// The parser uses b twice in a < b < c, so nested chains double at each level.
+	if c.terms++; c.terms > 2*MaxLength {
+		c.errs.Addf(c.value.Pos, "the expression has too many nested chains such as a < b < c")
+		c.failed = true
+		return term{}
+	}
 	switch n := n.(type) {
 	case *ast.BoolNode:
 		return constant(OfBool(n.Value))
@@ -168,9 +186,9 @@ func (c *compiler) term(n ast.Node) term {
 	case *ast.BuiltinNode:
 		return c.call(n, n.Name, n.Arguments)
 	case *ast.MemberNode:
-		return c.fail(n, "'%s' is not a variable: an expression sees one agent's variables, by their plain names", n)
+		return c.fail(n, "%s is not a variable: an expression sees one agent's variables, by their plain names", c.show(n))
 	}
-	return c.fail(n, "'%s' is not part of the expression language", n)
+	return c.fail(n, "%s is not part of the expression language", c.show(n))
 }
 
 func (c *compiler) name(n *ast.IdentifierNode) term {
@@ -190,9 +208,20 @@ func (c *compiler) name(n *ast.IdentifierNode) term {
 		return c.reading("now", term{typ: Number, reach: reachMany, number: func(env *Env) float64 { return Milliseconds(env.Now) }})
 	case "agent":
 		c.expr.UsesAgent = true
-		return c.reading("agent", term{typ: String, reach: reachMany, text: func(env *Env) string { return env.Agent }})
+		return c.reading("agent", term{typ: String, reach: reachMany, isAgent: true, text: func(env *Env) string { return env.Agent }})
+	}
+	if c.errs.Full() { // a suggestion is slow to find, and would be dropped
+		return c.fail(n, "")
 	}
 	return c.fail(n, "%s", c.scope.Unknown(n.Value))
+}
+
+// expecting is term where a type is wanted. Where that is a string, an unknown name may be text without its quotes.
+func (c *compiler) expecting(n ast.Node, want Type) term {
+	if word, ok := n.(*ast.IdentifierNode); ok && want == String && !c.errs.Full() && c.scope.Vars[word.Value] == nil && CheckName(word.Value) == nil {
+		return c.fail(n, "if this is text, write %q; there is %s", word.Value, c.scope.Unknown(word.Value))
+	}
+	return c.term(n)
 }
 
 // Unknown is the message for a variable that is not declared.
@@ -201,7 +230,7 @@ func (s Scope) Unknown(name string) string {
 	if hint == "" {
 		hint = "; declare it under 'vars'"
 	}
-	return "no variable '" + source.Line(name) + "'" + hint
+	return "no variable '" + source.Brief(name) + "'" + hint
 }
 
 func variable(v *Var) term {
@@ -214,6 +243,9 @@ func variable(v *Var) term {
 }
 
 func (c *compiler) conditional(n *ast.ConditionalNode) term {
+	if n.Cond == n.Exp1 {
+		return c.fail(n.Cond, "'?:' needs both branches, as in sees ? 1 : 0")
+	}
 	cond, yes := c.operand(n.Cond, Bool, "the condition of '?:'"), c.term(n.Exp1)
 	no := c.operand(n.Exp2, yes.typ, "like the first branch of '?:', the second")
 	t := termOf(yes.typ, func(env *Env) Value {

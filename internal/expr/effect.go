@@ -27,8 +27,12 @@ func Statement(v *doc.Value, scope Scope, errs *source.Errors) *Effect {
 	}
 	target, operator := scope.Vars[match[1]], match[2]
 	switch {
+	case errs.Full():
+		return nil
 	case target == nil:
 		errs.Addf(v.Pos, "%s", scope.Unknown(match[1]))
+		return nil
+	case target.First.Type == 0: // its declaration has the error
 		return nil
 	case target.ReadOnly:
 		errs.Addf(v.Pos, "'%s' can only be read", target.Name)

@@ -1,7 +1,6 @@
 package expr
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -9,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/expr-lang/expr/conf"
-	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
 
 	"github.com/rehearse/rehearse/internal/doc"
@@ -22,6 +20,8 @@ const MaxLength = 10_000
 // Scope is what an expression may name.
 type Scope struct {
 	Vars map[string]*Var
+	// Agents is the names that 'agent' may be compared with; nil for any.
+	Agents []string
 	// Nodes resolves a node's name or path. It is nil where nodes cannot be asked about.
 	Nodes func(name string) ([]int, error)
 }
@@ -96,12 +96,8 @@ func compile(v *doc.Value, from int, want Type, scope Scope, errs *source.Errors
 		expr: &Expr{Text: source.Line(strings.ReplaceAll(strings.TrimSpace(text), "\n", " ")), Pos: v.Pos},
 	}
 	tree, err := parser.ParseWithConfig(text, &conf.Config{Disabled: disabledBuiltins(), DisableIfOperator: true})
-	if err != nil {
-		at, message := 0, err.Error()
-		if syntax, ok := errors.AsType[*file.Error](err); ok {
-			at, message = syntax.From, syntax.Message
-		}
-		errs.Addf(v.At(c.offset+at), "cannot read the expression: %s%s", message, syntaxHint(text))
+	if at, message := syntaxError(text, err); message != "" {
+		errs.Addf(v.At(c.offset+at), "cannot read the expression: %s", message)
 		return nil
 	}
 	c.expr.root = c.operand(tree.Node, want, "this")
@@ -115,26 +111,6 @@ func compile(v *doc.Value, from int, want Type, scope Scope, errs *source.Errors
 func colonHint(v *doc.Value) string {
 	if v.Kind == doc.Map {
 		return "; an expression with ': ' in it must be in quotes"
-	}
-	return ""
-}
-
-var syntaxHints = []struct {
-	pattern *regexp.Regexp
-	hint    string
-}{
-	{regexp.MustCompile(`[^=!<>]=[^=]`), "compare with '=='"},
-	{regexp.MustCompile(`\b[\d.]+ ?(ms|s|m|h)\b`), "times in expressions are plain numbers of milliseconds"},
-	{regexp.MustCompile(`\b(AND|OR|NOT|And|Or|Not|IN)\b`), "write and, or, not and in with small letters"},
-	{regexp.MustCompile(`[“”‘’]`), "use straight quotes"},
-	{regexp.MustCompile(`\(\$`), `put the path in quotes, as in status("$")`},
-}
-
-func syntaxHint(text string) string {
-	for _, h := range syntaxHints {
-		if h.pattern.MatchString(text) {
-			return "; " + h.hint
-		}
 	}
 	return ""
 }

@@ -57,7 +57,7 @@ func (c *compiler) call(n ast.Node, name string, args []ast.Node) term {
 	case name == "now":
 		return c.fail(n, "'now' is not a function: write it without brackets")
 	}
-	return c.fail(n, "no function '%s'%s", name, source.Suggest(name, functionNames()))
+	return c.fail(n, "no function '%s'%s", source.Brief(name), source.Suggest(name, functionNames()))
 }
 
 func (c *compiler) question(n ast.Node, question Question, args []ast.Node) term {
@@ -71,6 +71,9 @@ func (c *compiler) question(n ast.Node, question Question, args []ast.Node) term
 	}
 	if literal == nil {
 		return c.fail(n, `%s takes one node's name or path in quotes, as in %s("chase")`, name, name)
+	}
+	if c.errs.Full() { // a suggestion is slow to find, and would be dropped
+		return c.fail(n, "")
 	}
 	nodes, err := c.scope.Nodes(literal.Value)
 	if err != nil {

@@ -19,7 +19,7 @@ func (c *compiler) unary(n *ast.UnaryNode) term {
 		t := c.term(n.Node)
 		if t.typ != 0 && t.typ != Bool {
 			return c.fail(n, "'%s' needs a bool, but %s is a %v; it binds tightly, so use brackets, as in not (hp < 3)%s",
-				n.Operator, n.Node, t.typ, typeHint(t))
+				n.Operator, c.show(n.Node), t.typ, typeHint(t))
 		}
 		if t.typ == 0 {
 			return t
@@ -98,15 +98,23 @@ func (c *compiler) alike(a term, left, right ast.Node) term {
 	if literal, ok := right.(*ast.StringNode); ok && a.isStatus && literal.Value != "" {
 		status, known := statusWord(literal.Value)
 		if !known {
-			return c.fail(right, "'%s' is not a status%s", literal.Value, source.Suggest(literal.Value, statusNames))
+			return c.fail(right, "'%s' is not a status%s", source.Brief(literal.Value), source.Suggest(literal.Value, statusNames))
 		}
 		return constant(OfString(status))
 	}
-	b := c.term(right)
+	b := c.expecting(right, a.typ)
 	if a.typ != 0 && b.typ != 0 && a.typ != b.typ {
-		return c.fail(left, "cannot compare %s, a %v, with %s, a %v%s%s", left, a.typ, right, b.typ, typeHint(a), typeHint(b))
+		return c.fail(left, "cannot compare %s, a %v, with %s, a %v%s%s", c.show(left), a.typ, c.show(right), b.typ, typeHint(a), typeHint(b))
 	}
 	return b
+}
+
+// checkAgent refuses to test 'agent' for a name that no agent has, which would quietly never hold.
+func (c *compiler) checkAgent(a term, other ast.Node) {
+	literal, ok := other.(*ast.StringNode)
+	if ok && a.isAgent && c.scope.Agents != nil && !c.errs.Full() && !slices.Contains(c.scope.Agents, literal.Value) {
+		c.fail(other, "no agent '%s'%s", source.Brief(literal.Value), source.Suggest(literal.Value, c.scope.Agents))
+	}
 }
 
 func (c *compiler) comparison(n *ast.BinaryNode) term {
@@ -117,6 +125,10 @@ func (c *compiler) comparison(n *ast.BinaryNode) term {
 	} else {
 		a = c.term(n.Left)
 		b = c.alike(a, n.Left, n.Right)
+	}
+	if n.Operator == "==" || n.Operator == "!=" {
+		c.checkAgent(a, n.Right)
+		c.checkAgent(b, n.Left)
 	}
 	switch {
 	case a.typ == Number:
@@ -160,6 +172,7 @@ func (c *compiler) membership(n *ast.BinaryNode) term {
 	a, items := c.term(n.Left), make([]term, len(list.Nodes))
 	for i, item := range list.Nodes {
 		items[i] = c.alike(a, n.Left, item)
+		c.checkAgent(a, item)
 	}
 	return c.boolean(func(env *Env) bool {
 		value := a.eval(env)

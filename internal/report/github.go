@@ -1,10 +1,12 @@
 package report
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 
 	"github.com/rehearse/rehearse/harness"
+	"github.com/rehearse/rehearse/internal/source"
 )
 
 // Annotate prints a run's failures, errors and warnings as GitHub Actions
@@ -32,6 +34,9 @@ func (p Printer) annotation(level string, at harness.Position, workspace, title,
 			file = inside
 		}
 	}
-	p.printf("::%s file=%s,line=%d,col=%d,title=%s::%s\n",
-		level, property(filepath.ToSlash(file)), max(1, at.Line), max(1, at.Column), property(title), data(text))
+	place := ""
+	if file != "" {
+		place = fmt.Sprintf("file=%s,line=%d,col=%d,", property(filepath.ToSlash(file)), max(1, at.Line), max(1, at.Column))
+	}
+	p.printf("::%s %stitle=%s::%s\n", level, place, property(source.Line(title)), data(text))
 }

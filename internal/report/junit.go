@@ -1,10 +1,11 @@
 package report
 
 import (
+	"cmp"
 	"encoding/xml"
 	"fmt"
 	"io"
-	"slices"
+	"strings"
 
 	"github.com/rehearse/rehearse/harness"
 )
@@ -20,6 +21,7 @@ type junitSuites struct {
 	XMLName xml.Name `xml:"testsuites"`
 	junitCounts
 	Suites []*junitSuite `xml:"testsuite"`
+	byFile map[string]*junitSuite
 }
 
 type junitSuite struct {
@@ -31,7 +33,7 @@ type junitSuite struct {
 type junitCase struct {
 	Name    string        `xml:"name,attr"`
 	Class   string        `xml:"classname,attr"`
-	File    string        `xml:"file,attr"`
+	File    string        `xml:"file,attr,omitempty"`
 	Line    int           `xml:"line,attr,omitempty"`
 	Time    string        `xml:"time,attr"`
 	Failure *junitMessage `xml:"failure"`
@@ -46,7 +48,7 @@ type junitMessage struct {
 
 // JUnit writes a suite for each file, with a case for each scenario and each error in the input.
 func JUnit(out io.Writer, r *harness.Report) error {
-	var all junitSuites
+	all := junitSuites{byFile: map[string]*junitSuite{}}
 	for _, result := range r.Results {
 		c := junitCase{Name: result.Name, Time: fmt.Sprintf("%.3f", result.Elapsed.Seconds())}
 		if result.Failure != nil {
@@ -57,7 +59,7 @@ func JUnit(out io.Writer, r *harness.Report) error {
 		all.add(result.Position, c)
 	}
 	for _, problem := range r.Errors {
-		all.add(problem.Position, junitCase{Name: "load " + problem.Position.String(), Time: "0", Error: &junitMessage{problem.Message, problem.Text}})
+		all.add(problem.Position, junitCase{Name: strings.TrimSpace("load " + problem.Position.String()), Time: "0", Error: &junitMessage{problem.Message, problem.Text}})
 	}
 	text, err := xml.MarshalIndent(all, "", "  ")
 	if err == nil {
@@ -67,17 +69,11 @@ func JUnit(out io.Writer, r *harness.Report) error {
 }
 
 func (all *junitSuites) add(at harness.Position, c junitCase) {
-	c.Class, c.File, c.Line = at.File, at.File, at.Line
-	var suite *junitSuite
-	for _, s := range slices.Backward(all.Suites) {
-		if s.Name == at.File {
-			suite = s
-			break
-		}
-	}
+	c.Class, c.File, c.Line = cmp.Or(at.File, "rehearse"), at.File, at.Line
+	suite := all.byFile[at.File]
 	if suite == nil {
-		suite = &junitSuite{Name: at.File}
-		all.Suites = append(all.Suites, suite)
+		suite = &junitSuite{Name: c.Class}
+		all.Suites, all.byFile[at.File] = append(all.Suites, suite), suite
 	}
 	suite.Cases = append(suite.Cases, c)
 	for _, counts := range []*junitCounts{&all.junitCounts, &suite.junitCounts} {

@@ -138,7 +138,25 @@ func CompareLists(want, got []string) string {
 	}
 	wantText, gotText := source.Line(strings.Join(want, ", ")), source.Line(strings.Join(got, ", "))
 	if len(wantText)+len(gotText) > 50 {
-		return fmt.Sprintf("want [%s]\ngot  [%s]", wantText, gotText)
+		return fmt.Sprintf("want [%s]\ngot  [%s]%s", wantText, gotText, firstDifference(want, got))
 	}
 	return fmt.Sprintf("want [%s], got [%s]", wantText, gotText)
+}
+
+// firstDifference points into lists that are too long to compare by eye.
+func firstDifference(want, got []string) string {
+	same := 0
+	for same < min(len(want), len(got)) && want[same] == got[same] {
+		same++
+	}
+	if same < 4 {
+		return ""
+	}
+	item := func(list []string) string {
+		if same == len(list) {
+			return "no more"
+		}
+		return "'" + source.Line(list[same]) + "'"
+	}
+	return fmt.Sprintf("\nat item %d: want %s, got %s", same+1, item(want), item(got))
 }

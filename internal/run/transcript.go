@@ -19,8 +19,10 @@ const (
 	goldenVersion = "1"
 
 	// MaxGoldenSize is the largest golden, in bytes.
-	MaxGoldenSize = 64 << 20
+	MaxGoldenSize = source.MaxFileSize
 )
+
+var errTooLarge = fmt.Errorf("the golden would be larger than the limit of %d MiB; check this run with 'expect' or invariants instead", MaxGoldenSize>>20)
 
 // IsScenarioGolden reports whether a file's first line is that of a scenario's golden.
 func IsScenarioGolden(firstLine string) bool { return firstLine == GoldenMark+goldenVersion }
@@ -43,9 +45,12 @@ type span struct {
 	empty            bool
 }
 
-// Watch records a beat.
+// Watch records a beat. It ends the run of a scenario whose golden grows too large.
 func (t *Transcript) Watch(w *sim.World) {
 	if t.text.Len() > MaxGoldenSize {
+		if t.Owner == "" && w.Fault == nil {
+			w.Fault = &sim.Fault{Reason: errTooLarge.Error()}
+		}
 		return
 	}
 	facts, order := t.facts(w)
@@ -65,6 +70,9 @@ func (t *Transcript) Watch(w *sim.World) {
 	}
 	written := make([]int, len(w.Agents))
 	for _, place := range order {
+		if t.text.Len() > MaxGoldenSize {
+			return
+		}
 		fact := facts[place][written[place]]
 		written[place]++
 		if len(w.Agents) > 1 && len(facts[place]) > 1 && !w.IsReset && slices.Equal(facts[place], t.last[place]) {
@@ -152,7 +160,7 @@ func (t *Transcript) title(w *sim.World, node int32) string {
 // Text returns the golden of the run so far.
 func (t *Transcript) Text() (string, error) {
 	if t.text.Len() > MaxGoldenSize {
-		return "", fmt.Errorf("the golden would be larger than the limit of %d MiB; check this run with 'expect' or invariants instead", MaxGoldenSize>>20)
+		return "", errTooLarge
 	}
 	return GoldenMark + goldenVersion + t.Owner + "\n" + t.text.String() + t.folding.String(), nil
 }

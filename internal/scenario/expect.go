@@ -46,14 +46,18 @@ func (r *stepReader) fill(check *Check, v *doc.Value) {
 	case CheckStatus:
 		check.Status = r.status(v.Text, v)
 	case CheckTrace:
-		if check.Trace = strings.TrimSuffix(v.Text, "\n"); v.Kind != doc.Scalar {
+		if check.Trace = strings.TrimRight(v.Text, "\n"); v.Kind != doc.Scalar {
 			r.errs.Addf(v.Pos, "a trace is text: write 'trace: |' and the lines below it")
 		}
 	default:
+		what := "a name"
+		if check.Kind == CheckEvents {
+			what = "an event such as 'hurt success', with no colon"
+		}
 		for _, item := range v.Each() {
-			word := r.name(item, "a name")
+			word := r.name(item, what)
 			switch {
-			case word == "":
+			case word == "" || r.errs.Full():
 			case check.Kind == CheckHaltOrder:
 				nodes, err := r.file.Tree.Named(word)
 				r.errs.Add(item.Pos, err)
@@ -70,7 +74,9 @@ func (r *stepReader) fill(check *Check, v *doc.Value) {
 
 func (r *stepReader) status(word string, in *doc.Value, others ...string) shape.Status {
 	status := shape.ParseStatus(word)
-	if status == 0 || status == shape.Skipped && !r.file.Tree.XML {
+	if in.Kind != doc.Scalar {
+		r.errs.Addf(in.Pos, "want one status, got %s", in.Describe())
+	} else if status == 0 || status == shape.Skipped && !r.file.Tree.XML {
 		r.errs.Addf(in.Pos, "want a status, got %s%s", doc.Word(word).Describe(), source.Suggest(word, slices.Concat(answerWords, others)))
 	}
 	return status

@@ -111,7 +111,10 @@ func (l *loader) domain(target *expr.Var, v *doc.Value) (values []expr.Value, te
 		l.errs.Addf(v.Pos, "the range is empty: min is above max")
 	case int64(most)-int64(least) >= MaxVaryValues:
 		l.errs.Addf(v.Pos, "the range has more than the limit of %d values; list the ones that matter", MaxVaryValues)
+	case l.ranged+most-least >= MaxVaryTotal:
+		l.errs.Addf(v.Pos, "the ranges together have more than the limit of %d values; list the ones that matter", MaxVaryTotal)
 	default:
+		l.ranged += most - least + 1
 		values = make([]expr.Value, most-least+1)
 		for i := range values {
 			values[i] = expr.OfNumber(float64(least + i))

@@ -25,11 +25,14 @@ type loader struct {
 	file   *File
 	errs   source.Errors
 	vars   map[string]*expr.Var
-	agents map[string]int
+	agents map[string]int // those that are listed by name
 
-	leaves      map[string]*Script // the file's
-	defaultLeaf *Script
-	scriptable  map[string][]int // by a name that a script may have: the nodes it could answer for
+	leaves       map[string]*Script // the file's
+	defaultLeaf  *Script
+	scriptable   map[string][]int // by a name that a script may have: the nodes it could answer for
+	forceTargets map[string][]int
+
+	ranged, rescripted int // so far: values in ranges, and leaves in scenarios' own setups
 }
 
 var fileKeys = []string{
@@ -62,6 +65,8 @@ func (ld Loader) begin(path string) *loader {
 		file:   &File{Path: path, Disk: ld.Disk, Dt: DefaultDt, Used: map[*expr.Var]bool{}},
 		vars:   map[string]*expr.Var{},
 		agents: map[string]int{},
+
+		forceTargets: map[string][]int{},
 	}
 }
 
@@ -98,7 +103,7 @@ func (l *loader) read(root *doc.Value) {
 	l.readTree(top, root.Pos)
 	l.readAgents(top["agents"])
 	l.readVars(top["vars"], top["shared"])
-	l.checkSize(top["agents"], root.Pos)
+	l.checkSize(top, root.Pos)
 	if v := top["dt"]; v != nil {
 		f.Dt = l.step(v)
 	}
@@ -119,19 +124,20 @@ func (l *loader) read(root *doc.Value) {
 }
 
 func (l *loader) readAgents(v *doc.Value) {
-	add := func(name string) {
-		l.agents[name] = len(l.file.Agents)
-		l.file.Agents = append(l.file.Agents, name)
-	}
 	if v == nil || v.LooksNumeric() {
 		count := 1
 		if v != nil {
 			count = l.whole(v, 1, MaxAgents)
 		}
+		l.file.Agents = make([]string, count)
 		for i := range count {
-			add(strconv.Itoa(i))
+			l.file.Agents[i] = strconv.Itoa(i)
 		}
 		return
+	}
+	add := func(name string) {
+		l.agents[name] = len(l.file.Agents)
+		l.file.Agents = append(l.file.Agents, name)
 	}
 	for _, item := range v.Each() {
 		name := l.name(item, "an agent's name")
@@ -146,24 +152,31 @@ func (l *loader) readAgents(v *doc.Value) {
 	}
 }
 
-func (l *loader) checkSize(agents *doc.Value, pos source.Pos) {
+func (l *loader) checkSize(top map[string]*doc.Value, pos source.Pos) {
 	f := l.file
-	if agents != nil {
+	if agents := top["agents"]; agents != nil {
 		pos = agents.Pos
 	}
-	if f.Tree != nil && len(f.Agents) > MaxAgentNodes/len(f.Tree.Nodes) {
-		l.errs.Addf(pos, "%d agents times %d nodes is over the limit of %d", len(f.Agents), len(f.Tree.Nodes), MaxAgentNodes)
+	check := func(each int, what string) {
+		if each > MaxAgentNodes/len(f.Agents) {
+			l.errs.Addf(pos, "%d agents times %d %s is over the limit of %d", len(f.Agents), each, what, MaxAgentNodes)
+		}
 	}
-	if f.Own > MaxAgentNodes/len(f.Agents) {
-		l.errs.Addf(pos, "%d agents times %d variables is over the limit of %d", len(f.Agents), f.Own, MaxAgentNodes)
+	if f.Tree != nil {
+		check(len(f.Tree.Nodes), "nodes")
 	}
+	check(f.Own, "variables")
+	check(len(list(top["invariants"])), "invariants")
 }
 
 // agent returns the index of the agent that a value names.
 func (l *loader) agent(name string, pos source.Pos) int {
+	if i, err := strconv.Atoi(name); err == nil && i >= 0 && i < len(l.file.Agents) && l.file.Agents[i] == name {
+		return i
+	}
 	index, known := l.agents[name]
 	if !known {
-		l.errs.Unknownf(pos, name, func() []string { return l.file.Agents }, "no agent '%s'", source.Line(name))
+		l.errs.Unknownf(pos, name, func() []string { return l.file.Agents }, "no agent '%s'", source.Brief(name))
 	}
 	return index
 }
@@ -186,6 +199,8 @@ func (l *loader) fields(v *doc.Value, what string, keys ...string) map[string]*d
 		switch i := slices.IndexFunc(keys, func(key string) bool { return source.Fold(key) == source.Fold(written) }); {
 		case i < 0 && spaceHint(field.Key) != "":
 			l.errs.Addf(field.Key.Pos, "%s has no key %s%s", what, field.Key.Describe(), spaceHint(field.Key))
+		case i < 0 && slices.Contains(keys, "expect") && slices.Contains(checkKeys, written):
+			l.errs.Addf(field.Key.Pos, "%s has no key %s; it goes inside 'expect'", what, field.Key.Describe())
 		case i < 0:
 			l.errs.Unknownf(field.Key.Pos, written, func() []string { return keys }, "%s has no key %s", what, field.Key.Describe())
 		case found[keys[i]] != nil:
@@ -264,7 +279,7 @@ func (l *loader) step(v *doc.Value) time.Duration {
 }
 
 func (l *loader) seed(v *doc.Value) uint64 {
-	seed, err := strconv.ParseUint(v.Text, 10, 64)
+	seed, err := strconv.ParseUint(strings.TrimSpace(v.Text), 10, 64)
 	if err != nil {
 		l.errs.Addf(v.Pos, "a seed is a whole number from 0 to %d, got %s", uint64(math.MaxUint64), v.Describe())
 	}

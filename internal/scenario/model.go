@@ -12,16 +12,17 @@ import (
 
 // Limits on a scenario file.
 const (
-	MaxAgentNodes = 10_000_000 // agents times nodes, and agents times variables
+	MaxAgentNodes = 10_000_000 // agents times nodes, variables or invariants; scenarios with their own scripts times leaves
 	MaxAgents     = 1_000_000
-	MaxAgentTicks = 1_000_000_000 // in one scenario
-	MaxVaryValues = 1_000_000     // of one variable
+	MaxAgentTicks = 1_000_000_000     // in one scenario
+	MaxVaryValues = 1_000_000         // of one variable
+	MaxVaryTotal  = 2 * MaxVaryValues // of all ranges together
 )
 
 // DefaultDt is the clock's step when a file gives none.
 const DefaultDt = 100 * time.Millisecond
 
-// Every, in place of an agent's index, means all agents.
+// Every means all agents, in place of an agent's index.
 const Every = -1
 
 // File is a scenario file. It does not change once loaded.

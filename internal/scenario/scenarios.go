@@ -11,6 +11,9 @@ import (
 func (l *loader) scenarios(v *doc.Value) {
 	names, goldens := map[string]*Scenario{}, map[string]*Scenario{}
 	for _, item := range list(v) {
+		if l.errs.Full() || l.rescripted > MaxAgentNodes {
+			return
+		}
 		sc := l.scenario(item)
 		switch twin := goldens[sc.Golden]; {
 		case sc.Name == "":
@@ -61,11 +64,8 @@ func (l *loader) scenario(v *doc.Value) *Scenario {
 		}
 		layers = append(layers, l.scripts(stepKeys[i]["leaves"]))
 	}
-	values := slices.Concat(f.Setup.Values, l.assignments(keys["vars"], "'vars'"))
-	if sc.Setup = new(*f.Setup); slices.ContainsFunc(layers, func(m map[string]*Script) bool { return len(m) > 0 }) {
-		sc.Setup = l.setup(nil, layers)
-	}
-	sc.Setup.Values = values
+	sc.Setup = l.scenarioSetup(layers, v.Pos)
+	sc.Setup.Values = slices.Concat(f.Setup.Values, l.assignments(keys["vars"], "'vars'"))
 	l.errs.Add(v.Pos, sc.Setup.Unscripted)
 
 	reader := stepReader{loader: l, scenario: sc}

@@ -53,7 +53,7 @@ func (l *loader) script(v *doc.Value) *Script {
 	before := len(l.errs)
 	keys := l.fields(v, "a script", scriptKeys...)
 	switch forms := given(keys, "answers", "takes", "succeed_when", "fail_when"); {
-	case len(forms) == 0 && len(l.errs) == before:
+	case len(forms) == 0 && len(l.errs) == before && keys["then"] == nil:
 		l.errs.Addf(v.Pos, "a script needs one of 'answers', 'takes', 'succeed_when' and 'fail_when'")
 	case len(forms) > 1 && forms[0] != "succeed_when":
 		l.errs.Addf(keys[forms[1]].Pos, "a script cannot have both '%s' and '%s'", forms[0], forms[1])

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/rehearse/rehearse/internal/shape"
@@ -32,13 +33,47 @@ func (l *loader) setup(values []Assignment, layers []map[string]*Script) *Setup 
 			s.Keys, s.Scripts = append(s.Keys, name), append(s.Scripts, l.firstScript(n, name, layers))
 		}
 		s.KeyOf[i] = key
-		if s.Scripts[key] == nil && !n.Real && !known {
+		if s.Scripts[key] == nil && !n.Real && !known && !s.Unscripted.Full() {
 			s.Unscripted.Addf(n.Pos, "%s: %s '%s' has no script; add one under 'leaves', or give a 'default_leaf'",
 				tree.Path(i), role(n), source.Line(name))
 		}
 		l.checkFit(n, name, s.Scripts[key])
 	}
 	return s
+}
+
+// scenarioSetup shares what it can with the file's Setup, as a big tree may have many scenarios.
+func (l *loader) scenarioSetup(layers []map[string]*Script, pos source.Pos) *Setup {
+	s := new(*l.file.Setup)
+	first := slices.Concat(l.rescripts(s, layers[0]), l.rescripts(s, layers[min(1, len(layers)-1)]))
+	switch {
+	case l.rekeys(layers) || len(first) > 0 && len(s.Unscripted) > 0:
+		s = l.setup(nil, layers)
+		l.rescripted += len(s.KeyOf) + len(s.Keys)
+	case len(first) > 0:
+		s.Scripts = slices.Clone(s.Scripts)
+		l.rescripted += len(s.Scripts)
+		for _, r := range first {
+			s.Scripts[r.Key] = r.Script
+		}
+	}
+	if l.rescripted > MaxAgentNodes {
+		l.errs.Addf(pos, "scenarios with their own 'leaves', times the tree's size, is over the limit of %d; split the file", MaxAgentNodes)
+	}
+	return s
+}
+
+// rekeys reports whether some script has a name that its leaves do not go by in the file's Setup.
+func (l *loader) rekeys(layers []map[string]*Script) bool {
+	s := l.file.Setup
+	for _, layer := range layers {
+		for name := range layer {
+			if slices.ContainsFunc(l.scriptable[name], func(node int) bool { return s.Keys[s.KeyOf[node]] != name }) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // firstScript takes the first step's script too, as that is in place before any tick.
@@ -83,15 +118,16 @@ func (l *loader) checkFit(n *shape.Node, key string, script *Script) {
 // rescripts binds a step's scripts to keys.
 func (l *loader) rescripts(s *Setup, scripts map[string]*Script) []Rescript {
 	var all []Rescript
-	for key := 0; len(scripts) > 0 && key < len(s.Keys); key++ {
-		name := s.Keys[key]
-		if script := scripts[name]; script != nil {
-			all = append(all, Rescript{key, script})
-			for _, node := range l.scriptable[name] {
-				if s.KeyOf[node] == key {
-					l.checkFit(&l.file.Tree.Nodes[node], name, script)
-				}
+	for _, name := range slices.Sorted(maps.Keys(scripts)) {
+		key := -1
+		for _, node := range l.scriptable[name] {
+			if s.Keys[s.KeyOf[node]] == name {
+				key = s.KeyOf[node]
+				l.checkFit(&l.file.Tree.Nodes[node], name, scripts[name])
 			}
+		}
+		if key >= 0 {
+			all = append(all, Rescript{key, scripts[name]})
 		}
 	}
 	return all
@@ -116,10 +152,10 @@ func ForceTargets(tree *shape.Tree, name string) ([]int, error) {
 		return !n.Scripted() && n.Kind != shape.Chance
 	})
 	for i := range tree.Nodes {
-		if n := &tree.Nodes[i]; n.Kind == shape.Finally && n.ID == name && !slices.Contains(nodes, i) {
+		if n := &tree.Nodes[i]; n.Kind == shape.Finally && n.ID == name {
 			nodes, err = append(nodes, i), nil
 		}
 	}
 	slices.Sort(nodes)
-	return nodes, err
+	return slices.Compact(nodes), err
 }

@@ -103,6 +103,9 @@ func (r *stepReader) resets(v *doc.Value) []int {
 	for _, item := range v.Each() {
 		agents = append(agents, r.agentOrEvery(item))
 	}
+	if len(agents) == 0 {
+		r.errs.Addf(v.Pos, "this resets no one; write true, or list the agents")
+	}
 	return agents
 }
 
@@ -113,14 +116,21 @@ func (r *stepReader) force(v *doc.Value) Force {
 	if node == nil || answers == nil {
 		r.errs.Addf(v.Pos, "a force needs a 'node' and its 'answers'")
 	}
-	if node == nil || answers == nil || tree == nil {
+	if node == nil || answers == nil || tree == nil || r.errs.Full() {
 		return force
 	}
-	var err error
-	if force.Nodes, err = ForceTargets(tree, node.Text); err != nil {
-		r.errs.Add(node.Pos, err)
+	if r.name(node, "a node's name or path") == "" {
 		return force
 	}
+	if r.forceTargets[node.Text] == nil {
+		nodes, err := ForceTargets(tree, node.Text)
+		if err != nil {
+			r.errs.Add(node.Pos, err)
+			return force
+		}
+		r.forceTargets[node.Text] = nodes
+	}
+	force.Nodes = r.forceTargets[node.Text]
 	has := func(test func(*shape.Node) bool) bool {
 		return slices.ContainsFunc(force.Nodes, func(i int) bool { return test(&tree.Nodes[i]) })
 	}
@@ -128,7 +138,9 @@ func (r *stepReader) force(v *doc.Value) Force {
 	case len(force.Nodes) == 0:
 		r.errs.Addf(node.Pos, "only a leaf or a chance can be forced, and %s is neither", node.Describe())
 	case has((*shape.Node).Scripted):
-		force.Nodes = slices.DeleteFunc(force.Nodes, func(i int) bool { return !tree.Nodes[i].Scripted() })
+		if has(func(n *shape.Node) bool { return !n.Scripted() }) {
+			force.Nodes = slices.DeleteFunc(slices.Clone(force.Nodes), func(i int) bool { return !tree.Nodes[i].Scripted() })
+		}
 		force.Answers = r.statuses(answers)
 		if slices.Contains(force.Answers, shape.Running) && has(func(n *shape.Node) bool { return !n.CanAnswerRunning() }) {
 			r.errs.Addf(answers.Pos, "%s is forced to run, which only an action can do", node.Describe())
@@ -140,6 +152,9 @@ func (r *stepReader) force(v *doc.Value) Force {
 				r.errs.Addf(item.Pos, "a chance is forced with hit or miss, not %s", item.Describe())
 			}
 			force.Answers = append(force.Answers, shape.StatusOf(word == "hit"))
+		}
+		if len(force.Answers) == 0 {
+			r.errs.Addf(answers.Pos, "a list of answers cannot be empty")
 		}
 	}
 	return force

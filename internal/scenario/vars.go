@@ -96,6 +96,9 @@ func (l *loader) value(target *expr.Var, v *doc.Value) expr.Value {
 	case typ == expr.String:
 		value = expr.OfString(v.Text)
 	}
+	if err != nil && typeOf(v) == expr.String && strings.Contains(v.Text, " ") && strings.ContainsAny(v.Text, "+-*/<>=") {
+		err = fmt.Errorf("%w; only a script's effects can work a value out", err)
+	}
 	if err != nil {
 		l.errs.Addf(v.Pos, "'%s' is a %v: %v", source.Line(target.Name), target.First.Type, err)
 	}
@@ -134,13 +137,13 @@ func (l *loader) assignments(v *doc.Value, what string) []Assignment {
 	return append(forAll, forOne...)
 }
 
-func (l *loader) leafScope() expr.Scope { return expr.Scope{Vars: l.vars} }
+func (l *loader) leafScope() expr.Scope { return expr.Scope{Vars: l.vars, Agents: l.file.Agents} }
 
 func (l *loader) checkScope() expr.Scope {
 	if l.file.Tree == nil { // it has errors of its own
 		return expr.Scope{Vars: l.vars, Nodes: func(string) ([]int, error) { return nil, nil }}
 	}
-	return expr.Scope{Vars: l.vars, Nodes: l.file.Tree.Find}
+	return expr.Scope{Vars: l.vars, Agents: l.file.Agents, Nodes: l.file.Tree.Find}
 }
 
 // condition compiles an expression, if there is one.

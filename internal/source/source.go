@@ -3,7 +3,7 @@ package source
 
 import (
 	"fmt"
-	"sort"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -14,15 +14,16 @@ import (
 // File is a file's text, with LF line ends.
 type File struct {
 	Name, Text string
-	starts     []int // of lines
+	starts     []int32 // of lines
 }
 
 // NewFile makes a file of text that is already decoded.
 func NewFile(name, text string) *File {
-	f := &File{Name: name, Text: strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), starts: []int{0}}
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	f := &File{Name: name, Text: text, starts: make([]int32, 1, strings.Count(text, "\n")+1)}
 	for i := range len(f.Text) {
 		if f.Text[i] == '\n' {
-			f.starts = append(f.starts, i+1)
+			f.starts = append(f.starts, int32(i+1))
 		}
 	}
 	return f
@@ -51,8 +52,8 @@ type Cursor struct {
 func (c *Cursor) At(offset int) Pos {
 	f := c.File
 	offset = max(0, min(offset, len(f.Text)))
-	if line := sort.SearchInts(f.starts, offset+1); line != c.last.Line || offset < c.offset {
-		c.offset, c.last = f.starts[line-1], Pos{f, line, 1}
+	if line, _ := slices.BinarySearch(f.starts, int32(offset+1)); line != c.last.Line || offset < c.offset {
+		c.offset, c.last = int(f.starts[line-1]), Pos{f, line, 1}
 	}
 	c.last.Column += utf8.RuneCountInString(f.Text[c.offset:offset])
 	c.offset = offset
@@ -86,20 +87,29 @@ func (p Pos) Excerpt(note string) string {
 		return note
 	}
 	const reach = 100
-	line := []rune(p.File.Line(p.Line))
-	column := max(0, min(p.Column-1, len(line)))
-	before, after := string(line[max(0, column-reach):column]), string(line[column:min(len(line), column+reach)])
-	if column > reach {
+	before, after := SplitAt(p.File.Line(p.Line), p.Column-1)
+	if hidden := utf8.RuneCountInString(before) - reach; hidden > 0 {
+		_, before = SplitAt(before, hidden)
 		before = "…" + before
 	}
-	if column+reach < len(line) {
-		after += "…"
+	if shown, hidden := SplitAt(after, reach); hidden != "" {
+		after = shown + "…"
 	}
 	before, after = blankControls(before), blankControls(after)
 	number := fmt.Sprint(p.Line)
 	margin := strings.Repeat(" ", len(number)) + " | " + strings.Repeat(" ", uniseg.StringWidth(before))
 	caret := strings.TrimRight(margin+"^ "+strings.ReplaceAll(note, "\n", "\n"+margin+"  "), " ")
 	return number + " | " + before + after + "\n" + caret
+}
+
+// SplitAt cuts text after a number of characters.
+func SplitAt(text string, characters int) (before, after string) {
+	for offset := range text {
+		if characters--; characters < 0 {
+			return text[:offset], text[offset:]
+		}
+	}
+	return text, ""
 }
 
 func blankControls(text string) string {

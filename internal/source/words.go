@@ -3,6 +3,7 @@ package source
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -19,26 +20,49 @@ func Fold(word string) string {
 // Suggest returns what to add to a message about an unknown word: the nearest
 // known word, or else all of them if they are few.
 func Suggest(word string, known []string) string {
-	const longest, few = 100, 16
+	const longest, few = 100, 24
 	if len(word) > longest {
 		return ""
 	}
+	folded, seen := Fold(word), appearance(word)
 	best, bestScore := "", 0.55
 	for _, candidate := range known {
-		if candidate != word && norm.NFC.String(candidate) == norm.NFC.String(word) {
-			return fmt.Sprintf("; '%s' looks the same, but its accents are encoded differently", candidate)
+		switch {
+		case len(candidate) > 4*longest || candidate == word:
+			continue
+		case appearance(candidate) != seen:
+		case norm.NFC.String(candidate) == norm.NFC.String(word):
+			return fmt.Sprintf("; '%s' looks the same, but its accents are encoded differently", Line(candidate))
+		default:
+			return fmt.Sprintf("; %+q looks the same, but this is %+q", candidate, word)
 		}
-		if score := levenshtein.Match(Fold(word), Fold(candidate), nil); score > bestScore || swapped(word, candidate) {
+		if score := levenshtein.Match(folded, Fold(candidate), nil); score > bestScore || swapped(word, candidate) {
 			best, bestScore = candidate, max(score, bestScore)
 		}
 	}
-	switch {
-	case best != "":
+	if best != "" {
 		return fmt.Sprintf("; did you mean '%s'?", Line(best))
-	case len(known) > 0 && len(known) <= few:
-		return "; the choices are " + Line(strings.Join(known, ", "))
 	}
-	return ""
+	if len(known) == 0 || len(known) > few {
+		return ""
+	}
+	var choices []string
+	for _, candidate := range known {
+		if short := Brief(candidate); !slices.Contains(choices, short) {
+			choices = append(choices, short)
+		}
+	}
+	return "; the choices are " + strings.Join(choices, ", ")
+}
+
+// appearance is the same for words that differ only by what a screen hides, such as no-break spaces.
+func appearance(word string) string {
+	return strings.Map(func(r rune) rune {
+		if r > unicode.MaxASCII && unicode.Is(unicode.Cf, r) {
+			return -1
+		}
+		return r
+	}, norm.NFKC.String(word))
 }
 
 // swapped reports whether two neighbouring letters are all that differs.
@@ -57,6 +81,14 @@ func Line(text string) string {
 		return strconv.Quote(text)
 	}
 	return text
+}
+
+// Brief is Line for text that may be too long for a message.
+func Brief(text string) string {
+	if start, rest := SplitAt(text, 60); rest != "" {
+		return Line(start + "…")
+	}
+	return Line(text)
 }
 
 var shellSafe = regexp.MustCompile(`^[\pL\pN_./:=@%+,-]+$`)
