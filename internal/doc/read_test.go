@@ -80,7 +80,7 @@ var _ = Describe("Parse", func() {
 		Entry("deep YAML", "f", strings.Repeat("[", 3000)+strings.Repeat("]", 3000), ":1:2501:", "more than 2500 levels"),
 		Entry("deep JSON", "f.json", strings.Repeat("[", 3000)+strings.Repeat("]", 3000), ":1:2501:", "more than 2500 levels"),
 		Entry("depth that the parser itself stops at", "f", strings.Repeat("- ", 20000), ":1:", "more than 2500 levels"),
-		Entry("too many values", "f", "["+strings.Repeat("1,", doc.MaxValues)+"]", ": ", "limit of 1000000 values"),
+		Entry("too many values", "f", "["+strings.Repeat("1,", doc.MaxValues)+"]", ": ", "limit of 600000 values"),
 	)
 })
 

@@ -10,8 +10,8 @@ import (
 
 // Limits on a document.
 const (
-	MaxNesting     = 2500 // a tree of the greatest depth takes 2,000
-	MaxValues      = 1_000_000
+	MaxNesting     = 2500    // a tree of the greatest depth takes 2,000
+	MaxValues      = 600_000 // parsing these takes about 200 MiB
 	MaxAliasValues = 1_000_000
 	MaxAliasText   = source.MaxFileSize // in bytes
 )

@@ -46,19 +46,10 @@ func (v *Value) Flow() string {
 		return "[" + strings.Join(parts, ", ") + "]"
 	default:
 		for _, field := range v.Fields {
-			parts = append(parts, field.Key.key(" ")+" "+field.Value.Flow())
+			parts = append(parts, field.Key.scalar()+": "+field.Value.Flow())
 		}
 		return "{" + strings.Join(parts, ", ") + "}"
 	}
-}
-
-// key writes a key and its colon. YAML needs a long one marked, and parted from the colon by a gap.
-func (v *Value) key(gap string) string {
-	text := v.scalar()
-	if len(text) > 1000 {
-		return "? " + text + gap + ":"
-	}
-	return text + ":"
 }
 
 func (v *Value) scalar() string {
@@ -87,7 +78,7 @@ func (v *Value) YAML() string {
 func (v *Value) block(out *strings.Builder, first, margin string) {
 	const width = 88
 	for _, field := range v.Fields {
-		head := first + field.Key.key("\n"+margin)
+		head := first + field.Key.scalar() + ":"
 		if field.Value.fits(width - len(head)) {
 			out.WriteString(head + " " + field.Value.Flow() + "\n")
 		} else {

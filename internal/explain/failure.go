@@ -51,7 +51,11 @@ func Failure(w *sim.World, f *run.Failure) string {
 // State shows an agent's tree and variables.
 func State(w *sim.World, a *sim.Agent) string {
 	beat := NewBeat(w, a)
-	if vars := beat.Vars(); vars != "" {
+	const longest = 1000 // characters of variables
+	switch vars, rest := source.SplitAt(beat.Vars(), longest); {
+	case rest != "":
+		return beat.Tree() + "\n\nwith " + vars + "…"
+	case vars != "":
 		return beat.Tree() + "\n\nwith " + vars
 	}
 	return beat.Tree()

@@ -256,6 +256,11 @@ scenarios:
 		Expect(got).To(Equal([]string{"ss", "rr", "fs", "fs"}))
 	})
 
+	It("fails with an account that stays short, however long its variables", func() {
+		outcome := run.Scenario(withSteps(guarded+"shared: {log: "+strings.Repeat("x", 5000)+"}", "expect: {status: success}"), run.Options{})
+		Expect(explain.Failure(outcome.World, outcome.Failure)).To(MatchRegexp(`with hp = 10, .*"x{900,999}…$`))
+	})
+
 	It("rolls the same for one seed, and differently for another", func() {
 		rolls := func(seed string) string {
 			return answers(withSteps("tree: {type: chance, p: 0.5, child: {type: wait, ms: 0}}\nseed: "+seed, "ticks: 40"))
