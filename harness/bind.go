@@ -1,19 +1,21 @@
 package harness
 
 import (
+	"errors"
 	"fmt"
-	"math"
 	"reflect"
+	"slices"
 
 	"github.com/rehearse/rehearse/engine"
 	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/native"
+	"github.com/rehearse/rehearse/internal/sim"
 )
 
 // Binding is the Go code that scenario files drive. A leaf runs its real code
 // unless the file gives it a script; default_leaf covers only leaves that have neither.
 type Binding[C any] struct {
-	// New makes one agent's context, afresh for each scenario.
+	// New makes one agent's context, afresh for each scenario. It is required.
 	New func() C
 	// Join, if set, is then given all of a scenario's agents, to make what they share.
 	Join func(names []string, contexts []C)
@@ -25,30 +27,54 @@ type Binding[C any] struct {
 	Vars []Var[C]
 }
 
-// Bind has scenario files drive Go code.
+// Bind has scenario files drive Go code, on one goroutine. A mistake in the
+// binding, such as a nil New, is an error of every file that is loaded with it.
 func Bind[C any](binding Binding[C]) Option {
 	code := &native.Code[C]{Registry: binding.Registry, Tree: binding.Tree, Contexts: binding.contexts}
-	for _, v := range binding.Vars {
-		code.Fields = append(code.Fields, v.field)
+	if binding.New == nil {
+		code.Mistakes = append(code.Mistakes, "the Binding has no New, to make each agent's context")
+	}
+	for i, v := range binding.Vars {
+		if err := v.check(code.Fields); err != nil {
+			code.Mistakes = append(code.Mistakes, fmt.Sprintf("Binding.Vars[%d]: %v", i, err))
+		} else {
+			code.Fields = append(code.Fields, v.field)
+		}
 	}
 	return func(c *config) { c.Code = code }
 }
 
 func (b Binding[C]) contexts(names []string) []C {
 	contexts := make([]C, len(names))
-	for i := 0; b.New != nil && i < len(names); i++ {
-		contexts[i] = b.New()
+	for i := range contexts {
+		contexts[i] = b.newContext()
 	}
 	if b.Join != nil {
+		defer sim.Blame("Binding.Join")
 		b.Join(names, contexts)
 	}
 	return contexts
 }
 
+func (b Binding[C]) newContext() C {
+	defer sim.Blame("Binding.New")
+	return b.New()
+}
+
 // Var is a variable that lives in a context. Make one with [Field] or [Computed].
 type Var[C any] struct{ field native.Field[C] }
 
-// Scalar is the Go types that a variable can have.
+func (v Var[C]) check(earlier []native.Field[C]) error {
+	switch {
+	case v.field.Get == nil:
+		return errors.New("make it with Field or Computed, and give it a function")
+	case slices.ContainsFunc(earlier, func(f native.Field[C]) bool { return f.Name == v.field.Name }):
+		return fmt.Errorf("there are two variables named '%s'", v.field.Name)
+	}
+	return expr.CheckName(v.field.Name)
+}
+
+// Scalar is the Go types that a variable can have. Files see a time.Duration as milliseconds, like now.
 type Scalar interface {
 	~bool | ~string | ~float32 | ~float64 |
 		~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64
@@ -57,49 +83,28 @@ type Scalar interface {
 // Field is a variable that files can set and read. A number that its Go type
 // cannot hold, such as 2.5 for an int, fails the scenario.
 func Field[C any, T Scalar](name string, address func(C) *T) Var[C] {
+	if address == nil {
+		return Var[C]{}
+	}
 	v := Computed(name, func(ctx C) T { return *address(ctx) })
 	v.field.ReadOnly = false
-	v.field.Set = func(ctx C, value expr.Value) error { return store(reflect.ValueOf(address(ctx)).Elem(), value) }
+	v.field.Set = func(ctx C, value expr.Value) error {
+		to := address(ctx)
+		if to != address(ctx) {
+			return errors.New("its Field points into a copy of the context; make the context a pointer")
+		}
+		return native.Store(reflect.ValueOf(to).Elem(), value)
+	}
 	return v
 }
 
 // Computed is a variable that files can only read.
 func Computed[C any, T Scalar](name string, get func(C) T) Var[C] {
+	if get == nil {
+		return Var[C]{}
+	}
 	return Var[C]{native.Field[C]{
-		Var: native.Var{Name: name, Type: load(reflect.Zero(reflect.TypeFor[T]())).Type, ReadOnly: true},
-		Get: func(ctx C) expr.Value { return load(reflect.ValueOf(get(ctx))) },
+		Var: native.Var{Name: name, Type: native.Load(reflect.Zero(reflect.TypeFor[T]())).Type, ReadOnly: true},
+		Get: func(ctx C) expr.Value { return native.Load(reflect.ValueOf(get(ctx))) },
 	}}
-}
-
-func load(from reflect.Value) expr.Value {
-	switch from.Kind() {
-	case reflect.Bool:
-		return expr.OfBool(from.Bool())
-	case reflect.String:
-		return expr.OfString(from.String())
-	case reflect.Float32:
-		return expr.OfFloat32(float32(from.Float()))
-	default:
-		return expr.OfNumber(from.Convert(reflect.TypeFor[float64]()).Float())
-	}
-}
-
-func store(to reflect.Value, value expr.Value) error {
-	switch number := value.Num; {
-	case value.Type == expr.Bool:
-		to.SetBool(number != 0)
-	case value.Type == expr.String:
-		to.SetString(value.Str)
-	case to.CanFloat() && !to.OverflowFloat(number):
-		to.SetFloat(number)
-	case number != math.Trunc(number) || math.Abs(number) >= math.MaxInt64:
-		return fmt.Errorf("its Go type is %v", to.Type())
-	case to.CanInt() && !to.OverflowInt(int64(number)):
-		to.SetInt(int64(number))
-	case to.CanUint() && number >= 0 && !to.OverflowUint(uint64(number)):
-		to.SetUint(uint64(number))
-	default:
-		return fmt.Errorf("its Go type is %v", to.Type())
-	}
-	return nil
 }

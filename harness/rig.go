@@ -2,6 +2,7 @@ package harness
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rehearse/rehearse/engine"
@@ -29,12 +30,16 @@ type T interface {
 // speak of the latest step. A panic in a leaf, or a name that the tree lacks,
 // fails the test.
 type Rig struct {
+	handle
 	t          T
 	world      *sim.World
 	clock      *run.Clock
 	transcript run.Transcript
 	step       []sim.Entry
 }
+
+// handle gives package match the tree.
+type handle = sim.Handle
 
 // RigOption is an option of [NewRig].
 type RigOption func(*rigConfig)
@@ -53,9 +58,12 @@ func RigSeed(seed uint64) RigOption { return func(c *rigConfig) { c.seed = seed 
 // NewRig makes an agent of the tree, to be ticked with ctx.
 func NewRig[C any](t T, tree *engine.Tree[C], ctx C, options ...RigOption) *Rig {
 	t.Helper()
-	c := rigConfig{clock: fakeclock.New(scenario.DefaultDt)}
+	var c rigConfig
 	for _, option := range options {
 		option(&c)
+	}
+	if c.clock == nil {
+		c.clock = fakeclock.New(scenario.DefaultDt)
 	}
 	file, err := scenario.Loader{Code: &native.Code[C]{Tree: tree, Contexts: func([]string) []C { return []C{ctx} }}}.FromCode()
 	if err != nil {
@@ -63,13 +71,14 @@ func NewRig[C any](t T, tree *engine.Tree[C], ctx C, options ...RigOption) *Rig 
 		return nil
 	}
 	file.Seed = c.seed
+	world := sim.New(sim.Config{File: file, Setup: file.Setup})
 	return &Rig{
-		t: t, world: sim.New(sim.Config{File: file, Setup: file.Setup}), clock: &run.Clock{Clock: c.clock},
+		handle: world.Handle(), t: t, world: world, clock: &run.Clock{Clock: c.clock},
 		transcript: run.Transcript{Owner: ", from a Go test"},
 	}
 }
 
-// Script has every leaf of that name give these answers, one a call, in place
+// Script has every leaf or cleanup of that name give these answers, one a call, in place
 // of its code and its halt hook. The last answer repeats.
 func (r *Rig) Script(leaf string, answers ...engine.Status) {
 	r.t.Helper()
@@ -82,9 +91,22 @@ func (r *Rig) Script(leaf string, answers ...engine.Status) {
 		r.t.Fatalf("no leaf '%s'%s", leaf, source.Suggest(leaf, setup.Keys))
 	case len(answers) == 0:
 		r.t.Fatalf("the script of '%s' needs at least one answer", leaf)
+	case slices.ContainsFunc(answers, func(s engine.Status) bool { return s < engine.Success || s > engine.Running }):
+		r.t.Fatalf("the script of '%s' has an answer that is not success, failure or running", leaf)
+	case script.CanRun() && r.isCondition(key):
+		r.t.Fatalf("condition '%s' is scripted to run, which only an action can do", leaf)
 	default:
 		r.world.Rescript(scenario.Rescript{Key: key, Script: script})
 	}
+}
+
+func (r *Rig) isCondition(key int) bool {
+	for node, its := range r.world.Setup.KeyOf {
+		if its == key && r.world.Tree.Nodes[node].Kind == shape.Condition {
+			return true
+		}
+	}
+	return false
 }
 
 // Tick ticks once, and returns the root's answer.
@@ -96,8 +118,10 @@ func (r *Rig) Tick() engine.Status {
 // Ticks ticks n times, and returns the root's last answer.
 func (r *Rig) Ticks(n int) engine.Status {
 	r.t.Helper()
-	r.step = nil
-	for range n {
+	if r.step = nil; n < 1 {
+		r.t.Fatalf("a step needs at least one tick")
+	}
+	for i := 0; i < n && r.world.Fault == nil; i++ {
 		r.tick()
 	}
 	return r.Status()
@@ -116,8 +140,9 @@ func (r *Rig) For(d time.Duration) engine.Status {
 // At ticks once, at a time that is not before the last tick's.
 func (r *Rig) At(now time.Duration) engine.Status {
 	r.t.Helper()
-	if err := r.clock.NextAt(now); err != nil {
-		r.t.Fatalf("%v", err)
+	if r.clock.NextAt(now) != nil {
+		r.t.Fatalf("time cannot go backwards: %v is before the clock's %v", now, r.clock.Now())
+		return 0
 	}
 	return r.Ticks(1)
 }
@@ -143,7 +168,7 @@ func (r *Rig) endBeat() {
 	r.transcript.Watch(r.world)
 	r.step = append(r.step, r.world.Log...)
 	if fault := r.world.Fault; fault != nil {
-		r.t.Fatalf("%s\n%s\n\n%v", fault.Reason, explain.TrimStack(fault.Stack), r)
+		r.t.Fatalf("%s\n\n%v", strings.TrimSpace(fault.Reason+"\n"+fault.Stack), r)
 	}
 }
 
@@ -180,16 +205,6 @@ func (r *Rig) words(keep func(sim.Entry) bool, word func(sim.Entry) string) []st
 		}
 	}
 	return words
-}
-
-// Paths returns the paths of the nodes that have a name, or of the one at a path.
-func (r *Rig) Paths(nameOrPath string) ([]string, error) {
-	nodes, err := r.world.Tree.Named(nameOrPath)
-	paths := make([]string, len(nodes))
-	for i, node := range nodes {
-		paths[i] = r.world.Tree.Path(node)
-	}
-	return paths, err
 }
 
 // Trace returns the text of the last tick's trace.

@@ -1,33 +1,37 @@
 package harness
 
 import (
+	"fmt"
 	"path/filepath"
+	"slices"
 	"testing"
 )
 
 // Test runs a scenario file, or all those in and below a folder, with a subtest
-// for each file and scenario. A file that does not load fails, and so does a
-// path with no scenario.
+// for each file and scenario. A file that does not load fails, whatever -run
+// picks, and so does a path with no scenario.
 func Test(t *testing.T, path string, options ...Option) {
 	t.Helper()
 	files, err := Load(path, options...)
 	if err != nil {
-		t.Error(err)
-	}
-	found := err != nil
-	for _, f := range files {
-		found = found || f.Errors != nil || len(f.Scenarios) > 0
-		t.Run(filepath.Base(f.Path), f.test)
-	}
-	if !found {
+		fail(t, err)
+	} else if !slices.ContainsFunc(files, func(f *File) bool { return f.Errors != nil || len(f.Scenarios) > 0 }) {
 		t.Errorf("no scenario in %s", path)
+	}
+	for _, f := range files {
+		name, err := filepath.Rel(path, f.Path)
+		if err != nil || name == "." {
+			name = filepath.Base(f.Path)
+		}
+		if f.Errors != nil {
+			fail(t, f.Errors)
+		} else {
+			t.Run(filepath.ToSlash(name), f.test)
+		}
 	}
 }
 
 func (f *File) test(t *testing.T) {
-	if f.Errors != nil {
-		t.Fatalf("\n%v", f.Errors)
-	}
 	var results []Result
 	for _, s := range f.Scenarios {
 		t.Run(s.Name, func(t *testing.T) {
@@ -37,15 +41,21 @@ func (f *File) test(t *testing.T) {
 				t.Skip("the file needs Go code: see harness.Bind")
 			}
 			if result.Failure != nil {
-				t.Errorf("\n%v", result.Failure)
+				fail(t, result.Failure)
 			}
 		})
 	}
 	warnings := f.Warnings
 	if len(results) == len(f.model.Scenarios) {
-		warnings = append(warnings, neverHeld(results)...)
+		warnings = slices.Concat(warnings, neverHeld(results))
 	}
 	for _, warning := range warnings {
 		t.Logf("warning: %s", warning.Text)
 	}
+}
+
+// fail leads with the error's own position, where t.Error would give a line of this file.
+func fail(t *testing.T, err error) {
+	_, _ = fmt.Fprintln(t.Output(), err)
+	t.Fail()
 }

@@ -4,7 +4,9 @@
 //	Expect(rig).To(match.BeRunning("flee"))
 //	Expect(rig).To(match.HaveHalted("chase"))
 //
-// A name that the tree lacks is an error, so a misspelling cannot make NotTo pass.
+// The lists are exact: to say only that chase is not among the running actions,
+// use rig.Running() and ContainElement. A name that could never match is an
+// error, so a misspelling cannot make NotTo pass.
 package match
 
 import (
@@ -19,15 +21,22 @@ import (
 	"github.com/rehearse/rehearse/golden"
 	"github.com/rehearse/rehearse/harness"
 	"github.com/rehearse/rehearse/internal/run"
+	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/sim"
+	"github.com/rehearse/rehearse/internal/source"
 )
 
 // HaveStatus matches if the root answered this on the last tick.
 func HaveStatus(want engine.Status) types.GomegaMatcher {
 	return &matcher{what: "the status", compare: func(rig *harness.Rig) (string, error) {
-		if got := rig.Status(); got != want {
+		switch got := rig.Status(); got {
+		case want:
+			return "", nil
+		case 0:
+			return fmt.Sprintf("want %v, but the agent has no status: it is new, or has been reset", want), nil
+		default:
 			return fmt.Sprintf("want %v, got %v", want, got), nil
 		}
-		return "", nil
 	}}
 }
 
@@ -43,28 +52,35 @@ func HaveHalted(actions ...string) types.GomegaMatcher {
 
 func names(what string, want []string, got func(*harness.Rig) []string) types.GomegaMatcher {
 	return &matcher{what: what, compare: func(rig *harness.Rig) (string, error) {
-		for _, name := range want {
-			if _, err := rig.Paths(name); err != nil {
-				return "", err
+		var actions []string
+		for _, n := range sim.WorldOf(rig).Tree.Nodes {
+			if n.Kind == shape.Action {
+				actions = append(actions, n.ID)
 			}
 		}
-		return run.CompareLists(want, got(rig)), nil
+		return compareKnown("action", want, got(rig), actions)
 	}}
+}
+
+func compareKnown(what string, want, got, known []string) (string, error) {
+	for _, word := range want {
+		if !slices.Contains(known, word) {
+			return "", fmt.Errorf("the tree has no %s '%s'%s", what, word, source.Suggest(word, known))
+		}
+	}
+	return run.CompareLists(want, got), nil
 }
 
 // HaveHaltOrder is like [HaveHalted] for every node, inner ones too. Each is a name or a path.
 func HaveHaltOrder(nodes ...string) types.GomegaMatcher {
 	return &matcher{what: "the halt order", compare: func(rig *harness.Rig) (string, error) {
-		got := rig.HaltOrder()
+		tree, got := sim.WorldOf(rig).Tree, rig.HaltOrder()
 		for i, name := range nodes {
-			meant, err := rig.Paths(name)
+			meant, err := tree.Named(name)
 			if err != nil {
 				return "", err
 			}
-			if i >= len(got) {
-				continue
-			}
-			if halted, _ := rig.Paths(got[i]); slices.ContainsFunc(halted, func(path string) bool { return slices.Contains(meant, path) }) {
+			if i < len(got) && slices.ContainsFunc(meant, func(node int) bool { return tree.Handle(node) == got[i] }) {
 				got[i] = name
 			}
 		}
@@ -76,7 +92,11 @@ func HaveHaltOrder(nodes ...string) types.GomegaMatcher {
 // latest step, such as "hurt success" and "chase halted".
 func HaveEvents(events ...string) types.GomegaMatcher {
 	return &matcher{what: "the events", compare: func(rig *harness.Rig) (string, error) {
-		return run.CompareLists(events, rig.Events()), nil
+		var possible []string
+		for _, leaf := range sim.WorldOf(rig).Setup.Keys {
+			possible = append(possible, leaf+" success", leaf+" failure", leaf+" running", leaf+" halted")
+		}
+		return compareKnown("event", events, rig.Events(), possible)
 	}}
 }
 

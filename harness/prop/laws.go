@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/rehearse/rehearse/engine"
+	"github.com/rehearse/rehearse/internal/sim"
 )
 
 // Custom is a node of your own, for [CheckLaws] to put in its trees.
@@ -32,6 +33,10 @@ func Composite[C any](name string, build func(children ...engine.Node[C]) engine
 // the smallest case found as a scenario file.
 func CheckLaws[C any](t rapid.TB, newContext func() C, custom ...Custom[C]) {
 	t.Helper()
+	if newContext == nil || slices.ContainsFunc(custom, func(c Custom[C]) bool { return c.name == "" || c.build == nil }) {
+		t.Fatalf("CheckLaws needs a function that makes contexts, and a name and a builder for each custom node")
+		return
+	}
 	newBench(newContext, custom).check(t)
 }
 
@@ -73,6 +78,9 @@ type breach struct {
 }
 
 func (b *breach) String() string {
+	if b.law == 0 {
+		return lawNames[0] + ": " + b.how
+	}
 	return fmt.Sprintf("%s: at step %d, %s", lawNames[b.law], b.step+1, b.how)
 }
 
@@ -80,7 +88,7 @@ func (b *breach) String() string {
 func (b *bench[C]) try(c trial) (found *breach) {
 	defer func() {
 		if thrown := recover(); thrown != nil {
-			found = &breach{how: fmt.Sprint("it panicked: ", thrown)}
+			found = &breach{how: fmt.Sprintf("it panicked: %v\n%s", thrown, sim.Stack())}
 		}
 	}()
 	tree := b.tree(b.node(c.tree))

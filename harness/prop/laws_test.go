@@ -239,7 +239,7 @@ var _ = Describe("Check", func() {
 				engine.Action("chase", func(*world, time.Duration) engine.Status { return engine.Running }),
 			))),
 			New: newWorld,
-			Vary: []*rapid.Generator[Change[*world]]{
+			Vary: []Input[*world]{
 				Vary("sees", rapid.Bool(), func(w *world) *bool { return &w.sees }),
 				Vary("hp", rapid.IntRange(0, 10), func(w *world) *int { return &w.hp }),
 			},

@@ -2,6 +2,7 @@ package prop
 
 import (
 	"fmt"
+	"regexp"
 
 	"pgregory.net/rapid"
 
@@ -15,11 +16,15 @@ type Property[C any] struct {
 	Tree *engine.Tree[C]
 	// New makes a fresh context for each case.
 	New func() C
-	// Vary is what may change before a step. See [Vary].
-	Vary []*rapid.Generator[Change[C]]
-	// Holds is called after each tick, and fails through t.
+	// Vary is what may change before a step.
+	Vary []Input[C]
+	// Holds is called after each tick, and fails through t. It only looks: a
+	// change that it made would be missing from a failure's scenario file.
 	Holds func(t *rapid.T, ctx C, rig *harness.Rig)
 }
+
+// ownDraws is the lines of rapid's log that the scenario file says better.
+var ownDraws = regexp.MustCompile(`(?m)^\[rapid\] draw (seed|steps): .*\n`)
 
 // Check tries a property on random schedules and seeds, with the tree's real
 // leaves. A failure shows the tree, and the shrunk steps as a scenario file.
@@ -30,7 +35,8 @@ func Check[C any](t rapid.TB, p Property[C]) {
 		return
 	}
 	var account string
-	verdict, _ := quietly(t, func(t *rapid.T) {
+	verdict, log := quietly(t, func(t *rapid.T) {
+		account = ""
 		seed, steps := rapid.Uint64().Draw(t, "seed"), Schedules(p.Vary...).Draw(t, "steps")
 		ctx := p.New()
 		rig, done := harness.NewRig(t, p.Tree, ctx, harness.RigSeed(seed)), 0
@@ -57,6 +63,6 @@ func Check[C any](t rapid.TB, p Property[C]) {
 		}
 	})
 	if verdict != "" {
-		t.Fatalf("%s\n\n%s", verdict, account)
+		t.Fatalf("%s\n%s\n%s", verdict, ownDraws.ReplaceAllString(log, ""), account)
 	}
 }

@@ -11,6 +11,7 @@ package prop
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"pgregory.net/rapid"
@@ -26,11 +27,15 @@ func Run(t rapid.TB, property func(*rapid.T)) {
 	}
 }
 
+// runFlag is rapid's advice to use -run, which does not pick a Ginkgo spec.
+var runFlag = regexp.MustCompile(`reproduce, specify -run="(?:[^"\\]|\\.)*"`)
+
 // quietly returns rapid's verdict, "" if all is well, and the log of the shrunk case.
 func quietly(t rapid.TB, property func(*rapid.T)) (verdict, log string) {
 	held := &heldBack{TB: t}
 	rapid.Check(held, property)
-	return held.verdict, held.log.String()
+	verdict = strings.TrimSuffix(held.verdict, "\nFailed test output:")
+	return runFlag.ReplaceAllString(verdict, "reproduce, run this test with"), held.log.String()
 }
 
 // heldBack keeps a failure from the test, as Ginkgo's Errorf would stop rapid before its last replay.

@@ -1,7 +1,6 @@
 package prop
 
 import (
-	"fmt"
 	"reflect"
 	"time"
 
@@ -9,6 +8,7 @@ import (
 
 	"github.com/rehearse/rehearse/harness"
 	"github.com/rehearse/rehearse/internal/doc"
+	"github.com/rehearse/rehearse/internal/native"
 	"github.com/rehearse/rehearse/internal/scenario"
 )
 
@@ -19,7 +19,7 @@ type Step[C any] struct {
 	Now     time.Duration // the tick's time; it never goes backwards
 }
 
-// Change is a change to a context. [Vary] generates them.
+// Change is one value of an [Input].
 type Change[C any] struct {
 	name  string
 	value *doc.Value
@@ -32,28 +32,23 @@ func (c Change[C]) Apply(ctx C) { c.apply(ctx) }
 // GoString is what rapid logs.
 func (c Change[C]) GoString() string { return c.name + " = " + c.value.Flow() }
 
-// Vary generates changes of one field of a context. Give it the name that
+// Input is a field of a context that may change between ticks. Make one with [Vary].
+type Input[C any] struct{ changes *rapid.Generator[Change[C]] }
+
+// Vary draws a field from some values. Give it the name that its
 // [harness.Field] has, and a failure's scenario file can be run as it is.
-func Vary[C any, T harness.Scalar](name string, values *rapid.Generator[T], address func(C) *T) *rapid.Generator[Change[C]] {
-	return rapid.Map(values, func(value T) Change[C] {
-		return Change[C]{name, written(reflect.ValueOf(value)), func(ctx C) { *address(ctx) = value }}
-	})
+func Vary[C any, T harness.Scalar](name string, values *rapid.Generator[T], address func(C) *T) Input[C] {
+	return Input[C]{rapid.Map(values, func(value T) Change[C] {
+		return Change[C]{name, native.Load(reflect.ValueOf(value)).Doc(), func(ctx C) { *address(ctx) = value }}
+	})}
 }
 
-// written ignores a type's String method, as a file holds the plain value.
-func written(v reflect.Value) *doc.Value {
-	switch v.Kind() {
-	case reflect.String:
-		return doc.String(v.String())
-	case reflect.Bool:
-		return doc.Word(fmt.Sprint(v.Bool()))
-	default:
-		return doc.Word(fmt.Sprint(v.Convert(reflect.TypeFor[float64]()).Float()))
+// Schedules generates ticks, jumps in time and resets. Each step may change several of the inputs.
+func Schedules[C any](inputs ...Input[C]) *rapid.Generator[[]Step[C]] {
+	changes := make([]*rapid.Generator[Change[C]], len(inputs))
+	for i, input := range inputs {
+		changes[i] = input.changes
 	}
-}
-
-// Schedules generates ticks, jumps in time and resets. Each step may make several of the changes.
-func Schedules[C any](changes ...*rapid.Generator[Change[C]]) *rapid.Generator[[]Step[C]] {
 	const dt = scenario.DefaultDt
 	gaps := rapid.SampledFrom([]time.Duration{dt, dt, dt, dt, dt, 0, dt / 2, time.Second, time.Minute})
 	step := rapid.Custom(func(t *rapid.T) Step[C] {

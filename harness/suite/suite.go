@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/ginkgo/v2/types"
@@ -20,11 +21,13 @@ import (
 
 // Scenarios declares a spec for each scenario in a file, or in and below a
 // folder. A file that does not load is a failing spec, and so is a path with no
-// scenario. Call it where you would call Describe.
+// scenario. No filter hides those, as what they should have declared is unknown.
+// Call it where you would call Describe.
 func Scenarios(path string, options ...harness.Option) bool {
 	return declare(path, "scenario", options, func(f *harness.File) bool { return len(f.Scenarios) > 0 }, func(f *harness.File) {
 		for _, s := range f.Scenarios {
 			ginkgo.It(s.Name, locate(s.Position), labels(s.Tags), func() {
+				warn(f.Warnings)
 				result := s.Run()
 				if result.Outcome == harness.Skipped {
 					ginkgo.Skip("the file needs Go code: see harness.Bind")
@@ -41,22 +44,37 @@ func Scenarios(path string, options ...harness.Option) bool {
 func declare(path, what string, options []harness.Option, has func(*harness.File) bool, specs func(*harness.File)) bool {
 	files, err := harness.Load(path, options...)
 	files = slices.DeleteFunc(files, func(f *harness.File) bool { return f.Errors == nil && !has(f) })
-	failing := func(name string, at harness.Position, message string) {
-		ginkgo.It(name, locate(at), func() { ginkgo.Fail(message) })
-	}
 	if err != nil {
-		failing(path+" has scenario files", harness.Position{File: path}, err.Error())
+		failing(path, "has scenario files", harness.Position{File: path}, err.Error())
 	} else if len(files) == 0 {
-		failing(path+" has something to check", harness.Position{File: path}, "no "+what+" in "+path)
+		failing(path, "has something to check", harness.Position{File: path}, "no "+what+" in "+path)
 	}
 	for _, f := range files {
 		if f.Errors != nil {
-			failing(f.Path+" loads", f.Errors[0].Position, f.Errors.Error())
+			failing(f.Path, "loads", f.Errors[0].Position, f.Errors.Error())
 			continue
 		}
 		ginkgo.Describe(f.Path, locate(harness.Position{File: f.Path}), func() { specs(f) })
 	}
 	return true
+}
+
+// failing declares a spec that fails even if it is filtered out: Ginkgo still reports such a spec, and the report can fail.
+func failing(path, name string, at harness.Position, message string) {
+	ginkgo.Describe(path, locate(harness.Position{File: path}), func() {
+		ginkgo.It(name, locate(at), func() { ginkgo.Fail(message) })
+		ginkgo.ReportAfterEach(func(report ginkgo.SpecReport) {
+			if report.State == types.SpecStateSkipped && report.Failure.IsZero() {
+				ginkgo.Fail(message)
+			}
+		}, locate(at))
+	})
+}
+
+func warn(warnings harness.Problems) {
+	for _, warning := range warnings {
+		ginkgo.AddReportEntry("warning", warning.Text, ginkgo.ReportEntryVisibilityFailureOrVerbose)
+	}
 }
 
 func locate(at harness.Position) types.CodeLocation {
@@ -76,7 +94,7 @@ func labels(tags []string) ginkgo.Labels {
 			}
 			return r
 		}, tag)
-		if label = strings.Trim(label, ": \t\n"); label != "" {
+		if label = strings.TrimFunc(label, func(r rune) bool { return r == ':' || unicode.IsSpace(r) }); label != "" {
 			all = append(all, label)
 		}
 	}

@@ -1,6 +1,7 @@
 package native
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -39,6 +40,7 @@ type Code[C any] struct {
 	Tree     *engine.Tree[C] // for files that give none
 	Contexts func(agents []string) []C
 	Fields   []Field[C]
+	Mistakes []string // in the binding itself: no file can load
 }
 
 // NoCode builds trees whose leaves are all scripted.
@@ -58,12 +60,20 @@ func (c *Code[C]) Vars() []Var {
 
 // Build compiles the specs. A leaf that the registry lacks must get a script.
 func (c *Code[C]) Build(specs *Specs, file source.Pos) *shape.Tree {
+	for _, mistake := range c.Mistakes {
+		specs.errs.Addf(source.Pos{File: file.File}, "%s", mistake)
+	}
 	if specs.Root == nil {
 		return c.describe(c.Tree, specs, file, nil)
 	}
 	registry := c.Registry
 	registry.Conditions, registry.Actions = copyOf(registry.Conditions), copyOf(registry.Actions)
-	registry.Trees = copyOf(registry.Trees)
+	registry.Trees, registry.Types = copyOf(registry.Trees), copyOf(registry.Types)
+	for name, build := range registry.Types {
+		if build != nil {
+			registry.Types[name] = guarded(build)
+		}
+	}
 	for _, sub := range specs.subtrees {
 		registry.Trees[sub.name.Text] = sub.spec
 	}
@@ -93,6 +103,18 @@ func (c *Code[C]) Build(specs *Specs, file source.Pos) *shape.Tree {
 	tree := c.describe(compiled, specs, file, stubs)
 	tree.Unused, tree.Spare = unused, slices.DeleteFunc(spare, func(name string) bool { return name == "" })
 	return tree
+}
+
+// guarded makes a panic in a custom type's builder an error of the file that has the node.
+func guarded[C any](build func(*engine.Spec, []engine.Node[C]) (engine.Node[C], error)) func(*engine.Spec, []engine.Node[C]) (engine.Node[C], error) {
+	return func(spec *engine.Spec, children []engine.Node[C]) (node engine.Node[C], err error) {
+		defer func() {
+			if thrown := recover(); thrown != nil {
+				err = fmt.Errorf("the builder of the type '%s' panicked: %v", spec.Type, thrown)
+			}
+		}()
+		return build(spec, children)
+	}
 }
 
 func copyOf[V any](table map[string]V) map[string]V {

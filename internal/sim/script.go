@@ -18,6 +18,7 @@ func (a *Agent) Call(kind engine.CallKind, node int) shape.Status {
 	case kind == engine.CallRoll:
 		return a.roll(node)
 	case kind == engine.CallHalt && script != nil:
+		a.pull()
 		a.runEffects(script, scenario.OnHalt)
 		return 0
 	case kind == engine.CallHalt:
@@ -34,6 +35,7 @@ func (a *Agent) Call(kind engine.CallKind, node int) shape.Status {
 	status := a.imposed(node)
 	forced := status != 0
 	if script != nil {
+		a.pull() // a custom node, or another agent, may have changed the context
 		if fresh {
 			a.runEffects(script, scenario.OnStart)
 		}

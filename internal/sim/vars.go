@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/rehearse/rehearse/internal/expr"
+	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/source"
 )
@@ -29,9 +30,7 @@ func (a *Agent) assign(v *expr.Var, value expr.Value, pos source.Pos) {
 			holders = w.Agents
 		}
 		for _, holder := range holders {
-			if err := holder.machine.(shape.Context).Set(field.Index, value); err != nil {
-				w.fail(&Fault{Pos: pos, Agent: a, Reason: fmt.Sprintf("cannot set %s to %v: %v", v.Name, value, err)})
-			}
+			holder.write(field, value, pos)
 		}
 		a.pull()
 		return
@@ -47,19 +46,43 @@ func (a *Agent) record(v *expr.Var, value expr.Value) {
 	}
 }
 
-// pull reads the variables that live in the agent's Go context, after its code has run.
-func (a *Agent) pull() {
-	for _, field := range a.world.File.Fields {
-		value := a.machine.(shape.Context).Get(field.Index)
-		if math.IsNaN(value.Num) {
-			a.world.fail(&Fault{Pos: field.Var.Pos, Agent: a, Reason: field.Var.Name + " is not a number (NaN)"})
-			return
-		}
-		a.record(field.Var, value)
+func (a *Agent) write(field scenario.Field, value expr.Value, pos source.Pos) {
+	defer a.catch("setting", field.Var, pos)
+	if err := a.machine.(shape.Context).Set(field.Index, value); err != nil {
+		a.world.fail(&Fault{Pos: pos, Agent: a, Reason: fmt.Sprintf("cannot set %s to %v: %v", field.Var.Name, value, err)})
 	}
 }
 
-// pullAll catches what one agent's code did to another's context.
+func (a *Agent) read(field scenario.Field) expr.Value {
+	defer a.catch("reading", field.Var, field.Var.Pos)
+	value := a.machine.(shape.Context).Get(field.Index)
+	if math.IsNaN(value.Num) {
+		a.world.fail(&Fault{Pos: field.Var.Pos, Agent: a, Reason: field.Var.Name + " is not a number (NaN)"})
+	}
+	return value
+}
+
+// catch keeps a variable's panic from being blamed on the node that happens to be running.
+func (a *Agent) catch(doing string, v *expr.Var, pos source.Pos) {
+	if thrown := recover(); thrown != nil {
+		a.world.fail(&Fault{Pos: pos, Agent: a, Reason: fmt.Sprintf("%s the variable %s panicked: %v", doing, v.Name, thrown), Stack: Stack()})
+	}
+}
+
+// pull reads the variables that live in the agent's Go context, after Go code has run.
+func (a *Agent) pull() {
+	w := a.world
+	for _, field := range w.File.Fields {
+		if w.Fault != nil {
+			return
+		}
+		if value := a.read(field); w.Fault == nil {
+			a.record(field.Var, value)
+		}
+	}
+}
+
+// pullAll catches what one agent's code did to another's context, and a shared variable that the contexts do not share.
 func (w *World) pullAll() {
 	if len(w.File.Fields) == 0 {
 		return
@@ -67,6 +90,16 @@ func (w *World) pullAll() {
 	w.current = nil
 	for _, a := range w.Agents {
 		a.pull()
+	}
+	for _, field := range w.File.Fields {
+		for i := 1; field.Var.Shared && i < len(w.Agents) && w.Fault == nil; i++ {
+			first, a := w.Agents[0], w.Agents[i]
+			if one, other := first.read(field), a.read(field); one != other {
+				w.fail(&Fault{Pos: field.Var.Pos, Reason: fmt.Sprintf(
+					"%s is shared, but it is %v for agent %s and %v for agent %s; give their contexts one copy in Binding.Join",
+					field.Var.Name, one, first.Name, other, a.Name)})
+			}
+		}
 	}
 }
 

@@ -3,8 +3,6 @@
 package sim
 
 import (
-	"fmt"
-	"runtime/debug"
 	"slices"
 	"time"
 
@@ -87,11 +85,11 @@ func New(config Config) *World {
 		for i, machine := range w.Program.Machines(hosts, f.Seed) {
 			w.Agents[i].machine = machine
 		}
-		w.pullAll()
 	})
 	for _, assignment := range config.Setup.Values {
 		w.Set(assignment)
 	}
+	w.pullAll()
 	w.Begin()
 	return w
 }
@@ -192,33 +190,6 @@ func (a *Agent) Reset() {
 		a.takeError()
 		w.pullAll()
 	})
-}
-
-// guard turns a panic in the user's code into the run's fault.
-func (w *World) guard(step func()) {
-	if w.Fault != nil {
-		return
-	}
-	defer func() {
-		if thrown := recover(); thrown != nil {
-			w.fail(w.explainPanic(thrown))
-		}
-	}()
-	w.current = nil
-	step()
-}
-
-func (w *World) explainPanic(thrown any) *Fault {
-	a := w.current
-	if fault, ok := thrown.(*shape.Fault); ok {
-		return &Fault{Pos: w.Tree.Nodes[fault.Node].Pos, Agent: a, Reason: w.Tree.Title(fault.Node) + " " + fault.Reason}
-	}
-	fault := &Fault{Agent: a, Reason: fmt.Sprintf("the bound Go code panicked: %v", thrown), Stack: string(debug.Stack())}
-	if a != nil {
-		n := &w.Tree.Nodes[a.culprit]
-		fault.Pos, fault.Reason = n.Pos, fmt.Sprintf("%s (%s) panicked: %v", n.Label, w.Tree.Path(a.culprit), thrown)
-	}
-	return fault
 }
 
 func (w *World) fail(fault *Fault) {
