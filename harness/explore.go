@@ -8,11 +8,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/rehearse/rehearse/internal/explain"
 	"github.com/rehearse/rehearse/internal/explore"
 	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
@@ -130,27 +132,38 @@ func explorationOf(file *scenario.File, result *explore.Result) *Exploration {
 		}
 	}
 	for _, node := range result.Unreached {
-		if pos, title := file.Tree.Nodes[node].Pos, file.Tree.Title(node); result.Complete {
-			x.Faults = append(x.Faults, problemAt(pos, "%s can never run", title))
-		} else {
-			x.Warnings = append(x.Warnings, problemAt(pos, "%s never ran, as far as the search got", title))
+		switch n, title := &file.Tree.Nodes[node], file.Tree.Title(node); {
+		case !result.Complete:
+			x.Warnings = append(x.Warnings, problemAt(n.Pos, "%s never ran, as far as the search got", title))
+		case file.Doc == nil && n.Can != 0 && slices.ContainsFunc(file.Tree.Nodes, func(n shape.Node) bool { return n.Duration > 0 }):
+			// The user did not choose a bare tree's step, and another might reach the node.
+			x.Warnings = append(x.Warnings, problemAt(n.Pos, "%s never runs when ticks are %v apart", title, file.Explore.Dts[0]))
+		default:
+			x.Faults = append(x.Faults, problemAt(n.Pos, "%s can never run", title))
 		}
 	}
 	if result.Stuck != nil {
-		var story explain.Story
-		w := result.Stuck.Replay(story.Watch).World
-		a, deepest := w.Agents[0], 0
-		for node := range a.Nodes {
-			if a.Nodes[node].Running && w.Tree.Nodes[node].Kind != 0 && len(w.Tree.Nodes[node].Children) > 0 {
-				deepest = node
-			}
-		}
-		stuck := problemAt(w.Tree.Nodes[deepest].Pos, "the tree can get stuck: after %s, %s runs for ever with no action or timer under way",
-			source.Count(result.Stuck.Ticks(), "tick"), w.Tree.Title(deepest))
-		stuck.Text += "\n" + source.Indent(story.Text()+"\n\n"+explain.State(w, a), "  ")
-		x.Faults = append(x.Faults, stuck)
+		x.Faults = append(x.Faults, stuckProblem(result.Stuck, result.StuckAgent))
 	}
 	return x
+}
+
+func stuckProblem(example *explore.Example, agent int) Problem {
+	var story explain.Story
+	w := example.Replay(story.Watch).World
+	a, deepest, whose := w.Agents[agent], 0, "the tree"
+	for node := range a.Nodes {
+		if a.Nodes[node].Running {
+			deepest = node
+		}
+	}
+	if len(w.Agents) > 1 {
+		whose = "agent " + source.Line(a.Name)
+	}
+	stuck := problemAt(w.Tree.Nodes[deepest].Pos, "%s can get stuck: after %s, %s runs for ever with no action or timer under way",
+		whose, source.Count(example.Ticks(), "tick"), w.Tree.Title(deepest))
+	stuck.Text += "\n" + source.Indent(story.Text()+"\n\n"+explain.State(w, a), "  ")
+	return stuck
 }
 
 func findingOf(file *scenario.File, found *explore.Finding) *Finding {

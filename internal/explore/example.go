@@ -8,17 +8,21 @@ import (
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
+	"github.com/rehearse/rehearse/internal/source"
 )
 
 // Example is an input that breaks an invariant, stops a tick or gets a tree stuck.
 type Example struct {
-	Shortest  bool // no input with fewer ticks does
-	file      *scenario.File
-	invariant *scenario.Invariant
-	moves     []move
-	hangs     bool
-	targets   map[int]target // by node
-	effort    int
+	Shortest   bool // no input with fewer ticks does
+	file       *scenario.File
+	invariant  *scenario.Invariant
+	moves      []move
+	hangs      bool
+	replays    bool // as a scenario, it fails on its last tick in the way that was found
+	fault      source.Pos
+	targets    map[int]target // by node
+	effort     int
+	mayShorten bool
 }
 
 // target is how a 'force' names a node, and all that the name means.
@@ -27,9 +31,15 @@ type target struct {
 	nodes []int
 }
 
-func newExample(file *scenario.File, inv *scenario.Invariant, found *trail) *Example {
-	e := &Example{file: file, invariant: inv, moves: found.moves, Shortest: found.exhaustive}
-	e.shrink(!found.exhaustive)
+// newExample makes the most of a trail, given the parts that looked for one.
+func newExample(inv *scenario.Invariant, found *trail, parts []*part) *Example {
+	e := &Example{file: parts[0].file, invariant: inv, moves: found.moves, fault: found.fault}
+	// Only a free leaf's own script, which the search does not ask, could bring on a fault sooner than it found.
+	e.mayShorten = inv != nil || !found.exhaustive
+	if e.replays = e.try(e.moves); e.replays {
+		e.shrink(!found.exhaustive)
+	}
+	e.Shortest = !slices.ContainsFunc(parts, func(p *part) bool { return !p.closed && p.Depth < len(e.moves)-1 })
 	return e
 }
 

@@ -2,6 +2,9 @@ package explore
 
 import (
 	"context"
+	"encoding/binary"
+	"math"
+	"runtime"
 	"slices"
 
 	"github.com/rehearse/rehearse/internal/sim"
@@ -36,6 +39,21 @@ func (o *odometer) next() bool {
 	return false
 }
 
+// record appends the combination, so that replay can give it again.
+func (o *odometer) record(picks []byte) []byte {
+	for _, d := range o.digits[:o.at] {
+		picks = binary.AppendUvarint(picks, uint64(d.value))
+	}
+	return picks
+}
+
+func (o *odometer) replay(picks []byte) {
+	for o.digits, o.at = o.digits[:0], 0; len(picks) > 0; {
+		value, size := binary.Uvarint(picks)
+		o.digits, picks = append(o.digits, digit{value: int(value)}), picks[size:]
+	}
+}
+
 // graph is a breadth-first search. It keeps every state whole: a set of hashes
 // could take two states for one, and so give a false proof.
 type graph struct {
@@ -46,39 +64,39 @@ type graph struct {
 	index    map[string]int32
 	bytes    int64
 	from, to []byte
-
-	// For finding where a tree is stuck: the moves in which nothing was under way.
-	quiet [][2]int32
+	survey   *survey // nil if there are invariants
 }
 
 type state struct {
-	key    string
-	parent int32
-	lively bool // some move from it has something under way
+	data    string // its key, and then the picks of the move from its parent
+	keySize int32
+	parent  int32
 }
 
-// stateOverhead is what a state costs beside its key, with room for the tables to grow.
-const stateOverhead = 140
+func (s *state) key() string { return s.data[:s.keySize] }
+
+// stateOverhead is what a state costs beside its data, with room for the tables to grow.
+const stateOverhead = 160
 
 func (p *part) newGraph() *graph {
 	g := &graph{index: map[string]int32{}}
 	g.stepper = p.newStepper(&g.odometer, p.seen)
 	g.keyer = sim.NewKeyer(g.world, p.exprs, p.file.Explore.Free)
-	g.states = []state{{key: string(g.keyer.Append(nil)), parent: -1}}
+	first := g.keyer.Append(nil)
+	g.states = []state{{string(first), int32(len(first)), -1}}
+	if len(p.invariants) == 0 {
+		g.survey = &survey{agents: len(g.world.Agents)}
+	}
 	return g
 }
 
 // moves makes each move from a state, until visit returns false. It reports whether it made them all.
 func (g *graph) moves(from int32, visit func() bool) bool {
-	g.from, g.odometer = append(g.from[:0], g.states[from].key...), odometer{digits: g.odometer.digits[:0]}
+	g.from = append(g.from[:0], g.states[from].key()...)
+	g.odometer.replay(nil)
 	for more := true; more; more = g.odometer.next() {
 		g.keyer.Restore(g.from)
-		g.step(from == 0)
-		g.forget()
-		if g.to = g.to[:0]; g.world.Fault == nil {
-			g.to = g.keyer.Append(g.to)
-		}
-		if !visit() {
+		if g.step(from == 0); !visit() {
 			return false
 		}
 	}
@@ -87,12 +105,15 @@ func (g *graph) moves(from int32, visit func() bool) bool {
 
 // arrive returns the state that the last move led to, adding it if it is new.
 func (g *graph) arrive(from int32) int32 {
+	g.forget()
+	g.to = g.keyer.Append(g.to[:0])
 	to, known := g.index[string(g.to)]
 	if !known {
-		to = int32(len(g.states))
-		g.states = append(g.states, state{key: string(g.to), parent: from})
-		g.index[g.states[to].key] = to
-		g.bytes += int64(len(g.to)) + stateOverhead
+		keySize := int32(len(g.to))
+		to, g.to = int32(len(g.states)), g.odometer.record(g.to)
+		g.states = append(g.states, state{string(g.to), keySize, from})
+		g.index[g.states[to].key()] = to
+		g.bytes += int64(len(g.to)+len(g.to)/8) + stateOverhead
 	}
 	return to
 }
@@ -104,37 +125,44 @@ type finding struct {
 	into **trail
 }
 
-func (p *part) exhaust(ctx context.Context, options Options, progress func(*part)) {
+// exhaust searches a part breadth first.
+func exhaust(ctx context.Context, p *part, options Options, progress func()) {
 	g := p.newGraph()
 	var found []finding
 	var from, levelEnd int32
-	steps := 0
+	steps, settled := 0, false
 	note := func(into **trail) {
 		if *into == nil {
-			*into, found = &trail{exhaustive: true}, append(found, finding{from, g.move.clone(), into})
+			*into, found = &trail{exhaustive: true, fault: g.faultPos()}, append(found, finding{from, g.move.clone(), into})
+			settled = p.settled()
 		}
 	}
 	visit := func() bool {
+		to := int32(-1)
 		if g.world.Fault != nil {
 			note(&p.fault)
-			g.states[from].lively = true // it is reported as a fault, and not as stuck too
 		} else {
 			for _, breach := range g.world.Breaches {
 				note(&p.broken[breach.Invariant])
 			}
-			g.survey(from, g.arrive(from))
+			to = g.arrive(from)
 		}
-		// A tick's cost grows with what it logs, so the clock is read by that measure.
+		if g.survey != nil {
+			g.noteOutcomes()
+			g.bytes += g.survey.add(g.stepper, from, to)
+		}
+		// A step's cost grows with its log and its world, so the clock is read by that measure.
 		const stride = 1 << 12
 		before := steps
-		if steps += 1 + len(g.world.Log)/32; steps/stride == before/stride {
-			return g.bytes < options.Memory
+		if steps += 1 + (len(g.world.Log)+len(g.world.Agents)*len(g.world.Tree.Nodes)/8)/32; steps/stride != before/stride {
+			p.States = int64(len(g.states))
+			if progress(); ctx.Err() != nil || options.Runs > 0 && steps >= fixedSteps {
+				return false
+			}
 		}
-		p.States = int64(len(g.states))
-		progress(p)
-		return ctx.Err() == nil && (options.Runs == 0 || steps < fixedSteps)
+		return !settled && g.bytes < options.Memory && len(g.states) < math.MaxInt32
 	}
-	for int(from) < len(g.states) && !p.settled() && p.Depth < p.longest() && g.moves(from, visit) {
+	for int(from) < len(g.states) && p.Depth < p.longest() && g.moves(from, visit) {
 		if from++; from > levelEnd {
 			p.Depth, levelEnd = p.Depth+1, int32(len(g.states)-1)
 		}
@@ -144,59 +172,29 @@ func (p *part) exhaust(ctx context.Context, options Options, progress func(*part
 	for _, f := range found {
 		(*f.into).moves = append(g.pathTo(f.from), f.last)
 	}
-	if stuck := g.firstStuck(from); stuck > 0 {
-		p.stuck = &trail{g.pathTo(stuck), true}
+	if g.survey != nil {
+		p.stuck = g.wayToStuck(from)
+	}
+	// Uncollected, these states would take memory beside those of the next part.
+	if g.bytes > collectAbove {
+		g.states, g.index, g.survey = nil, nil, nil
+		runtime.GC()
 	}
 }
 
-// pathTo finds the moves again from the states, which is cheaper than keeping them all.
+const collectAbove = 16 << 20
+
+// pathTo makes again the moves that first led to a state, and leaves the world there.
 func (g *graph) pathTo(to int32) (path []move) {
+	var way []state
 	for ; to > 0; to = g.states[to].parent {
-		g.moves(g.states[to].parent, func() bool { return g.world.Fault != nil || string(g.to) != g.states[to].key })
+		way = append(way, g.states[to])
+	}
+	for _, s := range slices.Backward(way) {
+		g.odometer.replay([]byte(s.data[s.keySize:]))
+		g.keyer.Restore([]byte(g.states[s.parent].key()))
+		g.step(s.parent == 0)
 		path = append(path, g.move.clone())
 	}
-	slices.Reverse(path)
 	return path
-}
-
-// survey notes what a file with no invariants is checked for. A reset is no way out of being stuck.
-func (g *graph) survey(from, to int32) {
-	if len(g.invariants) > 0 {
-		return
-	}
-	g.noteOutcomes()
-	switch edge := [2]int32{from, to}; {
-	case len(g.move.resets) > 0 || g.states[from].lively:
-	case g.lively():
-		g.states[from].lively = true
-	case len(g.quiet) == 0 || g.quiet[len(g.quiet)-1] != edge:
-		g.quiet = append(g.quiet, edge)
-		g.bytes += 64
-	}
-}
-
-// firstStuck returns the nearest state from which nothing lively can be reached,
-// or 0. States that have not been expanded count as lively.
-func (g *graph) firstStuck(expanded int32) int32 {
-	if len(g.quiet) == 0 {
-		return 0
-	}
-	sources := map[int32][]int32{}
-	for _, edge := range g.quiet {
-		sources[edge[1]] = append(sources[edge[1]], edge[0])
-	}
-	var queue []int32
-	for id := range int32(len(g.states)) {
-		if s := &g.states[id]; s.lively || id >= expanded {
-			s.lively, queue = true, append(queue, id)
-		}
-	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		for _, id := range sources[queue[0]] {
-			if !g.states[id].lively {
-				g.states[id].lively, queue = true, append(queue, id)
-			}
-		}
-	}
-	return int32(slices.IndexFunc(g.states[1:], func(s state) bool { return !s.lively }) + 1)
 }

@@ -7,9 +7,12 @@ package explore
 
 import (
 	"context"
+	"math"
+	"slices"
 	"time"
 
 	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/source"
 )
 
 // Options bound a search.
@@ -46,8 +49,9 @@ type Result struct {
 	Complete bool // every reachable state was visited
 
 	// For a file with no invariants:
-	Unreached []int    // the topmost nodes that never ran; with Complete, they never can
-	Stuck     *Example // leads to where the tree runs for ever with no action or timer under way
+	Unreached  []int    // the topmost nodes that never ran; with Complete, they never can
+	Stuck      *Example // leads to where the tree runs for ever with no action or timer under way
+	StuckAgent int      // whose tree that is
 }
 
 const (
@@ -59,115 +63,143 @@ const (
 
 // File searches a file's world. When ctx ends, it returns what it has.
 func File(ctx context.Context, file *scenario.File, options Options) *Result {
-	parts := divide(file)
-	start, total := time.Now(), new(Stats)
-	// each runs a phase on the open parts, sharing a span of the budget among them.
-	each := func(until float64, phase func(context.Context, *part)) {
-		for i, p := range parts {
-			if p.closed || p.settled() || ctx.Err() != nil {
-				continue
+	s := search{Options: options, start: time.Now()}
+	result := s.run(ctx, file, divide(file, false))
+	stuckAstray := result.Stuck != nil && result.Stuck.Replay().Failure != nil
+	if file.Tree.Program.Opaque() || !stuckAstray && !slices.ContainsFunc(result.Findings, (*Finding).astray) {
+		return result
+	}
+	together := s.run(ctx, file, divide(file, true))
+	for i, f := range result.Findings {
+		if f.astray() {
+			if result.Findings[i] = nil; i < len(together.Findings) {
+				result.Findings[i] = together.Findings[i]
 			}
-			phaseCtx, cancel := ctx, func() {}
-			if options.Budget > 0 {
-				left := time.Duration(float64(options.Budget)*until) - time.Since(start)
-				phaseCtx, cancel = context.WithTimeout(ctx, left/time.Duration(countOpen(parts[i:])))
-			}
-			phase(phaseCtx, p)
-			cancel()
-			total.States, total.Runs = total.States+p.States-p.counted.States, total.Runs+p.Runs-p.counted.Runs
-			p.counted = p.Stats
 		}
 	}
-	progress := func(p *part) {
-		if options.Progress != nil {
-			options.Progress(Stats{total.States + p.States - p.counted.States, p.Depth, total.Runs + p.Runs - p.counted.Runs})
-		}
+	result.Findings = slices.DeleteFunc(result.Findings, func(f *Finding) bool { return f == nil })
+	if stuckAstray {
+		result.Stuck, result.StuckAgent, result.Complete = together.Stuck, together.StuckAgent, together.Complete
 	}
-	if !file.Tree.Program.Opaque() {
-		each(exhaustiveShare, func(ctx context.Context, p *part) { p.exhaust(ctx, options, progress) })
-	}
-	each(1, func(ctx context.Context, p *part) { p.wander(ctx, options, progress) })
-	return conclude(file, parts, *total)
+	return result
 }
 
-func countOpen(parts []*part) int {
-	open := 0
-	for _, p := range parts {
-		if !p.closed && !p.settled() {
-			open++
-		}
+// astray reports whether an example that was found for one agent does not replay
+// beside the others, as one of them has a tick that cannot be run.
+func (f *Finding) astray() bool { return f.Example != nil && !f.Example.replays }
+
+// search shares a budget among parts.
+type search struct {
+	Options
+	start time.Time
+	total Stats
+}
+
+func (s *search) run(ctx context.Context, file *scenario.File, parts []*part) *Result {
+	s.total = Stats{}
+	if s.Budget > 0 {
+		s.Budget, s.start = max(1, s.Budget-time.Since(s.start)), time.Now()
 	}
-	return open
+	if !file.Tree.Program.Opaque() {
+		s.each(ctx, parts, exhaustiveShare, exhaust)
+	}
+	s.each(ctx, parts, 1, wander)
+	return conclude(file, parts, s.total)
+}
+
+// each runs a phase on the open parts, until a share of the budget is spent.
+func (s *search) each(ctx context.Context, parts []*part, share float64, phase func(context.Context, *part, Options, func())) {
+	open := slices.DeleteFunc(slices.Clone(parts), func(p *part) bool { return p.closed || p.settled() })
+	for i, p := range open {
+		left := time.Duration(float64(s.Budget)*share) - time.Since(s.start)
+		if ctx.Err() != nil || s.Budget > 0 && left <= 0 {
+			return
+		}
+		phaseCtx, cancel := ctx, func() {}
+		if s.Budget > 0 {
+			phaseCtx, cancel = context.WithTimeout(ctx, left/time.Duration(len(open)-i))
+		}
+		before := p.Stats
+		total := func() Stats {
+			return Stats{s.total.States + p.States - before.States, p.Depth, s.total.Runs + p.Runs - before.Runs}
+		}
+		phase(phaseCtx, p, s.Options, func() {
+			if s.Progress != nil {
+				s.Progress(total())
+			}
+		})
+		cancel()
+		s.total = total()
+	}
 }
 
 func conclude(file *scenario.File, parts []*part, total Stats) *Result {
-	result := &Result{Stats: total, Complete: true}
-	result.Depth = parts[0].Depth
-	findings := map[*scenario.Invariant]*Finding{}
+	result := &Result{Stats: total, Complete: !slices.ContainsFunc(parts, (*part).incomplete)}
+	result.Depth = depthOf(parts)
+	having := map[*scenario.Invariant][]*part{}
+	for _, p := range parts {
+		for _, inv := range p.invariants {
+			having[inv] = append(having[inv], p)
+		}
+	}
 	for _, inv := range file.Invariants {
-		findings[inv] = &Finding{Invariant: inv, Proved: true}
-		result.Findings = append(result.Findings, findings[inv])
+		result.Findings = append(result.Findings, judge(inv, having[inv]))
 	}
 	var fault, stuck *trail
-	broken := map[*scenario.Invariant]*trail{}
-	reached := make([]bool, len(file.Tree.Nodes))
 	for _, p := range parts {
-		// Past a fault lie states that nobody has seen.
-		complete := p.closed && p.fault == nil
-		result.Complete, result.Depth = result.Complete && complete, min(result.Depth, p.Depth)
 		fault, stuck = shorter(fault, p.fault), shorter(stuck, p.stuck)
-		for i, inv := range p.invariants {
-			f := findings[inv]
-			if f.States == 0 || !p.closed {
-				f.Depth = p.Depth
-			}
-			f.Proved, f.Held = f.Proved && complete && p.broken[i] == nil, f.Held || p.held[i]
-			f.States, f.Runs = f.States+p.States, f.Runs+p.Runs
-			broken[inv] = shorter(broken[inv], p.broken[i])
-		}
-		for node, outcomes := range p.seen {
-			reached[node] = reached[node] || outcomes != 0
-		}
-	}
-	for _, f := range result.Findings {
-		if found := broken[f.Invariant]; found != nil {
-			f.Example = newExample(file, f.Invariant, found)
-			f.Example.Shortest = found.exhaustive && searchedBelow(parts, f.Invariant, len(found.moves))
-		}
 	}
 	if fault != nil {
-		result.Findings = append(result.Findings, &Finding{Example: newExample(file, nil, fault), Stats: total})
+		result.Findings = append(result.Findings, &Finding{Example: newExample(nil, fault, parts), Stats: result.Stats})
 	}
 	if len(file.Invariants) > 0 {
 		return result
 	}
 	if stuck != nil {
-		result.Stuck = &Example{file: file, moves: stuck.moves, Shortest: true, hangs: true}
+		result.Stuck, result.StuckAgent = &Example{file: file, moves: stuck.moves, hangs: true}, stuck.agent
+	}
+	reached := func(node int) bool {
+		return slices.ContainsFunc(parts, func(p *part) bool { return p.seen[node] != 0 })
 	}
 	for node, n := range file.Tree.Nodes {
-		if !reached[node] && (n.Parent < 0 || reached[n.Parent]) {
+		if !reached(node) && n.Parent >= 0 && reached(n.Parent) {
 			result.Unreached = append(result.Unreached, node)
 		}
 	}
 	return result
 }
 
-// searchedBelow reports whether every part with the invariant has tried all shorter inputs.
-func searchedBelow(parts []*part, inv *scenario.Invariant, ticks int) bool {
+// judge gives the verdict on an invariant, from the parts that have it.
+func judge(inv *scenario.Invariant, parts []*part) *Finding {
+	f := &Finding{Invariant: inv, Stats: Stats{Depth: depthOf(parts)}}
+	var broken *trail
 	for _, p := range parts {
-		for _, has := range p.invariants {
-			if has == inv && !p.closed && p.Depth < ticks-1 {
-				return false
-			}
+		i := slices.Index(p.invariants, inv)
+		f.States, f.Runs, f.Held, broken = f.States+p.States, f.Runs+p.Runs, f.Held || p.held[i], shorter(broken, p.broken[i])
+	}
+	if f.Proved = broken == nil && !slices.ContainsFunc(parts, (*part).incomplete); broken != nil {
+		f.Example = newExample(inv, broken, parts)
+	}
+	return f
+}
+
+// depthOf is the number of ticks up to which all the parts have tried every input.
+func depthOf(parts []*part) int {
+	deepest, open := 0, math.MaxInt
+	for _, p := range parts {
+		if deepest = max(deepest, p.Depth); !p.closed {
+			open = min(open, p.Depth)
 		}
 	}
-	return true
+	return min(deepest, open)
 }
 
 // trail is the moves that lead to a finding.
 type trail struct {
 	moves      []move
 	exhaustive bool
+	agent      int        // the one that is stuck
+	fault      source.Pos // of a tick that cannot be run
 }
 
 func shorter(a, b *trail) *trail {

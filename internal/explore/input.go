@@ -33,6 +33,17 @@ func newInputs(file *scenario.File, setup *scenario.Setup, exprs []*expr.Expr) [
 	return inputs
 }
 
+// refine tells more values apart, where the expressions after the first few read them.
+func refine(file *scenario.File, inputs []input, exprs []*expr.Expr, first int) []input {
+	inputs = slices.Clone(inputs)
+	for i := range inputs {
+		if in := &inputs[i]; len(in.choices) < len(in.Values) && len(viewsOf(in.Var, exprs[first:])) > 0 {
+			in.choices = distinguishable(file, in.Vary, viewsOf(in.Var, exprs))
+		}
+	}
+	return inputs
+}
+
 func viewsOf(v *expr.Var, exprs []*expr.Expr) (views []expr.View) {
 	for _, e := range exprs {
 		for _, view := range e.Views {

@@ -18,30 +18,37 @@ type part struct {
 	inputs     []input
 
 	Stats
-	counted Stats
-	closed  bool // every reachable state was visited
-	broken  []*trail
-	held    []bool
-	fault   *trail
-	stuck   *trail
-	seen    []shape.Outcomes
+	closed bool // every reachable state was visited
+	broken []*trail
+	held   []bool
+	fault  *trail
+	stuck  *trail
+	seen   []shape.Outcomes
 }
 
 // settled reports whether nothing is left to find.
 func (p *part) settled() bool { return len(p.broken) > 0 && !slices.Contains(p.broken, nil) }
 
-// divide splits a file in two ways, neither of which can change a verdict.
-func divide(file *scenario.File) []*part {
+// incomplete reports whether some state may be unseen, as those past a fault are.
+func (p *part) incomplete() bool { return !p.closed || p.fault != nil }
+
+// divide splits a file by invariant and, unless they must stay together, by agent.
+// Each part can do at least what the whole can, so a proof in every part is a proof of the whole.
+func divide(file *scenario.File, together bool) []*part {
 	setup := playable(file)
 	scripted := scriptExprs(setup.Scripts, allHooks...)
+	shared := newInputs(file, setup, scripted)
 	var parts []*part
 	for _, invariants := range groupInvariants(file.Invariants) {
 		exprs := slices.Clone(scripted)
 		for _, inv := range invariants {
 			exprs = append(exprs, inv.Exprs()...)
 		}
-		inputs := newInputs(file, setup, exprs)
-		for _, agents := range groupAgents(file, setup, exprs) {
+		inputs, groups := refine(file, shared, exprs, len(scripted)), [][]int{nil}
+		if !together {
+			groups = groupAgents(file, setup, exprs)
+		}
+		for _, agents := range groups {
 			parts = append(parts, &part{
 				file: file, setup: setup, agents: agents, invariants: invariants, exprs: exprs, inputs: inputs,
 				broken: make([]*trail, len(invariants)), held: make([]bool, len(invariants)), seen: make([]shape.Outcomes, len(file.Tree.Nodes)),

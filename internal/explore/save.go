@@ -167,6 +167,9 @@ func Inputs(file *scenario.File) string {
 	} else if len(free) > 0 {
 		parts = append(parts, "any answer from "+strings.Join(free, ", "))
 	}
+	if len(file.Explore.Vary)+len(free) == 0 {
+		parts = append(parts, "no variable varies and no leaf is free")
+	}
 	if slices.ContainsFunc(file.Tree.Nodes, func(n shape.Node) bool { return n.Kind == shape.Chance }) {
 		parts = append(parts, "any roll of a chance")
 	}

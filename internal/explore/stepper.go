@@ -9,6 +9,7 @@ import (
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
+	"github.com/rehearse/rehearse/internal/source"
 )
 
 // move is all that is chosen for one tick, in the order that it happens.
@@ -152,21 +153,12 @@ func (s *stepper) forget() {
 	}
 }
 
-// lively reports whether the last tick finished a tree, called an action or left a timer under way.
-func (s *stepper) lively() bool {
-	nodes := s.file.Tree.Nodes
-	for _, a := range s.world.Agents {
-		for i := range nodes {
-			timer := nodes[i].Kind == shape.Wait || nodes[i].Kind == shape.Timeout || nodes[i].Delays
-			if a.Nodes[i].Running && (timer || nodes[i].Kind == shape.Action) {
-				return true
-			}
-		}
-		if a.Status != shape.Running {
-			return true
-		}
+// faultPos is where the last move went wrong, if it could not be run.
+func (s *stepper) faultPos() source.Pos {
+	if s.world.Fault == nil {
+		return source.Pos{}
 	}
-	return slices.ContainsFunc(s.world.Log, func(e sim.Entry) bool { return e.Kind == sim.Called && nodes[e.Node].CanAnswerRunning() })
+	return s.world.Fault.Pos
 }
 
 // longest is how many ticks a run can have before the clock could overflow.

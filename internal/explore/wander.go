@@ -59,7 +59,8 @@ type walk struct {
 	fault  lead
 }
 
-func (p *part) wander(ctx context.Context, options Options, progress func(*part)) {
+// wander makes random runs of a part.
+func wander(ctx context.Context, p *part, options Options, progress func()) {
 	var leads []lead
 	shards := int64(max(1, options.Shards))
 	for next := int64(max(1, options.Shard) - 1); ctx.Err() == nil && !p.settled(); {
@@ -78,7 +79,7 @@ func (p *part) wander(ctx context.Context, options Options, progress func(*part)
 				leads = append(leads, w.lead)
 			}
 		}
-		progress(p)
+		progress()
 	}
 }
 
@@ -145,4 +146,5 @@ func (p *part) keep(into **trail, l lead) {
 		s.step(tick == 0)
 		(*into).moves = append((*into).moves, s.move.clone())
 	}
+	(*into).fault = s.faultPos()
 }

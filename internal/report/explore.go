@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/rehearse/rehearse/harness"
 	"github.com/rehearse/rehearse/internal/source"
@@ -29,6 +30,8 @@ func (p Printer) Exploration(x *harness.Exploration) {
 		p.printf("%d violated, %d proved, %d unproven", counts[harness.Violated], counts[harness.Proved], counts[harness.Unproven])
 	case len(x.Faults) > 0:
 		p.printf("%s in %s", source.Count(len(x.Faults), "fault"), source.Count(x.States, "state"))
+	case x.Complete && len(x.Warnings) > 0: // they may be about nodes that never ran
+		p.printf("%s  the tree never gets stuck (in all %s)", p.paint(green, "proved"), source.Count(x.States, "state"))
 	case x.Complete:
 		p.printf("%s  every node can run, and the tree never gets stuck (in all %s)", p.paint(green, "proved"), source.Count(x.States, "state"))
 	default:
@@ -38,15 +41,21 @@ func (p Printer) Exploration(x *harness.Exploration) {
 }
 
 func reach(e harness.Effort) string {
-	runs := source.Count(e.Runs, "random run")
-	if e.Depth == 0 {
-		return "it held in " + runs
+	var tried []string
+	if e.Depth > 0 {
+		tried = append(tried, fmt.Sprintf("every input of up to %s, in %s", source.Count(e.Depth, "tick"), source.Count(e.States, "state")))
 	}
-	return fmt.Sprintf("it held for every input of up to %s, in %s, and in %s", source.Count(e.Depth, "tick"), source.Count(e.States, "state"), runs)
+	if e.Runs > 0 {
+		tried = append(tried, source.Count(e.Runs, "random run"))
+	}
+	if tried == nil {
+		return "the search ended before it had tried every first tick"
+	}
+	return "tried " + strings.Join(tried, ", and ")
 }
 
 func (p Printer) violation(f *harness.Finding) {
-	how := "shrunk from a random run"
+	how := "there may be a shorter way"
 	if f.Shortest {
 		how = "the shortest way"
 	}

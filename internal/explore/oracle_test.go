@@ -1,0 +1,180 @@
+package explore_test
+
+import (
+	"context"
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	"pgregory.net/rapid"
+
+	"github.com/rehearse/rehearse/internal/explore"
+	"github.com/rehearse/rehearse/internal/expr"
+	"github.com/rehearse/rehearse/internal/run"
+	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/sim"
+)
+
+// oracle knows nothing of keys, parts or kinds of value. It plays whole runs from nothing, with every agent.
+type oracle struct {
+	file     *scenario.File
+	depth    int                         // it has played every input of this many ticks
+	earliest map[*scenario.Invariant]int // the soonest tick at which it saw each broken; nil stands for a fault
+	held     map[*scenario.Invariant]bool
+}
+
+func consult(file *scenario.File) *oracle {
+	const mostRuns, deepest, samples, sampleTicks = 2500, 8, 60, 16
+	o := &oracle{file: file, earliest: map[*scenario.Invariant]int{}, held: map[*scenario.Invariant]bool{}}
+	for left := mostRuns; o.depth < deepest && o.playAll(o.depth+1, &left); {
+		o.depth++
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range samples {
+		o.play(sampleTicks, random.IntN)
+	}
+	return o
+}
+
+// playAll reports whether there were enough runs left for every input of a length.
+func (o *oracle) playAll(ticks int, left *int) bool {
+	for pending := [][]int{nil}; len(pending) > 0; *left-- {
+		if *left == 0 {
+			return false
+		}
+		picks, at := pending[len(pending)-1], 0
+		pending = pending[:len(pending)-1]
+		o.play(ticks, func(options int) int {
+			if at == len(picks) {
+				for other := 1; other < options; other++ {
+					pending = append(pending, append(picks[:at:at], other))
+				}
+				picks = append(picks, 0)
+			}
+			at++
+			return picks[at-1]
+		})
+	}
+	return true
+}
+
+func (o *oracle) play(ticks int, pick func(options int) int) {
+	f := o.file
+	w := sim.New(sim.Config{File: f, Setup: f.Setup, Invariants: f.Invariants})
+	w.Choose = func(_ *sim.Agent, node int) shape.Status {
+		switch n := &f.Tree.Nodes[node]; {
+		case n.Kind == shape.Chance && n.P > 0 && n.P < 1:
+			return shape.StatusOf(pick(2) == 0)
+		case n.Kind == shape.Chance || !f.Explore.Free[f.Setup.KeyOf[node]]:
+			return 0
+		case n.Kind == shape.Condition:
+			return shape.StatusOf(pick(2) == 0)
+		}
+		return []shape.Status{shape.Running, shape.Success, shape.Failure}[pick(3)]
+	}
+	var now time.Duration
+	for tick := 1; tick <= ticks; tick++ {
+		w.Begin()
+		for _, a := range w.Agents {
+			if f.Explore.Reset && tick > 1 && pick(2) == 1 {
+				a.Reset()
+			}
+		}
+		for _, a := range w.Agents {
+			o.vary(a, pick)
+		}
+		if tick > 1 {
+			now += f.Explore.Dts[pick(len(f.Explore.Dts))]
+		}
+		if w.Tick(now); w.Fault != nil {
+			o.note(nil, tick)
+			break
+		}
+		for _, breach := range w.Breaches {
+			o.note(f.Invariants[breach.Invariant], tick)
+		}
+	}
+	for i, held := range w.Held {
+		o.held[f.Invariants[i]] = o.held[f.Invariants[i]] || held
+	}
+}
+
+// vary leaves each variable alone, or gives it another of its declared values. An agent's own list replaces everyone's.
+func (o *oracle) vary(a *sim.Agent, pick func(int) int) {
+	for _, v := range o.file.Vars {
+		var declared []expr.Value
+		for _, vary := range o.file.Explore.Vary {
+			if vary.Var == v && (vary.Agent == a.Index || vary.Agent == scenario.Every && declared == nil) && (!v.Shared || a.Index == 0) {
+				declared = vary.Values
+			}
+		}
+		options := []expr.Value{*a.Env.Slot(v)}
+		for _, value := range declared {
+			if value != options[0] {
+				options = append(options, value)
+			}
+		}
+		a.Set(v, options[pick(len(options))], v.Pos)
+	}
+}
+
+func (o *oracle) note(inv *scenario.Invariant, tick int) {
+	if before, seen := o.earliest[inv]; !seen || tick < before {
+		o.earliest[inv] = tick
+	}
+}
+
+func TestVerdictsAgreeWithBruteForce(t *testing.T) {
+	var proofs, late int
+	dir := t.TempDir()
+	rapid.Check(t, func(t *rapid.T) {
+		g := NewWithT(t)
+		tree, rest := drawWorld(t)
+		t.Logf("tree: %s\n%s", tree, rest)
+		file := loadWithTreeFile(g, dir, tree, rest)
+		// A little memory leaves more to the random runs.
+		result, o := explore.File(context.Background(), file, bounded(2, oneOf[int64](t, 40_000, 40_000, 1000))), consult(file)
+		for _, f := range result.Findings {
+			earliest, broken := o.earliest[f.Invariant]
+			if f.Example == nil {
+				g.Expect(broken && (f.Proved || earliest <= f.Depth)).To(BeFalse(), "%s: missed at tick %d", f.Invariant.Name, earliest)
+				if f.Proved {
+					g.Expect(o.earliest).NotTo(HaveKey(BeNil()), "proved past a fault")
+					g.Expect(f.Held || !o.held[f.Invariant]).To(BeTrue(), "its while held")
+					proofs++
+				}
+				continue
+			}
+			ticks := f.Example.Ticks()
+			g.Expect(f.Proved).To(BeFalse())
+			g.Expect(ticks > o.depth || broken && earliest <= ticks).To(BeTrue(), "no declared input of %d ticks does this:\n%s", ticks, f.Example.Text(dir))
+			g.Expect(f.Example.Shortest && broken && earliest < ticks).To(BeFalse(), "%d ticks will do, for:\n%s", earliest, f.Example.Text(dir))
+			g.Expect(f.Example.Shortest || f.Depth < ticks).To(BeTrue(), "it was in reach of the breadth-first search")
+			if expectReplay(g, dir, f); ticks > 2 && f.Example.Shortest {
+				late++
+			}
+		}
+	})
+	NewWithT(t).Expect(min(proofs, late)).To(BeNumerically(">", 30), "the worlds are too dull: %d proofs, %d late violations", proofs, late)
+}
+
+// expectReplay checks that a saved example fails for its own reason, on its last tick.
+func expectReplay(g Gomega, dir string, f *explore.Finding) {
+	text := f.Example.Text(dir)
+	saved, err := scenario.Loader{}.LoadText(dir+"/saved.scenario.yaml", text)
+	g.Expect(err).NotTo(HaveOccurred(), text)
+	outcome := run.Scenario(saved.Scenarios[0], run.Options{})
+	g.Expect(outcome.Failure).NotTo(BeNil(), text)
+	ticks := int(outcome.World.Ticks)
+	if outcome.World.IsReset {
+		ticks++
+	}
+	g.Expect(ticks).To(Equal(f.Example.Ticks()), text)
+	if f.Invariant == nil {
+		g.Expect(outcome.World.Fault).NotTo(BeNil(), text)
+	} else {
+		g.Expect(outcome.Failure.Invariant).To(Equal(f.Invariant.Name), text)
+	}
+}
