@@ -1,0 +1,28 @@
+package scenarios_test
+
+import (
+	"testing"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/rehearse/rehearse/harness"
+	"github.com/rehearse/rehearse/harness/suite"
+)
+
+func TestScenarios(t *testing.T) {
+	RegisterFailHandler(Fail)
+	RunSpecs(t, "scenarios")
+}
+
+// The files of goguard are skipped here: its own tests bind their Go code.
+var _ = suite.Scenarios(".")
+
+var _ = Describe("proofs", func() {
+	// With Runs and no Budget, a slow machine reaches the same verdict.
+	proof := suite.Demand{Proof: true, Search: harness.Search{Runs: 1}}
+	suite.Invariants("guard/mended.scenario.yaml", proof)
+	suite.Invariants("guard/three.scenario.yaml", proof)
+	suite.Invariants("boss/boss.scenario.yaml", proof)
+	suite.Invariants("squad/squad.scenario.yaml", proof)
+})
