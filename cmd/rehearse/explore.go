@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"slices"
@@ -17,6 +18,7 @@ type exploreFlags struct {
 	search             harness.Search
 	memory             int64
 	shard              shardFlag
+	html               reportFlag
 	out                string
 	json, requireProof bool
 }
@@ -42,6 +44,7 @@ Ctrl-C stops the search and prints what it has.`,
 	flags.Int64Var(&f.memory, "memory", 1024, "the most `MiB` of states to keep")
 	flags.Var(&f.shard, "shard", "make only part I of N of the random runs")
 	flags.StringVar(&f.out, "out", "", "save each counterexample as a scenario file in `DIR`")
+	flags.Var(&f.html, "html", "also write a page on which to step through each counterexample")
 	flags.BoolVar(&f.requireProof, "require-proof", false, "exit 1 if a verdict is unproven")
 	flags.BoolVar(&f.json, "json", false, "print one JSON object in place of text")
 	return cmd
@@ -68,6 +71,7 @@ func (f *exploreFlags) explore(cmd *cobra.Command, args []string) error {
 	for i := 0; f.out != "" && i < len(found.Invariants); i++ {
 		err = errors.Join(err, found.Invariants[i].Save(f.out))
 	}
+	err = errors.Join(err, writeReport(f.html.path, func(w io.Writer) error { return writeExplorePage(w, found) }))
 	if f.json {
 		err = errors.Join(err, report.ExplorationJSON(os.Stdout, found))
 	} else {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strconv"
 
 	"golang.org/x/term"
 
@@ -20,6 +21,19 @@ func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) && os.Get
 
 func printer(f *os.File) report.Printer {
 	return report.Printer{Out: f, Colour: isTerminal(f) && os.Getenv("NO_COLOR") == ""}
+}
+
+// terminalWidth is COLUMNS if that is set, as it is the only guide in a pipe.
+func terminalWidth() int {
+	const narrowest, piped = 30, 100
+	width, err := strconv.Atoi(os.Getenv("COLUMNS"))
+	if err != nil {
+		width, _, err = term.GetSize(int(os.Stdout.Fd()))
+	}
+	if err != nil || width <= 0 {
+		return piped
+	}
+	return max(width, narrowest)
 }
 
 func newProgress() *report.Progress {

@@ -18,7 +18,7 @@ type testFlags struct {
 	update, json, verbose, cover bool
 	run                          patternFlag
 	tags                         []string
-	junit                        reportFlag
+	junit, html                  reportFlag
 	coverMin                     percentFlag
 	shard                        shardFlag
 }
@@ -34,7 +34,7 @@ func newTest() *cobra.Command {
   rehearse test guard.scenario.yaml --run 'injury|chase'
   rehearse test --update
   rehearse test --cover --cover-min 90
-  rehearse test --shard 2/4 --junit junit.xml`,
+  rehearse test --shard 2/4 --junit junit.xml --html report.html`,
 		ValidArgsFunction: completeInputs,
 		RunE:              func(_ *cobra.Command, args []string) error { return f.test(pathsOrHere(args)) },
 	}
@@ -46,6 +46,7 @@ func newTest() *cobra.Command {
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "list the scenarios that pass too")
 	flags.BoolVar(&f.json, "json", false, "print one JSON object in place of text")
 	flags.Var(&f.junit, "junit", "also write a JUnit report")
+	flags.Var(&f.html, "html", "also write a page on which to step through each run")
 	flags.BoolVar(&f.cover, "cover", false, "count the outcomes that each node has had")
 	flags.Var(&f.coverMin, "cover-min", "fail below this coverage")
 	return cmd
@@ -57,7 +58,7 @@ func (f *testFlags) options(progress *report.Progress, matched *int) []harness.O
 	if f.update {
 		options = append(options, harness.WithUpdate(true))
 	}
-	if f.cover || f.coverMin.set {
+	if f.cover || f.coverMin.set || f.html.path != "" {
 		options = append(options, harness.WithCoverage())
 	}
 	if progress != nil {
@@ -111,6 +112,9 @@ func (f *testFlags) test(paths []string) error {
 
 func (f *testFlags) report(r *harness.Report) error {
 	var err error
+	if !f.cover && !f.coverMin.set {
+		r.Coverage = nil // only the page asked for it
+	}
 	if out := printer(os.Stdout); f.json {
 		err = report.TestJSON(os.Stdout, r)
 	} else {
@@ -123,5 +127,7 @@ func (f *testFlags) report(r *harness.Report) error {
 			out.Summary(r)
 		}
 	}
-	return errors.Join(err, writeReport(f.junit.path, func(w io.Writer) error { return report.JUnit(w, r) }))
+	return errors.Join(err,
+		writeReport(f.junit.path, func(w io.Writer) error { return report.JUnit(w, r) }),
+		writeReport(f.html.path, func(w io.Writer) error { return writeTestPage(w, r) }))
 }

@@ -12,9 +12,10 @@ import (
 )
 
 const (
-	wholeTree = 40  // a tree of more nodes is shown without the branches that were left alone
-	mostLines = 120 // of any tree
-	notesAt   = 56  // the furthest column at which notes line up
+	wholeTree    = 40  // a tree of more nodes is shown without the branches that were left alone
+	mostLines    = 120 // of any tree
+	mostSettings = 60  // columns of an XML node's ports
+	notesAt      = 56  // the furthest column at which notes line up
 )
 
 // Tree draws the trace, with the values behind each answer and the halts in order.
@@ -24,7 +25,7 @@ func (b *Beat) Tree() string {
 	for i := 0; i < len(b.tree.Nodes); i++ {
 		n := &b.tree.Nodes[i]
 		line, note := strings.Repeat("  ", n.Depth)+source.Line(n.Label)+" "+b.Statuses[i].String(), b.note(i)
-		if len(b.tree.Nodes) > wholeTree && len(n.Children) > 0 && !b.touched(i) {
+		if len(b.tree.Nodes) > wholeTree && len(n.Children) > 0 && !b.Touched(i) {
 			note = fmt.Sprintf("and %s below it", source.Count(n.End-i-1, "node"))
 			i = n.End - 1
 		}
@@ -42,17 +43,30 @@ func (b *Beat) Tree() string {
 	return strings.Join(lines, "\n")
 }
 
-func (b *Beat) touched(node int) bool {
-	return b.Statuses[node] != 0 || b.Halt(node) > 0 || b.agent.Nodes[node].Running
-}
-
 func (b *Beat) note(node int) string {
 	var parts []string
 	if basis := b.basis(node); basis != "" {
 		parts = append(parts, basis)
 	}
+	if n := &b.tree.Nodes[node]; b.tree.XML && len(n.Ports) > 0 && b.Touched(node) {
+		parts = append(parts, Clip(n.Settings(), mostSettings))
+	}
 	if place := b.Halt(node); place > 0 {
 		parts = append(parts, fmt.Sprintf("halt %d: %s", place, run.HaltReason(b.Halts[place-1], b.Title)))
 	}
 	return strings.Join(parts, "; ")
+}
+
+// Clip shortens text to so many columns of a terminal.
+func Clip(text string, columns int) string {
+	if uniseg.StringWidth(text) <= columns {
+		return text
+	}
+	var kept strings.Builder
+	for graphemes := uniseg.NewGraphemes(text); graphemes.Next(); kept.WriteString(graphemes.Str()) {
+		if columns -= graphemes.Width(); columns < 1 {
+			break
+		}
+	}
+	return kept.String() + "…"
 }

@@ -18,14 +18,15 @@ type Printer struct {
 
 // The colours, as ANSI parameters.
 const (
-	red    = "1;31"
-	green  = "32"
-	yellow = "33"
-	faint  = "2"
+	red     = "1;31"
+	green   = "32"
+	yellow  = "33"
+	magenta = "1;35"
+	faint   = "2"
 )
 
 func (p Printer) paint(colour, text string) string {
-	if !p.Colour {
+	if !p.Colour || colour == "" || text == "" {
 		return text
 	}
 	return "\x1b[" + colour + "m" + text + "\x1b[0m"

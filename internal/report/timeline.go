@@ -1,0 +1,181 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/rehearse/rehearse/internal/explain"
+	"github.com/rehearse/rehearse/internal/expr"
+	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/sim"
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+// maxTimelineCells bounds a timeline's memory. Past it, only the latest columns are kept.
+const maxTimelineCells = 200_000
+
+// Timeline is one agent's run, with a row for each node and variable, and a
+// column for each tick. Ticks in which every node did the same share a column.
+type Timeline struct {
+	Agent   int
+	world   *sim.World
+	columns []column
+	values  []expr.Value // at the end of the last column
+	dropped bool
+}
+
+type column struct {
+	from, to   int64
+	start, end time.Duration
+	reset      bool
+	cells      []cell
+	values     []string // by variable; "" if unchanged
+}
+
+type cell struct {
+	status shape.Status
+	halt   int32
+}
+
+var glyphs = [...]string{"·", "✓", "✗", "▸", "-"}
+
+func (c cell) String() string {
+	if c.halt > 0 {
+		return fmt.Sprintf("H%d", c.halt)
+	}
+	return glyphs[c.status]
+}
+
+func (c cell) colour() string {
+	if c.halt > 0 {
+		return magenta
+	}
+	return [...]string{faint, green, red, yellow, faint}[c.status]
+}
+
+// Watch records a beat.
+func (t *Timeline) Watch(w *sim.World) {
+	a := w.Agents[t.Agent]
+	if w.IsReset && a.Status != 0 {
+		return
+	}
+	t.world = w
+	beat, cells := explain.NewBeat(w, a), make([]cell, len(a.Nodes))
+	for node := range cells {
+		cells[node] = cell{beat.Statuses[node], int32(beat.Halt(node))}
+	}
+	if last := len(t.columns) - 1; last < 0 || w.IsReset || t.columns[last].reset || !slices.Equal(cells, t.columns[last].cells) {
+		if len(t.columns) > 1 && len(t.columns)*len(cells) > maxTimelineCells {
+			t.columns, t.dropped = t.columns[1:], true
+		}
+		t.columns = append(t.columns, column{from: w.Ticks, start: w.Now, reset: w.IsReset, cells: cells, values: make([]string, len(w.File.Vars))})
+	}
+	c := &t.columns[len(t.columns)-1]
+	c.to, c.end = w.Ticks, w.Now
+	if t.values == nil {
+		t.values = make([]expr.Value, len(w.File.Vars))
+	}
+	for i, v := range w.File.Vars {
+		if value := *a.Env.Slot(v); value != t.values[i] {
+			t.values[i], c.values[i] = value, explain.Clip(value.String(), 10)
+		}
+	}
+}
+
+func (c *column) heads() (tick, at string) {
+	switch {
+	case c.reset:
+		return "reset", ""
+	case c.to > c.from:
+		return fmt.Sprintf("%d-%d", c.from, c.to), c.start.String()
+	}
+	return fmt.Sprint(c.from), c.start.String()
+}
+
+func (c *column) width() int {
+	tick, at := c.heads()
+	width := max(len(tick), uniseg.StringWidth(at))
+	for _, cell := range c.cells {
+		if cell.halt > 0 {
+			width = max(width, len(cell.String()))
+		}
+	}
+	for _, value := range c.values {
+		width = max(width, uniseg.StringWidth(value))
+	}
+	return width + 1
+}
+
+// Timeline prints a timeline in blocks that fit a terminal's width.
+func (p Printer) Timeline(t *Timeline, width int) {
+	if t.world == nil {
+		return
+	}
+	if t.dropped {
+		p.printf("(the run is long: ticks before %d are left out; see them with --tick)\n", t.columns[0].from)
+	}
+	labels, margin := t.labels(width / 2)
+	for rest := t.columns; len(rest) > 0; {
+		var widths []int
+		for room := width - margin; len(widths) < len(rest); {
+			next := rest[len(widths)].width()
+			if room -= next; room < 0 && len(widths) > 0 {
+				break
+			}
+			widths = append(widths, next)
+		}
+		for row, label := range labels {
+			line := pad(label, margin)
+			for i, width := range widths {
+				text, colour := rest[i].text(row)
+				line += p.paint(colour, text) + pad(text, width)[len(text):]
+			}
+			p.printf("%s\n", strings.TrimRight(line, " "))
+		}
+		p.printf("\n")
+		rest = rest[len(widths):]
+	}
+}
+
+// Legend explains a timeline's cells.
+func (p Printer) Legend() {
+	p.printf("%s\n", p.paint(faint, "✓ success  ✗ failure  ▸ running  H1 first halt  - skipped  · not ticked"))
+}
+
+const headRows = 2
+
+func (t *Timeline) labels(most int) (labels []string, margin int) {
+	labels = []string{"tick", "at"}
+	for _, n := range t.world.Tree.Nodes {
+		label := strings.Repeat("  ", min(n.Depth, most/4)) + source.Line(n.Label) + " " + n.Settings()
+		labels = append(labels, strings.TrimRight(label, " "))
+	}
+	for _, v := range t.world.File.Vars {
+		labels = append(labels, v.Name+" =")
+	}
+	for i := range labels {
+		labels[i] = explain.Clip(labels[i], most)
+		margin = max(margin, uniseg.StringWidth(labels[i])+2)
+	}
+	return labels, margin
+}
+
+func (c *column) text(row int) (text, colour string) {
+	switch node := row - headRows; {
+	case node < 0:
+		tick, at := c.heads()
+		return [...]string{tick, at}[row], faint
+	case node < len(c.cells):
+		return c.cells[node].String(), c.cells[node].colour()
+	default:
+		return c.values[node-len(c.cells)], ""
+	}
+}
+
+func pad(text string, width int) string {
+	return text + strings.Repeat(" ", max(0, width-uniseg.StringWidth(text)))
+}
