@@ -103,6 +103,7 @@ func (l *loader) read(root *doc.Value) {
 	l.readTree(top, root.Pos)
 	l.readAgents(top["agents"])
 	l.readVars(top["vars"], top["shared"])
+	l.checkReads()
 	l.checkSize(top, root.Pos)
 	if v := top["dt"]; v != nil {
 		f.Dt = l.step(v)

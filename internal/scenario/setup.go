@@ -141,7 +141,7 @@ func (f *File) CanExplore() error {
 			return errs.Err()
 		}
 	}
-	return nil
+	return f.guesswork()
 }
 
 // ForceTargets returns the nodes that a name or path means in a 'force'.

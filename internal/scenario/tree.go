@@ -88,7 +88,9 @@ func (l *loader) code() native.Builder {
 }
 
 func (l *loader) buildTree(path string, from source.Pos, top map[string]*doc.Value) {
-	if root := l.parse(path, from); root != nil {
+	if isXML(path) {
+		l.buildXML(path, from, top)
+	} else if root := l.parse(path, from); root != nil {
 		l.buildSpecs(root, top)
 	}
 }

@@ -55,6 +55,8 @@ type Host interface {
 	Halted(node int, cause engine.Cause, by int)
 	// Lookup returns a variable's value, for a port that names it.
 	Lookup(name string) (expr.Value, bool)
+	// Store sets a declared variable, for a port that writes to it.
+	Store(name string, value expr.Value)
 }
 
 // Fault is why a tick cannot go on.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
@@ -103,11 +104,26 @@ type Tree struct {
 	XML     bool     // it follows BehaviorTree.CPP's rules
 	Keys    []string // the variables that its ports read
 
+	Reads []Read
+	// What was guessed in loading a bare XML tree: by ID, what its own nodes act as; and its main tree.
+	Guesses     map[string]string
+	GuessedMain string
+
 	// Spare is the names of leaves that only unused subtrees have.
 	Spare  []string
 	Unused []Subtree
 
 	byName map[string][]int
+}
+
+// Read is a port that takes its value from a variable.
+type Read struct {
+	Variable string
+	Pos      source.Pos
+	What     string     // the port, for a message
+	Example  expr.Value // a value that would do
+	Optional bool       // the variable may be missing
+	Writes   bool
 }
 
 // Subtree is a named tree.

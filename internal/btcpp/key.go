@@ -1,0 +1,77 @@
+package btcpp
+
+import (
+	"encoding/binary"
+	"time"
+
+	"github.com/rehearse/rehearse/internal/shape"
+)
+
+// AppendKey writes the wake-up flag, each timer's time left, and the memory of each node that has any.
+func (m *machine) AppendKey(key []byte, now time.Duration) []byte {
+	number := func(n int64) { key = binary.AppendVarint(key, n) }
+	number(bit(m.wake) | int64(len(m.timers))<<1)
+	for _, i := range m.timers {
+		number(int64(i))
+		number(int64(m.mem[i].time - now))
+	}
+	for i, mem := range m.mem {
+		if mem.time = 0; mem == (memory{}) {
+			continue
+		}
+		number(int64(i))
+		number(int64(mem.stored) | int64(mem.finished)<<2 | bit(mem.open)<<4 | bit(mem.on)<<5 | bit(mem.off)<<6)
+		number(int64(mem.place))
+		number(int64(mem.count))
+		if m.nodes[i].op == opRate {
+			number(int64(m.age(i, now)))
+		}
+	}
+	return key
+}
+
+// age is the time since a RateController's stamp. Once it is due, how long ago no longer matters.
+func (m *machine) age(i int, now time.Duration) time.Duration {
+	const longAgo = 1 << 62
+	hz, age := &m.nodes[i].ports[0], now-m.mem[i].time
+	switch {
+	case m.mem[i].stored == idle || hz.variable == "" && hz.number == 0:
+		return 0
+	case hz.variable == "" && age.Seconds() >= 1/hz.number && age < longAgo:
+		return longAgo
+	}
+	return min(age, longAgo)
+}
+
+func bit(on bool) int64 {
+	if on {
+		return 1
+	}
+	return 0
+}
+
+func (m *machine) RestoreKey(key []byte, now time.Duration) {
+	number := func() int64 {
+		n, size := binary.Varint(key)
+		key = key[size:]
+		return n
+	}
+	clear(m.mem)
+	head := number()
+	m.now, m.wake, m.timers = now, head&1 != 0, m.timers[:0]
+	for range head >> 1 {
+		i := int(number())
+		m.timers, m.mem[i].time = append(m.timers, i), now+time.Duration(number())
+	}
+	for len(key) > 0 {
+		i, bits := number(), number()
+		mem := &m.mem[i]
+		mem.stored, mem.finished = shape.Status(bits&3), shape.Status(bits>>2&3)
+		mem.open, mem.on, mem.off = bits&(1<<4) != 0, bits&(1<<5) != 0, bits&(1<<6) != 0
+		mem.place = int(number())
+		mem.count = int(number())
+		if m.nodes[i].op == opRate {
+			mem.time = now - time.Duration(number())
+		}
+	}
+}

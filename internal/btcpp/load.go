@@ -1,0 +1,212 @@
+package btcpp
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rehearse/rehearse/engine"
+	"github.com/rehearse/rehearse/internal/expr"
+	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+// Load reads an XML file. It returns nil after reporting errors.
+func (ld Loader) Load(path string, from source.Pos) *shape.Tree {
+	l := library{Loader: ld, trees: map[string]*definition{}, models: map[string]*element{}, read: map[string]bool{}}
+	before := len(*l.Errs)
+	for _, model := range l.Models {
+		l.document(model.Text, model.Pos, 0)
+	}
+	clear(l.read)
+	root, own := l.document(path, from, 0)
+	if root == nil {
+		return nil
+	}
+	l.checkStands()
+	main := l.main(root, own)
+	for _, d := range l.order {
+		l.checkTree(d, 1)
+	}
+	switch {
+	case main == nil || len(*l.Errs) > before || l.Errs.Full():
+		return nil
+	case main.root.height > engine.MaxDepth:
+		l.Errs.Addf(main.element.pos, "%s", tooDeep)
+		return nil
+	case main.root.size > engine.MaxNodes:
+		l.Errs.Addf(main.element.pos, "the tree has more than %d nodes once its subtrees are expanded", engine.MaxNodes)
+		return nil
+	}
+	x := expander{library: &l, program: &program{exactlyOnce: l.ExactlyOnce}, guesses: map[string]string{}}
+	main.used = true
+	if x.expand(main.root, -1, nil); len(*l.Errs) > before {
+		return nil
+	}
+	if len(own) > 1 && l.Main.Text == "" && root.attribute("main_tree_to_execute") == nil {
+		x.main = main.id
+	}
+	return x.tree()
+}
+
+func (l *library) checkStands() {
+	for _, id := range slices.Sorted(maps.Keys(l.ActsAs)) {
+		stand := l.ActsAs[id]
+		known := catalog[stand.Node.Text]
+		if known == nil {
+			l.Errs.Unknownf(stand.Node.Pos, stand.Node.Text, catalogNames, "no known node '%s'", source.Line(stand.Node.Text))
+			continue
+		}
+		var names []string
+		for _, port := range known.ports {
+			names = append(names, port.name)
+		}
+		for name, value := range stand.Ports {
+			if !slices.Contains(names, name) {
+				l.Errs.Addf(value.Pos, "%s has no port '%s'%s", stand.Node.Text, source.Line(name), source.Suggest(name, names))
+			}
+		}
+	}
+}
+
+// expander lays out the main tree, with a private copy of a subtree for each use.
+type expander struct {
+	*library
+	program *program
+	shapes  []shape.Node
+	reads   []shape.Read
+	guesses map[string]string
+	main    string
+}
+
+func (x *expander) expand(u *use, parent int, in *scope) int {
+	i := len(x.shapes)
+	n := node{rule: u.rule, parent: parent}
+	s := shape.Node{
+		Parent: parent, Kind: u.rule.kind, Type: u.id, ID: u.id, Name: u.value("name"), Label: u.id, Pos: u.pos,
+		Decorates: u.rule.role == decorator, Reactive: u.rule.op == opReactive, Delays: u.rule.op == opDelay || u.rule.op == opRate,
+		Withholds: u.rule.withholds, Guessed: u.guessed, Succeed: shape.Unset, Fail: shape.Unset,
+		NoLint: strings.FieldsFunc(u.value("_nolint"), func(r rune) bool { return r == ',' || r == ' ' }),
+	}
+	if s.Name != "" {
+		s.Label = s.Name
+	}
+	for _, a := range u.ports {
+		s.Ports = append(s.Ports, shape.Port{Name: a.name, Value: a.value})
+	}
+	for _, rule := range u.rule.ports {
+		n.ports = append(n.ports, x.port(u, rule, in))
+	}
+	if u.guessed && u.rule.role != leaf {
+		x.guesses[u.id] = map[role]string{control: "Sequence", decorator: "GoalUpdater"}[u.rule.role]
+	}
+	x.shapes, x.program.nodes = append(x.shapes, s), append(x.program.nodes, n)
+	if u.subtree != nil {
+		u.subtree.used, in = true, &scope{u, in}
+	}
+	for _, child := range u.below() {
+		index := x.expand(child, i, in)
+		x.program.nodes[i].children = append(x.program.nodes[i].children, index)
+	}
+	describe(&x.shapes[i], &x.program.nodes[i])
+	return i
+}
+
+func (x *expander) port(u *use, rule portRule, in *scope) port {
+	p, a := port{portRule: rule, given: true, literal: rule.fallback}, u.port(rule.name)
+	if a == nil {
+		p.given = rule.fallback != ""
+		p.number, _ = rule.kind.read(rule.fallback)
+		return p
+	}
+	variable, literal, private := in.resolve(*a)
+	if variable == "" {
+		var err error
+		if p.number, err = rule.kind.read(literal.value); err != nil {
+			x.Errs.Addf(literal.pos, "%s of %s: %v", rule.name, u.id, err)
+		}
+		p.literal = literal.value
+		return p
+	}
+	read := shape.Read{Variable: variable, Pos: a.pos, Optional: rule.kind == text, What: fmt.Sprintf("%s=\"%s\" of %s", a.name, a.value, u.id)}
+	if private {
+		read.What += ", which its <SubTree> does not remap,"
+	}
+	read.Example = map[portKind]expr.Value{
+		whole: expr.OfNumber(1), millis: expr.OfNumber(1000), real: expr.OfNumber(1), flag: expr.OfBool(false), text: expr.OfString(""),
+	}[rule.kind]
+	if u.rule.op == opPersistent {
+		read.Example, read.Writes = expr.OfNumber(0), true
+	}
+	p.variable, x.reads = variable, append(x.reads, read)
+	return p
+}
+
+// describe tells lint and explanations what is known before any tick.
+func describe(s *shape.Node, n *node) {
+	s.Broken = n.broken()
+	for i, p := range n.ports {
+		switch {
+		case p.variable != "" || !p.given:
+		case p.kind == millis:
+			s.Duration = time.Duration(p.number) * time.Millisecond
+		case n.op == opParallel && p.number >= 0:
+			*[...]*int{&s.Succeed, &s.Fail}[i] = int(p.number)
+		}
+	}
+}
+
+// broken says why every tick of a node throws, or is "".
+func (n *node) broken() string {
+	if count := len(n.children); n.most > 0 && (count < n.fewest || count > n.most) {
+		if n.fewest == n.most {
+			return fmt.Sprintf("needs exactly %d children, and has %d", n.most, count)
+		}
+		return fmt.Sprintf("needs %d or %d children, and has %d", n.fewest, n.most, count)
+	}
+	for _, p := range n.ports {
+		if !p.given && p.kind != text {
+			return "needs the port " + p.name
+		}
+		if n.kind == shape.Parallel && p.variable == "" && int(p.number) > len(n.children) {
+			return n.overThreshold(p.name, int(p.number))
+		}
+	}
+	return ""
+}
+
+func (n *node) overThreshold(name string, threshold int) string {
+	return fmt.Sprintf("has %s=%d, which is more than the number of its children, %d", name, threshold, len(n.children))
+}
+
+func (x *expander) tree() *shape.Tree {
+	tree := shape.NewTree(x.shapes)
+	tree.XML, tree.Program, tree.Reads, x.program.shape = true, x.program, x.reads, tree
+	tree.Guesses, tree.GuessedMain = x.guesses, x.main
+	for _, read := range x.reads {
+		tree.Keys = append(tree.Keys, read.Variable)
+	}
+	var spare func(*use)
+	spare = func(u *use) {
+		if u.rule.op == opLeaf || u.rule.kind == shape.Gate {
+			tree.Spare = append(tree.Spare, u.id, u.value("name"))
+		}
+		for _, child := range u.children {
+			spare(child)
+		}
+	}
+	for _, d := range x.order {
+		if d.used || d.root == nil {
+			continue
+		}
+		// An included file is a library, of which any one tree uses a part.
+		if spare(d.root); d.element.pos.File == x.shapes[0].Pos.File {
+			tree.Unused = append(tree.Unused, shape.Subtree{Name: d.id, Pos: d.element.pos, NoLint: strings.Fields(d.element.value("_nolint"))})
+		}
+	}
+	tree.Spare = slices.DeleteFunc(tree.Spare, func(name string) bool { return name == "" })
+	x.program.findOutcomes()
+	return tree
+}
