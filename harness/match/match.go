@@ -111,9 +111,9 @@ func HaveTrace(text string) types.GomegaMatcher {
 	}}
 }
 
-// MatchGolden matches if the whole run so far is what the file holds. With
+// Golden matches if the whole run so far is what the file holds. With
 // REHEARSE_UPDATE=1 it writes the file instead. A missing file is an error.
-func MatchGolden(path string) types.GomegaMatcher {
+func Golden(path string) types.GomegaMatcher {
 	return &matcher{what: "the run", compare: func(rig *harness.Rig) (string, error) {
 		err := golden.Check(path, rig.Transcript())
 		if mismatch, ok := errors.AsType[*golden.MismatchError](err); ok {

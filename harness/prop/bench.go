@@ -55,7 +55,7 @@ func newBench[C any](newContext func() C, custom []Custom[C]) *bench[C] {
 		if isBuiltIn(name) {
 			name = "my-" + name
 		}
-		b.registry.Types[name] = func(_ *engine.Spec, children []engine.Node[C]) (engine.Node[C], error) {
+		b.registry.Types[name] = func(_ *engine.Spec, children []engine.Node[C]) (engine.Node[C], error) { //nolint:unparam // the registry's signature
 			return node.build(children...), nil
 		}
 		if node.composite {

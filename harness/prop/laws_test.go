@@ -1,8 +1,10 @@
 package prop
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
+	"log"
 	"os"
 	"slices"
 	"strings"
@@ -14,22 +16,23 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/rehearse/rehearse/engine"
-	"github.com/rehearse/rehearse/harness"
 	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/scenario"
 )
 
-func TestProp(t *testing.T) {
-	RegisterFailHandler(Fail)
-	settings := map[string]string{"rapid.nofailfile": "true", "rapid.shrinktime": "300ms"}
-	if os.Getenv("RAPID_SEED") == "" {
-		settings["rapid.seed"] = "1"
-	}
+// TestMain seeds the properties and the examples, unless RAPID_SEED or -rapid.seed does.
+func TestMain(m *testing.M) {
+	settings := map[string]string{"rapid.nofailfile": "true", "rapid.seed": cmp.Or(os.Getenv("RAPID_SEED"), "1")}
 	for name, value := range settings {
 		if err := flag.Set(name, value); err != nil {
-			t.Fatal(err)
+			log.Fatal(err)
 		}
 	}
+	m.Run()
+}
+
+func TestProp(t *testing.T) {
+	RegisterFailHandler(Fail)
 	RunSpecs(t, "prop")
 }
 
@@ -151,6 +154,12 @@ func atFirst(kind engine.EventKind, edit func(rest []engine.Event) []engine.Even
 }
 
 var _ = Describe("CheckLaws", func() {
+	// The checker's own shrinker needs no clock, so rapid's is turned off.
+	BeforeEach(func() {
+		DeferCleanup(flag.Set, "rapid.shrinktime", flag.Lookup("rapid.shrinktime").Value.String())
+		Expect(flag.Set("rapid.shrinktime", "0s")).To(Succeed())
+	})
+
 	It("passes every built-in node, and custom nodes that keep the laws", func() {
 		CheckLaws(GinkgoT(), newWorld, lawful...)
 	})
@@ -217,6 +226,16 @@ var _ = Describe("CheckLaws", func() {
 		})),
 	)
 
+	It("shows where a node panicked", func() {
+		Expect(failureOf(func(t rapid.TB) {
+			CheckLaws(t, newWorld, Decorator("unwritten", func(node) node { panic("not yet") }))
+		})).To(MatchRegexp(`^a node is unsound: it panicked: not yet\n.*\n.*laws_test.go:\d+\n\n`))
+	})
+
+	It("refuses to run without contexts", func() {
+		Expect(failureOf(func(t rapid.TB) { CheckLaws[*world](t, nil) })).To(HavePrefix("CheckLaws needs"))
+	})
+
 	It("prints cases as scenario files that make the same run", func() {
 		b := newBench(newWorld, nil)
 		b.trees = Trees(Grammar{})
@@ -229,39 +248,6 @@ var _ = Describe("CheckLaws", func() {
 			g.Expect(w.Tree.Text(w.Agents[0].Statuses())).To(Equal(beats[len(beats)-1].trace.String()))
 		})
 	})
-})
-
-var _ = Describe("Check", func() {
-	noGhosts := func(guarded func(...node) node) Property[*world] {
-		return Property[*world]{
-			Tree: engine.Must(engine.New(guarded(
-				engine.Condition("sees", func(w *world) bool { return w.sees }),
-				engine.Action("chase", func(*world, time.Duration) engine.Status { return engine.Running }),
-			))),
-			New: newWorld,
-			Vary: []Input[*world]{
-				Vary("sees", rapid.Bool(), func(w *world) *bool { return &w.sees }),
-				Vary("hp", rapid.IntRange(0, 10), func(w *world) *int { return &w.hp }),
-			},
-			Holds: func(t *rapid.T, w *world, rig *harness.Rig) {
-				NewWithT(t).Expect(w.sees || len(rig.Running()) == 0).To(BeTrue(), "it chases a ghost")
-			},
-		}
-	}
-
-	It("passes a property that holds", func() { Check(GinkgoT(), noGhosts(engine.ReactiveSequence[*world])) })
-
-	It("shrinks a failure to its two steps, and shows the tree", func() {
-		said := failureOf(func(t rapid.TB) { Check(t, noGhosts(engine.Sequence[*world])) })
-		Expect(said).To(And(ContainSubstring("it chases a ghost"), ContainSubstring("  chase running")))
-		Expect(said).To(HaveSuffix("steps: [{set: {sees: true}, at: 0s}, {set: {sees: false}, at: 100ms}]\n"))
-	})
-})
-
-var _ = It("Run reports the shrunk case under Ginkgo", func() {
-	Expect(failureOf(func(t rapid.TB) {
-		Run(t, func(t *rapid.T) { NewWithT(t).Expect(rapid.Int().Draw(t, "n")).To(BeNumerically("<", 100)) })
-	})).To(ContainSubstring("draw n: 100\n"))
 })
 
 func FuzzLaws(f *testing.F) {

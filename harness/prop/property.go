@@ -3,6 +3,7 @@ package prop
 import (
 	"fmt"
 	"regexp"
+	"strings"
 
 	"pgregory.net/rapid"
 
@@ -34,35 +35,51 @@ func Check[C any](t rapid.TB, p Property[C]) {
 		t.Fatalf("a Property needs its Tree, New and Holds")
 		return
 	}
-	var account string
+	var state, file string
 	verdict, log := quietly(t, func(t *rapid.T) {
-		account = ""
+		state, file = "", ""
 		seed, steps := rapid.Uint64().Draw(t, "seed"), Schedules(p.Vary...).Draw(t, "steps")
 		ctx := p.New()
 		rig, done := harness.NewRig(t, p.Tree, ctx, harness.RigSeed(seed)), 0
 		defer func() {
 			if done < len(steps) {
-				file := doc.NewMap().Put("go", doc.Word("true")).Put("seed", doc.Word(fmt.Sprint(seed)))
-				account = fmt.Sprintf("%v\n\nThe steps, as a scenario file for a harness.Binding of this tree:\n\n%s",
-					rig, file.Put("scenarios", scenarioDoc("found by a property", steps[:done+1])).YAML())
+				state, file = rig.String(), boundFile(seed, steps[:done+1])
 			}
 		}()
 		for ; done < len(steps); done++ {
-			step := steps[done]
-			for _, change := range step.Changes {
-				change.Apply(ctx)
-			}
-			if step.Reset {
-				rig.Reset()
+			if steps[done].play(ctx, rig); steps[done].Reset {
 				continue
 			}
-			rig.At(step.Now)
 			if p.Holds(t, ctx, rig); t.Failed() {
 				return
 			}
 		}
 	})
-	if verdict != "" {
-		t.Fatalf("%s\n%s\n%s", verdict, ownDraws.ReplaceAllString(log, ""), account)
+	if verdict == "" {
+		return
 	}
+	account := strings.TrimSpace(verdict + "\n\n" + ownDraws.ReplaceAllString(log, ""))
+	if !strings.Contains(account, state) { // a matcher or the rig may have shown it
+		account += "\n\n" + state
+	}
+	if file != "" {
+		account += "\n\nThe steps, as a scenario file for a harness.Binding of this tree; add an 'expect' to the last:\n\n" + file
+	}
+	t.Fatalf("%s", account)
+}
+
+func (s Step[C]) play(ctx C, rig *harness.Rig) {
+	for _, change := range s.Changes {
+		change.Apply(ctx)
+	}
+	if s.Reset {
+		rig.Reset()
+	} else {
+		rig.At(s.Now)
+	}
+}
+
+func boundFile[C any](seed uint64, steps []Step[C]) string {
+	file := doc.NewMap().Put("go", doc.Word("true")).Put("seed", doc.Word(fmt.Sprint(seed)))
+	return file.Put("scenarios", scenarioDoc("found by a property", steps)).YAML()
 }

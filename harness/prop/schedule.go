@@ -39,6 +39,9 @@ type Input[C any] struct{ changes *rapid.Generator[Change[C]] }
 // [harness.Field] has, and a failure's scenario file can be run as it is.
 func Vary[C any, T harness.Scalar](name string, values *rapid.Generator[T], address func(C) *T) Input[C] {
 	return Input[C]{rapid.Map(values, func(value T) Change[C] {
+		if zero := *new(T); value == zero {
+			value = zero // files have no negative zero
+		}
 		return Change[C]{name, native.Load(reflect.ValueOf(value)).Doc(), func(ctx C) { *address(ctx) = value }}
 	})}
 }

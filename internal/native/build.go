@@ -110,7 +110,7 @@ func guarded[C any](build func(*engine.Spec, []engine.Node[C]) (engine.Node[C], 
 	return func(spec *engine.Spec, children []engine.Node[C]) (node engine.Node[C], err error) {
 		defer func() {
 			if thrown := recover(); thrown != nil {
-				err = fmt.Errorf("the builder of the type '%s' panicked: %v", spec.Type, thrown)
+				err = fmt.Errorf("its builder panicked: %v", thrown)
 			}
 		}()
 		return build(spec, children)

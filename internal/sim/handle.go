@@ -1,7 +1,7 @@
 package sim
 
-// Handle, embedded in a public type, lets other packages of this module reach
-// that type's world while it exports nothing.
+// Handle lets other packages of this module reach the world of a public type
+// that embeds it, while that type exports nothing more.
 type Handle struct{ held *World }
 
 // Handle returns a handle on the world.

@@ -43,7 +43,7 @@ func (w *World) explainPanic(thrown any) *Fault {
 
 type blamed string
 
-// Blame, when deferred, names the function behind a panic that is no node's.
+// Blame names the function behind a panic that is no node's. Defer it.
 func Blame(function string) {
 	if thrown := recover(); thrown != nil {
 		panic(blamed(fmt.Sprintf("%s panicked: %v", function, thrown)))

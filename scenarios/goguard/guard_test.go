@@ -33,7 +33,7 @@ var _ = Describe("a guard", func() {
 		rig.Tick()
 		Expect(rig).To(match.BeRunning("flee"))
 		Expect(rig).To(match.HaveHaltOrder("chase", "hunt"))
-		Expect(rig).To(match.MatchGolden("testdata/hurt.trace"))
+		Expect(rig).To(match.Golden("testdata/hurt.trace"))
 	})
 
 	It("fails when its way is blocked", func() {

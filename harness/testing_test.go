@@ -1,0 +1,80 @@
+package harness_test
+
+import (
+	"cmp"
+	"os"
+	"os/exec"
+	"testing"
+	"testing/fstest"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/rehearse/rehearse/harness"
+)
+
+// TestFolder is also run by the specs below, in another process and on folders that fail.
+func TestFolder(t *testing.T) {
+	harness.Test(t, cmp.Or(os.Getenv("HARNESS_TEST_FOLDER"), "testdata/door"))
+}
+
+var _ = Describe("Test", func() {
+	const (
+		head = "tree: {type: action, name: go}\nleaves: {go: success}\nscenarios:\n"
+		good = head + "  - {name: it goes, steps: [{expect: {status: success}}]}\n"
+		bad  = "  - {name: it stays, steps: [{expect: {status: failure}}]}\n"
+	)
+	goTest := func(files map[string]string, pattern string) (output string, err error) {
+		dir, folder := GinkgoT().TempDir(), fstest.MapFS{}
+		for name, text := range files {
+			folder[name] = &fstest.MapFile{Data: []byte(text)}
+		}
+		Expect(os.CopyFS(dir, folder)).To(Succeed())
+		self, err := os.Executable()
+		Expect(err).NotTo(HaveOccurred())
+		cmd := exec.Command(self, "-test.v", "-test.run=^TestFolder$"+pattern)
+		cmd.Dir, cmd.Env = dir, append(os.Environ(), "HARNESS_TEST_FOLDER=.")
+		out, err := cmd.CombinedOutput()
+		return string(out), err
+	}
+
+	It("has a subtest for each scenario, under its file's path, and fails at the YAML line", func() {
+		out, err := goTest(map[string]string{"a/x.scenario.yaml": good + bad, "b/x.scenario.yaml": good}, "")
+		Expect(err).To(HaveOccurred())
+		Expect(out).To(And(
+			ContainSubstring("--- PASS: TestFolder/a/x.scenario.yaml/it_goes"),
+			ContainSubstring("--- FAIL: TestFolder/a/x.scenario.yaml/it_stays"),
+			ContainSubstring("--- PASS: TestFolder/b/x.scenario.yaml/it_goes"),
+			MatchRegexp(`(?m)^ +a.x.scenario.yaml:5:\d+: step 1, tick 1`),
+			ContainSubstring("want failure, got success"),
+		))
+	})
+
+	It("lets -run pick a scenario", func() {
+		Expect(goTest(map[string]string{"x.scenario.yaml": good + bad}, "/x/goes")).To(And(ContainSubstring("it_goes"), Not(ContainSubstring("it_stays"))))
+	})
+
+	It("fails on a file that does not load, whatever -run picks, and runs the rest", func() {
+		out, err := goTest(map[string]string{"a.scenario.yaml": "tre: x", "x.scenario.yaml": good}, "/^x/goes")
+		Expect(err).To(HaveOccurred())
+		Expect(out).To(And(ContainSubstring("a.scenario.yaml:1:1:"), ContainSubstring("--- PASS: TestFolder/x.scenario.yaml/it_goes")))
+	})
+
+	DescribeTable("fails with nothing to run", func(files map[string]string, message string) {
+		out, err := goTest(files, "")
+		Expect(err).To(HaveOccurred())
+		Expect(out).To(ContainSubstring(message))
+	},
+		Entry("in an empty folder", nil, "no scenario file in ."),
+		Entry("in a file with no scenario", map[string]string{"x.scenario.yaml": head}, "no scenario in ."),
+	)
+
+	It("skips a file that needs Go code", func() {
+		Expect(goTest(map[string]string{"x.scenario.yaml": "go: true\n" + good}, "")).To(ContainSubstring("--- SKIP: TestFolder/x.scenario.yaml/it_goes"))
+	})
+
+	It("logs a 'while' that never held", func() {
+		Expect(goTest(map[string]string{"x.scenario.yaml": good + "invariants: [{name: idle, while: now < 0, eventually: now > 0, within: 1s}]"}, "")).
+			To(ContainSubstring("'idle' never held"))
+	})
+})
