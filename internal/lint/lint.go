@@ -34,7 +34,7 @@ func Files(files []*scenario.File) []Finding {
 	slices.SortStableFunc(all, func(a, b Finding) int { return source.Compare(a.Pos, b.Pos) })
 	seen := map[string]bool{}
 	return slices.DeleteFunc(all, func(f Finding) bool {
-		key := f.Pos.String() + f.Rule
+		key := f.Pos.String() + f.Rule + f.Message
 		defer func() { seen[key] = true }()
 		return seen[key]
 	})
@@ -45,10 +45,10 @@ type linter struct {
 	found []Finding
 }
 
-// report adds a finding about a node, unless the node or its parent silences the rule.
+// report adds a finding about a node, unless the rule is silenced.
 func (l *linter) report(rule string, node int, format string, args ...any) {
 	n := &l.tree.Nodes[node]
-	if !slices.Contains(n.NoLint, rule) && (n.Parent < 0 || !slices.Contains(l.tree.Nodes[n.Parent].NoLint, rule)) {
+	if !slices.Contains(n.NoLint, rule) && (!slices.Contains(aboutPlace, rule) || !slices.Contains(l.tree.Nodes[n.Parent].NoLint, rule)) {
 		l.add(rule, n.Pos, fmt.Sprintf(format, args...))
 	}
 }

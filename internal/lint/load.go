@@ -20,6 +20,7 @@ func Load(paths []string) ([]*scenario.File, error) {
 		return slices.Contains([]string{".json", ".yaml", ".yml", ".xml"}, strings.ToLower(filepath.Ext(name)))
 	})
 	var files []*scenario.File
+	var ofGoCode []string
 	errs, read := found.Errors, map[string]bool{}
 	load := func(path string) {
 		file, err := loader.LoadAny(path)
@@ -29,13 +30,20 @@ func Load(paths []string) ([]*scenario.File, error) {
 		if errs.Add(source.Pos{}, err); err == nil && !file.NeedsGo {
 			files = append(files, file)
 		} else if err == nil && file.Doc.Lookup("tree").Value != nil {
-			read[loader.Disk.Beside(path, file.Doc.Lookup("tree").Value.Text)] = true
+			ofGoCode = append(ofGoCode, loader.Disk.Beside(path, file.Doc.Lookup("tree").Value.Text))
 		}
 	}
 	for _, path := range found.Files {
 		if scenario.IsScenarioFile(path) {
 			load(path)
 		}
+	}
+	// Such a tree may have types and subtrees that only the Go code knows, so it is no error if it does not load.
+	for _, path := range ofGoCode {
+		if tree, err := loader.LoadTree(path); err == nil && !read[path] {
+			files = append(files, tree)
+		}
+		read[path] = true
 	}
 	for _, path := range found.Files {
 		named := slices.ContainsFunc(paths, func(given string) bool { return filepath.Clean(given) == path })

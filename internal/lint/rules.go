@@ -1,7 +1,10 @@
 package lint
 
 import (
+	"fmt"
+	"math"
 	"slices"
+	"time"
 
 	"github.com/rehearse/rehearse/engine"
 	"github.com/rehearse/rehearse/internal/native"
@@ -22,6 +25,9 @@ const (
 	unusedVariable    = "unused-variable"
 	unknownRule       = "unknown-rule"
 )
+
+// aboutPlace is the rules about where a child stands, which its parent may silence too.
+var aboutPlace = []string{uncheckedGuard, repeatedAction, unreachableChild, waitTooLong}
 
 type rule struct {
 	isError  bool
@@ -50,7 +56,7 @@ func (l *linter) parallel(i int) {
 	n := &l.tree.Nodes[i]
 	for nth, given := range []int{n.Succeed, n.Fail} {
 		if given == 0 || given > len(n.Children) && given != engine.All && !l.tree.XML {
-			l.report(parallelThreshold, i, "the parallel has %d children, and its threshold for %s is %d", len(n.Children), [...]string{"success", "failure"}[nth], given)
+			l.report(parallelThreshold, i, "the parallel's threshold for %s is %d, and the number of its children is %d", [...]string{"success", "failure"}[nth], given, len(n.Children))
 		}
 	}
 	if l.tree.XML { // BehaviorTree.CPP's parallel fails once it cannot succeed
@@ -86,7 +92,7 @@ func (l *linter) sequence(i int) {
 			}
 			continue
 		}
-		if !l.isGuard(child) {
+		if !l.isGuard(child) || slices.Contains(l.tree.Nodes[child].NoLint, uncheckedGuard) {
 			continue
 		}
 		if busy := slices.IndexFunc(later, func(c int) bool { return l.tree.Nodes[c].Can.Has(shape.CanRun) && l.hasAction(c) }); busy >= 0 {
@@ -122,10 +128,33 @@ func (l *linter) wait(i int) {
 	if n.Can == 0 || n.Can.Has(shape.CanSucceed) {
 		return
 	}
-	for above := n.Parent; above >= 0; above = l.tree.Nodes[above].Parent {
-		if timeout := &l.tree.Nodes[above]; timeout.Kind == shape.Timeout {
-			l.report(waitTooLong, i, "this wait of %v cannot end within the timeout of %v on line %d", n.Duration, timeout.Duration, timeout.Pos.Line)
-			return
+	var before time.Duration // the waits that it must follow
+	for below := i; l.tree.Nodes[below].Parent >= 0; below = l.tree.Nodes[below].Parent {
+		above := &l.tree.Nodes[l.tree.Nodes[below].Parent]
+		if above.Kind == shape.Sequence {
+			before = l.addWaits(before, above.Children[:l.tree.Nth(below)])
+		}
+		if above.Kind != shape.Timeout || n.Duration < above.Duration-before {
+			continue
+		}
+		after := ""
+		if before > 0 {
+			after = fmt.Sprintf(", after %v of other waits,", before)
+		}
+		l.report(waitTooLong, i, "this wait of %v%s cannot end within the timeout of %v above it", n.Duration, after, above.Duration)
+		return
+	}
+}
+
+// addWaits adds the time that some nodes must spend in waits before they can all succeed.
+func (l *linter) addWaits(sum time.Duration, nodes []int) time.Duration {
+	for _, node := range nodes {
+		switch n := &l.tree.Nodes[node]; n.Kind {
+		case shape.Wait:
+			sum += min(n.Duration, math.MaxInt64-sum)
+		case shape.Sequence, shape.Timeout, shape.Cooldown, shape.Chance, shape.Finally:
+			sum = l.addWaits(sum, n.Children)
 		}
 	}
+	return sum
 }

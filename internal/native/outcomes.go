@@ -13,14 +13,41 @@ import (
 // anything. It may allow an outcome that cannot happen, but never leaves out one that can.
 func findOutcomes(tree *shape.Tree, specs []*engine.Spec) {
 	a := analysis{tree, specs}
-	a.node(0, limits{time: never - 1})
+	a.node(0, limits{time: forever - 1})
 }
 
-const never = time.Duration(math.MaxInt64)
+const forever = time.Duration(math.MaxInt64)
 
-// prospect is the least time after its start at which a node gives each answer, or never.
+// moment is the soonest that something can happen after a node's start.
+// Two ticks may have the same time, so needing a second tick is a bound of its own.
+type moment struct {
+	time time.Duration
+	late bool // it cannot be on the node's first tick
+}
+
+var never = moment{forever, true}
+
+func (m moment) then(next moment) moment {
+	return moment{m.time + min(next.time, forever-m.time), m.late || next.late}
+}
+
+func (m moment) or(other moment) moment { return moment{min(m.time, other.time), m.late && other.late} }
+
+// nth is the soonest that n of some things can all have happened.
+func nth(moments []moment, n int) moment {
+	times, prompt := []time.Duration{0}, 0
+	for _, m := range moments {
+		if times = append(times, m.time); !m.late {
+			prompt++
+		}
+	}
+	slices.Sort(times)
+	return moment{times[n], prompt < n}
+}
+
+// prospect is when a node can first give each answer.
 type prospect struct {
-	success, failure time.Duration
+	success, failure moment
 	runs             bool
 }
 
@@ -32,7 +59,14 @@ type limits struct {
 	oneTick bool          // it is halted before a second tick
 }
 
-func sum(a, b time.Duration) time.Duration { return a + min(b, never-a) }
+var oneTick = limits{0, true}
+
+func (l limits) cut(m moment) moment {
+	if m.time > l.time || m.late && l.oneTick {
+		return never
+	}
+	return m
+}
 
 type analysis struct {
 	tree  *shape.Tree
@@ -42,16 +76,12 @@ type analysis struct {
 func (a analysis) node(i int, within limits) prospect {
 	n := &a.tree.Nodes[i]
 	p := a.rule(i, within)
-	n.Can = 0
-	if p.success <= within.time {
+	p.success, p.failure = within.cut(p.success), within.cut(p.failure)
+	if p.success != never {
 		n.Can |= shape.CanSucceed
-	} else {
-		p.success = never
 	}
-	if p.failure <= within.time {
+	if p.failure != never {
 		n.Can |= shape.CanFail
-	} else {
-		p.failure = never
 	}
 	if p.runs {
 		n.Can |= shape.CanRun | shape.CanHalt
@@ -65,29 +95,29 @@ func (a analysis) rule(i int, within limits) prospect {
 	case "condition":
 		return prospect{}
 	case "wait":
-		return prospect{n.Duration, never, n.Duration > 0}
+		return prospect{moment{n.Duration, n.Duration > 0}, never, n.Duration > 0}
 	case "sequence", "reactiveSequence":
 		return a.inOrder(n, within, func(p prospect) prospect { return p })
 	case "selector", "reactiveSelector":
 		return a.inOrder(n, within, prospect.swapped)
 	case "parallel":
-		return a.parallel(n, within)
+		return a.parallel(i, within)
 	case "invert":
 		return a.node(i+1, within).swapped()
 	case "succeed":
 		p := a.node(i+1, within)
-		return prospect{min(p.success, p.failure), never, p.runs}
+		return prospect{p.success.or(p.failure), never, p.runs}
 	case "finally":
 		return a.node(i+1, within)
 	case "repeat":
-		return loop(a.node(i+1, within), a.specs[i].Times, within)
+		return loop(a.node(i+1, within), a.specs[i].Times)
 	case "retry":
-		return loop(a.node(i+1, within).swapped(), a.specs[i].Times, within).swapped()
+		return loop(a.node(i+1, within).swapped(), a.specs[i].Times).swapped()
 	case "timeout", "cooldown", "chance":
 		return a.guarded(i, within)
 	}
 	for _, child := range n.Children {
-		a.node(child, within)
+		a.node(child, limits{time: within.time}) // a custom node may tick a child twice in one tick
 	}
 	return prospect{runs: true}
 }
@@ -96,20 +126,24 @@ func (a analysis) rule(i int, within limits) prospect {
 func (a analysis) inOrder(n *shape.Node, within limits, view func(prospect) prospect) prospect {
 	all := prospect{failure: never}
 	for _, child := range n.Children {
-		if all.success > within.time {
+		if all.success == never {
 			break
 		}
-		p := view(a.node(child, limits{within.time - all.success, within.oneTick}))
-		all = prospect{sum(all.success, p.success), min(all.failure, sum(all.success, p.failure)), all.runs || p.runs}
+		left := limits{within.time - all.success.time, within.oneTick}
+		if n.Reactive && all.success.late { // on the next tick an earlier child starts again, and ends the walk
+			left = oneTick
+		}
+		p := view(a.node(child, left))
+		all = prospect{all.success.then(p.success), all.failure.or(all.success.then(p.failure)), all.runs || p.runs}
 	}
 	return view(all)
 }
 
 // loop is a repeat.
-func loop(child prospect, times int, within limits) prospect {
+func loop(child prospect, times int) prospect {
 	p := prospect{never, child.failure, child.runs || times > 1 && child.success != never}
-	if times != engine.Forever && (times == 1 || !within.oneTick) && child.success <= never/time.Duration(times) {
-		p.success = child.success * time.Duration(times)
+	if times != engine.Forever && child.success.time <= forever/time.Duration(times) {
+		p.success = moment{child.success.time * time.Duration(times), child.success.late || times > 1}
 	}
 	return p
 }
@@ -126,16 +160,17 @@ func (a analysis) guarded(i int, within limits) prospect {
 	p := a.node(i+1, within)
 	switch {
 	case n.Kind == shape.Timeout && p.runs:
-		p.failure = min(p.failure, n.Duration)
-	case n.Kind == shape.Chance && n.P < 1, n.Kind == shape.Cooldown && n.Duration > 0 && p.success != never:
-		p.failure = 0
+		p.failure = p.failure.or(moment{n.Duration, true})
+	case n.Kind == shape.Chance && n.P < 1, n.Kind == shape.Cooldown && n.Duration > 0 && p.success.or(p.failure) != never:
+		p.failure = moment{}
 	}
 	return p
 }
 
-func (a analysis) parallel(n *shape.Node, within limits) prospect {
+func (a analysis) parallel(i int, within limits) prospect {
+	n := &a.tree.Nodes[i]
 	succeed, fail := Thresholds(n)
-	successes, failures := []time.Duration{0}, []time.Duration{0}
+	var successes, failures []moment
 	// Children that cannot run use up the room below the thresholds.
 	roomS, roomF, either := succeed-1, fail-1, 0
 	for _, child := range n.Children {
@@ -153,12 +188,14 @@ func (a analysis) parallel(n *shape.Node, within limits) prospect {
 	}
 	runs := roomS >= 0 && roomF >= 0 && either <= roomS+roomF
 	if !runs && !within.oneTick {
-		return a.parallel(n, limits{0, true})
+		for below := i + 1; below < n.End; below++ {
+			a.tree.Nodes[below].Can = 0
+		}
+		return a.parallel(i, oneTick)
 	}
-	slices.Sort(successes)
-	slices.Sort(failures)
+	p := prospect{nth(successes, succeed), nth(failures, fail), runs}
 	if roomS < 0 {
-		failures[fail] = never // success wins a tie
+		p.failure = never // success wins a tie
 	}
-	return prospect{successes[succeed], failures[fail], runs}
+	return p
 }
