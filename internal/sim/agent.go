@@ -58,14 +58,14 @@ func (a *Agent) Started(node int) {
 	n := &a.Nodes[node]
 	n.Since, n.Running, n.fresh = a.world.Now, true, true
 	n.Starts++
-	a.log(Entry{Kind: Started, Node: int32(node)})
+	a.log(Started, node)
 }
 
 // Ended is part of shape.Host.
 func (a *Agent) Ended(node int, status shape.Status) {
 	n := &a.Nodes[node]
 	n.Ended, n.Running = a.world.Now, false
-	a.log(Entry{Kind: Ended, Node: int32(node), Status: status})
+	a.log(Ended, node).Status = status
 }
 
 // Halted is part of shape.Host.
@@ -75,7 +75,8 @@ func (a *Agent) Halted(node int, cause engine.Cause, by int) {
 	if cause == engine.CausePanic && by >= 0 {
 		a.culprit = by
 	}
-	a.log(Entry{Kind: Halted, Node: int32(node), Cause: cause, Ref: int32(by)})
+	e := a.log(Halted, node)
+	e.Cause, e.Ref = cause, int32(by)
 }
 
 // Lookup is part of shape.Host.

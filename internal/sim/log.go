@@ -40,9 +40,12 @@ type Change struct {
 	Old, New expr.Value
 }
 
-func (a *Agent) log(e Entry) {
-	e.Agent = a.Place
-	a.world.Log = append(a.world.Log, e)
+// log adds an entry for the caller to complete. Filling it in place is much faster than copying one in.
+func (a *Agent) log(kind EntryKind, node int) *Entry {
+	a.world.Log = append(a.world.Log, Entry{})
+	e := &a.world.Log[len(a.world.Log)-1]
+	e.Kind, e.Agent, e.Node = kind, a.Place, int32(node)
+	return e
 }
 
 // HaltsAction reports whether an entry is the halt of an action.

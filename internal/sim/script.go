@@ -45,7 +45,8 @@ func (a *Agent) Call(kind engine.CallKind, node int) shape.Status {
 		status = a.machine.Proceed()
 		a.pull()
 	}
-	a.log(Entry{Kind: Called, Node: int32(node), Status: status, Forced: forced})
+	e := a.log(Called, node)
+	e.Status, e.Forced = status, forced
 	if script != nil && status == shape.Success {
 		a.runEffects(script, scenario.OnSuccess)
 	} else if script != nil && status == shape.Failure {
@@ -72,7 +73,8 @@ func (a *Agent) roll(node int) shape.Status {
 	if imposed != 0 {
 		status = imposed
 	}
-	a.log(Entry{Kind: Rolled, Node: int32(node), Status: status, Forced: imposed != 0})
+	e := a.log(Rolled, node)
+	e.Status, e.Forced = status, imposed != 0
 	return status
 }
 

@@ -40,7 +40,7 @@ func (a *Agent) assign(v *expr.Var, value expr.Value, pos source.Pos) {
 
 func (a *Agent) record(v *expr.Var, value expr.Value) {
 	if slot := a.Env.Slot(v); *slot != value {
-		a.log(Entry{Kind: Changed, Ref: int32(len(a.world.Changes))})
+		a.log(Changed, 0).Ref = int32(len(a.world.Changes))
 		a.world.Changes = append(a.world.Changes, Change{v, *slot, value})
 		*slot = value
 	}

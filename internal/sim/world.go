@@ -185,7 +185,7 @@ func (a *Agent) Reset() {
 	w.IsReset = true
 	w.guard(func() {
 		w.current, a.Status, a.statusesKnown = a, 0, false
-		a.log(Entry{Kind: WasReset})
+		a.log(WasReset, 0)
 		a.machine.Reset()
 		a.takeError()
 		w.pullAll()
