@@ -10,6 +10,7 @@ import (
 	"github.com/rehearse/rehearse/internal/explain"
 	"github.com/rehearse/rehearse/internal/parallel"
 	"github.com/rehearse/rehearse/internal/run"
+	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
 	"github.com/rehearse/rehearse/internal/source"
@@ -122,10 +123,11 @@ func (s *Scenario) command() string {
 		return ""
 	}
 	file, pattern := s.model.File, regexp.QuoteMeta(s.Name)
-	for _, other := range file.Scenarios {
-		if other != s.model && strings.Contains(other.Name, s.Name) {
-			pattern = "^" + regexp.QuoteMeta(s.Name) + "$"
-		}
+	// Anchors are clutter, so they are left out where it is cheap to see that they are not needed.
+	if len(file.Scenarios) > 200 || slices.ContainsFunc(file.Scenarios, func(other *scenario.Scenario) bool {
+		return other != s.model && strings.Contains(other.Name, s.Name)
+	}) {
+		pattern = "^" + pattern + "$"
 	}
 	return "rehearse test " + source.ShellPath(file.Path) + " --run " + source.ShellWord(source.VisibleRegexp(pattern))
 }

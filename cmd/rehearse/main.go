@@ -49,7 +49,7 @@ Exit status: 0 all is well; 1 a check failed; 2 bad input or usage, or no scenar
 		SilenceErrors: true,
 	}
 	root.SetFlagErrorFunc(explainFlag)
-	root.AddCommand(newTest(), newExplore(), newLint(), newMutate(), newTrace(), newGraph())
+	root.AddCommand(newInit(), newTest(), newTrace(), newExplore(), newLint(), newMutate(), newGraph(), newSchema())
 	return root
 }
 

@@ -49,11 +49,18 @@ func printError(err error) {
 	if !ok {
 		var errs source.Errors
 		errs.Add(source.Pos{}, err)
-		for _, e := range errs {
-			problems = append(problems, harness.Problem{Text: explain.Problem(e.Pos, e.Message)})
-		}
+		problems = withLines(errs)
 	}
 	printer(os.Stderr).Errors(problems)
+}
+
+func printWarnings(warnings source.Errors) { printer(os.Stderr).Warnings(withLines(warnings)) }
+
+func withLines(errs source.Errors) (problems harness.Problems) {
+	for _, e := range errs {
+		problems = append(problems, harness.Problem{Text: explain.Problem(e.Pos, e.Message)})
+	}
+	return problems
 }
 
 // writeReport writes the file that a flag asks for, if it asks for one.

@@ -15,12 +15,12 @@ import (
 )
 
 type testFlags struct {
-	update, json, verbose, cover bool
-	run                          patternFlag
-	tags                         []string
-	junit, html                  reportFlag
-	coverMin                     percentFlag
-	shard                        shardFlag
+	update, json, verbose, cover, watch bool
+	run                                 patternFlag
+	tags                                []string
+	junit, html                         reportFlag
+	coverMin                            percentFlag
+	shard                               shardFlag
 }
 
 func newTest() *cobra.Command {
@@ -36,7 +36,12 @@ func newTest() *cobra.Command {
   rehearse test --cover --cover-min 90
   rehearse test --shard 2/4 --junit junit.xml --html report.html`,
 		ValidArgsFunction: completeInputs,
-		RunE:              func(_ *cobra.Command, args []string) error { return f.test(pathsOrHere(args)) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if f.watch {
+				return f.keepTesting(cmd.Context(), pathsOrHere(args))
+			}
+			return f.test(pathsOrHere(args))
+		},
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&f.update, "update", false, "write goldens, and remove stale ones unless the run is filtered")
@@ -49,6 +54,7 @@ func newTest() *cobra.Command {
 	flags.Var(&f.html, "html", "also write a page on which to step through each run")
 	flags.BoolVar(&f.cover, "cover", false, "count the outcomes that each node has had")
 	flags.Var(&f.coverMin, "cover-min", "fail below this coverage")
+	flags.BoolVar(&f.watch, "watch", false, "go on, and rerun what each saved file affects")
 	return cmd
 }
 

@@ -66,6 +66,8 @@ func explainYAML(file *source.File, err error) error {
 		hint = "; remove the Markdown fence"
 	case strings.Contains(line, " !") && strings.Contains(load.Message+load.ContextMsg, "tag"):
 		hint = "; " + bangHint
+	case strings.Contains(line, "$.child"):
+		hint = "; inside {...} and [...], put a node's path in quotes"
 	case strings.ContainsAny(line, `?("'`) || strings.Contains(line, " in ["):
 		hint = "; if this is an expression, put the whole of it in single quotes"
 	case load.ContextMark.Line > 0 && load.ContextMark.Line != pos.Line:

@@ -30,6 +30,7 @@ type File struct {
 	Path     string
 	Disk     source.Disk
 	Doc      *doc.Value // nil for a bare tree
+	Subtrees *doc.Value // for a bare JSON or YAML tree: what was found for 'trees'
 	Sources  []string   // every file that was read, or looked for
 	Warnings source.Errors
 

@@ -1,56 +1,11 @@
 package scenario
 
 import (
-	"slices"
-	"time"
-
 	"github.com/rehearse/rehearse/internal/doc"
 	"github.com/rehearse/rehearse/internal/native"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/source"
 )
-
-// LoadTree reads a bare tree as a file with one agent, no script, and every leaf free.
-func (ld Loader) LoadTree(path string) (*File, error) {
-	l := ld.begin(path)
-	l.buildTree(path, source.Pos{}, nil)
-	return l.bare()
-}
-
-// FromCode is LoadTree for the tree that is built in Go.
-func (ld Loader) FromCode() (*File, error) {
-	l := ld.begin("")
-	l.treeOf(nil, source.Pos{}, false)
-	return l.bare()
-}
-
-func (l *loader) bare() (*File, error) {
-	l.index()
-	l.readAgents(nil)
-	f := l.file
-	f.Setup = l.setup(nil, nil)
-	f.Explore = Explore{Free: slices.Repeat([]bool{true}, len(f.Setup.Keys)), Dts: []time.Duration{finestStep(f.Tree)}}
-	return f, l.errs.Err()
-}
-
-// finestStep is the default step, or a shorter one that lands on each of the tree's times.
-func finestStep(tree *shape.Tree) time.Duration {
-	step := DefaultDt
-	for i := 0; tree != nil && i < len(tree.Nodes); i++ {
-		for rest := tree.Nodes[i].Duration; rest > 0; {
-			step, rest = rest, step%rest
-		}
-	}
-	return max(step, time.Millisecond)
-}
-
-// LoadAny reads a scenario file or a bare tree, going by its name.
-func (ld Loader) LoadAny(path string) (*File, error) {
-	if IsScenarioFile(path) {
-		return ld.Load(path)
-	}
-	return ld.LoadTree(path)
-}
 
 func (l *loader) readTree(top map[string]*doc.Value, pos source.Pos) {
 	l.treeOf(top, pos, false)

@@ -25,7 +25,16 @@ func (t *Tree) Named(name string) ([]int, error) {
 	if strings.HasPrefix(name, "$") {
 		return t.follow(name)
 	}
-	return nil, fmt.Errorf("no node '%s'%s", source.Line(name), source.Suggest(name, slices.Sorted(maps.Keys(t.byName))))
+	// A type, unlike a name, may be spelt in any way.
+	if nodes := t.byType[source.Fold(name)]; nodes != nil {
+		return nodes, nil
+	}
+	const mostToCompare = 2000
+	hint := ""
+	if len(t.byName) <= mostToCompare {
+		hint = source.Suggest(name, slices.Sorted(maps.Keys(t.byName)))
+	}
+	return nil, fmt.Errorf("no node '%s'%s", source.Line(name), hint)
 }
 
 // Find is what a question means by a name: every leaf that has it or, if no

@@ -114,6 +114,7 @@ type Tree struct {
 	Unused []Subtree
 
 	byName map[string][]int
+	byType map[string][]int // the engine's nodes that have no name
 }
 
 // Read is a port that takes its value from a variable.
@@ -135,7 +136,7 @@ type Subtree struct {
 
 // NewTree completes nodes that have their Parent set, and are in depth-first order.
 func NewTree(nodes []Node) *Tree {
-	t := &Tree{Nodes: nodes, byName: map[string][]int{}}
+	t := &Tree{Nodes: nodes, byName: map[string][]int{}, byType: map[string][]int{}}
 	for i := range nodes {
 		n := &nodes[i]
 		if n.Parent >= 0 {
@@ -143,6 +144,9 @@ func NewTree(nodes []Node) *Tree {
 			nodes[n.Parent].Children = append(nodes[n.Parent].Children, i)
 		}
 		t.byName[n.Label] = append(t.byName[n.Label], i)
+		if n.Name == "" && n.ID == "" {
+			t.byType[source.Fold(n.Type)] = append(t.byType[source.Fold(n.Type)], i)
+		}
 		if n.ID != "" && n.ID != n.Label && n.Kind != Finally {
 			t.byName[n.ID] = append(t.byName[n.ID], i)
 		}

@@ -1,0 +1,122 @@
+package schema
+
+// Scenario returns the schema of a scenario file.
+func Scenario() []byte {
+	file := object(properties{
+		"$schema":      typed("string"),
+		"tree":         typed("string", "object").about("A path to a JSON, YAML or XML tree, or the root node."),
+		"trees":        table(typed("string", "object")).about("Named subtrees, each a path or a node."),
+		"go":           flag().about("The file needs Go code, so only a Go test runs it."),
+		"vars":         values().about("Variables and their first values, one copy for each agent."),
+		"shared":       values().about("Variables with one copy for all agents."),
+		"agents":       anyOf(whole(1), list(name())).about("A list of names, or a count."),
+		"leaves":       table(ref("script")).about("A script for each leaf name."),
+		"default_leaf": ref("script").about("The script of every other leaf."),
+		"dt":           duration().about("The clock's step. 100ms by default."),
+		"seed":         whole(0).about("Seeds the rolls of chance nodes."),
+		"invariants":   anyOf(list(invariant()), typed("null")).about("What must hold after every tick."),
+		"explore":      anyOf(explore(), typed("null")).about("The inputs that rehearse explore may choose."),
+		"btcpp":        btcpp().about("How to read and tick a BehaviorTree.CPP tree."),
+		"scenarios":    anyOf(list(scenario()), typed("null")),
+	})
+	// Go code may bring node types of its own, or the whole tree.
+	tree := &schema{If: typed("object"), Then: ref("node")}
+	file.If = &schema{Properties: properties{"go": {Const: new(true)}}, Required: []string{"go"}}
+	file.Else = &schema{Properties: properties{"tree": tree, "trees": table(tree)}, Required: []string{"tree"}}
+	return encode("rehearse scenario file", file, properties{"node": node(), "script": script(), "step": step(), "expect": expect()})
+}
+
+func values() *schema     { return table(name()) }
+func expression() *schema { return typed("string", "boolean") }
+func answer() *schema     { return anyOf(words("success", "failure", "running"), flag()) }
+
+func script() *schema {
+	answers := func() *schema { return anyOf(list(answer()), expression()) }
+	effects := func(when string) *schema {
+		return list(typed("string")).about("Statements such as hp -= 1, run " + when + ".")
+	}
+	form := object(properties{
+		"answers":      answers().about("A status, an expression, or a list with one status for each call."),
+		"cycle":        flag().about("Wrap round at the end of a list."),
+		"takes":        duration().about("Run for this long."),
+		"then":         list(answer()).about("How each attempt ends. Success by default."),
+		"succeed_when": expression(),
+		"fail_when":    expression(),
+		"on_start":     effects("when the leaf starts"),
+		"on_tick":      effects("at each call"),
+		"on_success":   effects("when it succeeds"),
+		"on_failure":   effects("when it fails"),
+		"on_halt":      effects("when it is halted"),
+	})
+	form.Dependencies = map[string][]string{"then": {"takes"}}
+	return anyOf(answers(), form)
+}
+
+func scenario() *schema {
+	return object(properties{
+		"name":   name(),
+		"tags":   list(name()),
+		"golden": flag().about("Compare the whole run with a golden file."),
+		"vars":   values().about("First values in place of the file's."),
+		"leaves": table(ref("script")).about("Scripts in place of the file's."),
+		"steps":  list(ref("step")),
+	}, "name", "steps")
+}
+
+func step() *schema {
+	step := object(properties{
+		"set":    values().about("Values for variables: hp is every agent's, ada.hp one agent's."),
+		"leaves": table(ref("script")).about("Replaces these scripts from here on."),
+		"force": list(object(properties{"node": name(), "agent": name(), "answers": list(anyOf(answer(), words("hit", "miss")))}, "node", "answers")).
+			about("Answers to use, in call order, in place of a script's own."),
+		"ticks":  whole(1),
+		"for":    duration().about("Tick for this long."),
+		"at":     duration().about("Tick once, at this time."),
+		"until":  expression().about("Tick until this holds for every agent."),
+		"within": duration().about("How long 'until' may take."),
+		"reset":  anyOf(flag(), list(name())).about("Reset all agents, or these, and do not tick."),
+		"expect": list(ref("expect")),
+	})
+	step.Type, step.Dependencies = []string{"object", "null"}, map[string][]string{"until": {"within"}, "within": {"until"}}
+	return step
+}
+
+func expect() *schema {
+	return object(properties{
+		"agent":      name().about("Check only this agent."),
+		"status":     words("success", "failure", "running", "skipped").about("The root's answer on the last tick."),
+		"running":    list(name()).about("Exactly these actions are running, in tree order."),
+		"halted":     list(name()).about("Exactly these actions were halted during the step, in this order."),
+		"halt_order": list(name()).about("Every node halted during the step, by name or path."),
+		"events":     list(typed("string")).about("Every leaf call and halt during the step, such as 'hurt success'."),
+		"trace":      typed("string").about("The last tick's trace."),
+		"that":       list(expression()).about("Expressions that hold."),
+	})
+}
+
+func invariant() *schema {
+	inv := object(properties{
+		"name": name(), "always": expression(), "never": expression(), "while": expression(), "eventually": expression(), "within": duration(),
+	}, "name")
+	inv.AnyOf = []*schema{{Required: []string{"always"}}, {Required: []string{"never"}}, {Required: []string{"while", "eventually", "within"}}}
+	return inv
+}
+
+func explore() *schema {
+	bound := typed("integer", "string")
+	return object(properties{
+		"vary":  table(anyOf(list(name()), object(properties{"min": bound, "max": bound}, "min", "max"))).about("The values that each variable may be given."),
+		"free":  list(name()).about("Leaves that may answer anything, or all."),
+		"dt":    list(duration()).about("The steps that the clock may take."),
+		"reset": flag().about("An agent may be reset before any tick."),
+	})
+}
+
+func btcpp() *schema {
+	return object(properties{
+		"main":    name().about("The ID of the tree to run."),
+		"models":  list(typed("string")).about("Files with a TreeNodesModel."),
+		"tick":    words("once", "exactly_once"),
+		"acts_as": table(anyOf(typed("string"), &schema{Type: []string{"object"}, Required: []string{"node"}})).about("The known node that each of your own acts as."),
+	})
+}
