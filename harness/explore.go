@@ -149,7 +149,7 @@ func explorationOf(file *scenario.File, result *explore.Result) *Exploration {
 }
 
 func stuckProblem(example *explore.Example, agent int) Problem {
-	var story explain.Story
+	story := explain.Story{Steps: example.Scenario().Steps}
 	w := example.Replay(story.Watch).World
 	a, deepest, whose := w.Agents[agent], 0, "the tree"
 	for node := range a.Nodes {
@@ -177,7 +177,7 @@ func findingOf(file *scenario.File, found *explore.Finding) *Finding {
 	if found.Example == nil {
 		return f
 	}
-	var story explain.Story
+	story := explain.Story{Steps: found.Example.Scenario().Steps}
 	outcome := found.Example.Replay(story.Watch)
 	f.Name, f.Verdict, f.Ticks, f.Shortest = found.Example.Scenario().Name, Violated, found.Example.Ticks(), found.Example.Shortest
 	if f.Text = story.Text() + "\n\n"; outcome.Failure == nil {

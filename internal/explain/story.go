@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rehearse/rehearse/internal/run"
+	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
 	"github.com/rehearse/rehearse/internal/source"
@@ -13,6 +14,11 @@ import (
 
 // Story tells a run in a line a tick: what was changed from outside, and then what the actions did.
 type Story struct {
+	// Steps is those of the scenario that is watched. They tell its changes from the scripts' effects.
+	Steps []*scenario.Step
+	step  int
+	beats int64 // of that step, so far
+
 	lines   []string
 	last    string // what the last line told
 	repeats int64  // how many ticks since have told the same, or nothing
@@ -21,7 +27,7 @@ type Story struct {
 
 // Watch records a beat.
 func (s *Story) Watch(w *sim.World) {
-	moment, told := Moment(w, nil), tell(w)
+	moment, told := Moment(w, nil), tell(w, s.given(w))
 	if !w.IsReset && len(s.lines) > 0 && (told == s.last || told == "") {
 		s.repeats, s.until = s.repeats+1, moment
 		return
@@ -33,6 +39,24 @@ func (s *Story) Watch(w *sim.World) {
 	s.lines = append(s.lines, moment+": "+told)
 }
 
+// given returns how many of the log's first entries are changes that a step made.
+func (s *Story) given(w *sim.World) (count int) {
+	if s.step == len(s.Steps) {
+		return 0
+	}
+	step := s.Steps[s.step]
+	for i := 0; s.beats == 0 && i < len(step.Set) && count < len(w.Log) && w.Log[count].Kind == sim.Changed; i++ {
+		set, e := step.Set[i], w.Log[count]
+		if change := w.Changes[e.Ref]; change.Var == set.Var && change.New == set.Value && w.Agents[e.Agent].Covers(set.Agent) {
+			count++
+		}
+	}
+	if s.beats++; s.beats >= step.Ticks {
+		s.step, s.beats = s.step+1, 0
+	}
+	return count
+}
+
 func (s *Story) flush() {
 	if s.repeats > 0 {
 		s.lines = append(s.lines, fmt.Sprintf("… nothing new for %s, up to %s", source.Count(s.repeats, "tick"), s.until))
@@ -42,37 +66,39 @@ func (s *Story) flush() {
 
 // Text returns the story. A long one loses its middle.
 func (s *Story) Text() string {
-	const most = 40
 	s.flush()
-	lines := s.lines
-	if extra := len(lines) - most; extra > 0 {
-		lines = slices.Concat(lines[:most/2], []string{fmt.Sprintf("… %d more lines", extra)}, lines[most/2+extra:])
-	}
-	return strings.Join(lines, "\n")
+	return strings.Join(abridge(s.lines, 40, "… %d more lines"), "\n")
 }
 
-func tell(w *sim.World) string {
-	var given, done []string
-	inside, speaker := false, int32(-1)
-	for i, e := range w.Log {
-		inside = inside || e.Kind != sim.Changed
-		part := tellEntry(w, e, w.Log[i+1:])
-		if part == "" {
-			continue
+func abridge(all []string, most int, gap string) []string {
+	if extra := len(all) - most; extra > 1 {
+		return slices.Concat(all[:most/2], []string{fmt.Sprintf(gap, extra)}, all[most/2+extra:])
+	}
+	return all
+}
+
+// tell puts an arrow between the first few entries, which were given, and the rest.
+func tell(w *sim.World, given int) string {
+	var sides []string
+	for _, span := range [][2]int{{0, given}, {given, len(w.Log)}} {
+		var parts []string
+		speaker := int32(-1)
+		for i := span[0]; i < span[1]; i++ {
+			e := w.Log[i]
+			part := tellEntry(w, e, w.Log[i+1:])
+			if part == "" {
+				continue
+			}
+			if len(w.Agents) > 1 && e.Agent != speaker && (i >= given || !w.Changes[e.Ref].Var.Shared) {
+				part, speaker = "["+source.Line(w.Agents[e.Agent].Name)+"] "+part, e.Agent
+			}
+			parts = append(parts, part)
 		}
-		if len(w.Agents) > 1 && e.Agent != speaker && (e.Kind != sim.Changed || !w.Changes[e.Ref].Var.Shared) {
-			part, speaker = "["+source.Line(w.Agents[e.Agent].Name)+"] "+part, e.Agent
-		}
-		if inside {
-			done = append(done, part)
-		} else {
-			given, speaker = append(given, part), -1
+		if parts != nil {
+			sides = append(sides, strings.Join(abridge(parts, 16, "… %d more"), ", "))
 		}
 	}
-	if len(given) > 0 && len(done) > 0 {
-		return strings.Join(given, ", ") + " → " + strings.Join(done, ", ")
-	}
-	return strings.Join(append(given, done...), ", ")
+	return strings.Join(sides, " → ")
 }
 
 func tellEntry(w *sim.World, e sim.Entry, later []sim.Entry) string {

@@ -125,16 +125,18 @@ type finding struct {
 	into **trail
 }
 
-// exhaust searches a part breadth first.
-func exhaust(ctx context.Context, p *part, options Options, progress func()) {
+// exhaust searches a part breadth first, from the start, for at most about some steps.
+func exhaust(ctx context.Context, p *part, memory int64, mostSteps int, progress func()) {
+	if p.outdone(p.Depth) {
+		return
+	}
 	g := p.newGraph()
 	var found []finding
 	var from, levelEnd int32
-	steps, settled := 0, false
+	steps, depth, outdone := 0, 0, false
 	note := func(into **trail) {
 		if *into == nil {
 			*into, found = &trail{exhaustive: true, fault: g.faultPos()}, append(found, finding{from, g.move.clone(), into})
-			settled = p.settled()
 		}
 	}
 	visit := func() bool {
@@ -144,6 +146,8 @@ func exhaust(ctx context.Context, p *part, options Options, progress func()) {
 		} else {
 			for _, breach := range g.world.Breaches {
 				note(&p.broken[breach.Invariant])
+				p.brokenIn(breach.Invariant, depth+1)
+				outdone = p.outdone(depth)
 			}
 			to = g.arrive(from)
 		}
@@ -155,25 +159,28 @@ func exhaust(ctx context.Context, p *part, options Options, progress func()) {
 		const stride = 1 << 12
 		before := steps
 		if steps += 1 + (len(g.world.Log)+len(g.world.Agents)*len(g.world.Tree.Nodes)/8)/32; steps/stride != before/stride {
-			p.States = int64(len(g.states))
-			if progress(); ctx.Err() != nil || options.Runs > 0 && steps >= fixedSteps {
+			p.States = max(p.States, int64(len(g.states)))
+			if progress(); ctx.Err() != nil || steps >= mostSteps {
 				return false
 			}
 		}
-		return !settled && g.bytes < options.Memory && len(g.states) < math.MaxInt32
+		return !outdone && g.bytes < memory && len(g.states) < math.MaxInt32
 	}
-	for int(from) < len(g.states) && p.Depth < p.longest() && g.moves(from, visit) {
+	for int(from) < len(g.states) && depth < p.longest() && !outdone && g.moves(from, visit) {
 		if from++; from > levelEnd {
-			p.Depth, levelEnd = p.Depth+1, int32(len(g.states)-1)
+			depth, levelEnd = depth+1, int32(len(g.states)-1)
+			p.Depth, outdone = max(p.Depth, depth), p.outdone(depth)
 		}
 	}
-	p.closed, p.States = int(from) == len(g.states), int64(len(g.states))
-	copy(p.held, g.world.Held)
+	p.closed, p.States = int(from) == len(g.states), max(p.States, int64(len(g.states)))
+	for i, held := range g.world.Held {
+		p.held[i] = p.held[i] || held
+	}
 	for _, f := range found {
 		(*f.into).moves = append(g.pathTo(f.from), f.last)
 	}
 	if g.survey != nil {
-		p.stuck = g.wayToStuck(from)
+		p.stuck = shorter(g.wayToStuck(from), p.stuck)
 	}
 	// Uncollected, these states would take memory beside those of the next part.
 	if g.bytes > collectAbove {

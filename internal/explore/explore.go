@@ -59,6 +59,9 @@ const (
 	exhaustiveShare = 0.7
 	// fixedSteps bounds it instead when the result must not depend on the machine's speed.
 	fixedSteps = 3_000_000
+	// glanceSteps bounds a first look at every part. The small ones then take no
+	// share of the budget, and a short counterexample in one spares the others.
+	glanceSteps = 20_000
 )
 
 // File searches a file's world. When ctx ends, it returns what it has.
@@ -100,16 +103,26 @@ func (s *search) run(ctx context.Context, file *scenario.File, parts []*part) *R
 	if s.Budget > 0 {
 		s.Budget, s.start = max(1, s.Budget-time.Since(s.start)), time.Now()
 	}
-	if !file.Tree.Program.Opaque() {
-		s.each(ctx, parts, exhaustiveShare, exhaust)
+	breadthFirst := func(steps int) {
+		s.each(ctx, parts, exhaustiveShare, func(ctx context.Context, p *part, progress func()) { exhaust(ctx, p, s.Memory, steps, progress) })
 	}
-	s.each(ctx, parts, 1, wander)
+	if !file.Tree.Program.Opaque() {
+		if len(parts) > 1 {
+			breadthFirst(glanceSteps)
+		}
+		if s.Runs > 0 {
+			breadthFirst(fixedSteps)
+		} else {
+			breadthFirst(math.MaxInt)
+		}
+	}
+	s.each(ctx, parts, 1, s.wander)
 	return conclude(file, parts, s.total)
 }
 
 // each runs a phase on the open parts, until a share of the budget is spent.
-func (s *search) each(ctx context.Context, parts []*part, share float64, phase func(context.Context, *part, Options, func())) {
-	open := slices.DeleteFunc(slices.Clone(parts), func(p *part) bool { return p.closed || p.settled() })
+func (s *search) each(ctx context.Context, parts []*part, share float64, phase func(context.Context, *part, func())) {
+	open := slices.DeleteFunc(slices.Clone(parts), func(p *part) bool { return p.closed || p.outdone(p.Depth) })
 	for i, p := range open {
 		left := time.Duration(float64(s.Budget)*share) - time.Since(s.start)
 		if ctx.Err() != nil || s.Budget > 0 && left <= 0 {
@@ -123,7 +136,7 @@ func (s *search) each(ctx context.Context, parts []*part, share float64, phase f
 		total := func() Stats {
 			return Stats{s.total.States + p.States - before.States, p.Depth, s.total.Runs + p.Runs - before.Runs}
 		}
-		phase(phaseCtx, p, s.Options, func() {
+		phase(phaseCtx, p, func() {
 			if s.Progress != nil {
 				s.Progress(total())
 			}

@@ -18,16 +18,27 @@ type part struct {
 	inputs     []input
 
 	Stats
-	closed bool // every reachable state was visited
-	broken []*trail
-	held   []bool
-	fault  *trail
-	stuck  *trail
-	seen   []shape.Outcomes
+	closed  bool // every reachable state was visited
+	broken  []*trail
+	soonest []int // by invariant, and shared with the other agents' parts: the fewest ticks known to break it, or 0
+	held    []bool
+	fault   *trail
+	stuck   *trail
+	seen    []shape.Outcomes
 }
 
-// settled reports whether nothing is left to find.
-func (p *part) settled() bool { return len(p.broken) > 0 && !slices.Contains(p.broken, nil) }
+// brokenIn notes that one of the part's invariants can be broken in some ticks.
+func (p *part) brokenIn(i, ticks int) {
+	if p.soonest[i] == 0 || ticks < p.soonest[i] {
+		p.soonest[i] = ticks
+	}
+}
+
+// settled reports whether each invariant has been broken, here or for another agent.
+func (p *part) settled() bool { return len(p.soonest) > 0 && !slices.Contains(p.soonest, 0) }
+
+// outdone reports whether going on from a depth could find nothing shorter than what is known.
+func (p *part) outdone(depth int) bool { return p.settled() && depth+1 >= slices.Max(p.soonest) }
 
 // incomplete reports whether some state may be unseen, as those past a fault are.
 func (p *part) incomplete() bool { return !p.closed || p.fault != nil }
@@ -45,12 +56,13 @@ func divide(file *scenario.File, together bool) []*part {
 			exprs = append(exprs, inv.Exprs()...)
 		}
 		inputs, groups := refine(file, shared, exprs, len(scripted)), [][]int{nil}
+		soonest := make([]int, len(invariants))
 		if !together {
 			groups = groupAgents(file, setup, exprs)
 		}
 		for _, agents := range groups {
 			parts = append(parts, &part{
-				file: file, setup: setup, agents: agents, invariants: invariants, exprs: exprs, inputs: inputs,
+				file: file, setup: setup, agents: agents, invariants: invariants, exprs: exprs, inputs: inputs, soonest: soonest,
 				broken: make([]*trail, len(invariants)), held: make([]bool, len(invariants)), seen: make([]shape.Outcomes, len(file.Tree.Nodes)),
 			})
 		}

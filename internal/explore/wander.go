@@ -60,7 +60,7 @@ type walk struct {
 }
 
 // wander makes random runs of a part.
-func wander(ctx context.Context, p *part, options Options, progress func()) {
+func (options Options) wander(ctx context.Context, p *part, progress func()) {
 	var leads []lead
 	shards := int64(max(1, options.Shards))
 	for next := int64(max(1, options.Shard) - 1); ctx.Err() == nil && !p.settled(); {
@@ -129,7 +129,9 @@ func (p *part) merge(w walk) (novel bool) {
 	}
 	for i, held := range w.held {
 		p.held[i] = p.held[i] || held
-		p.keep(&p.broken[i], w.broken[i])
+		if p.keep(&p.broken[i], w.broken[i]); p.broken[i] != nil {
+			p.brokenIn(i, len(p.broken[i].moves))
+		}
 	}
 	p.keep(&p.fault, w.fault)
 	return novel

@@ -21,6 +21,8 @@ type author struct {
 	agents                               int
 	endless, faulty                      bool // it may read the clock and count; it may divide by zero
 	targets                              []string
+	// echoHook is where scripts copy an input to the variable echo, which shows what the input was at that moment.
+	echoHook string
 }
 
 var smallTrees = prop.Trees(prop.Grammar{}).Filter(func(s *engine.Spec) bool {
@@ -42,6 +44,7 @@ func drawWorld(t *rapid.T) (tree, rest string) {
 	if a.targets = []string{"x", "x", "b", "m"}; a.oneIn(3) {
 		a.targets = append(a.targets, "s", "s")
 	}
+	a.echoHook = a.of("", "on_halt", "on_halt", "on_tick", "on_success")
 	return string(text), a.file()
 }
 
@@ -74,7 +77,7 @@ func (a *author) some(n int, options ...string) string {
 func (a *author) file() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "agents: %s\nseed: %d\n", [...]string{"", "[ada]", "[ada, bo]"}[a.agents], a.IntN(9))
-	fmt.Fprintf(&out, "vars: {x: %s, b: %s, m: idle}\nshared: {s: %s}\nleaves:\n", a.of("0", "1", "2", "5"), a.of("false", "true"), a.of("0", "1", "3"))
+	fmt.Fprintf(&out, "vars: {x: %s, b: %s, m: idle, echo: 9}\nshared: {s: %s}\nleaves:\n", a.of("0", "1", "2", "5"), a.of("false", "true"), a.of("0", "1", "3"))
 	leaves := slices.Compact(slices.Sorted(slices.Values(slices.Concat(a.conditions, a.actions, a.cleanups))))
 	for _, name := range leaves {
 		fmt.Fprintf(&out, "  %s: {%s}\n", name, a.script(name[0] == 'a'))
@@ -83,10 +86,19 @@ func (a *author) file() string {
 	for i := range 1 + a.IntN(4) {
 		fmt.Fprintf(&out, "  - {name: rule %d, %s}\n", i, a.invariant())
 	}
-	vary := a.some(4, a.of("x: [0, 1]", "x: {min: 1, max: 3}", "x: [2]"), a.of("b: [false, true]", "b: [true]"), a.of("s: [0, 2]", "s: [1]"),
-		a.of("m: [idle, alert]", a.lastAgent()+".x: [0, 3]", "ada.b: [false]"))
+	for value := range 5 {
+		if a.echoHook != "" {
+			fmt.Fprintf(&out, "  - {name: echo %d, never: echo == %[1]d}\n", value)
+		}
+		if slices.Contains(a.targets, "s") {
+			fmt.Fprintf(&out, "  - {name: s %d, never: s == %[1]d}\n", value)
+		}
+	}
+	vary := a.some(5, a.of("b: [false, true]", "b: [true]"), a.of("s: [0, 2]", "s: [1]"), a.of("m: [idle, alert]", "ada.b: [false]"))
+	own := a.lastAgent() + ".x: [0, 3]"
+	vary = strings.Trim(a.of("", "", "x: [0, 1]", "x: {min: 1, max: 3}", "x: [2]", own, own, "x: [1], "+own)+", "+vary, ", ")
 	fmt.Fprintf(&out, "explore: {vary: {%s}, free: [%s], dt: %s, reset: %t}\n",
-		vary, a.some(5, leaves...), a.of("100ms", "100ms", "250ms", "[100ms, 1s]", "[50ms, 150ms]"), a.oneIn(3))
+		vary, a.some(5, leaves...), a.of("100ms", "100ms", "250ms", "[100ms, 1s]", "[50ms, 150ms]"), a.oneIn(5) || a.echoHook == "on_halt")
 	return out.String()
 }
 
@@ -103,7 +115,9 @@ func (a *author) script(action bool) string {
 	}
 	script := a.of(forms...)
 	for _, hook := range []string{"on_start", "on_tick", "on_success", "on_failure", "on_halt"} {
-		if a.oneIn(5) || hook == "on_halt" && a.oneIn(3) {
+		if hook == a.echoHook && !a.oneIn(3) {
+			script += fmt.Sprintf(", %s: echo = %s", hook, a.of("x", "x", "x", "s"))
+		} else if a.oneIn(5) || hook == "on_halt" && a.oneIn(3) {
 			script += fmt.Sprintf(", %s: %q", hook, a.effect())
 		}
 	}
@@ -116,6 +130,8 @@ func (a *author) effect() string {
 		return "b = " + a.of("not b", "true", a.fact())
 	case target == "m":
 		return "m = " + a.fact() + " ? 'alert' : 'hurt'"
+	case target == "s" && a.oneIn(2):
+		return "s = (s + 1) % 5"
 	case a.endless && a.oneIn(3):
 		return target + a.of(" += 1", " -= 0.5")
 	default:
