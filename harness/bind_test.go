@@ -277,6 +277,11 @@ scenarios: [{name: s, steps: [{ticks: 1}, {set: {bo.faulty: stop}, reset: true}]
 				To(HavePrefix("robot.scenario.yaml:4:14: step 2, the reset after tick 1 at 0s, agent bo"))
 		})
 
+		It("is not blamed on a hook that runs because of it", func() {
+			Expect(failure("tree: {type: drain, by: 0, child: {type: action, name: drive}}\nvars: {faulty: drive}\n" + oneTick)).
+				To(ContainSubstring("drive ($.child) panicked"))
+		})
+
 		It("of the engine's shows the custom node's own frame", func() {
 			binding.Tree = engine.Must(engine.New(engine.Custom(engine.Rule[*robot]{
 				Type: "off by one", Tick: func(_ *robot, run engine.Run[*robot]) engine.Status { return run.Tick(1) },

@@ -68,8 +68,6 @@ func Stack() string {
 		top, _, _ := strings.Cut(rest, "/")
 		ours := inModule && (top == "engine" || top == "internal" || top == "harness") && !strings.HasSuffix(frame.File, "_test.go")
 		switch {
-		case frame.Function == "runtime.gopanic": // what came before only passed the panic on
-			lines = nil
 		case ours && slices.Contains(catchers, path.Ext(frame.Function)):
 			more = false
 		case !ours && !strings.HasPrefix(frame.Function, "runtime."):
