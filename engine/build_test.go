@@ -103,6 +103,7 @@ var _ = Describe("a tree built in code", func() {
 		Entry(nil, engine.Finally(a, ask("c", success)), ": the cleanup of a finally must be an action"),
 		Entry(nil, custom("own", nil), ": a custom node's Rule needs a Tick"),
 		Entry(nil, custom("", func(*stage, run) engine.Status { return success }), ": a custom node's Rule needs a Type"),
+		Entry(nil, custom("Wait", func(*stage, run) engine.Status { return success }), ": a custom node's Type cannot be 'Wait', which is a built-in type"),
 		Entry(nil, engine.Retry(0, a), `: times must be at least 1, or "Infinity"`),
 		Entry(nil, engine.Chance(math.NaN(), a), ": p must be between 0 and 1"),
 		Entry(nil, engine.Parallel(1, -1, a), ": fail cannot be negative"),

@@ -35,7 +35,7 @@ func (c *checker[C]) check(d *def, at *route) {
 		return
 	}
 	c.seen[d] = true
-	if reason := missingFunc[C](d); reason != "" {
+	if reason := incomplete[C](d); reason != "" {
 		c.errs.add(at, BuildError{Reason: reason, Spec: d.spec})
 	}
 	c.errs.checkValues(d, at)
@@ -44,7 +44,7 @@ func (c *checker[C]) check(d *def, at *route) {
 	}
 }
 
-func missingFunc[C any](d *def) string {
+func incomplete[C any](d *def) string {
 	f, _ := d.funcs.(funcs[C])
 	switch {
 	case d.kind == kindCondition && f.test == nil, d.kind == kindAction && f.act == nil:
@@ -53,10 +53,12 @@ func missingFunc[C any](d *def) string {
 		return "a custom node's Rule needs a Tick"
 	case d.kind == kindCustom && d.custom == "":
 		return "a custom node's Rule needs a Type"
+	case d.kind == kindCustom && kindOf(d.custom) != kindCustom:
+		return fmt.Sprintf("a custom node's Type cannot be '%s', which is a built-in type", d.custom)
 	case d.kind == kindFinally && (d.cleanup == nil || d.cleanup.kind != kindAction):
 		return "the cleanup of a finally must be an action"
 	case d.kind == kindFinally:
-		return missingFunc[C](d.cleanup)
+		return incomplete[C](d.cleanup)
 	}
 	return ""
 }

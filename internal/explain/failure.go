@@ -39,7 +39,7 @@ func Failure(w *sim.World, f *run.Failure) string {
 		}
 		out.WriteString(source.Indent(miss.Pos.Excerpt(miss.Message), "  ") + "\n")
 		if miss.Detail != "" {
-			out.WriteString("\n" + source.Indent(TrimStack(miss.Detail), "  ") + "\n")
+			out.WriteString("\n" + source.Indent(miss.Detail, "  ") + "\n")
 		}
 	}
 	if f.Agent != nil {
@@ -59,25 +59,6 @@ func State(w *sim.World, a *sim.Agent) string {
 		return beat.Tree() + "\n\nwith " + vars
 	}
 	return beat.Tree()
-}
-
-// TrimStack keeps the frames between a panic and the engine's call. Other text is left as it is.
-func TrimStack(text string) string {
-	if !strings.HasPrefix(text, "goroutine ") {
-		return text
-	}
-	lines := strings.Split(strings.TrimSpace(text), "\n")
-	from := 1
-	for i, line := range lines {
-		if strings.HasPrefix(line, "panic(") {
-			from = i + 2
-		}
-	}
-	to := min(from+2, len(lines))
-	for to < len(lines) && !strings.Contains(lines[to], "/rehearse/engine.") && !strings.Contains(lines[to], "/rehearse/internal/") {
-		to = min(to+2, len(lines))
-	}
-	return strings.Join(lines[min(from, to):to], "\n")
 }
 
 // Problem shows a message with the line it is about.

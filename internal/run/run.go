@@ -178,7 +178,7 @@ func Faulted(w *sim.World, fallback source.Pos) *Failure {
 		return nil
 	}
 	miss := Miss{fault.Pos, fault.Reason, fault.Stack}
-	if miss.Pos.Line == 0 {
+	if miss.Pos.Line == 0 && fallback.File != nil {
 		miss.Pos = fallback
 	}
 	return &Failure{Agent: fault.Agent, Misses: []Miss{miss}}
