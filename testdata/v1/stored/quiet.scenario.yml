@@ -1,0 +1,2 @@
+tree: {type: wait, ms: 500}
+scenarios: [{name: quiet, golden: true, steps: [{ticks: 6}]}]
