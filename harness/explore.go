@@ -131,8 +131,12 @@ func explorationOf(file *scenario.File, result *explore.Result) *Exploration {
 				"the 'while' of the invariant '%s' never held, so it checked nothing", source.Line(inv.Name)))
 		}
 	}
-	for _, node := range result.Unreached {
+	const mostDoubts = 10 // a search that ends early leaves most of a big tree unreached
+	for i, node := range result.Unreached {
 		switch n, title := &file.Tree.Nodes[node], file.Tree.Title(node); {
+		case !result.Complete && i >= mostDoubts:
+		case !result.Complete && i == mostDoubts-1 && len(result.Unreached) > mostDoubts:
+			x.Warnings = append(x.Warnings, problemAt(n.Pos, "%s and %d more never ran, as far as the search got", title, len(result.Unreached)-mostDoubts))
 		case !result.Complete:
 			x.Warnings = append(x.Warnings, problemAt(n.Pos, "%s never ran, as far as the search got", title))
 		case file.Doc == nil && n.Can != 0 && slices.ContainsFunc(file.Tree.Nodes, func(n shape.Node) bool { return n.Duration > 0 }):

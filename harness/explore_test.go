@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -58,6 +59,16 @@ leaves: {count: {answers: running, on_tick: sum += 1}}
 invariants: [{name: small, always: sum < 100}]`), harness.Search{})
 		Expect(err).NotTo(HaveOccurred())
 		Expect(found.Invariants[0].Text).To(ContainSubstring("tick 20 at 1.9s: sum = 20\n… 60 more lines\ntick 81 at 8s: sum = 81\n"))
+	})
+
+	It("names only a few of the nodes that it had no room to reach", func(ctx SpecContext) {
+		found, err := harness.Explore(ctx, write(`
+default_leaf: success
+tree: {type: sequence, children: [{type: wait, ms: 100h}`+strings.Repeat(", {type: action, name: a}", 25)+"]}"), harness.Search{Runs: 1, Memory: 1000})
+		Expect(err).NotTo(HaveOccurred())
+		Expect(found.Faults).To(BeEmpty())
+		Expect(found.Warnings).To(HaveLen(10))
+		Expect(found.Warnings[9].Message).To(ContainSubstring("and 15 more never ran"))
 	})
 
 	DescribeTable("refuses, with Problems,", func(ctx SpecContext, text string, search harness.Search, message string) {

@@ -30,7 +30,7 @@ func (o *odometer) pick(_, options int) int {
 // next reports whether there is another combination. After the last it begins again.
 func (o *odometer) next() bool {
 	o.digits, o.at = o.digits[:o.at], 0
-	for last := len(o.digits) - 1; last >= 0; last-- {
+	for last := range slices.Backward(o.digits) {
 		if o.digits[last].value++; o.digits[last].value < o.digits[last].options {
 			return true
 		}

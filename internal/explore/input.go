@@ -74,6 +74,9 @@ func distinguishable(file *scenario.File, vary scenario.Vary, views []expr.View)
 			seen[string(signature)], choices = true, append(choices, value)
 		}
 	}
+	if len(choices) == len(vary.Values) {
+		return vary.Values // and so keep no second copy
+	}
 	return choices
 }
 

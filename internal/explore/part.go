@@ -2,6 +2,7 @@ package explore
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/scenario"
@@ -14,8 +15,8 @@ type part struct {
 	setup      *scenario.Setup
 	agents     []int // nil for all
 	invariants []*scenario.Invariant
-	exprs      []*expr.Expr // all that its ticks can evaluate
-	inputs     []input
+	exprs      []*expr.Expr   // all that its ticks can evaluate
+	inputs     func() []input // worked out within the budget, as a wide range is slow to sort into kinds
 
 	Stats
 	closed  bool // every reachable state was visited
@@ -48,14 +49,15 @@ func (p *part) incomplete() bool { return !p.closed || p.fault != nil }
 func divide(file *scenario.File, together bool) []*part {
 	setup := playable(file)
 	scripted := scriptExprs(setup.Scripts, allHooks...)
-	shared := newInputs(file, setup, scripted)
+	shared := sync.OnceValue(func() []input { return newInputs(file, setup, scripted) })
 	var parts []*part
 	for _, invariants := range groupInvariants(file.Invariants) {
 		exprs := slices.Clone(scripted)
 		for _, inv := range invariants {
 			exprs = append(exprs, inv.Exprs()...)
 		}
-		inputs, groups := refine(file, shared, exprs, len(scripted)), [][]int{nil}
+		inputs := sync.OnceValue(func() []input { return refine(file, shared(), exprs, len(scripted)) })
+		groups := [][]int{nil}
 		soonest := make([]int, len(invariants))
 		if !together {
 			groups = groupAgents(file, setup, exprs)

@@ -66,7 +66,7 @@ func (e *Example) inChunks(edit func(from, to int) []move) {
 }
 
 func dropEach[T any](e *Example, list func(*move) *[]T) {
-	for i := 0; i < len(e.moves); i++ {
+	for i := 0; i < len(e.moves) && e.effort < shrinkEffort; i++ {
 		for item := len(*list(&e.moves[i])) - 1; item >= 0 && i < len(e.moves) && e.effort < shrinkEffort; item-- {
 			moves := slices.Clone(e.moves)
 			*list(&moves[i]) = slices.Delete(slices.Clone(*list(&moves[i])), item, item+1)

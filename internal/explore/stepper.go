@@ -66,11 +66,12 @@ func (p *part) newStepper(by picker, seen []shape.Outcomes) *stepper {
 	s := &stepper{part: p, picker: by, seen: seen}
 	s.world = sim.New(sim.Config{File: p.file, Setup: p.setup, Invariants: p.invariants, Only: p.agents})
 	s.world.Choose = s.choose
-	for i := range p.inputs {
-		in := &p.inputs[i]
+	inputs := p.inputs()
+	for i := range inputs {
+		in := &inputs[i]
 		for _, a := range s.world.Agents {
 			overridden := in.Agent == scenario.Every &&
-				slices.ContainsFunc(p.inputs, func(other input) bool { return other.Var == in.Var && other.Agent == a.Index })
+				slices.ContainsFunc(inputs, func(other input) bool { return other.Var == in.Var && other.Agent == a.Index })
 			if a.Covers(in.Agent) && !overridden && (!in.Var.Shared || a.Place == 0) {
 				s.knobs = append(s.knobs, knob{in, a, a.Env.Slot(in.Var), in.choices[0]})
 			}

@@ -113,15 +113,15 @@ func (a *author) script(action bool) string {
 		forms = append(forms, "answers: running", "answers: running", "answers: [running, running, failure], cycle: "+a.of("true", "false"),
 			"takes: 200ms", "takes: 100ms, then: [failure, success]", fmt.Sprintf("succeed_when: %q, fail_when: %q", a.fact(), a.fact()))
 	}
-	script := a.of(forms...)
+	script := []string{a.of(forms...)}
 	for _, hook := range []string{"on_start", "on_tick", "on_success", "on_failure", "on_halt"} {
 		if hook == a.echoHook && !a.oneIn(3) {
-			script += fmt.Sprintf(", %s: echo = %s", hook, a.of("x", "x", "x", "s"))
+			script = append(script, hook+": echo = "+a.of("x", "x", "x", "s"))
 		} else if a.oneIn(5) || hook == "on_halt" && a.oneIn(3) {
-			script += fmt.Sprintf(", %s: %q", hook, a.effect())
+			script = append(script, fmt.Sprintf("%s: %q", hook, a.effect()))
 		}
 	}
-	return script
+	return strings.Join(script, ", ")
 }
 
 func (a *author) effect() string {
