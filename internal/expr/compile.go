@@ -228,7 +228,7 @@ func (c *compiler) expecting(n ast.Node, want Type) term {
 func (s Scope) Unknown(name string) string {
 	hint := source.Suggest(name, slices.Sorted(maps.Keys(s.Vars)))
 	if hint == "" {
-		hint = "; declare it under 'vars'"
+		hint = "; declare it under the file's own 'vars'"
 	}
 	return "no variable '" + source.Brief(name) + "'" + hint
 }

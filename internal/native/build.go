@@ -14,7 +14,7 @@ import (
 
 // Builder is a [Code] of any context type.
 type Builder interface {
-	// Build returns nil after reporting errors. File is where a tree built in Go is said to be.
+	// Build returns nil, or only a sketch, after reporting errors. File is where a tree built in Go is said to be.
 	Build(specs *Specs, file source.Pos) *shape.Tree
 	HasTree() bool
 	Vars() []Var
@@ -97,11 +97,12 @@ func (c *Code[C]) Build(specs *Specs, file source.Pos) *shape.Tree {
 			specs.report(subErr, sub.name.Pos, false)
 		}
 	}
+	spare = slices.DeleteFunc(spare, func(name string) bool { return name == "" })
 	if err != nil || len(specs.garbled) > 0 {
-		return nil
+		return sketch(specs, registry.Trees, stubs, spare)
 	}
 	tree := c.describe(compiled, specs, file, stubs)
-	tree.Unused, tree.Spare = unused, slices.DeleteFunc(spare, func(name string) bool { return name == "" })
+	tree.Unused, tree.Spare = unused, spare
 	return tree
 }
 

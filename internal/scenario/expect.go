@@ -33,7 +33,7 @@ func (r *stepReader) checks(v *doc.Value) []Check {
 				check.That, check.Pos = r.condition(item, r.checkScope()), item.Pos
 				checks = append(checks, check)
 			}
-		case r.file.Tree != nil:
+		case r.file.Tree != nil || check.Kind == CheckStatus || check.Kind == CheckTrace:
 			r.fill(&check, value)
 			checks = append(checks, check)
 		}
@@ -76,7 +76,7 @@ func (r *stepReader) status(word string, in *doc.Value, others ...string) shape.
 	status := shape.ParseStatus(word)
 	if in.Kind != doc.Scalar {
 		r.errs.Addf(in.Pos, "want one status, got %s", in.Describe())
-	} else if status == 0 || status == shape.Skipped && !r.file.Tree.XML {
+	} else if status == 0 || status == shape.Skipped && r.file.Tree != nil && !r.file.Tree.XML {
 		r.errs.Addf(in.Pos, "want a status, got %s%s", doc.Word(word).Describe(), source.Suggest(word, slices.Concat(answerWords, others)))
 	}
 	return status

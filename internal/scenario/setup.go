@@ -34,8 +34,11 @@ func (l *loader) setup(values []Assignment, layers []map[string]*Script) *Setup 
 		}
 		s.KeyOf[i] = key
 		if s.Scripts[key] == nil && !n.Real && !known && !s.Unscripted.Full() {
-			s.Unscripted.Addf(n.Pos, "%s: %s '%s' has no script; add one under 'leaves', or give a 'default_leaf'",
-				tree.Path(i), role(n), source.Line(name))
+			path := tree.Path(i) + ": "
+			if tree.Sketch {
+				path = ""
+			}
+			s.Unscripted.Addf(n.Pos, "%s%s '%s' has no script; add one under 'leaves', or give a 'default_leaf'", path, role(n), source.Line(name))
 		}
 		l.checkFit(n, name, s.Scripts[key])
 	}

@@ -22,6 +22,9 @@ func (t *Tree) Named(name string) ([]int, error) {
 	if nodes := t.byName[name]; nodes != nil && name != "$" {
 		return nodes, nil
 	}
+	if strings.HasPrefix(name, "$") && t.Sketch {
+		return nil, nil
+	}
 	if strings.HasPrefix(name, "$") {
 		return t.follow(name)
 	}

@@ -101,6 +101,7 @@ func (n *Node) Settings() string {
 type Tree struct {
 	Nodes   []Node
 	Program Program
+	Sketch  bool     // it has errors: its nodes are only listed, so it has no paths and no program
 	XML     bool     // it follows BehaviorTree.CPP's rules
 	Keys    []string // the variables that its ports read
 
