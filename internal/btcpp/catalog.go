@@ -43,6 +43,7 @@ const (
 
 // rule is what is known of a node type.
 type rule struct {
+	name  string
 	op    op
 	kind  shape.Kind
 	role  role
@@ -54,6 +55,13 @@ type rule struct {
 	fewest, most       int          // children, or the tick throws
 	withholds          string
 	showsAnyAttributes bool // its other ports differ between Nav2's releases
+}
+
+// standIn is the rule for a user's node that acts as this one, and has ports of its own.
+func (r *rule) standIn() *rule {
+	own := *r
+	own.showsAnyAttributes = true
+	return &own
 }
 
 type role uint8
@@ -94,7 +102,7 @@ func ports(name string, kind portKind, fallback string) []portRule {
 
 // catalog is every node type that has a rule of its own.
 var catalog = func() map[string]*rule {
-	gate := &rule{op: opDue, kind: shape.Gate, role: decorator, withholds: "was not due", showsAnyAttributes: true}
+	gate := rule{op: opDue, kind: shape.Gate, role: decorator, withholds: "was not due", showsAnyAttributes: true}
 	rules := map[string]*rule{
 		"AlwaysSuccess": {op: opConstant, goesOn: success},
 		"AlwaysFailure": {op: opConstant, goesOn: failure},
@@ -133,7 +141,7 @@ var catalog = func() map[string]*rule {
 		"SingleTrigger":       {op: opSingleTrigger, role: decorator, withholds: "has fired already"},
 		"GoalUpdater":         {op: opPassOn, role: decorator, showsAnyAttributes: true},
 
-		"DistanceController": gate, "SpeedController": gate, "GoalUpdatedController": gate,
+		"DistanceController": new(gate), "SpeedController": new(gate), "GoalUpdatedController": new(gate),
 		"PathLongerOnApproach": {op: opPathLonger, kind: shape.Gate, role: decorator, withholds: "was not due", showsAnyAttributes: true},
 	}
 	for cases := 2; cases <= 6; cases++ {
@@ -142,6 +150,9 @@ var catalog = func() map[string]*rule {
 			r.ports = append(r.ports, portRule{name: fmt.Sprint("case_", i+1), kind: text})
 		}
 		rules[fmt.Sprint("Switch", cases)] = r
+	}
+	for name, r := range rules {
+		r.name = name
 	}
 	return rules
 }()

@@ -21,6 +21,7 @@ type use struct {
 	ports    []attribute // under version 4's names
 	children []*use
 	subtree  *definition
+	defaults map[string]*attribute // from the subtree's model
 
 	size, height int // once expanded
 }
@@ -46,7 +47,7 @@ var explicitTags = []string{"Action", "Condition", "Control", "Decorator", "SubT
 
 func (l *library) check(e *element, in *definition, depth int) *use {
 	u := &use{element: e, id: e.tag, size: 1, height: 1, rule: actionRule}
-	if depth > engine.MaxDepth {
+	if depth > engine.MaxDepth || l.Errs.Full() {
 		l.Errs.Addf(e.pos, "%s", tooDeep)
 		return u
 	}
@@ -74,7 +75,7 @@ func (l *library) check(e *element, in *definition, depth int) *use {
 	for _, child := range e.children {
 		u.children = append(u.children, l.check(child, in, depth+1))
 	}
-	l.checkSiblings(u)
+	l.checkSiblings(u, in)
 	for _, child := range u.below() {
 		u.size, u.height = min(u.size+child.size, engine.MaxNodes+1), max(u.height, child.height+1)
 	}
@@ -121,8 +122,7 @@ func (l *library) classify(u *use, in *definition) {
 	stand, stands := l.ActsAs[u.id]
 	switch {
 	case stands && catalog[stand.Node.Text] != nil:
-		u.rule = new(*catalog[stand.Node.Text])
-		u.rule.showsAnyAttributes = true
+		u.rule = catalog[stand.Node.Text].standIn()
 	case stands: // reported with the options
 		return
 	case catalog[u.id] != nil:
@@ -158,9 +158,11 @@ func (l *library) unknownParent(u *use) {
 	if len(u.element.children) == 1 {
 		guess = "GoalUpdater"
 	}
-	u.rule = new(*catalog[guess])
-	u.rule.showsAnyAttributes = true
-	hint := source.Suggest(u.id, catalogNames())
+	u.rule = catalog[guess].standIn()
+	hint := ""
+	if !l.Guess || !l.Warnings.Full() {
+		hint = source.Suggest(u.id, catalogNames())
+	}
 	if u.guessed = true; l.Guess {
 		l.Warnings.Addf(u.pos, "the rule of %s is not known, so it is taken to act as a %s%s", u.id, guess, hint)
 	} else {
@@ -184,7 +186,7 @@ func (l *library) readPorts(u *use, in *definition) {
 			l.Errs.Addf(a.pos, "%s is not supported: %s", a.name, needsScripts)
 		case a.name == "ID" || a.name == "name" || a.name[0] == '_' && a.name != "_autoremap":
 		case !slices.Contains(names, a.name) && !u.rule.showsAnyAttributes && a.name[0] != '_':
-			l.Errs.Addf(a.pos, "%s has no port '%s'%s", u.id, a.name, source.Suggest(a.name, names))
+			l.Errs.Unknownf(a.pos, a.name, func() []string { return names }, "%s has no port '%s'", u.id, source.Brief(a.name))
 		default:
 			// In version 3 a plain SubTree ties its ports to keys, without braces.
 			if in.version3 && u.rule == subTreeRule && u.tag != "SubTreePlus" && a.name[0] != '_' && strings.IndexFunc(a.value, unicode.IsLetter) == 0 {
@@ -195,11 +197,14 @@ func (l *library) readPorts(u *use, in *definition) {
 	}
 	for _, port := range u.rule.ports {
 		if given, ok := l.ActsAs[u.id].Ports[port.name]; ok {
-			u.ports = slices.Insert(u.ports, 0, attribute{port.name, given.Text, given.Pos})
+			u.ports = slices.DeleteFunc(u.ports, func(a attribute) bool { return a.name == port.name })
+			u.ports = append(u.ports, attribute{port.name, given.Text, given.Pos})
 		}
 		if a := u.port(port.name); a != nil && keyOf(*a) == "" {
 			if _, err := port.kind.read(a.value); err != nil {
 				l.Errs.Addf(a.pos, "%s of %s: %v", port.name, u.id, err)
+			} else if u.rule.op == opPersistent {
+				l.Errs.Addf(a.pos, "%s of %s must be a {key}, as the node keeps its position there", port.name, u.id)
 			}
 		}
 	}
@@ -219,13 +224,11 @@ func (l *library) checkSubTreePorts(u *use) {
 	if model == nil || model.tag != "SubTree" || u.autoremaps() {
 		return
 	}
-	for _, port := range model.children {
-		switch name, fallback := port.value("name"), port.attribute("default"); {
-		case name == "" || u.port(name) != nil:
-		case fallback == nil:
-			l.Errs.Addf(u.pos, "subtree '%s' needs the port '%s', as its model gives no default", u.id, name)
-		default:
-			u.ports = append(u.ports, attribute{name, fallback.value, fallback.pos})
+	u.defaults = model.defaults
+	for _, name := range model.required {
+		if u.port(name) == nil {
+			l.Errs.Addf(u.pos, "subtree '%s' needs the port '%s', as its model gives no default", u.id, source.Brief(name))
+			return
 		}
 	}
 }
@@ -238,7 +241,7 @@ func (u *use) autoremaps() bool {
 	return false
 }
 
-func (l *library) checkSiblings(u *use) {
+func (l *library) checkSiblings(u *use, in *definition) {
 	names, async := map[string]bool{}, 0
 	for _, child := range u.children {
 		if name := child.value("name"); child.rule == subTreeRule && name != "" {
@@ -255,7 +258,7 @@ func (l *library) checkSiblings(u *use) {
 				l.Errs.Addf(child.pos, "a ReactiveSequence cannot have two AsyncSequence children")
 			}
 		}
-		if child.tag != "SubTree" && slices.Contains(explicitTags, child.tag) {
+		if !in.version3 && child.tag != "SubTree" && slices.Contains(explicitTags, child.tag) {
 			l.Warnings.Addf(child.pos, "BehaviorTree.CPP 4.10 refuses the explicit form directly in a ReactiveSequence; write <%s/>", child.id)
 		}
 	}

@@ -32,7 +32,7 @@ func (m *machine) sequence(i int, fresh bool) shape.Status {
 			mem.place++
 		case status == n.goesOn:
 			if mem.place++; n.yields && wasIdle && mem.place < len(n.children) {
-				return m.yield()
+				return m.yield(i)
 			}
 		case n.remembers:
 			m.reset(finishing(i), n.children[mem.place:]...)

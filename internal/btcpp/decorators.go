@@ -18,11 +18,19 @@ func (m *machine) mapAnswer(i int) shape.Status {
 		return n.onSuccess
 	case status == failure:
 		return n.onFail
-	case n.onSuccess == running: // KeepRunningUntilFailure, even for a skipped child
-		return running
+	case status == skipped:
+		return n.onSkip()
 	default:
-		return status
+		return running
 	}
+}
+
+// onSkip is what an opMap makes of a skipped child. KeepRunningUntilFailure keeps running.
+func (r *rule) onSkip() shape.Status {
+	if r.onSuccess == running {
+		return running
+	}
+	return skipped
 }
 
 func (m *machine) subTree(i int, fresh bool) shape.Status {
@@ -49,16 +57,14 @@ func (m *machine) repeat(i int) shape.Status {
 			}
 			return status
 		}
-		if m.loop = i; limit == noLimit {
-			m.endless = i
-		}
 		// A loop that can never reach a limit does not count, so that it has finitely many keys.
 		if limit != noLimit || n.ports[0].variable != "" {
 			mem.count++
 		}
 		if wasIdle && more() {
-			return m.yield()
+			return m.yield(i)
 		}
+		m.wentRound(i)
 	}
 	mem.count = 0
 	return n.goesOn

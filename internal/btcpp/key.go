@@ -10,13 +10,14 @@ import (
 // AppendKey writes the wake-up flag, each timer's time left, and the memory of each node that has any.
 func (m *machine) AppendKey(key []byte, now time.Duration) []byte {
 	number := func(n int64) { key = binary.AppendVarint(key, n) }
-	number(bit(m.wake) | int64(len(m.timers))<<1)
-	for _, i := range m.timers {
+	going := m.going()
+	number(bit(m.wake) | int64(len(going))<<1)
+	for _, i := range going {
 		number(int64(i))
 		number(int64(m.mem[i].time - now))
 	}
 	for i, mem := range m.mem {
-		if mem.time = 0; mem == (memory{}) {
+		if mem.time, mem.timer = 0, 0; mem == (memory{}) {
 			continue
 		}
 		number(int64(i))
@@ -58,10 +59,11 @@ func (m *machine) RestoreKey(key []byte, now time.Duration) {
 	}
 	clear(m.mem)
 	head := number()
-	m.now, m.wake, m.timers = now, head&1 != 0, m.timers[:0]
+	m.now, m.wake, m.timers = now, head&1 != 0, 0
 	for range head >> 1 {
-		i := int(number())
-		m.timers, m.mem[i].time = append(m.timers, i), now+time.Duration(number())
+		mem := &m.mem[number()]
+		m.timers++
+		mem.timer, mem.time = m.timers, now+time.Duration(number())
 	}
 	for len(key) > 0 {
 		i, bits := number(), number()

@@ -8,25 +8,24 @@ import (
 	"time"
 
 	"github.com/rehearse/rehearse/engine"
-	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
 // Load reads an XML file. It returns nil after reporting errors.
 func (ld Loader) Load(path string, from source.Pos) *shape.Tree {
-	l := library{Loader: ld, trees: map[string]*definition{}, models: map[string]*element{}, read: map[string]bool{}}
+	l := library{Loader: ld, trees: map[string]*definition{}, models: map[string]*model{}, read: map[string]*document{}}
 	before := len(*l.Errs)
 	for _, model := range l.Models {
-		l.document(model.Text, model.Pos, 0)
+		l.document(model.Text, model.Pos)
 	}
-	clear(l.read)
-	root, own := l.document(path, from, 0)
-	if root == nil {
+	file := l.document(path, from)
+	if file == nil {
 		return nil
 	}
+	l.enter(file)
 	l.checkStands()
-	main := l.main(root, own)
+	main := l.main(file.root, file.own)
 	for _, d := range l.order {
 		l.checkTree(d, 1)
 	}
@@ -40,12 +39,14 @@ func (ld Loader) Load(path string, from source.Pos) *shape.Tree {
 		l.Errs.Addf(main.element.pos, "the tree has more than %d nodes once its subtrees are expanded", engine.MaxNodes)
 		return nil
 	}
-	x := expander{library: &l, program: &program{exactlyOnce: l.ExactlyOnce}, guesses: map[string]string{}}
+	x := expander{library: &l, program: &program{exactlyOnce: l.ExactlyOnce}, guesses: map[string]string{},
+		shown: map[*use]shape.Node{}, entries: map[string]entry{}, given: map[entry]bool{}}
+	x.shapes, x.program.nodes = make([]shape.Node, 0, main.root.size), make([]node, 0, main.root.size)
 	main.used = true
 	if x.expand(main.root, -1, nil); len(*l.Errs) > before {
 		return nil
 	}
-	if len(own) > 1 && l.Main.Text == "" && root.attribute("main_tree_to_execute") == nil {
+	if len(file.own) > 1 && l.Main.Text == "" && file.root.attribute("main_tree_to_execute") == nil {
 		x.main = main.id
 	}
 	return x.tree()
@@ -79,16 +80,22 @@ type expander struct {
 	reads   []shape.Read
 	guesses map[string]string
 	main    string
+
+	shown   map[*use]shape.Node // so that the uses of a subtree share their lists
+	entries map[string]entry    // by the variable that stands for it
+	given   map[entry]bool      // those that a SubTree gives a value: whether some node writes it
 }
 
-func (x *expander) expand(u *use, parent int, in *scope) int {
-	i := len(x.shapes)
-	n := node{rule: u.rule, parent: parent}
+func (e *element) noLint() []string {
+	return strings.FieldsFunc(e.value("_nolint"), func(r rune) bool { return r == ',' || r == ' ' })
+}
+
+func (u *use) show() shape.Node {
 	s := shape.Node{
-		Parent: parent, Kind: u.rule.kind, Type: u.id, ID: u.id, Name: u.value("name"), Label: u.id, Pos: u.pos,
+		Kind: u.rule.kind, Type: u.id, ID: u.id, Name: u.value("name"), Label: u.id, Pos: u.pos,
 		Decorates: u.rule.role == decorator, Reactive: u.rule.op == opReactive, Delays: u.rule.op == opDelay || u.rule.op == opRate,
 		Withholds: u.rule.withholds, Guessed: u.guessed, Succeed: shape.Unset, Fail: shape.Unset,
-		NoLint: strings.FieldsFunc(u.value("_nolint"), func(r rune) bool { return r == ',' || r == ' ' }),
+		NoLint: u.noLint(),
 	}
 	if s.Name != "" {
 		s.Label = s.Name
@@ -96,11 +103,30 @@ func (x *expander) expand(u *use, parent int, in *scope) int {
 	for _, a := range u.ports {
 		s.Ports = append(s.Ports, shape.Port{Name: a.name, Value: a.value})
 	}
+	return s
+}
+
+func (x *expander) expand(u *use, parent int, in *scope) int {
+	i := len(x.shapes)
+	n := node{rule: u.rule, parent: parent}
+	s, known := x.shown[u]
+	if !known {
+		if s = u.show(); in != nil {
+			x.shown[u] = s
+		}
+	}
+	s.Parent = parent
 	for _, rule := range u.rule.ports {
 		n.ports = append(n.ports, x.port(u, rule, in))
 	}
+	switch {
+	case n.op == opSleep || n.op == opTimeout || n.op == opDelay:
+		x.program.timed = append(x.program.timed, i)
+	case n.op == opRoundRobin && n.ports[0].variable != "":
+		x.program.latched = append(x.program.latched, i)
+	}
 	if u.guessed && u.rule.role != leaf {
-		x.guesses[u.id] = map[role]string{control: "Sequence", decorator: "GoalUpdater"}[u.rule.role]
+		x.guesses[u.id] = u.rule.name
 	}
 	x.shapes, x.program.nodes = append(x.shapes, s), append(x.program.nodes, n)
 	if u.subtree != nil {
@@ -112,36 +138,6 @@ func (x *expander) expand(u *use, parent int, in *scope) int {
 	}
 	describe(&x.shapes[i], &x.program.nodes[i])
 	return i
-}
-
-func (x *expander) port(u *use, rule portRule, in *scope) port {
-	p, a := port{portRule: rule, given: true, literal: rule.fallback}, u.port(rule.name)
-	if a == nil {
-		p.given = rule.fallback != ""
-		p.number, _ = rule.kind.read(rule.fallback)
-		return p
-	}
-	variable, literal, private := in.resolve(*a)
-	if variable == "" {
-		var err error
-		if p.number, err = rule.kind.read(literal.value); err != nil {
-			x.Errs.Addf(literal.pos, "%s of %s: %v", rule.name, u.id, err)
-		}
-		p.literal = literal.value
-		return p
-	}
-	read := shape.Read{Variable: variable, Pos: a.pos, Optional: rule.kind == text, What: fmt.Sprintf("%s=\"%s\" of %s", a.name, a.value, u.id)}
-	if private {
-		read.What += ", which its <SubTree> does not remap,"
-	}
-	read.Example = map[portKind]expr.Value{
-		whole: expr.OfNumber(1), millis: expr.OfNumber(1000), real: expr.OfNumber(1), flag: expr.OfBool(false), text: expr.OfString(""),
-	}[rule.kind]
-	if u.rule.op == opPersistent {
-		read.Example, read.Writes = expr.OfNumber(0), true
-	}
-	p.variable, x.reads = variable, append(x.reads, read)
-	return p
 }
 
 // describe tells lint and explanations what is known before any tick.
@@ -203,7 +199,7 @@ func (x *expander) tree() *shape.Tree {
 		}
 		// An included file is a library, of which any one tree uses a part.
 		if spare(d.root); d.element.pos.File == x.shapes[0].Pos.File {
-			tree.Unused = append(tree.Unused, shape.Subtree{Name: d.id, Pos: d.element.pos, NoLint: strings.Fields(d.element.value("_nolint"))})
+			tree.Unused = append(tree.Unused, shape.Subtree{Name: d.id, Pos: d.element.pos, NoLint: d.element.noLint()})
 		}
 	}
 	tree.Spare = slices.DeleteFunc(tree.Spare, func(name string) bool { return name == "" })

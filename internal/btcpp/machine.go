@@ -2,20 +2,18 @@ package btcpp
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/rehearse/rehearse/engine"
 	"github.com/rehearse/rehearse/internal/shape"
 )
 
-// MaxWork is how many ticks of nodes one tick may take, beyond four for each node.
-const MaxWork = 200_000
-
 type program struct {
 	nodes       []node
 	shape       *shape.Tree
 	exactlyOnce bool
+	timed       []int // the nodes that have a timer
+	latched     []int // the RoundRobins whose wrap_around is a variable
 }
 
 type node struct {
@@ -35,6 +33,7 @@ type memory struct {
 	place    int
 	count    int
 	time     time.Duration
+	timer    int // 0 unless its timer is going, with time as the deadline; later timers have higher numbers
 }
 
 type machine struct {
@@ -42,12 +41,13 @@ type machine struct {
 	host    shape.Host
 	mem     []memory
 	answers []shape.Status // on the last tick
-	timers  []int          // the nodes whose timers are going, oldest first; memory.time is the deadline
+	timers  int            // the highest memory.timer
+	sorted  []int          // scratch space for going
 	now     time.Duration
 	wake    bool
 
-	work          int
-	loop, endless int // the last node to go round again, and the last with no limit
+	work  int        // in this tick
+	watch *spinWatch // nil until the tick has done much work
 }
 
 func (p *program) Opaque() bool { return false }
@@ -69,6 +69,7 @@ func (m *machine) Statuses(into []shape.Status) { copy(into, m.answers) }
 func (m *machine) Tick(now time.Duration) shape.Status {
 	m.begin()
 	m.now = now
+	m.latch()
 	m.fireTimers()
 	status := m.tick(0)
 	for !m.exactlyOnce && status == running && m.wake {
@@ -93,7 +94,7 @@ func (m *machine) Reset() {
 
 func (m *machine) begin() {
 	clear(m.answers)
-	m.work, m.loop, m.endless = 0, 0, -1
+	m.work, m.watch = 0, nil
 }
 
 func (m *machine) throw(i int, format string, args ...any) {
@@ -101,13 +102,7 @@ func (m *machine) throw(i int, format string, args ...any) {
 }
 
 func (m *machine) tick(i int) shape.Status {
-	if m.work++; m.work > MaxWork+4*len(m.nodes) {
-		if m.endless >= 0 {
-			m.loop = m.endless
-		}
-		panic(&shape.Fault{Node: m.loop, Reason: fmt.Sprintf(
-			"spins: its child never keeps running, so the tick has not returned after %d ticks of nodes", MaxWork)})
-	}
+	m.countWork(i)
 	n, mem := &m.nodes[i], &m.mem[i]
 	if !mem.open {
 		mem.open = true
@@ -200,7 +195,8 @@ func (m *machine) applyRunning(i int, fresh bool) shape.Status {
 }
 
 // yield ends a node's turn with more work to do, and asks for the root to be ticked again.
-func (m *machine) yield() shape.Status {
+func (m *machine) yield(i int) shape.Status {
+	m.wentRound(i)
 	m.wake = true
 	return running
 }
@@ -252,8 +248,9 @@ func (m *machine) forget(i int) {
 	if n.remembers || n.op == opRunOnce || n.op == opPersistent {
 		return
 	}
-	m.cancelTimer(i)
-	mem.on, mem.off, mem.place, mem.count = false, false, 0, 0
+	if mem.place, mem.count, mem.timer = 0, 0, 0; n.op != opRoundRobin {
+		mem.on, mem.off = false, false
+	}
 	for _, child := range n.children {
 		m.mem[child].finished = idle
 	}
@@ -279,8 +276,4 @@ func (m *machine) number(i, nth int) float64 {
 		m.throw(i, "cannot read %s from the variable %s (%v)", p.name, p.variable, err)
 	}
 	return number
-}
-
-func (m *machine) cancelTimer(i int) {
-	m.timers = slices.DeleteFunc(m.timers, func(timer int) bool { return timer == i })
 }

@@ -22,7 +22,8 @@ var twins = map[string][2]string{
 func (p *program) Mutations(at []int) (found []shape.Mutation) {
 	add := func(change string, edit func(*node)) {
 		found = append(found, shape.Mutation{Change: change, Apply: func() shape.Program {
-			mutant := &program{slices.Clone(p.nodes), p.shape, p.exactlyOnce}
+			mutant := new(*p)
+			mutant.nodes = slices.Clone(p.nodes)
 			for _, i := range at {
 				mutant.nodes[i].ports = slices.Clone(p.nodes[i].ports)
 				edit(&mutant.nodes[i])
@@ -30,14 +31,14 @@ func (p *program) Mutations(at []int) (found []shape.Mutation) {
 			return mutant
 		}})
 	}
-	n, s := &p.nodes[at[0]], &p.shape.Nodes[at[0]]
+	n := &p.nodes[at[0]]
 	for _, edit := range p.shape.ChildEdits(at[0]) {
 		// One that the library would refuse is no mistake that a test must catch.
 		if changed := (node{rule: n.rule, ports: n.ports, children: shape.Apply(edit, n.children)}); changed.broken() == "" {
 			add(edit.Change, func(n *node) { n.children = shape.Apply(edit, n.children) })
 		}
 	}
-	if twin, has := twins[s.Type]; has && len(n.children) > 1 {
+	if twin, has := twins[n.name]; has && len(n.children) > 1 {
 		add("make it a "+twin[0], func(n *node) { n.rule = catalog[twin[0]] })
 		if p.shape.ResumesPastFirst(at[0]) || n.remembers {
 			add("make it a "+twin[1], func(n *node) { n.rule = catalog[twin[1]] })
@@ -51,7 +52,7 @@ func (p *program) Mutations(at []int) (found []shape.Mutation) {
 	}
 	for nth, port := range n.ports {
 		for _, to := range n.otherValues(port) {
-			add(fmt.Sprintf("change %s from %v to %v", port.name, port.number, to), func(n *node) { n.ports[nth].number = to })
+			add(fmt.Sprintf("change %s from %s to %s", port.name, port.kind.write(port.number), port.kind.write(to)), func(n *node) { n.ports[nth].number = to })
 		}
 	}
 	return found

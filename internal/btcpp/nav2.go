@@ -42,7 +42,7 @@ func (m *machine) recovery(i int) shape.Status {
 				return failure
 			}
 			mem.count++
-			m.loop = i
+			m.wentRound(i)
 		default:
 			if isTask && status == success {
 				m.reset(finishing(i), children[1])
@@ -75,7 +75,7 @@ func (m *machine) roundRobin(i int) shape.Status {
 		}
 		// Without wrap_around the last child ends the round in failure, even if it succeeded.
 		if mem.place++; mem.place == len(children) {
-			if mem.place = 0; m.number(i, 0) == 0 {
+			if mem.place = 0; !m.wraps(i) {
 				break
 			}
 		}
@@ -86,6 +86,18 @@ func (m *machine) roundRobin(i int) shape.Status {
 	}
 	return m.clear(i, allOr(skips, len(children), failure))
 }
+
+// latch reads each wrap_around before the first tick, as Nav2 reads it only at load.
+// The node is then off, and on if it wraps.
+func (m *machine) latch() {
+	for _, i := range m.latched {
+		if mem := &m.mem[i]; !mem.off {
+			mem.on, mem.off = m.number(i, 0) != 0, true
+		}
+	}
+}
+
+func (m *machine) wraps(i int) bool { return m.mem[i].on || m.nodes[i].ports[0].number != 0 }
 
 func (m *machine) nonblocking(i int) shape.Status {
 	result := success
@@ -105,14 +117,21 @@ func (m *machine) nonblocking(i int) shape.Status {
 	return m.finish(i, success)
 }
 
-// persistent keeps its position in a variable, so a halt leaves it alone.
+// persistent keeps its position in a variable, so a halt leaves it alone. If a SubTree
+// gave the entry a value, no variable stands for it: the node is on, and its place is the entry.
 func (m *machine) persistent(i int) shape.Status {
-	n := &m.nodes[i]
-	if n.ports[0].variable == "" {
-		m.throw(i, "needs current_child_idx to be a {key}")
+	n, mem := &m.nodes[i], &m.mem[i]
+	moveTo := func(place int) {
+		if variable := n.ports[0].variable; variable != "" {
+			m.host.Store(variable, expr.OfNumber(float64(place)))
+		} else {
+			mem.on, mem.place = true, place
+		}
 	}
-	moveTo := func(place int) { m.host.Store(n.ports[0].variable, expr.OfNumber(float64(place))) }
-	place := int(m.number(i, 0))
+	place := mem.place
+	if !mem.on {
+		place = int(m.number(i, 0))
+	}
 	if place < 0 {
 		m.throw(i, "has a negative current_child_idx")
 	}
@@ -154,9 +173,10 @@ func (m *machine) due(i int) bool {
 	return m.host.Call(engine.CallLeaf, i) == success
 }
 
-// pathLonger stays due while its child runs, as the path it compares with is not updated until then.
+// pathLonger asks on every tick, as the path may become short again. A child that was
+// running is then neither ticked nor halted.
 func (m *machine) pathLonger(i int) shape.Status {
-	if m.mem[m.nodes[i].children[0]].stored != running && !m.due(i) {
+	if !m.due(i) {
 		return success
 	}
 	return m.tickChild(i)

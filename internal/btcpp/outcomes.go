@@ -2,6 +2,7 @@ package btcpp
 
 import (
 	"math"
+	"slices"
 
 	"github.com/rehearse/rehearse/internal/shape"
 )
@@ -11,18 +12,74 @@ const (
 	canFail    = shape.CanFail
 	canRun     = shape.CanRun
 	canSkip    = shape.CanSkip
+
+	// canYield is running with the wake-up flag raised, which tickOnce mostly hides.
+	canYield = shape.CanHalt << 1
+	canStay  = canRun | canYield
 )
 
 // findOutcomes sets each node's Can: what could become of it if leaves answered anything.
-func (p *program) findOutcomes() { p.can(0, math.Inf(1)) }
+func (p *program) findOutcomes() {
+	a := analysis{p, make([]bool, len(p.nodes))}
+	for i, n := range slices.Backward(p.nodes) {
+		if a.skips[i] = a.skips[i] || n.op == opRunOnce; a.skips[i] && n.parent >= 0 {
+			a.skips[n.parent] = true
+		}
+	}
+	a.can(0, setting{deadline: math.Inf(1), yieldShows: p.exactlyOnce})
+}
 
-// can is given the milliseconds after which a Timeout above halts the node.
-func (p *program) can(i int, deadline float64) shape.Outcomes {
-	own := p.outcomes(i, deadline)
-	if p.shape.Nodes[i].Can = own; own.Has(canRun) {
-		p.shape.Nodes[i].Can |= shape.CanHalt
+type analysis struct {
+	*program
+	skips []bool // by node: whether it or one below it is a RunOnce, the only source of skips
+}
+
+// setting is what the nodes above a node can do to it.
+type setting struct {
+	deadline   float64 // the milliseconds after which a Timeout halts it
+	yieldShows bool    // after a yield it may be halted or left, and not just ticked again at once
+	again      bool    // it may be ticked again after it has finished, without a reset
+}
+
+func (a analysis) can(i int, in setting) shape.Outcomes {
+	own := a.outcomes(i, in)
+	if a.shape.Nodes[i].Can = own &^ canYield; own.Has(canRun) || own.Has(canYield) && in.yieldShows {
+		a.shape.Nodes[i].Can |= canRun | shape.CanHalt
 	}
 	return own
+}
+
+// child analyses a child of a node that is in some setting.
+func (a analysis) child(i, nth int, in setting) shape.Outcomes {
+	n := &a.nodes[i]
+	last := nth == len(n.children)-1
+	switch in.again = false; n.op {
+	case opReactive:
+		in.yieldShows = in.yieldShows || nth > 0
+	case opParallel, opSwitch:
+		in.yieldShows = true
+	case opPipeline:
+		in.yieldShows, in.again = true, !last
+	case opNonblocking, opPersistent:
+		in.yieldShows, in.again = true, true
+	case opWhileDoElse:
+		in.yieldShows, in.again = in.yieldShows || nth > 0, nth == 0
+	case opIfThenElse:
+		in.again = nth == 0 && len(n.children) == 2
+	case opTryCatch:
+		in.yieldShows = in.yieldShows || last && n.may(notZero)
+	case opRoundRobin:
+		in.again = a.skips[i]
+	case opPathLonger, opLoop: // these can finish and leave their child running, out of a Timeout's reach
+		if n.op == opPathLonger || n.ports[0].variable != "" {
+			in.yieldShows, in.deadline = true, math.Inf(1)
+		}
+	case opTimeout: // its timer can fire to no effect after a skip
+		if !n.may(isZero) && !a.skips[n.children[0]] {
+			in.deadline = min(in.deadline, n.ports[0].number)
+		}
+	}
+	return a.can(n.children[nth], in)
 }
 
 func when(holds bool, outcomes shape.Outcomes) shape.Outcomes {
@@ -40,8 +97,8 @@ func (n *node) may(test func(float64) bool) bool {
 func isZero(v float64) bool  { return v == 0 }
 func notZero(v float64) bool { return v != 0 }
 
-func (p *program) outcomes(i int, deadline float64) shape.Outcomes {
-	n := &p.nodes[i]
+func (a analysis) outcomes(i int, in setting) shape.Outcomes {
+	n := &a.nodes[i]
 	switch {
 	case n.kind == shape.Condition:
 		return canSucceed | canFail
@@ -50,20 +107,20 @@ func (p *program) outcomes(i int, deadline float64) shape.Outcomes {
 	case n.op == opConstant:
 		return n.goesOn.Outcome()
 	case n.op == opSleep:
-		return when(n.may(func(ms float64) bool { return ms < deadline }), canSucceed) | when(n.may(notZero), canRun)
-	case p.shape.Nodes[i].Broken != "": // it is reported as that, and not as blocking what follows
+		return when(n.may(func(ms float64) bool { return ms < in.deadline }), canSucceed) | when(n.may(notZero), canRun)
+	case a.shape.Nodes[i].Broken != "": // it is reported as that, and not as blocking what follows
 		for _, child := range n.children {
-			p.can(child, deadline)
+			a.can(child, in)
 		}
 		return canSucceed | canFail | canRun
 	case n.role == decorator:
-		return p.decorated(i, deadline)
+		return a.decorated(i, in)
 	}
-	child := func(nth int) shape.Outcomes { return p.can(n.children[nth], deadline) }
+	child := func(nth int) shape.Outcomes { return a.child(i, nth, in) }
 	switch n.op {
 	case opIfThenElse, opWhileDoElse:
 		test := child(0)
-		own := test & canRun
+		own := test & canStay
 		if test.Has(canSucceed) {
 			own |= child(1)
 		}
@@ -72,45 +129,48 @@ func (p *program) outcomes(i int, deadline float64) shape.Outcomes {
 		}
 		return own | test&canFail
 	case opTryCatch:
-		own := p.inOrder(n.children[:len(n.children)-1], success, false, deadline)
-		if own.Has(canFail) || own.Has(canRun) && n.may(notZero) {
-			own |= child(len(n.children)-1) & canRun
+		own := a.inOrder(i, len(n.children)-1, success, in)
+		if own.Has(canFail) || n.may(notZero) {
+			own |= when(own.Has(canFail), child(len(n.children)-1)&canStay)
 		}
 		return own
 	case opRecovery:
 		own := child(0)
 		if own.Has(canFail) && n.may(func(retries float64) bool { return retries > 0 }) {
-			own |= child(1) & canRun
+			own |= child(1) & canStay
 		}
 		return own
 	case opSequence, opReactive:
-		return p.inOrder(n.children, n.goesOn, n.yields && p.exactlyOnce, deadline)
-	case opPipeline, opPersistent:
-		return p.inOrder(n.children, success, false, deadline)
+		return a.inOrder(i, len(n.children), n.goesOn, in)
+	case opPipeline:
+		return a.inOrder(i, len(n.children), success, in)
 	}
-	return p.together(n, deadline)
+	return a.together(i, in)
 }
 
-// inOrder counts a yield as running only where the root is not ticked again at once.
-func (p *program) inOrder(children []int, goesOn shape.Status, yields bool, deadline float64) shape.Outcomes {
+// inOrder is the controls that reach a child only once those before it have let them go on.
+func (a analysis) inOrder(i, children int, goesOn shape.Status, in setting) shape.Outcomes {
 	own := goesOn.Outcome() | canSkip
-	for nth, child := range children {
-		can := p.can(child, deadline)
-		own = own&^when(!can.Has(canSkip), canSkip) | can&^(goesOn.Outcome()|canSkip) | when(yields && nth > 0, canRun)
+	for nth := range children {
+		can := a.child(i, nth, in)
+		own = own&^when(!can.Has(canSkip), canSkip) | can&^(goesOn.Outcome()|canSkip) | when(a.nodes[i].yields && nth > 0, canYield)
 		if !can.Has(goesOn.Outcome() | canSkip) {
 			return own &^ goesOn.Outcome()
 		}
 	}
-	return own
+	// Without a reset the skips of an earlier try are still counted, and can add up to all.
+	return own | when(in.again && a.skips[i], canSkip)
 }
 
 // together is the controls that can reach any of their children.
-func (p *program) together(n *node, deadline float64) shape.Outcomes {
-	var some shape.Outcomes
-	passes, failures := 0, 0
-	for _, child := range n.children {
-		can := p.can(child, deadline)
-		some, passes, failures = some|can, passes+int(bit(can.Has(canSucceed|canSkip))), failures+int(bit(can.Has(canFail)))
+func (a analysis) together(i int, in setting) shape.Outcomes {
+	n := &a.nodes[i]
+	var some, beforeLast shape.Outcomes
+	passes, failures, givesWay := 0, 0, true
+	for nth := range n.children {
+		can := a.child(i, nth, in)
+		beforeLast, some, givesWay = some, some|can, givesWay && can.Has(canFail|canSkip)
+		passes, failures = passes+int(bit(can.Has(canSucceed|canSkip))), failures+int(bit(can.Has(canFail)))
 	}
 	count := func(nth int) int {
 		if given := int(n.ports[nth].number); given >= 0 {
@@ -118,51 +178,50 @@ func (p *program) together(n *node, deadline float64) shape.Outcomes {
 		}
 		return max(len(n.children)+int(n.ports[nth].number)+1, 0)
 	}
+	unfinished := some&(canStay|canSkip) | when(n.op == opParallel && some.Has(canSkip), canRun)
 	switch {
 	case n.op == opRoundRobin:
-		return some | when(n.may(isZero), canFail)
+		return unfinished | (beforeLast|when(n.may(notZero), some))&canSucceed | when(n.may(isZero) || givesWay && failures > 0, canFail)
 	case n.op == opNonblocking:
 		return some &^ canSkip &^ when(passes < len(n.children), canSucceed)
+	case n.op == opPersistent: // its position can be set past any child
+		return some&^canSkip | canSucceed
 	case n.op == opSwitch:
 		return some
 	case n.ports[0].variable != "" || n.ports[len(n.ports)-1].variable != "":
-		return some | canSucceed | canFail
+		return unfinished | canSucceed | canFail
 	case n.op == opParallelAll:
-		return some&(canRun|canSkip) | when(len(n.children)-passes < count(0), canSucceed) | when(failures >= count(0), canFail)
+		return unfinished | when(len(n.children)-passes < count(0), canSucceed) | when(failures >= count(0), canFail)
 	}
-	return some&(canRun|canSkip) | when(some.Has(canSkip), canRun) | when(passes >= count(0), canSucceed) |
-		when(failures >= min(count(1), len(n.children)-count(0)+1), canFail)
+	return unfinished | when(passes >= count(0), canSucceed) | when(failures >= min(count(1), len(n.children)-count(0)+1), canFail)
 }
 
-func (p *program) decorated(i int, deadline float64) shape.Outcomes {
-	n := &p.nodes[i]
+func (a analysis) decorated(i int, in setting) shape.Outcomes {
+	n := &a.nodes[i]
 	if n.op == opLoop && !n.may(func(limit float64) bool { return limit > 0 || limit == -1 }) {
 		return n.goesOn.Outcome()
 	}
-	if n.op == opTimeout && !n.may(isZero) {
-		deadline = min(deadline, n.ports[0].number)
-	}
-	child := p.can(n.children[0], deadline)
-	// These parents tick a finished child again without resetting it.
-	again := n.parent >= 0 && (p.nodes[n.parent].op == opPipeline || p.nodes[n.parent].op == opNonblocking || p.nodes[n.parent].op == opWhileDoElse)
+	child := a.child(i, 0, in)
 	switch n.op {
 	case opMap:
-		return when(child.Has(canSucceed), n.onSuccess.Outcome()) | when(child.Has(canFail), n.onFail.Outcome()) | child&(canRun|canSkip)
+		return when(child.Has(canSucceed), n.onSuccess.Outcome()) | when(child.Has(canFail), n.onFail.Outcome()) | child&canStay |
+			when(child.Has(canSkip), n.onSkip().Outcome())
 	case opLoop:
-		loops := child.Has(n.goesOn.Outcome()) && n.may(func(limit float64) bool { return limit != 1 })
-		return child&^when(!n.may(func(limit float64) bool { return limit != -1 }), n.goesOn.Outcome()) | when(loops && (p.exactlyOnce || child == n.goesOn.Outcome() && n.ports[0].number < 0), canRun)
+		goesOn, endless := n.goesOn.Outcome(), !n.may(func(limit float64) bool { return limit != -1 })
+		loops := child.Has(goesOn) && n.may(func(limit float64) bool { return limit != 1 })
+		return child&^when(endless, goesOn) | when(n.may(isZero), goesOn) | when(loops, canYield) | when(endless && child&^canYield == goesOn, canRun)
 	case opRunOnce:
 		return child | when(n.may(notZero), canSkip)
-	case opTimeout:
-		return child | when(child.Has(canRun) && n.may(notZero), canFail)
+	case opTimeout: // a skipped child may be left stored as running
+		return child | when(a.shape.Nodes[n.children[0]].Can.Has(canRun|canSkip) && n.may(notZero), canFail)
 	case opDelay:
 		return child | canRun
 	case opRate, opDue:
-		return child | when(again, canRun)
+		return child | when(in.again || child.Has(canSkip), canRun)
 	case opPathLonger:
 		return child | canSucceed
 	case opSingleTrigger:
-		return child | when(again, canFail)
+		return child | when(in.again, canFail)
 	default:
 		return child
 	}

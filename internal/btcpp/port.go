@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/source"
@@ -51,6 +50,13 @@ func (k portKind) read(value string) (float64, error) {
 	return number, nil
 }
 
+func (k portKind) write(value float64) string {
+	if k == flag {
+		return strconv.FormatBool(value != 0)
+	}
+	return strconv.FormatFloat(value, 'f', -1, 64)
+}
+
 // keyOf returns the blackboard key that an attribute refers to, or "" for a literal.
 func keyOf(a attribute) string {
 	value := strings.TrimSpace(a.value)
@@ -63,46 +69,13 @@ func keyOf(a attribute) string {
 	return value[1 : len(value)-1]
 }
 
-// scope is the blackboard of one use of a subtree. The main tree's is nil.
-type scope struct {
-	caller *use
-	outer  *scope
-}
-
-// resolve follows a key out through subtrees, to a scenario's variable or to a literal that a caller gave.
-func (s *scope) resolve(a attribute) (variable string, literal attribute, private bool) {
-	key := keyOf(a)
-	switch {
-	case key == "":
-		return "", a, false
-	case s == nil || key[0] == '@':
-		return variableName(strings.TrimPrefix(key, "@")), a, false
-	case s.caller.port(key) != nil:
-		return s.outer.resolve(*s.caller.port(key))
-	case s.caller.autoremaps() && key[0] != '_':
-		return s.outer.resolve(a)
-	}
-	return variableName(s.caller.id + "_" + key), a, true
-}
-
-// variableName is the key itself, wherever a variable can have that name.
-func variableName(key string) string {
-	name := strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return r
-		}
-		return '_'
-	}, key)
-	if expr.CheckName(name) != nil {
-		return "my_" + name
-	}
-	return name
-}
-
 // plain is a variable's value as the text of a blackboard entry.
 func plain(v expr.Value) string {
 	if v.Type == expr.String {
 		return v.Str
+	}
+	if v.Type == expr.Number {
+		return real.write(v.Num)
 	}
 	return v.String()
 }

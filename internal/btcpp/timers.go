@@ -13,19 +13,32 @@ import (
 // A timed node is on once it has started, and off once its timer has fired.
 
 func (m *machine) startTimer(i int, ms float64) {
-	m.cancelTimer(i)
+	m.timers++
+	m.mem[i].timer = m.timers
 	m.mem[i].time = m.now + min(time.Duration(ms)*time.Millisecond, math.MaxInt64-max(m.now, 0))
-	m.timers = append(m.timers, i)
 }
 
-// fireTimers fires the due timers in order of deadline, just before a tick.
-func (m *machine) fireTimers() {
-	for len(m.timers) > 0 {
-		i := slices.MinFunc(m.timers, func(a, b int) int { return cmp.Compare(m.mem[a].time, m.mem[b].time) })
-		if m.mem[i].time > m.now {
-			return
+// going lists the nodes whose timers are going, by deadline and then oldest first.
+func (m *machine) going() []int {
+	m.sorted = m.sorted[:0]
+	for _, i := range m.timed {
+		if m.mem[i].timer != 0 {
+			m.sorted = append(m.sorted, i)
 		}
-		m.cancelTimer(i)
+	}
+	slices.SortFunc(m.sorted, func(a, b int) int {
+		return cmp.Or(cmp.Compare(m.mem[a].time, m.mem[b].time), cmp.Compare(m.mem[a].timer, m.mem[b].timer))
+	})
+	return m.sorted
+}
+
+// fireTimers fires the due timers, just before a tick. One firing may cancel another timer.
+func (m *machine) fireTimers() {
+	for _, i := range m.going() {
+		if m.mem[i].timer == 0 || m.mem[i].time > m.now {
+			continue
+		}
+		m.mem[i].timer = 0
 		if n := &m.nodes[i]; n.op == opTimeout {
 			if m.mem[n.children[0]].stored != running {
 				continue

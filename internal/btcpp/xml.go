@@ -6,6 +6,7 @@
 package btcpp
 
 import (
+	"bytes"
 	"encoding/xml"
 	"errors"
 	"html"
@@ -17,8 +18,10 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// MaxElements is the most elements and attributes that one file may have.
+// MaxElements is the most elements and attributes that a file and those it includes may have.
 const MaxElements = 400_000
+
+const maxAttributes = 500
 
 type element struct {
 	tag        string
@@ -52,7 +55,8 @@ func (e *element) value(name string) string {
 type span struct{ from, to int }
 
 // mask blanks comments and attribute values, where BehaviorTree.CPP accepts what
-// XML forbids: "--", "&&" and "<". It returns where the values were. Offsets stay as they are.
+// XML forbids: "--", "&&" and "<". It also blanks what the library does not read, and the colons
+// of names, as it knows no name spaces. It returns where the values were. Offsets stay as they are.
 func mask(text string) (masked []byte, values []span) {
 	masked = []byte(text)
 	blank := func(from int, end string) (to int) {
@@ -71,19 +75,23 @@ func mask(text string) (masked []byte, values []span) {
 		case inTag && (c == '"' || c == '\''):
 			values = append(values, span{i + 1, blank(i+1, text[i:i+1])})
 			i = values[len(values)-1].to
+		case inTag && c == ':':
+			masked[i] = '_'
 		case inTag:
 			inTag = c != '>'
-		case c == '&': // in a description
+		case c == '&' || c == ']': // in a description
 			masked[i] = ' '
 		case c != '<':
 		case strings.HasPrefix(text[i:], "<!--"):
 			i = blank(i+len("<!--"), "-->")
 		case strings.HasPrefix(text[i:], "<![CDATA["):
-			i = blank(i+len("<![CDATA["), "]]>")
-		case strings.HasPrefix(text[i:], "<?xml"): // the text is decoded already, whatever this says
-			i = blank(i+len("<?xml"), "?>")
+			i = blank(i+len("<![CDATA["), "]]>") + len("]]")
+		case strings.HasPrefix(text[i:], "<?"): // the text is decoded already, whatever a declaration says
+			i = blank(min(i+len("<?x"), len(text)), "?>")
+		case strings.HasPrefix(text[i:], "<!"):
+			i = blank(min(i+len("<!D"), len(text)), ">")
 		default:
-			inTag = !strings.HasPrefix(text[i:], "<!") && !strings.HasPrefix(text[i:], "<?")
+			inTag = true
 		}
 	}
 	return masked, values
@@ -91,13 +99,20 @@ func mask(text string) (masked []byte, values []span) {
 
 var entity = regexp.MustCompile(`&(lt|gt|amp|quot|apos|#\d+|#x[[:xdigit:]]+);`)
 
-// parseXML returns the document's top element.
-func parseXML(file *source.File) (*element, error) {
+func unescape(raw string) string {
+	if !strings.Contains(raw, "&") {
+		return raw
+	}
+	return entity.ReplaceAllStringFunc(raw, html.UnescapeString)
+}
+
+// parseXML returns the document's top element, and adds its elements and attributes to a count.
+func parseXML(file *source.File, count *int) (*element, error) {
 	masked, values := mask(file.Text)
-	in, cursor := xml.NewDecoder(strings.NewReader(string(masked))), source.Cursor{File: file}
+	in, cursor := xml.NewDecoder(bytes.NewReader(masked)), source.Cursor{File: file}
 	document := new(element)
 	open := []*element{document}
-	for count := len(values); ; {
+	for *count += len(values); ; {
 		offset := int(in.InputOffset())
 		token, err := in.Token()
 		switch {
@@ -112,23 +127,25 @@ func parseXML(file *source.File) (*element, error) {
 		case xml.EndElement:
 			open = open[:len(open)-1]
 		case xml.StartElement:
-			e, parent := &element{tag: token.Name.Local, pos: cursor.At(offset)}, open[len(open)-1]
-			switch count++; {
-			case count > MaxElements || len(token.Attr) > len(values):
-				return nil, source.Errorf(e.pos, "the file has more than the limit of %d elements and attributes", MaxElements)
+			e, parent := &element{tag: file.Text[offset+1:][:len(token.Name.Local)], pos: cursor.At(offset)}, open[len(open)-1]
+			switch *count++; {
+			case *count > MaxElements || len(token.Attr) > len(values):
+				return nil, source.Errorf(e.pos, "the tree's files have more than the limit of %d elements and attributes", MaxElements)
+			case len(token.Attr) > maxAttributes:
+				return nil, source.Errorf(e.pos, "<%s> has more than the limit of %d attributes", source.Brief(e.tag), maxAttributes)
 			case len(open) > engine.MaxDepth+2:
 				return nil, source.Errorf(e.pos, "%s", tooDeep)
 			case parent == document && len(document.children) > 0:
 				return nil, source.Errorf(e.pos, "a second top element begins here; a file has one <root>")
 			}
-			given := map[xml.Name]bool{}
+			e.attributes = make([]attribute, 0, len(token.Attr))
 			for i, a := range token.Attr {
-				raw := file.Text[values[i].from:values[i].to]
-				read := attribute{a.Name.Local, entity.ReplaceAllStringFunc(raw, html.UnescapeString), cursor.At(values[i].from)}
-				if given[a.Name] {
-					return nil, source.Errorf(read.pos, "the attribute '%s' is given twice", read.name)
+				before := strings.TrimRight(file.Text[:values[i].from-1], "= \t\n")
+				read := attribute{before[len(before)-len(a.Name.Local):], unescape(file.Text[values[i].from:values[i].to]), cursor.At(values[i].from)}
+				if e.attribute(read.name) != nil {
+					return nil, source.Errorf(read.pos, "the attribute '%s' is given twice", source.Brief(read.name))
 				}
-				given[a.Name], e.attributes = true, append(e.attributes, read)
+				e.attributes = append(e.attributes, read)
 			}
 			values, parent.children, open = values[len(token.Attr):], append(parent.children, e), append(open, e)
 		}

@@ -57,7 +57,7 @@ func (l *loader) xmlOptions(options *btcpp.Options, keys map[string]*doc.Value) 
 	for _, entry := range l.entries(keys["acts_as"], "'acts_as'") {
 		stand, node := btcpp.Stand{Ports: map[string]btcpp.Word{}}, entry.Value
 		for _, field := range entry.Value.Fields {
-			if field.Key.Text == "node" {
+			if source.Fold(field.Key.Text) == "node" {
 				node = field.Value
 			} else {
 				stand.Ports[field.Key.Text] = word(field.Value, `a port's value, with a "{key}" in quotes`)
@@ -79,6 +79,8 @@ func (l *loader) checkReads() {
 			l.file.Warnings.Addf(read.Pos, "%s reads the variable '%s', which is not under 'vars', so it is never set", read.What, read.Variable)
 		case v == nil:
 			l.errs.Addf(read.Pos, "%s reads the variable '%s'; declare it under 'vars', as in {%s: %v}", read.What, read.Variable, read.Variable, read.Example)
+		case v.First.Type == expr.Bool && read.Example.Type == expr.Number:
+			l.errs.Addf(v.Pos, "'%s' must be a number, as %s reads it", v.Name, read.What)
 		case read.Writes && (v.First.Type != expr.Number || v.Shared):
 			l.errs.Addf(v.Pos, "'%s' must be a number under 'vars', as %s keeps its position there", v.Name, read.What)
 		}
