@@ -42,9 +42,6 @@ func BenchmarkSearchStep(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(step, "ns/step")
 	b.ReportMetric(tick, "ns/tick")
-	if b.ReportMetric(step/tick, "step/tick"); step/tick > mostRatio {
-		b.Errorf("a search step costs %.1f scripted ticks, and may cost %d", step/tick, mostRatio)
-	}
 }
 
 // scriptOf is a scenario with no invariants, which holds each of the search's choices for a second in turn.

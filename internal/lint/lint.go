@@ -29,6 +29,9 @@ func Files(files []*scenario.File) []Finding {
 			l.node(node)
 		}
 		l.unused(file)
+		for _, warning := range file.Warnings {
+			l.add(assumption, warning.Pos, warning.Message)
+		}
 		all = append(all, l.found...)
 	}
 	slices.SortStableFunc(all, func(a, b Finding) int { return source.Compare(a.Pos, b.Pos) })

@@ -23,6 +23,7 @@ const (
 	tickThrows        = "tick-throws"
 	unusedSubtree     = "unused-subtree"
 	unusedVariable    = "unused-variable"
+	assumption        = "assumption"
 	unknownRule       = "unknown-rule"
 )
 
@@ -49,6 +50,7 @@ var rules = map[string]rule{
 	tickThrows:       {true, "BehaviorTree.CPP loads this, and then throws when a tick reaches it", "mend the node's ports or its number of children"},
 	unusedSubtree:    {false, "it is never ticked, so no scenario tests it", "use it, or remove it"},
 	unusedVariable:   {false, "setting it cannot change what the tree does, or what is checked", "read it in a script or a check, or remove it"},
+	assumption:       {false, "if the assumption is wrong, so is what rehearse says of the tree", "say what is meant, in the tree or in a scenario file"},
 	unknownRule:      {false, "it silences nothing", "correct the name"},
 }
 

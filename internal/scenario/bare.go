@@ -47,7 +47,7 @@ func (l *loader) bare() (*File, error) {
 	return f, l.errs.Err()
 }
 
-// findSubtrees looks for each subtree in a file of its name beside the tree. An action stands in for one that has none.
+// findSubtrees looks for each subtree in a file of its name beside the tree.
 func (l *loader) findSubtrees(node *doc.Value, seen map[string]bool) {
 	for _, key := range []string{"child", "children"} {
 		for _, child := range node.Lookup(key).Value.Each() {
@@ -69,7 +69,11 @@ func (l *loader) findSubtrees(node *doc.Value, seen map[string]bool) {
 			return
 		}
 	}
-	l.file.Warnings.Addf(name.Pos, "no file beside this one holds the subtree %s, so an action stands in for it; a scenario file gives subtrees under 'trees'", name.Describe())
+	if l.StandIns {
+		l.file.Warnings.Addf(name.Pos, "no file beside this one holds the subtree %s, so an action stands in for it under 'trees'", name.Describe())
+	} else {
+		l.errs.Addf(name.Pos, "no subtree %s: put it in a file of that name beside this one, or under 'trees' in a scenario file", name.Describe())
+	}
 	standIn := doc.NewMap().Put("type", doc.Word("action")).Put("name", doc.String(name.Text))
 	standIn.Pos = node.Pos
 	l.file.Subtrees.Put(name.Text, standIn)

@@ -13,6 +13,8 @@ import (
 type Loader struct {
 	Disk source.Disk
 	Code native.Builder // nil for none
+	// StandIns has an action stand in for each subtree of a bare tree that cannot be found.
+	StandIns bool
 }
 
 // loader is the state of one load. It goes on after an error, to report them all.

@@ -23,7 +23,7 @@ func Write(treePath string) (path string, warnings source.Errors, err error) {
 	if scenario.IsScenarioFile(treePath) {
 		return "", nil, fmt.Errorf("%s is a scenario file already; init takes a tree", treePath)
 	}
-	tree, err := scenario.Loader{}.LoadTree(treePath)
+	tree, err := scenario.Loader{StandIns: true}.LoadTree(treePath)
 	if err != nil {
 		return "", nil, err
 	}
