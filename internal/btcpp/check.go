@@ -47,7 +47,10 @@ var explicitTags = []string{"Action", "Condition", "Control", "Decorator", "SubT
 
 func (l *library) check(e *element, in *definition, depth int) *use {
 	u := &use{element: e, id: e.tag, size: 1, height: 1, rule: actionRule}
-	if depth > engine.MaxDepth || l.Errs.Full() {
+	if l.gaveUp = l.gaveUp || l.Errs.Full(); l.gaveUp {
+		return u
+	}
+	if l.gaveUp = depth > engine.MaxDepth; l.gaveUp {
 		l.Errs.Addf(e.pos, "%s", tooDeep)
 		return u
 	}

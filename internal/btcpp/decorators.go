@@ -13,12 +13,12 @@ func (m *machine) tickChild(i int) shape.Status {
 
 func (m *machine) mapAnswer(i int) shape.Status {
 	n := &m.nodes[i]
-	switch status := m.tickChild(i); {
-	case status == success:
+	switch status := m.tickChild(i); status {
+	case success:
 		return n.onSuccess
-	case status == failure:
+	case failure:
 		return n.onFail
-	case status == skipped:
+	case skipped:
 		return n.onSkip()
 	default:
 		return running

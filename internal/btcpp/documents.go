@@ -49,7 +49,8 @@ type library struct {
 	models map[string]*model    // by ID
 	read   map[string]*document // by file
 
-	includes, elements, bytes int // so far
+	includes, elements, bytes int  // so far
+	gaveUp                    bool // checking more would only repeat an error
 }
 
 // document is one file.
@@ -94,16 +95,16 @@ func (l *library) document(path string, from source.Pos) *document {
 		}
 	}
 	for _, e := range d.root.children {
-		switch {
-		case e.tag == "include":
-		case e.tag == "TreeNodesModel":
+		switch e.tag {
+		case "include":
+		case "TreeNodesModel":
 			if models++; models > 1 {
 				l.Errs.Addf(e.pos, "a file can have only one <TreeNodesModel>")
 			}
 			for _, entry := range e.children {
 				l.models[entry.value("ID")] = newModel(entry)
 			}
-		case e.tag == "BehaviorTree":
+		case "BehaviorTree":
 			d.own = append(d.own, l.define(e, d.root, format == "" || format == "3"))
 		default:
 			l.Errs.Unknownf(e.pos, e.tag, func() []string { return []string{"BehaviorTree", "TreeNodesModel", "include"} },

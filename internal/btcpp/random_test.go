@@ -24,7 +24,8 @@ func randomNodes(rng *rand.Rand, depth int) string {
 	}
 	count, on := oneOf(rng, "0", "1", "2", "3", "{count}"), oneOf(rng, "true", "false", "{flag}")
 	ms, threshold := oneOf(rng, "0", "100", "250", "{ms}"), oneOf(rng, "-2", "-1", "0", "1", "2", "{count}")
-	tag, children := "", 1
+	var tag string
+	children := 1
 	switch rng.IntN(6) {
 	case 0, 1:
 		tag = oneOf(rng, "Inverter", "ForceSuccess", "ForceFailure", "KeepRunningUntilFailure", "SingleTrigger", "GoalUpdater",
@@ -42,11 +43,11 @@ func randomNodes(rng *rand.Rand, depth int) string {
 		tag, children = oneOf(rng, "Sequence", "Fallback", "AsyncSequence", "AsyncFallback", "SequenceWithMemory", "ReactiveSequence", "ReactiveFallback",
 			"PipelineSequence", "NonblockingSequence", `RoundRobin wrap_around="`+on+`"`, `PersistentSequence current_child_idx="{place}"`), 1+rng.IntN(3)
 	}
-	text := "<" + tag + ">"
+	var below []string
 	for range children {
-		text += randomNodes(rng, depth-1)
+		below = append(below, randomNodes(rng, depth-1))
 	}
-	return text + "</" + strings.Fields(tag)[0] + ">"
+	return "<" + tag + ">" + strings.Join(below, "") + "</" + strings.Fields(tag)[0] + ">"
 }
 
 type sample struct {

@@ -3,6 +3,7 @@ package btcpp_test
 import (
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -40,14 +41,14 @@ func readRuns(names ...string) (all []recordedRun) {
 // tree takes the leaves' kinds from a model file.
 func (run recordedRun) tree(options btcpp.Options) *shape.Tree {
 	GinkgoHelper()
-	model := ""
+	var model strings.Builder
 	for _, id := range slices.Sorted(maps.Keys(run.Leaves)) {
 		if run.Leaves[id].Kind == "condition" {
-			model += `<Condition ID="` + id + `"/>`
+			model.WriteString(`<Condition ID="` + id + `"/>`)
 		}
 	}
 	options.Models = []btcpp.Word{{Text: "model.xml"}}
-	return files{"t.xml": run.XML, "model.xml": "<root><TreeNodesModel>" + model + "</TreeNodesModel></root>"}.tree(options)
+	return files{"t.xml": run.XML, "model.xml": "<root><TreeNodesModel>" + model.String() + "</TreeNodesModel></root>"}.tree(options)
 }
 
 // thrown gives, for each error in the recordings, the node that is to blame and why.

@@ -9,9 +9,8 @@ import (
 	"bytes"
 	"encoding/xml"
 	"errors"
-	"html"
 	"io"
-	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/rehearse/rehearse/engine"
@@ -97,13 +96,40 @@ func mask(text string) (masked []byte, values []span) {
 	return masked, values
 }
 
-var entity = regexp.MustCompile(`&(lt|gt|amp|quot|apos|#\d+|#x[[:xdigit:]]+);`)
+var namedEntities = map[string]string{"lt": "<", "gt": ">", "amp": "&", "quot": `"`, "apos": "'"}
 
+// entity returns what a name between "&" and ";" stands for, or "".
+func entity(name string) string {
+	digits, numbered := strings.CutPrefix(name, "#")
+	if !numbered {
+		return namedEntities[name]
+	}
+	base := 10
+	if rest, hex := strings.CutPrefix(digits, "x"); hex {
+		digits, base = rest, 16
+	}
+	if code, err := strconv.ParseUint(digits, base, 21); err == nil {
+		return string(rune(code))
+	}
+	return ""
+}
+
+// unescape reads XML's entities, and leaves any other "&" as it is.
 func unescape(raw string) string {
-	if !strings.Contains(raw, "&") {
+	if !strings.Contains(raw, ";") {
 		return raw
 	}
-	return entity.ReplaceAllStringFunc(raw, html.UnescapeString)
+	var out strings.Builder
+	mark := ""
+	for part := range strings.SplitSeq(raw, "&") {
+		if name, rest, closed := strings.Cut(part, ";"); mark != "" && closed && entity(name) != "" {
+			mark, part = entity(name), rest
+		}
+		out.WriteString(mark)
+		out.WriteString(part)
+		mark = "&"
+	}
+	return out.String()
 }
 
 // parseXML returns the document's top element, and adds its elements and attributes to a count.

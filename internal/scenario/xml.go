@@ -96,7 +96,7 @@ func (f *File) guesswork() error {
 	root := f.Tree.Nodes[0].Pos
 	switch {
 	case len(f.Tree.Guesses) > 0:
-		return source.Errorf(root, "a search must know what %s acts as%s", strings.Join(slices.Sorted(maps.Keys(f.Tree.Guesses)), " and "), fix)
+		return source.Errorf(root, "a search must know which known nodes stand in for %s%s", strings.Join(slices.Sorted(maps.Keys(f.Tree.Guesses)), " and "), fix)
 	case f.Tree.GuessedMain != "":
 		return source.Errorf(root, "a search must know which tree is the main one%s", fix)
 	case len(f.Tree.Reads) > 0:
