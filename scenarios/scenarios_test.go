@@ -25,4 +25,5 @@ var _ = Describe("proofs", func() {
 	suite.Invariants("guard/three.scenario.yaml", proof)
 	suite.Invariants("boss/boss.scenario.yaml", proof)
 	suite.Invariants("squad/squad.scenario.yaml", proof)
+	suite.Invariants("robot/courier.scenario.yaml", proof)
 })

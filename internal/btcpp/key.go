@@ -2,6 +2,7 @@ package btcpp
 
 import (
 	"encoding/binary"
+	"slices"
 	"time"
 
 	"github.com/rehearse/rehearse/internal/shape"
@@ -42,6 +43,30 @@ func (m *machine) age(i int, now time.Duration) time.Duration {
 		return longAgo
 	}
 	return min(age, longAgo)
+}
+
+// findKeyed marks the nodes whose rules, like all those above them, hold nothing in a local
+// variable across a child's tick. Some count skips there, which only a RunOnce can cause.
+// With an endless loop no node is marked: a tick that met itself again would hide that it spins.
+func (p *program) findKeyed() {
+	if slices.ContainsFunc(p.nodes, func(n node) bool { return n.op == opLoop && n.may(func(limit float64) bool { return limit < 0 }) }) {
+		return
+	}
+	skips := slices.ContainsFunc(p.nodes, func(n node) bool { return n.op == opRunOnce })
+	for i := range p.nodes {
+		n := &p.nodes[i]
+		switch n.op {
+		case opMap, opSubTree, opPassOn, opTimeout, opDelay, opRate, opDue, opPathLonger, opSingleTrigger, opIfThenElse, opWhileDoElse, opSwitch:
+			n.keyed = true
+		case opSequence:
+			n.keyed = !n.yields
+		case opReactive, opPipeline, opRoundRobin:
+			n.keyed = !skips
+		case opRecovery:
+			n.keyed = n.ports[0].variable == ""
+		}
+		n.keyed = n.keyed && (n.parent < 0 || p.nodes[n.parent].keyed)
+	}
 }
 
 func bit(on bool) int64 {

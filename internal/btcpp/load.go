@@ -204,5 +204,6 @@ func (x *expander) tree() *shape.Tree {
 	}
 	tree.Spare = slices.DeleteFunc(tree.Spare, func(name string) bool { return name == "" })
 	x.program.findOutcomes()
+	x.program.findKeyed()
 	return tree
 }

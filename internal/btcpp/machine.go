@@ -22,6 +22,7 @@ type node struct {
 	children []int
 	ports    []port
 	inverted bool // in a mutant
+	keyed    bool // while it is ticked, neither it nor a node above it knows more than the key
 }
 
 // memory is all that a node keeps. Each rule says what it uses.

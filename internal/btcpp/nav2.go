@@ -43,6 +43,9 @@ func (m *machine) recovery(i int) shape.Status {
 			}
 			mem.count++
 			m.wentRound(i)
+			if host, forked := m.host.(shape.Forked); forked && m.nodes[i].keyed {
+				host.Juncture(i)
+			}
 		default:
 			if isTask && status == success {
 				m.reset(finishing(i), children[1])

@@ -11,7 +11,7 @@ import (
 // BenchmarkSearchStep compares a step of the search (restore a state, choose, tick, check, key and look up)
 // with a tick of a scenario of the same file. They take turns, so that noise hits both.
 func BenchmarkSearchStep(b *testing.B) {
-	const mostRatio, ticks = 5, 2000
+	const ticks = 2000
 	file, err := scenario.Loader{}.Load("../../scenarios/guard/bugs.scenario.yaml")
 	if err != nil {
 		b.Fatal(err)
@@ -42,6 +42,7 @@ func BenchmarkSearchStep(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(step, "ns/step")
 	b.ReportMetric(tick, "ns/tick")
+	b.ReportMetric(step/tick, "step/tick")
 }
 
 // scriptOf is a scenario with no invariants, which holds each of the search's choices for a second in turn.

@@ -64,6 +64,7 @@ type graph struct {
 	index    map[string]int32
 	bytes    int64
 	from, to []byte
+	merged   bool    // the last move was cut short at a juncture
 	survey   *survey // nil if there are invariants
 }
 
@@ -131,6 +132,7 @@ func exhaust(ctx context.Context, p *part, memory int64, mostSteps int, progress
 		return
 	}
 	g := p.newGraph()
+	g.mergeJunctures()
 	var found []finding
 	var from, levelEnd int32
 	steps, depth, outdone := 0, 0, false
@@ -141,7 +143,9 @@ func exhaust(ctx context.Context, p *part, memory int64, mostSteps int, progress
 	}
 	visit := func() bool {
 		to := int32(-1)
-		if g.world.Fault != nil {
+		if g.merged {
+			g.merged = false
+		} else if g.world.Fault != nil {
 			note(&p.fault)
 		} else {
 			for _, breach := range g.world.Breaches {
@@ -173,6 +177,7 @@ func exhaust(ctx context.Context, p *part, memory int64, mostSteps int, progress
 		}
 	}
 	p.closed, p.States = int(from) == len(g.states), max(p.States, int64(len(g.states)))
+	g.world.Seen = nil
 	for i, held := range g.world.Held {
 		p.held[i] = p.held[i] || held
 	}

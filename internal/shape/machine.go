@@ -59,6 +59,12 @@ type Host interface {
 	Store(name string, value expr.Value)
 }
 
+// Forked is a host that follows every way through a tick.
+type Forked interface {
+	// Juncture says that the rest of the tick depends only on this node, the machine's key and the host.
+	Juncture(node int)
+}
+
 // Fault is why a tick cannot go on.
 type Fault struct {
 	Node   int

@@ -40,6 +40,8 @@ type World struct {
 
 	// Choose, if set, gives the answers of free leaves and the rolls of chance nodes.
 	Choose func(a *Agent, node int) shape.Status
+	// Seen, if set, reports whether the rest of a tick has been followed before. The tick then ends in a fault.
+	Seen func(a *Agent, node int) bool
 	// Held says, by invariant, whether its 'while' has ever held.
 	Held []bool
 

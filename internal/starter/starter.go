@@ -41,6 +41,7 @@ func Write(treePath string) (path string, warnings source.Errors, err error) {
 // draft is one choice of first scripts and settings.
 type draft struct {
 	*scenario.File
+	actions     string
 	conditions  bool
 	exactlyOnce bool
 }
@@ -48,7 +49,11 @@ type draft struct {
 // passing runs drafts until one's first tick goes through, and has the scenario expect what that tick did.
 func passing(tree *scenario.File, path string) (string, error) {
 	var fault string
-	for _, d := range []draft{{tree, false, false}, {tree, true, false}, {tree, false, true}, {tree, true, true}} {
+	drafts := []draft{{tree, "running", false, false}, {tree, "running", true, false}, {tree, "running", false, true}, {tree, "running", true, true}}
+	if tree.Tree.XML { // most of its leaves may be conditions or instant, which nothing here tells
+		drafts = slices.Insert(drafts, 0, draft{tree, "success", true, false})
+	}
+	for _, d := range drafts {
 		file, err := scenario.Loader{}.LoadText(path, d.text("      - ticks: 1\n"))
 		if err != nil {
 			return "", err
@@ -64,7 +69,7 @@ func passing(tree *scenario.File, path string) (string, error) {
 		}
 		return d.text("      - expect: " + doc.NewMap().Put("status", doc.Word(agent.Status.Word())).Put("running", running).Flow() + "\n"), nil
 	}
-	return draft{File: tree}.text("      # The first tick cannot be run: " + source.Line(fault) + "\n      - {reset: true, expect: {running: []}}\n"), nil
+	return draft{File: tree, actions: "running"}.text("      # The first tick cannot be run: " + source.Line(fault) + "\n      - {reset: true, expect: {running: []}}\n"), nil
 }
 
 func (d draft) text(steps string) string {
@@ -134,7 +139,7 @@ func (d draft) vars() *doc.Value {
 }
 
 func (d draft) leaves() *doc.Value {
-	scripts := slices.Repeat([]string{"running"}, len(d.Setup.Keys))
+	scripts := slices.Repeat([]string{d.actions}, len(d.Setup.Keys))
 	for node, key := range d.Setup.KeyOf {
 		switch kind := d.Tree.Nodes[node].Kind; {
 		case kind == shape.Condition:
