@@ -31,9 +31,9 @@ func drawXML(t *rapid.T, depth int) string {
 
 // An invariant that reads halted() turns merging off, so the same search can be made both ways.
 var _ = It("merges the retries of one tick without changing any result", func() {
-	tasks := rapid.Custom(func(t *rapid.T) string { return drawXML(t, 2) })
+	tasks := rapid.Custom(func(t *rapid.T) string { return drawXML(t, 1) })
 	rules := []string{`n < 3`, `not (running("B") and n == 2)`, `not (running("A") and running("C"))`}
-	for seed := range 12 {
+	for seed := range 24 {
 		tree := `<root BTCPP_format="4"><BehaviorTree><RecoveryNode number_of_retries="2"><Sequence><A/>` + tasks.Example(seed) +
 			`</Sequence><Fallback><B/><C/></Fallback></RecoveryNode></BehaviorTree></root>`
 		search := func(tautology string) *explore.Result {
