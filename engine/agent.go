@@ -125,10 +125,11 @@ func (a *Agent[C]) blame(i int32, deed string) {
 	panic(fmt.Errorf("engine: %s (%s) %s", a.tree.Path(int(i)), a.tree.nodes[i].def.label(), deed))
 }
 
-// IsRunning reports whether the node is running at any of its positions.
+// IsRunning reports whether the node is running at any of its positions,
+// those of the copies that [Named] and [HaltFirst] made of it included.
 func (a *Agent[C]) IsRunning(node Node[C]) bool {
 	for i := range a.tree.nodes {
-		if a.tree.nodes[i].def == node.def && a.runs(int32(i)) {
+		if a.tree.nodes[i].def.is(node.def) && a.runs(int32(i)) {
 			return true
 		}
 	}

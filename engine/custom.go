@@ -8,7 +8,7 @@ import (
 // Rule is the behaviour of a custom node. One Rule serves every agent, so keep
 // what must be remembered in [State] or [Lasting], never in a captured variable.
 type Rule[C any] struct {
-	// Type is what traces call the node. It cannot be the name of a built-in type.
+	// Type is what traces call the node. It is required, and cannot be a built-in type's name.
 	Type string
 	// Tick answers a tick. When it finishes, the engine halts any child it left running.
 	Tick func(ctx C, run Run[C]) Status

@@ -14,18 +14,8 @@
 // Trees also load from JSON: see [Spec] and [Registry]. [Custom] adds a node
 // with a rule of your own.
 //
-// # Laws
-//
-// These hold for every tree, custom nodes included.
-//
-//  1. A node is halted after its running descendants; siblings go left to right.
-//  2. A node that finishes or is halted leaves nothing running below it, and no [State].
-//  3. Every start ends once: by success, failure or halt.
-//  4. A running node's parent is running.
-//  5. After a reset an agent behaves as a new one, but its random generator is not rewound.
-//  6. Agents are independent, and the same inputs give the same run.
-//  7. No built-in node ticks a child twice in one tick.
-//  8. Memory belongs to a position: a node value used twice has two memories.
+// Halts go deepest first, and every start ends once. docs/nodes.md has all the
+// laws, which hold for custom nodes too.
 //
 // # Node numbers
 //

@@ -20,6 +20,9 @@ const (
 	CallRoll                        // the roll of a chance: success is a hit
 )
 
+// String returns "leaf", "halt", "cleanup" or "roll".
+func (k CallKind) String() string { return nameOf(uint8(k), "leaf", "halt", "cleanup", "roll") }
+
 // Intercept sends the agent's calls to interceptor, which may answer them
 // itself or pass them on with [Call.Proceed]. Tests script leaves this way, and
 // a profiler can time them. Nil removes it. Intercept panics inside a tick.

@@ -11,7 +11,9 @@ type Node[C any] struct{ def *def }
 
 // AnyNode is a node that reads no context. It can be used as a [Node] of any
 // context type.
-type AnyNode = struct{ def *def } //nolint:unused // the field is read through Node
+//
+//nolint:unused // the field is read through Node
+type AnyNode = struct{ def *def }
 
 const (
 	// Forever as the count of [Repeat] or [Retry] means no limit.
@@ -34,6 +36,7 @@ type def struct {
 	cleanup       *def
 	funcs         any    // funcs[C]
 	custom        string // a custom node's type
+	copyOf        *def   // the node that Named or HaltFirst made it from
 	spec          *Spec  // the data it was built from, if any
 
 	// Known without expanding shared children, so that limits are cheap to check.
@@ -66,9 +69,13 @@ func amend[C any](node Node[C], change func(*def)) Node[C] {
 		return node
 	}
 	d := *node.def
+	d.copyOf = node.def
 	change(&d)
 	return Node[C]{&d}
 }
+
+// is reports whether d is the other node, or was made from it by amend.
+func (d *def) is(other *def) bool { return d != nil && (d == other || d.copyOf.is(other)) }
 
 // Named returns a copy of the node with a name, which traces show in place of its type.
 func Named[C any](name string, node Node[C]) Node[C] {

@@ -22,15 +22,15 @@ type Registry[C any] struct {
 
 // Build compiles a spec. Its error is a [BuildErrors] with every mistake found.
 func (r Registry[C]) Build(spec *Spec) (*Tree[C], error) {
-	root, err := r.Node(spec)
+	root, err := r.BuildNode(spec)
 	if err != nil {
 		return nil, err
 	}
 	return New(root)
 }
 
-// Node is like [Registry.Build], but returns a node for use in a larger tree.
-func (r Registry[C]) Node(spec *Spec) (Node[C], error) {
+// BuildNode is like [Registry.Build], but returns a node for use in a larger tree.
+func (r Registry[C]) BuildNode(spec *Spec) (Node[C], error) {
 	b := builder[C]{Registry: r, built: map[*Spec]Node[C]{}, open: map[*Spec]bool{}, names: map[string][]string{}}
 	b.checkRegistry()
 	root := b.node(spec, nil)

@@ -26,7 +26,7 @@ type Spec struct {
 
 	Duration      time.Duration // "ms" of a wait, timeout or cooldown
 	Times         int           // of a repeat or retry; Forever is "Infinity"
-	Succeed, Fail *int          // of a parallel; nil means all, and 1
+	Succeed, Fail *int          // a parallel's thresholds; by default all must succeed, or one fail
 	HaltFirst     bool          // of a reactive node
 	Cleanup       string        // of a finally: an action's name
 	P             float64       // of a chance

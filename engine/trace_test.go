@@ -72,3 +72,13 @@ var _ = Describe("IsRunning", func() {
 		Expect(s.agent.IsRunning(act("a", running))).To(BeFalse())
 	})
 })
+
+var _ = It("knows a node through the copies that Named makes of it", func() {
+	walk := act("walk", running)
+	named := engine.Named("stroll", walk)
+	s := newStage(engine.Sequence(named, walk))
+	s.tick(0)
+	Expect(s.agent.IsRunning(walk)).To(BeTrue())
+	Expect(s.agent.IsRunning(named)).To(BeTrue())
+	Expect(s.agent.IsRunning(engine.Named("other", walk))).To(BeFalse())
+})

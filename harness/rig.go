@@ -183,6 +183,17 @@ func (r *Rig) Status() engine.Status { return engine.Status(r.agent().Status) }
 // Running names the actions that are running, in tree order.
 func (r *Rig) Running() []string { return r.agent().RunningActions() }
 
+// IsRunning reports whether a node of any type is running. It takes a name or a
+// path, as running() does in a scenario file.
+func (r *Rig) IsRunning(node string) bool {
+	r.t.Helper()
+	nodes, err := r.world.Tree.Find(node)
+	if err != nil {
+		r.t.Fatalf("%v", err)
+	}
+	return slices.ContainsFunc(nodes, func(i int) bool { return r.agent().Nodes[i].Running })
+}
+
 // Halted names the actions that were halted in the latest step, in order.
 func (r *Rig) Halted() []string {
 	return r.words(r.world.HaltsAction, func(e sim.Entry) string { return r.world.Key(int(e.Node)) })

@@ -125,3 +125,12 @@ var _ = Describe("a Rig", func() {
 		Expect(said).To(ConsistOf("a rig needs a tree, and got nil"))
 	})
 })
+
+var _ = It("says whether any node of a rig is running, a wait too", func() {
+	tree := engine.Must(engine.New(engine.Sequence(engine.Named[int]("rest", engine.Wait(time.Second)))))
+	rig := harness.NewRig(GinkgoT(), tree, 0)
+	rig.Tick()
+	Expect([]bool{rig.IsRunning("rest"), rig.IsRunning("$")}).To(HaveEach(true))
+	rig.At(time.Second)
+	Expect(rig.IsRunning("rest")).To(BeFalse())
+})

@@ -26,8 +26,9 @@ type testFlags struct {
 func newTest() *cobra.Command {
 	var f testFlags
 	cmd := &cobra.Command{
-		Use:   "test [PATH...]",
-		Short: "Run scenario files",
+		Use:        "test [PATH...]",
+		Short:      "Run scenario files",
+		SuggestFor: []string{"run", "check"},
 		Long: `Run scenario files. A path is a file, or a folder to search for names that end in
 .scenario.yaml, .scenario.yml or .scenario.json. The default is the current folder.`,
 		Example: `  rehearse test scenarios
@@ -97,7 +98,7 @@ func (f *testFlags) test(paths []string) error {
 	if len(r.Results)+len(r.Errors)+matched == 0 {
 		message := "no scenario found: these files have none under 'scenarios'; 'rehearse explore' checks their invariants"
 		if f.filtered() {
-			message = "no scenario matches --run and --tag"
+			message = "no scenario matches the filter"
 		}
 		r.Errors = harness.Problems{{Message: message, Text: message}}
 	}

@@ -23,7 +23,7 @@ func Example() {
 	rig := harness.NewRig(exampleT{log.Default()}, engine.Must(engine.New(engine.Timeout(time.Second, dial))), struct{}{})
 
 	rig.Tick()
-	g.Expect(rig).To(match.BeRunning("dial"))
+	g.Expect(rig).To(match.HaveRunning("dial"))
 	rig.At(time.Second)
 	g.Expect(rig).To(match.HaveHalted("dial"))
 	g.Expect(rig).To(match.HaveStatus(engine.Success))

@@ -1,7 +1,7 @@
 // Package match has Gomega matchers for a [harness.Rig]. Their failures show the tree.
 //
 //	rig.Tick()
-//	Expect(rig).To(match.BeRunning("flee"))
+//	Expect(rig).To(match.HaveRunning("flee"))
 //	Expect(rig).To(match.HaveHalted("chase"))
 //
 // The lists are exact: to say only that chase is not among the running actions,
@@ -40,8 +40,8 @@ func HaveStatus(want engine.Status) types.GomegaMatcher {
 	}}
 }
 
-// BeRunning matches if exactly these actions are running, in tree order.
-func BeRunning(actions ...string) types.GomegaMatcher {
+// HaveRunning matches if exactly these actions are running, in tree order.
+func HaveRunning(actions ...string) types.GomegaMatcher {
 	return names("the running actions", actions, (*harness.Rig).Running)
 }
 

@@ -49,7 +49,7 @@ var _ = Describe("a matcher, just after an injury", func() {
 		Expect(failureOf(Not(matcher))).To(MatchError(And(ContainSubstring("not to match"), showsTree)))
 	},
 		Entry("HaveStatus", HaveStatus(engine.Running)),
-		Entry("BeRunning", BeRunning("flee")),
+		Entry("HaveRunning", HaveRunning("flee")),
 		Entry("HaveHalted", HaveHalted("chase", "shout")),
 		Entry("HaveHaltOrder by name", HaveHaltOrder("chase", "sequence", "shout", "finally", "hunt")),
 		Entry("HaveHaltOrder by path", HaveHaltOrder("chase", "$.children[1].children[0]", "shout", "finally", "$.children[1]")),
@@ -72,8 +72,8 @@ var _ = Describe("a matcher, just after an injury", func() {
 		Expect(failureOf(matcher)).To(MatchError(And(ContainSubstring(difference), showsTree)))
 	},
 		Entry("HaveStatus", HaveStatus(engine.Success), "the status:\nwant success, got running"),
-		Entry("BeRunning", BeRunning("chase"), "the running actions:\nwant [chase], got [flee]"),
-		Entry("BeRunning nothing", BeRunning(), "want [], got [flee]"),
+		Entry("HaveRunning", HaveRunning("chase"), "the running actions:\nwant [chase], got [flee]"),
+		Entry("HaveRunning nothing", HaveRunning(), "want [], got [flee]"),
 		Entry("HaveHalted in another order", HaveHalted("shout", "chase"), "want [shout, chase], got [chase, shout]"),
 		Entry("HaveHaltOrder with a namesake", HaveHaltOrder("chase", "$.children[0]", "shout", "finally", "hunt"), "got  [chase, $.children[1].children[0], shout"),
 		Entry("HaveEvents", HaveEvents("hurt failure"), "want [hurt failure]\ngot  [hurt success, flee running"),
@@ -83,7 +83,7 @@ var _ = Describe("a matcher, just after an injury", func() {
 	DescribeTable("refuses what could never match, even when negated", func(matcher types.GomegaMatcher, message string) {
 		Expect(failureOf(Not(matcher))).To(MatchError(MatchRegexp(message)))
 	},
-		Entry("a misspelt action", BeRunning("chsae"), "no action 'chsae'.*did you mean 'chase'"),
+		Entry("a misspelt action", HaveRunning("chsae"), "no action 'chsae'.*did you mean 'chase'"),
 		Entry("an inner node as an action", HaveHalted("hunt"), "no action 'hunt'"),
 		Entry("a path to nowhere", HaveHaltOrder("$.children[5]"), "no node at"),
 		Entry("a misspelt event", HaveEvents("chase haltd"), "did you mean 'chase halted'"),
@@ -96,7 +96,7 @@ var _ = Describe("a matcher, just after an injury", func() {
 	})
 
 	It("needs a rig", func() {
-		Expect(BeRunning().Match(engine.Running)).Error().To(MatchError("this matcher needs a *harness.Rig, got engine.Status"))
+		Expect(HaveRunning().Match(engine.Running)).Error().To(MatchError("this matcher needs a *harness.Rig, got engine.Status"))
 	})
 
 	It("writes a golden when asked, and then holds the run to it", func() {

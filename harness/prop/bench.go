@@ -78,7 +78,7 @@ func (b *bench[C]) newProbe(child engine.Node[C]) engine.Node[C] {
 }
 
 func (b *bench[C]) node(spec *engine.Spec) engine.Node[C] {
-	node, err := b.registry.Node(spec)
+	node, err := b.registry.BuildNode(spec)
 	if err != nil {
 		panic(err)
 	}

@@ -12,7 +12,8 @@ import (
 
 // Demand is what [Invariants] asks of a search. The zero Demand is that ten seconds find no violation.
 type Demand struct {
-	// Proof fails an invariant that is unproven, as it always is with [harness.Bind].
+	// Proof also fails an invariant that is unproven. Do not set it with
+	// [harness.Bind], under which nothing can be proved.
 	Proof  bool
 	Search harness.Search
 }

@@ -51,8 +51,11 @@ func Load(paths []string) ([]*scenario.File, error) {
 			load(path)
 		}
 	}
-	if len(read)+len(errs) == 0 {
-		errs.Addf(source.Pos{}, "no tree or scenario file in %s", strings.Join(paths, ", "))
+	switch where := strings.Join(paths, ", "); {
+	case len(read)+len(errs) == 0:
+		errs.Addf(source.Pos{}, "no tree or scenario file in %s", where)
+	case len(files)+len(errs) == 0:
+		errs.Addf(source.Pos{}, "nothing to check in %s: its trees need Go code", where)
 	}
 	return files, errs.Err()
 }

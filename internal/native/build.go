@@ -93,7 +93,7 @@ func (c *Code[C]) Build(specs *Specs, file source.Pos) *shape.Tree {
 		}
 		if !seen[sub.spec] {
 			visit(sub.spec, registry.Trees, seen, func(spec *engine.Spec) { stub(spec); spare = append(spare, leafOf(spec).name) })
-			_, subErr := registry.Node(sub.spec)
+			_, subErr := registry.BuildNode(sub.spec)
 			specs.report(subErr, sub.name.Pos, false)
 		}
 	}

@@ -16,8 +16,12 @@ import (
 // fields checks a map's keys, and returns its values under their proper spellings.
 func (l *loader) fields(v *doc.Value, what string, keys ...string) map[string]*doc.Value {
 	found := map[string]*doc.Value{}
-	if v.Kind != doc.Map {
-		l.errs.Addf(v.Pos, "%s must be a map, got %s%s", what, v.Describe(), spaceHint(v))
+	isExpect := slices.Contains(keys, "that")
+	if hint := spaceHint(v); v.Kind != doc.Map {
+		if hint == "" && isExpect && v.Kind == doc.Scalar {
+			hint = "; an expression goes under 'that', as in {that: hp == 2}"
+		}
+		l.errs.Addf(v.Pos, "%s must be a map, got %s%s", what, v.Describe(), hint)
 	}
 	for _, field := range v.Fields {
 		written := field.Key.Text
@@ -26,6 +30,8 @@ func (l *loader) fields(v *doc.Value, what string, keys ...string) map[string]*d
 			l.errs.Addf(field.Key.Pos, "%s has no key %s%s", what, field.Key.Describe(), spaceHint(field.Key))
 		case i < 0 && slices.Contains(keys, "expect") && slices.Contains(checkKeys, written):
 			l.errs.Addf(field.Key.Pos, "%s has no key %s; it goes inside 'expect'", what, field.Key.Describe())
+		case i < 0 && isExpect && l.vars[written] != nil:
+			l.errs.Addf(field.Key.Pos, "%s has no key '%s'; check a variable under 'that', as in {that: %[2]s == %s}", what, written, field.Value.Flow())
 		case i < 0:
 			l.errs.Unknownf(field.Key.Pos, written, func() []string { return keys }, "%s has no key %s", what, field.Key.Describe())
 		case found[keys[i]] != nil:

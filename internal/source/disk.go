@@ -67,6 +67,8 @@ func (d Disk) Read(name string) (*File, error) {
 	switch {
 	case err != nil:
 		return nil, d.Explain(name, err)
+	case info.IsDir():
+		return nil, fmt.Errorf("cannot read %s: it is a folder, and a file is needed here", name)
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("cannot read %s: it is not an ordinary file", name)
 	case info.Size() > MaxFileSize:

@@ -38,7 +38,7 @@ var _ = Describe("Reading a file", func() {
 		Expect(disk.Read(name)).Error().To(MatchError(want))
 	},
 		Entry(nil, "trees/gaurd.json", "there is no trees/gaurd.json; did you mean 'guard.json'?"),
-		Entry(nil, "trees", "cannot read trees: it is not an ordinary file"),
+		Entry(nil, "trees", "cannot read trees: it is a folder, and a file is needed here"),
 		Entry(nil, "big.json", "cannot read big.json: it is larger than the limit of 16 MiB"),
 	)
 

@@ -27,11 +27,11 @@ var _ = Describe("a guard", func() {
 		guard := &Guard{HP: 10, Sees: true, Target: 9}
 		rig := harness.NewRig(GinkgoT(), Tree, guard)
 		rig.For(500 * time.Millisecond)
-		Expect(rig).To(match.BeRunning("chase"))
+		Expect(rig).To(match.HaveRunning("chase"))
 
 		guard.HP = 2
 		rig.Tick()
-		Expect(rig).To(match.BeRunning("flee"))
+		Expect(rig).To(match.HaveRunning("flee"))
 		Expect(rig).To(match.HaveHaltOrder("chase", "hunt"))
 		Expect(rig).To(match.Golden("testdata/hurt.trace"))
 	})
@@ -60,6 +60,6 @@ var _ = Describe("a guard", func() {
 		rig.Tick()
 		guard.Nerve = 0
 		rig.Tick()
-		Expect(rig).To(match.BeRunning("shout"))
+		Expect(rig).To(match.HaveRunning("shout"))
 	})
 })
