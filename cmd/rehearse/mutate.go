@@ -12,6 +12,7 @@ import (
 	"github.com/rehearse/rehearse/internal/mutate"
 	"github.com/rehearse/rehearse/internal/report"
 	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/source"
 )
 
 func newMutate() *cobra.Command {
@@ -56,6 +57,9 @@ func passingFiles(paths []string) ([]*scenario.File, error) {
 		return nil, checkFailed
 	case r.Count(harness.Passed) == 0:
 		return nil, errors.New("no scenario to grade")
+	}
+	if skipped := r.Count(harness.Skipped); skipped > 0 {
+		fmt.Fprintf(os.Stderr, "left out, for want of Go code: %s\n", source.Count(skipped, "scenario"))
 	}
 	return loadModels(slices.DeleteFunc(r.Results, func(result harness.Result) bool { return result.Outcome == harness.Skipped }))
 }

@@ -33,7 +33,7 @@ func newTrace() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.Var(&f.run, "run", "show only the scenarios whose names match")
-	flags.StringVar(&f.why, "why", "", "explain the `NODE` with this name or path: at --tick, or else at each change")
+	flags.StringVar(&f.why, "why", "", "explain the `NODE` with this name or path: at --tick, or else whenever the reason changes")
 	flags.Int64Var(&f.tick, "tick", 0, "show only tick `N`, counted from 1")
 	flags.StringVar(&f.agent, "agent", "", "show only the agent with this `NAME`")
 	return cmd
@@ -58,12 +58,14 @@ func (f *traceFlags) trace(cmd *cobra.Command, args []string) error {
 		}
 	}
 	switch {
+	case longest < 0 && len(file.Scenarios) > 0:
+		return fmt.Errorf("no scenario in %s matches --run", file.Path)
 	case longest < 0:
 		return fmt.Errorf("no scenario to trace in %s", file.Path)
 	case longest < f.tick:
 		return fmt.Errorf("there is no tick %d: the run ends after %s", f.tick, source.Count(longest, "tick"))
 	case f.why == "" && f.tick == 0:
-		out.Legend()
+		out.Legend(file.Tree, request.Width)
 	}
 	if f.agent == "" && len(file.Agents) > mostAgents {
 		fmt.Printf("%d of %d agents are shown; pick another with --agent\n", mostAgents, len(file.Agents))

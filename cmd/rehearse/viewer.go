@@ -34,7 +34,7 @@ func writeExplorePage(out io.Writer, found *harness.Exploration) error {
 	notes, dir := texts(found.Faults), filepath.Dir(found.Path)
 	for _, f := range found.Invariants {
 		if f.Verdict != harness.Violated {
-			notes = append(notes, string(f.Verdict)+": "+f.Name)
+			shown = append(shown, report.Unbroken(f))
 			continue
 		}
 		file, err := scenario.Loader{}.LoadText(filepath.Join(dir, "counterexample.scenario.yaml"), f.Scenario(dir))

@@ -21,26 +21,35 @@ type Beat struct {
 	Halts    []sim.Entry // in order
 	calls    map[int]int // by node: where the log has its last call or roll
 	halts    map[int]int // by node: its place in Halts
+	haltedAt map[int]int // by node: where the log has its last halt
 	started  map[int]bool
+	again    map[int]bool // started after being halted
+	wasReset bool
 	// Title names a node. It may be replaced by a cached form.
 	Title func(node int) string
+	// Basis is what lay behind a node's own answer, such as "hp < 3, with hp = 4", or "". It may be replaced too.
+	Basis func(node int) string
 }
 
 // NewBeat looks at an agent's last beat.
 func NewBeat(w *sim.World, a *sim.Agent) *Beat {
 	b := &Beat{
 		world: w, agent: a, tree: w.Tree, Statuses: a.Statuses(), Title: w.Tree.Title,
-		calls: map[int]int{}, halts: map[int]int{}, started: map[int]bool{},
+		calls: map[int]int{}, halts: map[int]int{}, haltedAt: map[int]int{}, started: map[int]bool{}, again: map[int]bool{},
 	}
+	b.Basis = b.basis
 	for i, e := range w.Log {
 		switch node := int(e.Node); {
 		case e.Agent != a.Place:
 		case e.Kind == sim.Called || e.Kind == sim.Rolled:
 			b.calls[node] = i
 		case e.Kind == sim.Started:
-			b.started[node] = true
+			b.started[node], b.again[node] = true, b.Halt(node) > 0
+		case e.Kind == sim.WasReset:
+			b.wasReset = true
 		case e.Kind == sim.Halted:
 			b.halts[node], b.Halts = len(b.Halts), append(b.Halts, e)
+			b.haltedAt[node], b.again[node] = i, false
 		}
 	}
 	return b
@@ -54,14 +63,15 @@ func (b *Beat) Halt(node int) int {
 	return 0
 }
 
-// basis is what lay behind a node's own answer, such as "hp < 3, with hp = 4". It may be "".
 func (b *Beat) basis(node int) string {
 	n, state := &b.tree.Nodes[node], &b.agent.Nodes[node]
 	entry, called := b.calls[node]
 	switch {
 	case b.Statuses[node] == 0:
 		return ""
-	case (n.Kind == shape.Wait || n.Kind == shape.Timeout) && n.Duration > 0:
+	case n.Kind == shape.Parallel && !b.tree.XML && b.Statuses[node] == shape.Running && len(b.deciders(node)) == 0:
+		return "every child has finished, and neither threshold is met"
+	case (n.Kind == shape.Wait || n.Kind == shape.Timeout) && (n.Duration > 0 || !b.tree.XML):
 		return fmt.Sprintf("%v of %v", b.world.Now-state.Since, n.Duration)
 	case n.Kind == shape.Cooldown && b.Statuses[node+1] == 0:
 		return fmt.Sprintf("cooling down until %v", b.agent.Nodes[node+1].Ended+n.Duration)

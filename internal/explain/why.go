@@ -8,6 +8,7 @@ import (
 	"github.com/rehearse/rehearse/engine"
 	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/sim"
 )
 
 // mostReasons is how many reasons one sentence gives.
@@ -22,15 +23,24 @@ func (b *Beat) Touched(node int) bool {
 	return b.Statuses[node] != 0 || b.Halt(node) > 0 || b.agent.Nodes[node].Running
 }
 
+// Gist is Fate without the values, so it changes only when the reason does.
+func (b *Beat) Gist(node int) string {
+	brief := *b
+	brief.Basis = func(int) string { return "" }
+	return brief.Fate(node)
+}
+
 // Fate is Why without the node's title.
 func (b *Beat) Fate(node int) string {
 	status := b.Statuses[node]
 	switch {
+	case b.again[node]:
+		return "was halted: " + b.haltCause(node) + ". Then it started afresh, and " + b.answer(node) + "."
 	case b.Halt(node) > 0 && status == shape.Running && !b.world.IsReset:
 		return "answered running, and then was halted: " + b.haltCause(node) + "."
 	case b.Halt(node) > 0:
 		return "was halted: " + b.haltCause(node) + "."
-	case b.world.IsReset && b.agent.Status == 0:
+	case b.wasReset:
 		return "was not ticked: the agent was reset."
 	case b.world.IsReset:
 		return "was not ticked: another agent was reset."
@@ -38,54 +48,84 @@ func (b *Beat) Fate(node int) string {
 		return "is still running, but was not reached: " + b.blocked(node) + "."
 	case status == 0:
 		return "was not reached: " + b.blocked(node) + "."
-	case b.decider(node) == node:
+	case len(b.deciders(node)) == 0:
 		return b.answer(node) + "." + b.approach(node)
 	}
-	return run.Past(status) + " because " + b.cause(node) + "." + b.approach(node)
+	return run.Past(status) + " because " + join(b.through(nil, node, "it")) + "." + b.approach(node)
 }
 
 // answer is a node's own answer, as in "failed (dist < 8, with dist = 11)".
 func (b *Beat) answer(node int) string {
-	if basis := b.basis(node); basis != "" {
-		return run.Past(b.Statuses[node]) + " (" + basis + ")"
+	past := run.Past(b.Statuses[node])
+	if b.tree.Nodes[node].Kind == shape.Timeout && b.Statuses[node] == shape.Failure && b.Statuses[node+1] == 0 {
+		past = "ran out of time"
 	}
-	return run.Past(b.Statuses[node])
+	return past + aside(b.Basis(node))
+}
+
+func aside(text string) string {
+	if text == "" {
+		return ""
+	}
+	return " (" + text + ")"
 }
 
 func (b *Beat) ticked(nodes []int) []int {
 	return slices.DeleteFunc(slices.Clone(nodes), func(node int) bool { return b.Statuses[node] == 0 })
 }
 
-// decider is the child whose answer settled a node's, or the node itself if it ticked none.
-func (b *Beat) decider(node int) int {
-	n := &b.tree.Nodes[node]
-	decider := node
-	for _, child := range n.Children {
-		agrees := n.Kind != shape.Parallel || decider == node || b.Statuses[child] == b.Statuses[node]
-		if b.Statuses[child] != 0 && agrees {
-			decider = child
-		}
+// deciders is the children whose answers settled a node's. It is empty if the node answered for itself.
+func (b *Beat) deciders(node int) []int {
+	n, status := &b.tree.Nodes[node], b.Statuses[node]
+	ticked := b.ticked(n.Children)
+	switch {
+	case n.Kind == shape.Parallel:
+		return slices.DeleteFunc(ticked, func(child int) bool { return b.Statuses[child] != status })
+	case len(ticked) == 0 || n.GoesOn() == status: // it took all of them
+		return ticked
 	}
-	return decider
+	return ticked[len(ticked)-1:]
 }
 
 // cause follows an answer down to the leaves behind it.
 func (b *Beat) cause(node int) string { return join(b.causes(nil, node)) }
 
 func (b *Beat) causes(reasons []string, node int) []string {
-	n, decider := &b.tree.Nodes[node], b.decider(node)
-	switch {
-	case len(reasons) > mostReasons:
+	return b.through(reasons, node, b.Title(node))
+}
+
+// through is causes, with the words to call the node by.
+func (b *Beat) through(reasons []string, node int, subject string) []string {
+	if len(reasons) > mostReasons {
 		return reasons
-	case decider == node:
-		return append(reasons, b.Title(node)+" "+b.answer(node))
-	case n.GoesOn() != b.Statuses[node]:
-		return b.causes(reasons, decider)
 	}
-	for _, child := range b.ticked(n.Children) { // it took all of them
+	deciders := b.deciders(node)
+	if len(deciders) == 0 {
+		return append(reasons, subject+" "+b.answer(node))
+	}
+	for _, child := range deciders {
 		reasons = b.causes(reasons, child)
 	}
+	reasons[len(reasons)-1] += b.twist(node, b.Statuses[deciders[0]], subject)
 	return reasons
+}
+
+// twist says what a node made of its child's answer, if it did more than pass that on.
+func (b *Beat) twist(node int, child shape.Status, subject string) string {
+	n, status := &b.tree.Nodes[node], b.Statuses[node]
+	switch {
+	case !child.Finished():
+		return ""
+	case n.Kind == shape.Parallel:
+		return ", which brings " + subject + " to its threshold" + aside(n.Settings())
+	case n.Kind == shape.Loop && status == shape.Running:
+		return ", but " + subject + " goes round again" + aside(n.Settings())
+	case n.Type == "repeat" && status == shape.Success, n.Type == "retry" && status == shape.Failure:
+		return ", and " + subject + " has no pass left" + aside(n.Settings())
+	case n.Decorates && status == child.Opposite():
+		return ", which " + subject + " turns into " + status.Word()
+	}
+	return ""
 }
 
 func join(reasons []string) string {
@@ -135,9 +175,7 @@ func (b *Beat) blocked(node int) string {
 	switch {
 	case p.Kind == shape.Parallel && b.agent.Nodes[node].Starts > 0 && !b.started[parent] && b.Halt(node) == 0:
 		return fmt.Sprintf("%s had finished, at %v, and %s does not tick a finished child again", b.Title(node), b.agent.Nodes[node].Ended, b.Title(parent))
-	case len(ticked) == 0 && p.Kind == shape.Timeout:
-		return fmt.Sprintf("%s ran out of time (%s)", b.Title(parent), b.basis(parent))
-	case len(ticked) == 0 && b.basis(parent) != "":
+	case len(ticked) == 0 && (p.Kind == shape.Timeout || b.Basis(parent) != ""):
 		return b.Title(parent) + " " + b.answer(parent)
 	case len(ticked) == 0 && p.Withholds != "":
 		return b.Title(parent) + " " + p.Withholds
@@ -158,19 +196,46 @@ func (b *Beat) haltCause(node int) string {
 	case by < 0 || b.Statuses[by] == 0 || halt.Cause == engine.CausePanic:
 		return reason
 	case halt.Cause == engine.CauseTimeout:
-		return reason + " (" + b.basis(by) + ")"
-	case b.decider(by) == by:
-		return reason
+		return reason + aside(b.Basis(by))
 	}
-	// What let the winning branch in matters more than that its action is running.
-	winner := b.decider(by)
-	var reasons []string
-	if b.Statuses[winner] == shape.Running && b.tree.Nodes[winner].Kind == shape.Sequence {
-		for _, child := range b.ticked(b.tree.Nodes[winner].Children) {
+	deciders := b.deciders(by)
+	switch {
+	case len(deciders) == 0:
+		return reason
+	case halt.Cause == engine.CauseParentFinished:
+		return reason + ", because " + join(b.through(nil, by, "it"))
+	}
+	winner := deciders[len(deciders)-1]
+	if action := b.madeWayFor(node, by); action > 0 && action < winner {
+		return reason + ", because it has haltFirst and was about to call " + b.Title(action)
+	}
+	return reason + ", because " + join(b.entry(nil, winner))
+}
+
+// madeWayFor is the action for whose sake a node with haltFirst halted another, or 0.
+func (b *Beat) madeWayFor(node, by int) int {
+	if !slices.ContainsFunc(b.tree.Nodes[by].Ports, func(port shape.Port) bool { return port.Name == "haltFirst" }) {
+		return 0
+	}
+	for _, e := range b.world.Log[b.haltedAt[node]:] {
+		if called := int(e.Node); e.Agent == b.agent.Place && e.Kind == sim.Called && b.tree.Nodes[called].Kind == shape.Action && by < called && called < node {
+			return called
+		}
+	}
+	return 0
+}
+
+// entry is causes, but also gives what let a running branch in, which matters more than that it runs.
+func (b *Beat) entry(reasons []string, node int) []string {
+	n := &b.tree.Nodes[node]
+	ticked := b.ticked(n.Children)
+	if len(ticked) == 0 || n.Kind == shape.Parallel || b.Statuses[ticked[len(ticked)-1]] != shape.Running {
+		return b.causes(reasons, node)
+	}
+	for _, child := range ticked[:len(ticked)-1] {
+		if n.Kind == shape.Sequence {
 			reasons = b.causes(reasons, child)
 		}
-	} else {
-		reasons = b.causes(nil, winner)
 	}
-	return reason + ", because " + join(reasons)
+	return b.entry(reasons, ticked[len(ticked)-1])
 }

@@ -21,11 +21,13 @@ type Mutant struct {
 	Label    string
 	Change   string
 	Killed   bool
+	Reached  bool // some scenario ticks its node
 	suspects []suspect
 }
 
 type suspect struct {
 	file     *scenario.File
+	nodes    []int
 	mutation shape.Mutation
 }
 
@@ -54,17 +56,22 @@ func (r Result) Score() float64 {
 // Files grades files whose scenarios all pass. A mutant takes at most the ticks
 // that the scenarios name, and each of its ticks is bounded, so none can hang.
 func Files(ctx context.Context, files []*scenario.File, progress func(done, total int)) (Result, error) {
-	mutants, goldens := list(files), map[*scenario.Scenario]string{}
+	var scenarios []*scenario.Scenario
 	for _, file := range files {
-		for _, sc := range file.Scenarios {
-			if sc.Golden != "" {
-				goldens[sc], _ = play(sc, nil)
-			}
-		}
+		scenarios = append(scenarios, file.Scenarios...)
+	}
+	mutants, baselines := list(files), map[*scenario.File][]baseline{}
+	for _, b := range parallel.Map(parallel.Cores(), scenarios, record) {
+		baselines[b.scenario.File] = append(baselines[b.scenario.File], b)
 	}
 	var done atomic.Int64
 	parallel.Map(parallel.Cores(), mutants, func(m *Mutant) bool {
-		m.Killed = slices.ContainsFunc(m.suspects, func(s suspect) bool { return ctx.Err() != nil || s.noticed(goldens) })
+		for _, s := range m.suspects {
+			witnesses := slices.DeleteFunc(slices.Clone(baselines[s.file]), func(b baseline) bool { return !b.reaches(s.nodes) })
+			if len(witnesses) > 0 && !m.Killed && ctx.Err() == nil {
+				m.Reached, m.Killed = true, s.noticedBy(witnesses)
+			}
+		}
 		progress(int(done.Add(1)), len(mutants))
 		return m.Killed
 	})
@@ -96,7 +103,7 @@ func list(files []*scenario.File) []*Mutant {
 					known[id] = &Mutant{Pos: n.Pos, Label: n.Label, Change: mutation.Change}
 					mutants = append(mutants, known[id])
 				}
-				known[id].suspects = append(known[id].suspects, suspect{file, mutation})
+				known[id].suspects = append(known[id].suspects, suspect{file, uses[origin], mutation})
 			}
 		}
 	}
@@ -104,21 +111,45 @@ func list(files []*scenario.File) []*Mutant {
 	return mutants
 }
 
-func (s suspect) noticed(goldens map[*scenario.Scenario]string) bool {
+// baseline is how a scenario goes with no mistake made.
+type baseline struct {
+	scenario *scenario.Scenario
+	golden   string
+	ticked   []bool // by node
+}
+
+func record(sc *scenario.Scenario) baseline {
+	b := baseline{scenario: sc, ticked: make([]bool, len(sc.File.Tree.Nodes))}
+	b.golden, _ = play(sc, nil, func(w *sim.World) {
+		for _, a := range w.Agents {
+			for node, status := range a.Statuses() {
+				b.ticked[node] = b.ticked[node] || status != 0 || a.Nodes[node].Starts > 0
+			}
+		}
+	})
+	return b
+}
+
+// reaches reports whether the scenario ticks any of some nodes. If not, no mistake in them can change it.
+func (b baseline) reaches(nodes []int) bool {
+	return slices.ContainsFunc(nodes, func(node int) bool { return b.ticked[node] })
+}
+
+func (s suspect) noticedBy(witnesses []baseline) bool {
 	program := s.mutation.Apply()
-	return program == nil || slices.ContainsFunc(s.file.Scenarios, func(sc *scenario.Scenario) bool {
-		golden, passed := play(sc, program)
-		return !passed || golden != goldens[sc]
+	return program == nil || slices.ContainsFunc(witnesses, func(b baseline) bool {
+		golden, passed := play(b.scenario, program)
+		return !passed || golden != b.golden
 	})
 }
 
 // play returns the run's golden, if the scenario has one.
-func play(sc *scenario.Scenario, program shape.Program) (golden string, passed bool) {
+func play(sc *scenario.Scenario, program shape.Program, watchers ...func(*sim.World)) (golden string, passed bool) {
 	if sc.Golden == "" {
-		return "", run.Scenario(sc, run.Options{Program: program}).Failure == nil
+		return "", run.Scenario(sc, run.Options{Program: program, Watchers: watchers}).Failure == nil
 	}
 	var transcript run.Transcript
-	outcome := run.Scenario(sc, run.Options{Program: program, Watchers: []func(*sim.World){transcript.Watch}})
+	outcome := run.Scenario(sc, run.Options{Program: program, Watchers: append(watchers, transcript.Watch)})
 	golden, err := transcript.Text()
 	return golden, outcome.Failure == nil && err == nil
 }

@@ -8,16 +8,42 @@ import (
 	"github.com/rehearse/rehearse/internal/shape"
 )
 
-// Mutations lists the mistakes that designers make at a node.
-func (p *program[C]) Mutations(nodes []int) []shape.Mutation {
-	m := mutator[C]{program: p, at: nodes, node: &p.shape.Nodes[nodes[0]]}
+// Mutations lists the mistakes that designers make at a node: those that could matter in any of its uses.
+func (p *program[C]) Mutations(nodes []int) (found []shape.Mutation) {
+	for _, use := range nodes {
+		m := mutator[C]{program: p, at: nodes, use: use, node: &p.shape.Nodes[use], found: found}
+		if m.node.Can != 0 {
+			m.list()
+		}
+		found = m.found
+	}
+	return found
+}
+
+func (m *mutator[C]) list() {
 	n := m.node
-	for _, edit := range p.shape.ChildEdits(nodes[0]) {
+	if n.Decorates && !m.matters() {
+		if n.Kind == shape.Loop && m.spec().Times == 1 || n.Kind == shape.Cooldown && n.Duration == 0 || n.Kind == shape.Chance {
+			m.settings() // it is only these that make it idle
+		}
+		return
+	}
+	for _, edit := range m.shape.ChildEdits(m.use) {
 		m.add(edit.Change, func(s *engine.Spec) { s.Children = shape.Apply(edit, s.Children) })
 	}
-	switch n.Kind {
+	m.settings()
+	if n.Decorates {
+		// A sequence of one child changes nothing, and keeps the node's place in traces.
+		m.add("drop it, and keep its child", func(s *engine.Spec) { *s = engine.Spec{Type: "sequence", Children: []*engine.Spec{s.Child}} })
+	}
+}
+
+func (m *mutator[C]) settings() {
+	switch n := m.node; n.Kind {
 	case shape.Condition:
-		m.add("invert it", nil)
+		if n.Parent < 0 || m.shape.Nodes[n.Parent].Kind != shape.Invert { // there it is the same as dropping the invert
+			m.add("invert it", nil)
+		}
 	case shape.Sequence, shape.Selector:
 		m.inOrder()
 	case shape.Parallel:
@@ -31,44 +57,47 @@ func (p *program[C]) Mutations(nodes []int) []shape.Mutation {
 			m.add(fmt.Sprintf("change %v to %v", n.Duration, d), func(s *engine.Spec) { s.Duration = d })
 		}
 	}
-	if n.Decorates && m.matters() {
-		// A sequence of one child changes nothing, and keeps the node's place in traces.
-		m.add("drop it, and keep its child", func(s *engine.Spec) { *s = engine.Spec{Type: "sequence", Children: []*engine.Spec{s.Child}} })
-	}
-	return m.found
 }
 
 type mutator[C any] struct {
 	*program[C]
-	at    []int
+	at    []int // every use of the node
+	use   int   // the one that is being looked at
 	node  *shape.Node
 	found []shape.Mutation
 }
 
 // add makes a mutation of an edit. A nil edit inverts the node.
 func (m *mutator[C]) add(change string, edit func(*engine.Spec)) {
+	if slices.ContainsFunc(m.found, func(known shape.Mutation) bool { return known.Change == change }) {
+		return
+	}
 	m.found = append(m.found, shape.Mutation{Change: change, Apply: func() shape.Program { return m.mutant(m.at, edit) }})
 }
 
 // matters reports whether a decorator ever does more than pass its child's answer on.
 func (m *mutator[C]) matters() bool {
-	n, child := m.node, &m.shape.Nodes[m.at[0]+1]
+	n, child := m.node, &m.shape.Nodes[m.use+1]
 	switch n.Type {
 	case "succeed":
 		return child.Can.Has(shape.CanFail)
-	case "repeat", "retry":
-		return m.spec().Times > 1
+	case "invert":
+		return child.Can.Has(shape.CanSucceed | shape.CanFail)
+	case "repeat":
+		return m.spec().Times > 1 && child.Can.Has(shape.CanSucceed)
+	case "retry":
+		return m.spec().Times > 1 && child.Can.Has(shape.CanFail)
 	case "timeout":
 		return n.Duration == 0 || child.Can.Has(shape.CanRun)
 	case "cooldown":
-		return n.Duration > 0
+		return n.Duration > 0 && child.Can.Has(shape.CanSucceed|shape.CanFail)
 	case "chance":
 		return n.P < 1
 	}
 	return true
 }
 
-func (m *mutator[C]) spec() *engine.Spec { return m.tree.Node(m.at[0]).Source }
+func (m *mutator[C]) spec() *engine.Spec { return m.tree.Node(m.use).Source }
 
 func (m *mutator[C]) inOrder() {
 	n := m.node
@@ -81,20 +110,43 @@ func (m *mutator[C]) inOrder() {
 	types := []string{"sequence", "selector", "reactiveSequence", "reactiveSelector"}
 	now := slices.Index(types, n.Type)
 	retype(types[now^1])
-	if m.shape.ResumesPastFirst(m.at[0]) {
+	if m.shape.ResumesPastFirst(m.use) {
 		retype(types[now^2])
 	}
-	if m.spec().HaltFirst {
+	if m.spec().HaltFirst && m.actsBeforeRunningChild() {
 		m.add("drop haltFirst", func(s *engine.Spec) { s.HaltFirst = false })
 	}
 }
 
+// actsBeforeRunningChild reports whether haltFirst ever has anything to do.
+func (m *mutator[C]) actsBeforeRunningChild() bool {
+	acts := false
+	for _, child := range m.node.Children {
+		if acts && m.shape.Nodes[child].Can.Has(shape.CanRun) {
+			return true
+		}
+		acts = acts || m.shape.Holds(child, func(n *shape.Node) bool { return n.Kind == shape.Action })
+	}
+	return false
+}
+
+// nearby gives the thresholds next to one, unless too few children can have the outcome to tell them apart.
+func (m *mutator[C]) nearby(from int, outcome shape.Outcomes) []int {
+	able := 0
+	for _, child := range m.node.Children {
+		if m.shape.Nodes[child].Can.Has(outcome) {
+			able++
+		}
+	}
+	return slices.DeleteFunc(shape.Neighbours(from, len(m.node.Children)), func(to int) bool { return min(from, to) > able })
+}
+
 func (m *mutator[C]) thresholds() {
 	succeed, fail := Thresholds(m.node)
-	for _, to := range shape.Neighbours(succeed, len(m.node.Children)) {
+	for _, to := range m.nearby(succeed, shape.CanSucceed) {
 		m.add(fmt.Sprintf("change succeed from %d to %d", succeed, to), func(s *engine.Spec) { s.Succeed = &to })
 	}
-	for _, to := range shape.Neighbours(fail, len(m.node.Children)) {
+	for _, to := range m.nearby(fail, shape.CanFail) {
 		m.add(fmt.Sprintf("change fail from %d to %d", fail, to), func(s *engine.Spec) { s.Fail = &to })
 	}
 }

@@ -3,6 +3,8 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/rehearse/rehearse/internal/explain"
 	"github.com/rehearse/rehearse/internal/expr"
@@ -24,12 +26,14 @@ type history struct {
 	Times  []float64      `json:"times"` // in milliseconds
 	Vars   []string       `json:"vars"`
 	Agents []agentHistory `json:"agents"`
+	Line   string         `json:"line,omitempty"` // the one that did not hold
 }
 
 type agentHistory struct {
 	Name string `json:"name"`
-	// Nodes has a track of (frame, status, place among the halts, why) for each
-	// node. A why of 0 means the same as its parent's.
+	// Nodes has a track of (frame, status, place among the halts, why, basis) for each
+	// node. A why of 0 means the same as its parent's. Where a why quotes a node's basis,
+	// it has the node's index between NULs, so that changing values do not multiply the sentences.
 	Nodes [][]int `json:"nodes"`
 	Vars  [][]int `json:"vars"` // a track of (frame, value) for each
 	place int
@@ -51,7 +55,7 @@ func (p *page) record(s Shown) (h *history, note string) {
 	}
 	first := max(0, last-maxPageTicks)
 	titles := p.Trees[p.trees[file.Tree]]
-	run.Scenario(s.Scenario, run.Options{Watchers: []func(*sim.World){func(w *sim.World) {
+	outcome := run.Scenario(s.Scenario, run.Options{Watchers: []func(*sim.World){func(w *sim.World) {
 		if w.Ticks < first || w.Ticks > last {
 			return
 		}
@@ -64,6 +68,9 @@ func (p *page) record(s Shown) (h *history, note string) {
 		}
 		h.Ticks, h.Times, p.size = append(h.Ticks, tick), append(h.Times, expr.Milliseconds(w.Now)), p.size+16
 	}}})
+	if outcome.Failure != nil && s.Verdict == "" { // a counterexample's file is not one that the user has
+		h.Line, _, _ = strings.Cut(outcome.Failure.Misses[0].Pos.Excerpt(""), "\n")
+	}
 	if first > 0 || last < s.Result.Ticks {
 		note = fmt.Sprintf("Ticks %d to %d of %d are shown. ", max(1, first), last, s.Result.Ticks)
 	}
@@ -80,12 +87,22 @@ func (p *page) frame(w *sim.World, h *agentHistory, frame int, nodes []pageNode)
 	a := w.Agents[h.place]
 	beat := explain.NewBeat(w, a)
 	beat.Title = func(node int) string { return nodes[node].Title }
+	bases := make([]int, len(nodes))
+	for node := range nodes {
+		bases[node] = p.id(beat.Basis(node))
+	}
+	beat.Basis = func(node int) string {
+		if bases[node] == 0 {
+			return ""
+		}
+		return "\x00" + strconv.Itoa(node) + "\x00"
+	}
 	for node := range nodes {
 		why := 0
 		if parent := nodes[node].Parent; parent < 0 || beat.Touched(node) || beat.Touched(parent) {
 			why = p.id(beat.Fate(node))
 		}
-		p.extend(&h.Nodes[node], frame, int(beat.Statuses[node]), beat.Halt(node), why)
+		p.extend(&h.Nodes[node], frame, int(beat.Statuses[node]), beat.Halt(node), why, bases[node])
 	}
 	for i, v := range w.File.Vars {
 		p.extend(&h.Vars[i], frame, p.id(a.Env.Slot(v).String()))

@@ -18,17 +18,30 @@ var viewer embed.FS
 
 // Shown is a scenario for the viewer. It is run again to record its history.
 type Shown struct {
-	Scenario *scenario.Scenario
+	Scenario *scenario.Scenario // nil if there is no run to show
 	Result   harness.Result
+	Verdict  harness.Verdict // of an invariant
+}
+
+// Unbroken lists an invariant for which no counterexample was found.
+func Unbroken(f *harness.Finding) Shown {
+	outcome := harness.Skipped
+	if f.Verdict == harness.Proved {
+		outcome = harness.Passed
+	}
+	return Shown{Result: harness.Result{Name: f.Name, Position: f.Position, Outcome: outcome}, Verdict: f.Verdict}
 }
 
 // Counterexample shows a finding, given the scenario that it is saved as.
 func Counterexample(sc *scenario.Scenario, f *harness.Finding) Shown {
 	failure := &harness.Failure{Position: f.Position, Text: f.Text, Tick: int64(f.Ticks)}
-	if replayed := run.Scenario(sc, run.Options{}).Failure; replayed != nil && replayed.Agent != nil {
-		failure.Step, failure.Agent = replayed.Step, replayed.Agent.Name
+	if replayed := run.Scenario(sc, run.Options{}).Failure; replayed != nil {
+		failure.Step, failure.Message = replayed.Step, replayed.Misses[0].Message
+		if replayed.Agent != nil {
+			failure.Agent = replayed.Agent.Name
+		}
 	}
-	return Shown{sc, harness.Result{Name: f.Name, Position: f.Position, Outcome: harness.Failed, Ticks: failure.Tick, Failure: failure}}
+	return Shown{sc, harness.Result{Name: f.Name, Position: f.Position, Outcome: harness.Failed, Ticks: failure.Tick, Failure: failure}, f.Verdict}
 }
 
 // page is the viewer's data. viewer/viewer.js reads it.
@@ -49,6 +62,7 @@ type pageRun struct {
 	Name    string           `json:"name"`
 	At      string           `json:"at"`
 	Outcome harness.Outcome  `json:"outcome"`
+	Verdict harness.Verdict  `json:"verdict,omitempty"`
 	Failure *harness.Failure `json:"failure,omitempty"`
 	Note    string           `json:"note,omitempty"`
 	Tree    int              `json:"tree"`
@@ -67,7 +81,7 @@ type pageNode struct {
 	Missing  []string `json:"missing,omitempty"`
 }
 
-// HTML writes one page that needs nothing else. Failures come first. Notes are shown above the list.
+// HTML writes one page that needs nothing else. Failures come first. Notes are problems, shown above the list.
 func HTML(out io.Writer, title string, shown []Shown, coverage *harness.Coverage, notes []string) error {
 	p := page{Title: title, Notes: append([]string{}, notes...), Runs: []pageRun{}, ids: map[string]int{}, trees: map[*shape.Tree]int{}}
 	p.id("")
@@ -82,8 +96,12 @@ func HTML(out io.Writer, title string, shown []Shown, coverage *harness.Coverage
 	shown = slices.Clone(shown)
 	slices.SortStableFunc(shown, func(a, b Shown) int { return cmp.Compare(rank[a.Result.Outcome], rank[b.Result.Outcome]) })
 	for _, s := range shown {
-		r := pageRun{Name: s.Result.Name, At: s.Result.Position.String(), Outcome: s.Result.Outcome, Failure: s.Result.Failure}
+		r := pageRun{Name: s.Result.Name, At: s.Result.Position.String(), Outcome: s.Result.Outcome, Verdict: s.Verdict, Failure: s.Result.Failure}
 		switch {
+		case s.Verdict == harness.Proved:
+			r.Note = "Proved: none of the declared inputs can break this invariant."
+		case s.Verdict == harness.Unproven:
+			r.Note = "Unproven: the search found nothing that breaks this invariant, but did not try everything."
 		case s.Result.Outcome == harness.Skipped:
 			r.Note = "This scenario needs Go code, so go test runs it."
 		case p.size > maxPageSize:

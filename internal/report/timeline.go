@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,12 +20,14 @@ import (
 const maxTimelineCells = 200_000
 
 // Timeline is one agent's run, with a row for each node and variable, and a
-// column for each tick. Ticks in which every node did the same share a column.
+// column for each tick. Ticks share a column if every node did the same, and no
+// variable changed but those that change on every tick.
 type Timeline struct {
 	Agent   int
 	world   *sim.World
 	columns []column
 	values  []expr.Value // at the end of the last column
+	streaks []int        // by variable: on how many ticks in a row it has changed
 	dropped bool
 }
 
@@ -33,7 +36,8 @@ type column struct {
 	start, end time.Duration
 	reset      bool
 	cells      []cell
-	values     []string // by variable; "" if unchanged
+	values     []string // by variable, after the first tick; "" if unchanged
+	lasts      []string // by variable, after the last tick; "" if unchanged since the first
 }
 
 type cell struct {
@@ -60,7 +64,7 @@ func (c cell) colour() string {
 // Watch records a beat.
 func (t *Timeline) Watch(w *sim.World) {
 	a := w.Agents[t.Agent]
-	if w.IsReset && a.Status != 0 {
+	if sitsOut(w, a) {
 		return
 	}
 	t.world = w
@@ -68,22 +72,46 @@ func (t *Timeline) Watch(w *sim.World) {
 	for node := range cells {
 		cells[node] = cell{beat.Statuses[node], int32(beat.Halt(node))}
 	}
-	if last := len(t.columns) - 1; last < 0 || w.IsReset || t.columns[last].reset || !slices.Equal(cells, t.columns[last].cells) {
+	changes, news := t.changes(a)
+	if last := len(t.columns) - 1; last < 0 || news || w.IsReset || t.columns[last].reset || !slices.Equal(cells, t.columns[last].cells) {
 		if len(t.columns) > 1 && len(t.columns)*len(cells) > maxTimelineCells {
 			t.columns, t.dropped = t.columns[1:], true
 		}
-		t.columns = append(t.columns, column{from: w.Ticks, start: w.Now, reset: w.IsReset, cells: cells, values: make([]string, len(w.File.Vars))})
+		t.columns = append(t.columns, column{from: w.Ticks, start: w.Now, reset: w.IsReset, cells: cells, values: changes, lasts: make([]string, len(changes))})
+		changes = nil
 	}
 	c := &t.columns[len(t.columns)-1]
 	c.to, c.end = w.Ticks, w.Now
+	for i, change := range changes {
+		c.lasts[i] = cmp.Or(change, c.lasts[i])
+	}
+}
+
+// changes returns each variable's new value, or "". A change is news unless the variable keeps changing.
+func (t *Timeline) changes(a *sim.Agent) (changes []string, news bool) {
+	const steady = 3
+	vars := t.world.File.Vars
 	if t.values == nil {
-		t.values = make([]expr.Value, len(w.File.Vars))
+		t.values, t.streaks = make([]expr.Value, len(vars)), make([]int, len(vars))
 	}
-	for i, v := range w.File.Vars {
-		if value := *a.Env.Slot(v); value != t.values[i] {
-			t.values[i], c.values[i] = value, explain.Clip(value.String(), 10)
+	changes = make([]string, len(vars))
+	for i, v := range vars {
+		value := *a.Env.Slot(v)
+		if value == t.values[i] {
+			t.streaks[i] = 0
+			continue
 		}
+		t.streaks[i]++
+		t.values[i], changes[i], news = value, explain.Clip(value.String(), 10), news || t.streaks[i] <= steady
 	}
+	return changes, news
+}
+
+func (c *column) value(i int) string {
+	if c.lasts[i] == "" {
+		return c.values[i]
+	}
+	return c.values[i] + "…" + c.lasts[i]
 }
 
 func (c *column) heads() (tick, at string) {
@@ -104,8 +132,8 @@ func (c *column) width() int {
 			width = max(width, len(cell.String()))
 		}
 	}
-	for _, value := range c.values {
-		width = max(width, uniseg.StringWidth(value))
+	for i := range c.values {
+		width = max(width, uniseg.StringWidth(c.value(i)))
 	}
 	return width + 1
 }
@@ -141,9 +169,22 @@ func (p Printer) Timeline(t *Timeline, width int) {
 	}
 }
 
-// Legend explains a timeline's cells.
-func (p Printer) Legend() {
-	p.printf("%s\n", p.paint(faint, "✓ success  ✗ failure  ▸ running  H1 first halt  - skipped  · not ticked"))
+// Legend explains a timeline's cells, on as many lines as the width needs.
+func (p Printer) Legend(tree *shape.Tree, width int) {
+	keys := []string{"✗ failure", "▸ running", "H1 first halt", "· not ticked"}
+	if tree.XML {
+		keys = append(keys, "- skipped")
+	}
+	line := "✓ success"
+	for _, key := range keys {
+		if longer := line + "  " + key; uniseg.StringWidth(longer) <= width {
+			line = longer
+			continue
+		}
+		p.printf("%s\n", p.paint(faint, line))
+		line = key
+	}
+	p.printf("%s\n", p.paint(faint, line))
 }
 
 const headRows = 2
@@ -172,7 +213,7 @@ func (c *column) text(row int) (text, colour string) {
 	case node < len(c.cells):
 		return c.cells[node].String(), c.cells[node].colour()
 	default:
-		return c.values[node-len(c.cells)], ""
+		return c.value(node - len(c.cells)), ""
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 // TraceRequest says what to show of a scenario.
 type TraceRequest struct {
 	Agents []int
-	Why    []int // nodes to explain: at Tick, or else whenever their lot changes
+	Why    []int // nodes to explain: at Tick, or else whenever the reason changes
 	Tick   int64 // 0 for the whole run
 	Width  int
 }
@@ -57,27 +57,30 @@ func (p Printer) Trace(sc *scenario.Scenario, request TraceRequest) (ticks int64
 
 func (r TraceRequest) explainer(agent int, lines *[]string) func(*sim.World) {
 	const most = 200
-	var last []cell
+	last := make([]string, len(r.Why))
 	return func(w *sim.World) {
-		if r.Tick != 0 && (w.Ticks != r.Tick || w.IsReset) {
+		a := w.Agents[agent]
+		if r.Tick != 0 && (w.Ticks != r.Tick || w.IsReset) || sitsOut(w, a) || len(*lines) > most {
 			return
 		}
-		a := w.Agents[agent]
 		beat, moment := explain.NewBeat(w, a), explain.Moment(w, a)
 		if r.Why == nil {
 			*lines = append(*lines, moment, explain.State(w, a))
 			return
 		}
-		cells := make([]cell, len(r.Why))
 		for i, node := range r.Why {
-			cells[i] = cell{beat.Statuses[node], int32(beat.Halt(node))}
-			if (last == nil || last[i] != cells[i]) && len(*lines) < most {
-				*lines = append(*lines, fmt.Sprintf("%s: %s", moment, beat.Why(node)))
+			switch gist := beat.Gist(node); {
+			case gist == last[i] || len(*lines) > most:
+			case len(*lines) == most:
+				*lines = append(*lines, "… and so on; pick a tick with --tick")
+			default:
+				last[i], *lines = gist, append(*lines, fmt.Sprintf("%s: %s", moment, beat.Why(node)))
 			}
 		}
-		if len(*lines) == most && !slices.Equal(last, cells) {
-			*lines = append(*lines, "… and so on; pick a tick with --tick")
-		}
-		last = cells
 	}
+}
+
+// sitsOut reports whether the last beat was a reset of other agents only.
+func sitsOut(w *sim.World, a *sim.Agent) bool {
+	return w.IsReset && !slices.ContainsFunc(w.Log, func(e sim.Entry) bool { return e.Kind == sim.WasReset && e.Agent == a.Place })
 }

@@ -26,15 +26,16 @@ func Apply[T any](edit ChildEdit, children []T) []T {
 	return children
 }
 
-// ChildEdits lists the drops and swaps among a node's children. Swapping two that are alike is left out.
+// ChildEdits lists the drops and swaps among a node's children. It leaves out those that
+// change nothing, and those that give the same tree as another.
 func (t *Tree) ChildEdits(i int) []ChildEdit {
 	var edits []ChildEdit
 	children := t.Nodes[i].Children
 	for nth, child := range children {
-		if len(children) > 1 {
+		if len(children) > 1 && t.Nodes[child].Can != 0 && (nth == 0 || !t.alike(children[nth-1], child)) {
 			edits = append(edits, ChildEdit{"drop " + t.childName(nth, child), nth, true})
 		}
-		if nth+1 < len(children) && !t.alike(child, children[nth+1]) {
+		if nth+1 < len(children) && t.Nodes[child].Can != 0 && !t.commute(child, children[nth+1]) {
 			change := fmt.Sprintf("swap %s and %s", t.childName(nth, child), t.childName(nth+1, children[nth+1]))
 			edits = append(edits, ChildEdit{change, nth, false})
 		}
@@ -44,6 +45,31 @@ func (t *Tree) ChildEdits(i int) []ChildEdit {
 
 func (t *Tree) childName(nth, child int) string {
 	return fmt.Sprintf("child %d (%s)", nth+1, t.Nodes[child].Label)
+}
+
+// commute reports whether two siblings do the same in either order.
+func (t *Tree) commute(i, j int) bool {
+	parent := &t.Nodes[t.Nodes[i].Parent]
+	acts := func(n *Node) bool {
+		return n.Kind != Condition && n.Kind != Invert && n.GoesOn() == 0 && (n.Kind != Wait || parent.Kind != Parallel)
+	}
+	switch {
+	case t.alike(i, j):
+		return true
+	case parent.GoesOn() == 0 && parent.Kind != Parallel:
+		return false
+	}
+	return !t.Holds(i, acts) && !t.Holds(j, acts)
+}
+
+// Holds reports whether a node, or any below it, passes a test.
+func (t *Tree) Holds(i int, test func(*Node) bool) bool {
+	for below := i; below < t.Nodes[i].End; below++ {
+		if test(&t.Nodes[below]) {
+			return true
+		}
+	}
+	return false
 }
 
 func (t *Tree) alike(i, j int) bool {
