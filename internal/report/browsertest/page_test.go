@@ -1,0 +1,108 @@
+package browsertest_test
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"os/exec"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+)
+
+type page struct{ tab context.Context }
+
+// open runs the command with --html and opens what it wrote. The spec fails if
+// the page asks for anything but itself, or writes to the console.
+func open(args ...string) page {
+	GinkgoHelper()
+	path := filepath.Join(GinkgoT().TempDir(), "page.html")
+	output, _ := exec.Command(command, append(args, "--html", path)...).CombinedOutput() // most of these runs fail on purpose
+	Expect(path).To(BeARegularFile(), "%s", output)
+	address := (&url.URL{Scheme: "file", Path: path}).String()
+
+	tab, closeTab := chromedp.NewContext(browser)
+	DeferCleanup(closeTab)
+	var mutex sync.Mutex
+	var heard []string
+	Expect(chromedp.Listen(tab, func(event any) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		switch e := event.(type) {
+		case *network.EventRequestWillBeSent:
+			heard = append(heard, e.Request.URL)
+		case *runtime.EventExceptionThrown:
+			heard = append(heard, "exception: "+e.ExceptionDetails.Exception.Description)
+		case *runtime.EventConsoleAPICalled:
+			heard = append(heard, fmt.Sprint("console.", e.Type))
+		case *log.EventEntryAdded:
+			heard = append(heard, "log: "+e.Entry.Text)
+		}
+	})).To(Succeed())
+	DeferCleanup(func() {
+		mutex.Lock()
+		defer mutex.Unlock()
+		Expect(heard).To(HaveExactElements(address))
+	})
+
+	bounded, cancel := context.WithTimeout(tab, time.Minute)
+	DeferCleanup(cancel)
+	p := page{bounded}
+	p.do(chromedp.Navigate(address))
+	return p
+}
+
+func (p page) do(steps ...chromedp.Action[chromedp.Void]) {
+	GinkgoHelper()
+	Expect(chromedp.Do(p.tab, steps...)).To(Succeed())
+}
+
+func evaluate[T any](p page, format string, args ...any) T {
+	GinkgoHelper()
+	value, err := chromedp.Run(p.tab, chromedp.Evaluate[T](fmt.Sprintf(format, args...)))
+	Expect(err).NotTo(HaveOccurred())
+	return value
+}
+
+// texts returns the text of each visible element that a selector matches.
+func (p page) texts(selector string) []string {
+	GinkgoHelper()
+	return evaluate[[]string](p, `[...document.querySelectorAll(%q)].filter(e => e.checkVisibility() && e.getBoundingClientRect().width > 0).map(e => e.textContent)`, selector)
+}
+
+func (p page) text(selector string) string {
+	GinkgoHelper()
+	texts := p.texts(selector)
+	Expect(texts).To(HaveLen(1), selector)
+	return texts[0]
+}
+
+// clickAt presses the mouse some fraction of the way across the first match that holds a text.
+func (p page) clickAt(selector, text string, across float64) {
+	GinkgoHelper()
+	at := evaluate[[2]float64](p, `{
+		const element = [...document.querySelectorAll(%q)].find(e => e.textContent.includes(%q));
+		element.scrollIntoView({block: "nearest"});
+		const box = element.getBoundingClientRect();
+		[box.x + box.width * %v, box.y + box.height / 2] }`, selector, text, across)
+	p.do(chromedp.MouseClickXY(at[0], at[1]))
+}
+
+func (p page) click(selector, text string) {
+	GinkgoHelper()
+	p.clickAt(selector, text, 0.5)
+}
+
+// press returns the moment that the keys lead to.
+func (p page) press(keys string, options ...chromedp.KeyOption) string {
+	GinkgoHelper()
+	p.do(chromedp.KeyEvent(keys, options...))
+	return p.text("#moment")
+}
