@@ -157,12 +157,12 @@ func (p Printer) Timeline(t *Timeline, width int) {
 			widths = append(widths, next)
 		}
 		for row, label := range labels {
-			line := pad(label, margin)
+			line := []string{pad(label, margin)}
 			for i, width := range widths {
 				text, colour := rest[i].text(row)
-				line += p.paint(colour, text) + pad(text, width)[len(text):]
+				line = append(line, p.paint(colour, text), pad(text, width)[len(text):])
 			}
-			p.printf("%s\n", strings.TrimRight(line, " "))
+			p.printf("%s\n", strings.TrimRight(strings.Join(line, ""), " "))
 		}
 		p.printf("\n")
 		rest = rest[len(widths):]
