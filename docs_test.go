@@ -30,7 +30,7 @@ var (
 var sourceText = sync.OnceValue(func() string {
 	var all strings.Builder
 	Expect(filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && slices.Contains([]string{".go", ".yaml", ".yml", ".json", ".xml"}, filepath.Ext(path)) {
+		if err == nil && !entry.IsDir() && slices.Contains([]string{".go", ".yaml", ".yml", ".json", ".xml", ".txtar"}, filepath.Ext(path)) {
 			all.WriteString(margins.ReplaceAllString(read(path), ""))
 		}
 		return err

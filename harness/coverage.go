@@ -35,8 +35,11 @@ func Cover(results []Result) *Coverage {
 	var order []*tally
 	byOrigin, byTree := map[shape.Origin]*tally{}, map[*shape.Tree][]*tally{}
 	for _, result := range results {
+		if result.seen == nil {
+			continue
+		}
 		tree := result.file.Tree
-		if result.seen != nil && byTree[tree] == nil {
+		if byTree[tree] == nil {
 			for i, origin := range tree.Origins() {
 				if byOrigin[origin] == nil {
 					byOrigin[origin] = &tally{tree: tree, node: i}

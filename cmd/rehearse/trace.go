@@ -89,11 +89,12 @@ func (f *traceFlags) request(file *scenario.File) (request report.TraceRequest, 
 	return request, err
 }
 
-// loadWithTree refuses a file whose tree only Go code can build.
+// loadWithTree prints what loading had to assume. It refuses a file whose tree only Go code can build.
 func loadWithTree(load func(string) (*scenario.File, error), path string) (*scenario.File, error) {
 	file, err := load(path)
 	if err == nil && file.NeedsGo {
 		err = fmt.Errorf("%s needs Go code, so only a Go test can run it", path)
 	}
+	printWarnings(file.Warnings)
 	return file, err
 }

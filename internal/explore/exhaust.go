@@ -143,11 +143,12 @@ func exhaust(ctx context.Context, p *part, memory int64, mostSteps int, progress
 	}
 	visit := func() bool {
 		to := int32(-1)
-		if g.merged {
+		switch {
+		case g.merged:
 			g.merged = false
-		} else if g.world.Fault != nil {
+		case g.world.Fault != nil:
 			note(&p.fault)
-		} else {
+		default:
 			for _, breach := range g.world.Breaches {
 				note(&p.broken[breach.Invariant])
 				p.brokenIn(breach.Invariant, depth+1)

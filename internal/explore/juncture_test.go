@@ -3,6 +3,7 @@ package explore_test
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"testing/fstest"
 
@@ -23,7 +24,7 @@ func drawXML(t *rapid.T, depth int) string {
 		"ParallelAll", "SequenceWithMemory", `RateController hz="5"`, `Timeout msec="200"`, `Repeat num_cycles="2"`, "RunOnce")
 	name, _, _ := strings.Cut(tag, " ")
 	children := drawXML(t, depth-1)
-	if !strings.Contains("RateController Timeout Repeat RunOnce", name) {
+	if !slices.Contains([]string{"RateController", "Timeout", "Repeat", "RunOnce"}, name) {
 		children += drawXML(t, depth-1)
 	}
 	return fmt.Sprintf("<%s>%s</%s>", tag, children, name)

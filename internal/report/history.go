@@ -14,9 +14,10 @@ import (
 
 // Limits on what the viewer holds.
 const (
-	maxPageSize   = 64 << 20 // bytes, roughly; runs past it are listed, but not recorded
-	maxPageTicks  = 20_000   // of one run: those that lead up to its end or its failure
-	maxPageAgents = 12       // of one run, and the one that failed
+	maxPageSize   = 64 << 20   // bytes, roughly; runs past it are listed, but not recorded
+	maxPageTicks  = 20_000     // of one run: those that lead up to its end or its failure
+	maxRunCells   = 10_000_000 // ticks times agents times nodes, of one run
+	maxPageAgents = 12         // of one run, and the one that failed
 )
 
 // history is a run as frames, one for each tick or reset. A track is a flat list
@@ -50,10 +51,11 @@ func (p *page) record(s Shown) (h *history, note string) {
 			h.Agents = append(h.Agents, agentHistory{name, make([][]int, len(file.Tree.Nodes)), make([][]int, len(file.Vars)), place})
 		}
 	}
+	window := int64(max(2, min(maxPageTicks, maxRunCells/(len(h.Agents)*len(file.Tree.Nodes)))))
 	if failure := s.Result.Failure; failure != nil {
-		last = min(last, failure.Tick+maxPageTicks/2)
+		last = min(last, failure.Tick+window/2)
 	}
-	first := max(0, last-maxPageTicks)
+	first := max(0, last-window)
 	titles := p.Trees[p.trees[file.Tree]]
 	outcome := run.Scenario(s.Scenario, run.Options{Watchers: []func(*sim.World){func(w *sim.World) {
 		if w.Ticks < first || w.Ticks > last {

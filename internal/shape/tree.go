@@ -3,6 +3,7 @@
 package shape
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -152,9 +153,9 @@ func NewTree(nodes []Node) *Tree {
 			t.byName[n.ID] = append(t.byName[n.ID], i)
 		}
 	}
-	for i := len(nodes) - 1; i >= 0; i-- {
-		if nodes[i].End = i + 1; len(nodes[i].Children) > 0 {
-			nodes[i].End = nodes[nodes[i].Children[len(nodes[i].Children)-1]].End
+	for i, n := range slices.Backward(nodes) {
+		if nodes[i].End = i + 1; len(n.Children) > 0 {
+			nodes[i].End = nodes[n.Children[len(n.Children)-1]].End
 		}
 	}
 	return t
