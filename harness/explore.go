@@ -181,7 +181,7 @@ func findingOf(file *scenario.File, found *explore.Finding) *Finding {
 	if found.Example == nil {
 		return f
 	}
-	story := explain.Story{Steps: found.Example.Scenario().Steps}
+	story := explain.Story{Steps: found.Example.Scenario().Steps, Cast: explain.CastOf(found.Example.Scenario())}
 	outcome := found.Example.Replay(story.Watch)
 	f.Name, f.Verdict, f.Ticks, f.Shortest = found.Example.Scenario().Name, Violated, found.Example.Ticks(), found.Example.Shortest
 	if f.Text = story.Text() + "\n\n"; outcome.Failure == nil {

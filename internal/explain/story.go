@@ -16,6 +16,9 @@ import (
 type Story struct {
 	// Steps is those of the scenario that is watched. They tell its changes from the scripts' effects.
 	Steps []*scenario.Step
+	// Cast, if set, is the agents whose deeds are told. See CastOf.
+	Cast map[int]bool
+
 	step  int
 	beats int64 // of that step, so far
 
@@ -25,9 +28,27 @@ type Story struct {
 	until   string
 }
 
+// CastOf runs a scenario that fails, to find the agents that matter: the one that
+// fails, and those that are reset, have an answer forced, or change what is shared.
+func CastOf(sc *scenario.Scenario) map[int]bool {
+	cast := map[int]bool{}
+	failure := run.Scenario(sc, run.Options{Watchers: []func(*sim.World){func(w *sim.World) {
+		for _, e := range w.Log {
+			if e.Forced || e.Kind == sim.WasReset || e.Kind == sim.Changed && w.Changes[e.Ref].Var.Shared {
+				cast[w.Agents[e.Agent].Index] = true
+			}
+		}
+	}}}).Failure
+	if failure == nil || failure.Agent == nil || sc.File.Tree.Program.Opaque() { // Go code may share anything
+		return nil
+	}
+	cast[failure.Agent.Index] = true
+	return cast
+}
+
 // Watch records a beat.
 func (s *Story) Watch(w *sim.World) {
-	moment, told := Moment(w, nil), tell(w, s.given(w))
+	moment, told := Moment(w, nil), s.tell(w, s.given(w))
 	if !w.IsReset && len(s.lines) > 0 && (told == s.last || told == "") {
 		s.repeats, s.until = s.repeats+1, moment
 		return
@@ -78,7 +99,7 @@ func abridge(all []string, most int, gap string) []string {
 }
 
 // tell puts an arrow between the first few entries, which were given, and the rest.
-func tell(w *sim.World, given int) string {
+func (s *Story) tell(w *sim.World, given int) string {
 	var sides []string
 	for _, span := range [][2]int{{0, given}, {given, len(w.Log)}} {
 		var parts []string
@@ -86,7 +107,7 @@ func tell(w *sim.World, given int) string {
 		for i := span[0]; i < span[1]; i++ {
 			e := w.Log[i]
 			part := tellEntry(w, e, w.Log[i+1:])
-			if part == "" {
+			if part == "" || i >= given && s.Cast != nil && !s.Cast[w.Agents[e.Agent].Index] {
 				continue
 			}
 			if len(w.Agents) > 1 && e.Agent != speaker && (i >= given || !w.Changes[e.Ref].Var.Shared) {
