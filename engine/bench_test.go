@@ -84,3 +84,16 @@ func BenchmarkMillionGuards(b *testing.B) {
 		}
 	})
 }
+
+// BenchmarkNewAgent's B/op is the size of an agent.
+func BenchmarkNewAgent(b *testing.B) {
+	for _, w := range workloads() {
+		b.Run(w.name, func(b *testing.B) {
+			tree, kept := engine.Must(engine.New(w.root)), make([]*engine.Agent[*body], 1)
+			b.ReportAllocs()
+			for b.Loop() {
+				kept[0] = tree.NewAgent()
+			}
+		})
+	}
+}
