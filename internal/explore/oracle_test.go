@@ -129,7 +129,9 @@ func (o *oracle) note(inv *scenario.Invariant, tick int) {
 func TestVerdictsAgreeWithBruteForce(t *testing.T) {
 	var proofs, late int
 	dir := t.TempDir()
+	tried := 0
 	rapid.Check(t, func(t *rapid.T) {
+		tried++
 		g := NewWithT(t)
 		tree, rest := drawWorld(t)
 		t.Logf("tree: %s\n%s", tree, rest)
@@ -157,7 +159,7 @@ func TestVerdictsAgreeWithBruteForce(t *testing.T) {
 			}
 		}
 	})
-	NewWithT(t).Expect(min(proofs, late)).To(BeNumerically(">", 30), "the worlds are too dull: %d proofs, %d late violations", proofs, late)
+	NewWithT(t).Expect(min(proofs, late)).To(BeNumerically(">", tried*15/100), "the worlds are too dull: %d proofs, %d late violations", proofs, late)
 }
 
 // expectReplay checks that a saved example fails for its own reason, on its last tick.
