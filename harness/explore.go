@@ -181,9 +181,10 @@ func findingOf(file *scenario.File, found *explore.Finding) *Finding {
 	if found.Example == nil {
 		return f
 	}
-	story := explain.Story{Steps: found.Example.Scenario().Steps, Cast: explain.CastOf(found.Example.Scenario())}
+	sc := found.Example.Scenario()
+	story := explain.Story{Steps: sc.Steps, Cast: explain.CastOf(sc)}
 	outcome := found.Example.Replay(story.Watch)
-	f.Name, f.Verdict, f.Ticks, f.Shortest = found.Example.Scenario().Name, Violated, found.Example.Ticks(), found.Example.Shortest
+	f.Name, f.Verdict, f.Ticks, f.Shortest = sc.Name, Violated, found.Example.Ticks(), found.Example.Shortest
 	if f.Text = story.Text() + "\n\n"; outcome.Failure == nil {
 		f.Text += "It did not happen again when replayed: the Go code does not give the same run for the same inputs."
 		return f

@@ -62,10 +62,7 @@ func (s *Scenario) checkGolden(transcript *run.Transcript) (updated bool, failur
 
 // pathKey is the same for paths that some file system takes to be one.
 func pathKey(path string) string {
-	if whole, err := filepath.Abs(path); err == nil {
-		path = whole
-	}
-	return strings.ToLower(norm.NFC.String(path))
+	return strings.ToLower(norm.NFC.String(source.Absolute(path)))
 }
 
 // sweepGoldens finds the goldens that no scenario owns, and in an update removes those that rehearse wrote.

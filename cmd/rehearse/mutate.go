@@ -24,16 +24,14 @@ func newMutate() *cobra.Command {
 A mistake that no scenario notices has survived. The scenarios must pass to begin with.`,
 		Example:           `  rehearse mutate scenarios --min-score 90`,
 		ValidArgsFunction: completeInputs,
-		RunE: func(cmd *cobra.Command, args []string) error {
+		RunE: func(_ *cobra.Command, args []string) error {
 			files, err := passingFiles(pathsOrHere(args))
 			if err != nil {
 				return err
 			}
 			progress := newProgress()
-			result, err := mutate.Files(cmd.Context(), files, func(done, total int) { progress.Show("mutating: %d of %d", done, total) })
-			if progress.Clear(); err != nil {
-				return err
-			}
+			result := mutate.Files(files, func(done, total int) { progress.Show("mutating: %d of %d", done, total) })
+			progress.Clear()
 			if printer(os.Stdout).Mutation(result); result.Score() < minScore.value {
 				fmt.Fprintf(os.Stderr, "the score is %s, below the minimum of %g%%\n", report.Percent(result.Score()), minScore.value)
 				return checkFailed

@@ -119,6 +119,7 @@ func (f *testFlags) test(paths []string) error {
 
 func (f *testFlags) report(r *harness.Report) error {
 	var err error
+	coverage := r.Coverage
 	if !f.cover && !f.coverMin.set {
 		r.Coverage = nil // only the page asked for it
 	}
@@ -136,5 +137,5 @@ func (f *testFlags) report(r *harness.Report) error {
 	}
 	return errors.Join(err,
 		writeReport(f.junit.path, func(w io.Writer) error { return report.JUnit(w, r) }),
-		writeReport(f.html.path, func(w io.Writer) error { return writeTestPage(w, r) }))
+		writeReport(f.html.path, func(w io.Writer) error { return writeTestPage(w, r, coverage) }))
 }

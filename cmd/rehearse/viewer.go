@@ -9,7 +9,7 @@ import (
 	"github.com/rehearse/rehearse/internal/scenario"
 )
 
-func writeTestPage(out io.Writer, r *harness.Report) error {
+func writeTestPage(out io.Writer, r *harness.Report, coverage *harness.Coverage) error {
 	files, err := loadModels(r.Results)
 	if err != nil {
 		return err
@@ -26,7 +26,7 @@ func writeTestPage(out io.Writer, r *harness.Report) error {
 			shown = append(shown, report.Shown{Scenario: sc, Result: result})
 		}
 	}
-	return report.HTML(out, "rehearse test", shown, harness.Cover(r.Results), texts(r.Errors))
+	return report.HTML(out, "rehearse test", shown, coverage, texts(r.Errors))
 }
 
 func writeExplorePage(out io.Writer, found *harness.Exploration) error {

@@ -8,7 +8,6 @@
 package suite
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -17,6 +16,7 @@ import (
 	"github.com/onsi/ginkgo/v2/types"
 
 	"github.com/rehearse/rehearse/harness"
+	"github.com/rehearse/rehearse/internal/source"
 )
 
 // Scenarios declares a spec for each scenario in a file, or in and below a
@@ -78,10 +78,7 @@ func warn(warnings harness.Problems) {
 }
 
 func locate(at harness.Position) types.CodeLocation {
-	if whole, err := filepath.Abs(at.File); err == nil {
-		at.File = whole
-	}
-	return types.CodeLocation{FileName: at.File, LineNumber: max(1, at.Line)}
+	return types.CodeLocation{FileName: source.Absolute(at.File), LineNumber: max(1, at.Line)}
 }
 
 // labels writes "-" for the characters that Ginkgo's filters reserve.

@@ -2,7 +2,6 @@ package btcpp
 
 import (
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -76,7 +75,7 @@ const maxIncludes = 1000
 
 // document reads a file, once. It returns nil after an error.
 func (l *library) document(path string, from source.Pos) *document {
-	id, _ := filepath.Abs(path)
+	id := source.Absolute(path)
 	if known := l.read[id]; known != nil && known.reading {
 		l.Errs.Addf(from, "%s includes itself, by way of this line", path)
 		return nil

@@ -83,8 +83,7 @@ func (e *Example) copyTree(file *doc.Value, dir string) {
 }
 
 func relative(dir, path string) string {
-	dir, _ = filepath.Abs(dir)
-	path, _ = filepath.Abs(path)
+	dir, path = source.Absolute(dir), source.Absolute(path)
 	if short, err := filepath.Rel(dir, path); err == nil {
 		path = short
 	}

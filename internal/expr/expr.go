@@ -64,15 +64,20 @@ func (e *Expr) Values(env Env) string {
 	return strings.Join(parts, ", ")
 }
 
+// With is what to add to a message about the expression: ", with hp = 4", or "" if it reads nothing.
+func (e *Expr) With(env Env) string {
+	if len(e.readings) == 0 {
+		return ""
+	}
+	return ", with " + e.Values(env)
+}
+
 // Explain gives the expression with what it reads, as in "hp < 3, with hp = 4".
 func (e *Expr) Explain(env Env) string {
-	switch {
-	case len(e.readings) == 0:
-		return e.Text
-	case e.readings[0].text == e.Text:
+	if len(e.readings) > 0 && e.readings[0].text == e.Text {
 		return e.Values(env)
 	}
-	return e.Text + ", with " + e.Values(env)
+	return e.Text + e.With(env)
 }
 
 // Condition compiles an expression of type bool. After an error it returns nil.

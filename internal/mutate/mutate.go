@@ -3,7 +3,6 @@
 package mutate
 
 import (
-	"context"
 	"slices"
 	"sync/atomic"
 
@@ -55,7 +54,7 @@ func (r Result) Score() float64 {
 
 // Files grades files whose scenarios all pass. A mutant takes at most the ticks
 // that the scenarios name, and each of its ticks is bounded, so none can hang.
-func Files(ctx context.Context, files []*scenario.File, progress func(done, total int)) (Result, error) {
+func Files(files []*scenario.File, progress func(done, total int)) Result {
 	var scenarios []*scenario.Scenario
 	for _, file := range files {
 		scenarios = append(scenarios, file.Scenarios...)
@@ -68,14 +67,14 @@ func Files(ctx context.Context, files []*scenario.File, progress func(done, tota
 	parallel.Map(parallel.Cores(), mutants, func(m *Mutant) bool {
 		for _, s := range m.suspects {
 			witnesses := slices.DeleteFunc(slices.Clone(baselines[s.file]), func(b baseline) bool { return !b.reaches(s.nodes) })
-			if len(witnesses) > 0 && !m.Killed && ctx.Err() == nil {
+			if len(witnesses) > 0 && !m.Killed {
 				m.Reached, m.Killed = true, s.noticedBy(witnesses)
 			}
 		}
 		progress(int(done.Add(1)), len(mutants))
 		return m.Killed
 	})
-	return Result{mutants}, ctx.Err()
+	return Result{mutants}
 }
 
 func list(files []*scenario.File) []*Mutant {
@@ -120,13 +119,13 @@ type baseline struct {
 
 func record(sc *scenario.Scenario) baseline {
 	b := baseline{scenario: sc, ticked: make([]bool, len(sc.File.Tree.Nodes))}
-	b.golden, _ = play(sc, nil, func(w *sim.World) {
-		for _, a := range w.Agents {
-			for node, status := range a.Statuses() {
-				b.ticked[node] = b.ticked[node] || status != 0 || a.Nodes[node].Starts > 0
-			}
+	var end *sim.World
+	b.golden, end, _ = play(sc, nil)
+	for _, a := range end.Agents {
+		for node := range a.Nodes {
+			b.ticked[node] = b.ticked[node] || a.Nodes[node].Starts > 0
 		}
-	})
+	}
 	return b
 }
 
@@ -138,18 +137,19 @@ func (b baseline) reaches(nodes []int) bool {
 func (s suspect) noticedBy(witnesses []baseline) bool {
 	program := s.mutation.Apply()
 	return program == nil || slices.ContainsFunc(witnesses, func(b baseline) bool {
-		golden, passed := play(b.scenario, program)
+		golden, _, passed := play(b.scenario, program)
 		return !passed || golden != b.golden
 	})
 }
 
-// play returns the run's golden, if the scenario has one.
-func play(sc *scenario.Scenario, program shape.Program, watchers ...func(*sim.World)) (golden string, passed bool) {
+// play returns the run's golden, if the scenario has one, and the world at its end.
+func play(sc *scenario.Scenario, program shape.Program) (golden string, end *sim.World, passed bool) {
 	if sc.Golden == "" {
-		return "", run.Scenario(sc, run.Options{Program: program, Watchers: watchers}).Failure == nil
+		outcome := run.Scenario(sc, run.Options{Program: program})
+		return "", outcome.World, outcome.Failure == nil
 	}
 	var transcript run.Transcript
-	outcome := run.Scenario(sc, run.Options{Program: program, Watchers: append(watchers, transcript.Watch)})
+	outcome := run.Scenario(sc, run.Options{Program: program, Watchers: []func(*sim.World){transcript.Watch}})
 	golden, err := transcript.Text()
-	return golden, outcome.Failure == nil && err == nil
+	return golden, outcome.World, outcome.Failure == nil && err == nil
 }

@@ -99,7 +99,7 @@ func (r *runner) compare(a *sim.Agent, check *scenario.Check) (message, detail s
 		}
 	case scenario.CheckThat:
 		if !a.Holds(check.That) {
-			return "this is false" + with(check.That.Values(a.Env)), ""
+			return "this is false" + check.That.With(a.Env), ""
 		}
 	case scenario.CheckRunning:
 		return CompareLists(check.Words, a.RunningActions()), ""

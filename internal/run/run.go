@@ -134,7 +134,7 @@ func (r *runner) ticks(s *scenario.Step) *Failure {
 		}
 	}
 	if waiting != nil {
-		return failure(waiting, s.Until.Pos, "still false after %v%s", s.Within, with(s.Until.Values(waiting.Env)))
+		return failure(waiting, s.Until.Pos, "still false after %v%s", s.Within, s.Until.With(waiting.Env))
 	}
 	return nil
 }
@@ -155,13 +155,13 @@ func (r *runner) endBeat(s *scenario.Step) *Failure {
 		watch(w)
 	}
 	if len(w.Breaches) > 0 {
-		return Breached(w, w.Breaches[0])
+		return breached(w, w.Breaches[0])
 	}
 	return r.fault(s)
 }
 
-// Breached is the failure for a broken invariant.
-func Breached(w *sim.World, b sim.Breach) *Failure {
+// breached is the failure for a broken invariant.
+func breached(w *sim.World, b sim.Breach) *Failure {
 	pos, how := w.Describe(b)
 	name := w.Invariants[b.Invariant].Name
 	f := failure(b.Agent, pos, "the invariant '%s' is broken: %s", source.Line(name), how)
@@ -169,28 +169,19 @@ func Breached(w *sim.World, b sim.Breach) *Failure {
 	return f
 }
 
-func (r *runner) fault(s *scenario.Step) *Failure { return Faulted(r.world, s.Pos) }
-
-// Faulted is the failure for a world's fault, or nil if it has none.
-func Faulted(w *sim.World, fallback source.Pos) *Failure {
-	fault := w.Fault
+// fault is the failure for the world's fault, or nil if it has none.
+func (r *runner) fault(s *scenario.Step) *Failure {
+	fault := r.world.Fault
 	if fault == nil {
 		return nil
 	}
 	miss := Miss{fault.Pos, fault.Reason, fault.Stack}
-	if miss.Pos.Line == 0 && fallback.File != nil {
-		miss.Pos = fallback
+	if miss.Pos.Line == 0 && s.Pos.File != nil {
+		miss.Pos = s.Pos
 	}
 	return &Failure{Agent: fault.Agent, Misses: []Miss{miss}}
 }
 
 func failure(a *sim.Agent, pos source.Pos, format string, args ...any) *Failure {
 	return &Failure{Agent: a, Misses: []Miss{{Pos: pos, Message: fmt.Sprintf(format, args...)}}}
-}
-
-func with(values string) string {
-	if values == "" {
-		return ""
-	}
-	return ", with " + values
 }

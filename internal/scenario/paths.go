@@ -71,9 +71,7 @@ func Find(disk source.Disk, paths []string, wanted func(name string) bool) Found
 	var found Found
 	seen := map[string]bool{}
 	first := func(path string) bool {
-		if whole, err := filepath.Abs(path); err == nil {
-			path = whole
-		}
+		path = source.Absolute(path)
 		defer func() { seen[path] = true }()
 		return !seen[path]
 	}

@@ -1,8 +1,6 @@
 package shape
 
 import (
-	"path/filepath"
-
 	"github.com/rehearse/rehearse/internal/source"
 )
 
@@ -24,7 +22,7 @@ func (t *Tree) Origins() []Origin {
 			continue
 		}
 		if whole[n.Pos.File] == "" {
-			whole[n.Pos.File], _ = filepath.Abs(n.Pos.Name())
+			whole[n.Pos.File] = source.Absolute(n.Pos.Name())
 		}
 		origins[i] = Origin{whole[n.Pos.File], n.Pos.Line, n.Pos.Column, n.Label}
 	}

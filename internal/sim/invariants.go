@@ -58,20 +58,14 @@ func (a *Agent) breaks(i int, inv *scenario.Invariant) bool {
 // Describe says where and how an invariant is broken.
 func (w *World) Describe(b Breach) (source.Pos, string) {
 	inv, env := w.Invariants[b.Invariant], b.Agent.Env
-	with := func(values string) string {
-		if values == "" {
-			return ""
-		}
-		return ", with " + values
-	}
 	switch {
 	case b.Err != nil:
 		return b.Err.Pos, "it cannot be evaluated: " + b.Err.Message
 	case inv.Always != nil:
-		return inv.Always.Pos, "this is false" + with(inv.Always.Values(env))
+		return inv.Always.Pos, "this is false" + inv.Always.With(env)
 	case inv.Never != nil:
-		return inv.Never.Pos, "this is true" + with(inv.Never.Values(env))
+		return inv.Never.Pos, "this is true" + inv.Never.With(env)
 	}
 	return inv.Eventually.Pos, fmt.Sprintf("this is still false after %v%s,\nwhile %s",
-		w.Now-b.Agent.timers[b.Invariant].since, with(inv.Eventually.Values(env)), inv.While.Explain(env))
+		w.Now-b.Agent.timers[b.Invariant].since, inv.Eventually.With(env), inv.While.Explain(env))
 }

@@ -113,3 +113,12 @@ func Decode(name string, data []byte) (*File, error) {
 	}
 	return f, nil
 }
+
+// Absolute returns a path from the root, so that two spellings of it compare
+// equal. If the working folder is not known, it returns the path as it is.
+func Absolute(path string) string {
+	if whole, err := filepath.Abs(path); err == nil {
+		return whole
+	}
+	return path
+}

@@ -11,6 +11,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/source"
 )
 
 // settle is how long a save may take: editors write a file in several steps.
@@ -39,7 +40,7 @@ func Run(ctx context.Context, paths []string, rerun func(paths []string)) error 
 			return fmt.Errorf("cannot watch files: %w", err)
 		case event := <-w.Events:
 			if event.Op != fsnotify.Chmod {
-				changed[whole(event.Name)], settled = true, time.After(settle)
+				changed[source.Absolute(event.Name)], settled = true, time.After(settle)
 			}
 		case <-settled:
 			affected, err := w.update(changed)
@@ -77,7 +78,7 @@ func (w *watcher) update(changed map[string]bool) (affected []string, err error)
 			}
 		}
 		for i, input := range inputs {
-			inputs[i], folders = whole(input), append(folders, filepath.Dir(input))
+			inputs[i], folders = source.Absolute(input), append(folders, filepath.Dir(input))
 		}
 		w.inputs[path], affected = inputs, append(affected, path)
 	}
@@ -85,16 +86,9 @@ func (w *watcher) update(changed map[string]bool) (affected []string, err error)
 		if _, missing := loader.Disk.Stat(folder); missing != nil {
 			continue
 		}
-		if err := w.Add(whole(folder)); err != nil {
+		if err := w.Add(source.Absolute(folder)); err != nil {
 			return nil, fmt.Errorf("cannot watch %s: %w", folder, err)
 		}
 	}
 	return affected, nil
-}
-
-func whole(path string) string {
-	if abs, err := filepath.Abs(path); err == nil {
-		return abs
-	}
-	return path
 }
