@@ -154,3 +154,19 @@ func removeIfEmpty(dir string) {
 		_ = os.Remove(dir)
 	}
 }
+
+// refuseSharedGoldens catches files such as a.scenario.yaml and a.scenario.json, which share a folder of goldens.
+func (c *config) refuseSharedGoldens(files []*File) {
+	owners := map[string]*scenario.Scenario{}
+	for _, f := range files {
+		for _, s := range f.Scenarios {
+			if twin := owners[s.model.Golden]; twin != nil && s.model.Golden != "" {
+				f.Errors = append(f.Errors, problemsOf(f.Path, scenario.SharedGolden(s.model, twin))...)
+			}
+			owners[s.model.Golden] = s.model
+		}
+		if f.Errors != nil {
+			f.Scenarios, f.Invariants = nil, nil
+		}
+	}
+}

@@ -3,9 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -93,23 +91,4 @@ func (f *percentFlag) Set(text string) (err error) {
 		return errors.New("want a number from 0 to 100")
 	}
 	return nil
-}
-
-// reportFlag is a file to write. It refuses a scenario file, which a forgotten value would otherwise destroy.
-type reportFlag struct{ path string }
-
-func (f *reportFlag) Type() string   { return "FILE" }
-func (f *reportFlag) String() string { return "" }
-
-func (f *reportFlag) Set(path string) error {
-	if slices.Contains([]string{".yaml", ".yml", ".json", ".trace"}, strings.ToLower(filepath.Ext(path))) || isTreeXML(path) {
-		return errors.New("that looks like one of your own files; name the report to write")
-	}
-	f.path = path
-	return nil
-}
-
-func isTreeXML(path string) bool {
-	file, err := source.Disk{}.Read(path)
-	return err == nil && strings.EqualFold(filepath.Ext(path), ".xml") && !strings.Contains(file.Text, "<testsuite") && strings.Contains(file.Text, "<root")
 }

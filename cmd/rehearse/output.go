@@ -1,12 +1,8 @@
 package main
 
 import (
-	"bytes"
 	"errors"
-	"fmt"
-	"io"
 	"os"
-	"path/filepath"
 	"strconv"
 
 	"golang.org/x/term"
@@ -61,23 +57,4 @@ func withLines(errs source.Errors) (problems harness.Problems) {
 		problems = append(problems, harness.Problem{Text: explain.Problem(e.Pos, e.Message)})
 	}
 	return problems
-}
-
-// writeReport writes the file that a flag asks for, if it asks for one.
-func writeReport(path string, write func(io.Writer) error) error {
-	if path == "" {
-		return nil
-	}
-	var content bytes.Buffer
-	err := write(&content)
-	if err == nil {
-		err = os.MkdirAll(filepath.Dir(path), 0o755)
-	}
-	if err == nil {
-		err = os.WriteFile(path, content.Bytes(), 0o644)
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
-	}
-	return nil
 }
