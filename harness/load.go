@@ -56,7 +56,9 @@ func (c *config) load(paths []string) (files []*File, folders []string, problems
 		problems = Problems{problemAt(source.Pos{},
 			"no scenario file in %s: their names end in .scenario.yaml, .scenario.yml or .scenario.json", strings.Join(paths, ", "))}
 	}
-	files = parallel.Map(c.workers(), found.Files, func(path string) *File { return c.newFile(c.Load(path)) })
+	loader := c.Loader
+	loader.Disk.Listings = new(source.Listings)
+	files = parallel.Map(c.workers(), found.Files, func(path string) *File { return c.newFile(loader.Load(path)) })
 	c.refuseSharedGoldens(files)
 	for _, f := range files {
 		if c.filter != nil {

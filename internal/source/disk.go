@@ -3,6 +3,7 @@ package source
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -18,7 +19,10 @@ import (
 const MaxFileSize = 16 << 20
 
 // Disk is where files come from: an fs.FS or, if that is nil, the operating system.
-type Disk struct{ FS fs.FS }
+type Disk struct {
+	FS       fs.FS
+	Listings *Listings // nil to list a folder anew for each file that is missing
+}
 
 // Stat describes a file.
 func (d Disk) Stat(name string) (fs.FileInfo, error) {
@@ -42,6 +46,23 @@ func (d Disk) ReadFile(name string) ([]byte, error) {
 		return fs.ReadFile(d.FS, name)
 	}
 	return os.ReadFile(name)
+}
+
+// ReadStart returns a file's bytes, up to a limit.
+func (d Disk) ReadStart(name string, limit int64) ([]byte, error) {
+	file, err := d.open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return io.ReadAll(io.LimitReader(file, limit))
+}
+
+func (d Disk) open(name string) (fs.File, error) {
+	if d.FS != nil {
+		return d.FS.Open(name)
+	}
+	return os.Open(name)
 }
 
 // Join joins the parts of a path.
@@ -89,12 +110,8 @@ func (d Disk) Explain(name string, err error) error {
 	if !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("cannot read %s: %w", name, err)
 	}
-	entries, _ := d.ReadDir(d.Join(name, ".."))
-	var neighbours []string
-	for _, entry := range entries {
-		neighbours = append(neighbours, entry.Name())
-	}
-	hint := Suggest(filepath.Base(name), neighbours)
+	base := filepath.Base(name)
+	hint := Suggest(base, d.neighbours(d.Join(name, ".."), base))
 	if !strings.Contains(hint, "did you mean") {
 		hint = ""
 	}

@@ -32,6 +32,9 @@ type Errors []*Error
 // MaxErrors is how many errors are kept. Past it, more would only bury the first.
 const MaxErrors = 100
 
+// TooManyErrors is what to say of a file whose errors are [Errors.Full].
+const TooManyErrors = "too many errors; mend these to see the rest"
+
 // Addf adds an error, unless the same one is there already.
 func (errs *Errors) Addf(pos Pos, format string, args ...any) {
 	if errs.Full() {

@@ -3,9 +3,8 @@ package source
 
 import (
 	"fmt"
-	"slices"
+	"sort"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
@@ -14,16 +13,27 @@ import (
 // File is a file's text, with LF line ends.
 type File struct {
 	Name, Text string
-	starts     []int32 // of lines
+	lines      []lineStart
+	strides    []int32 // the offset of every stride-th character, so that no long line is scanned to find a column
 }
+
+const stride = 64
+
+// lineStart is how many bytes, and how many characters, come before a line.
+type lineStart struct{ offset, characters int32 }
 
 // NewFile makes a file of text that is already decoded.
 func NewFile(name, text string) *File {
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
-	f := &File{Name: name, Text: text, starts: make([]int32, 1, strings.Count(text, "\n")+1)}
-	for i := range len(f.Text) {
-		if f.Text[i] == '\n' {
-			f.starts = append(f.starts, int32(i+1))
+	f := &File{Name: name, Text: text, lines: make([]lineStart, 1, strings.Count(text, "\n")+1)}
+	var characters int32
+	for offset, r := range text {
+		if characters%stride == 0 {
+			f.strides = append(f.strides, int32(offset))
+		}
+		characters++
+		if r == '\n' {
+			f.lines = append(f.lines, lineStart{int32(offset + 1), characters})
 		}
 	}
 	return f
@@ -31,11 +41,24 @@ func NewFile(name, text string) *File {
 
 // Line returns the text of a line, counted from 1, or "" if there is none.
 func (f *File) Line(n int) string {
-	if n < 1 || n > len(f.starts) {
+	if n < 1 || n > len(f.lines) {
 		return ""
 	}
-	line, _, _ := strings.Cut(f.Text[f.starts[n-1]:], "\n")
-	return line
+	end := len(f.Text)
+	if n < len(f.lines) {
+		end = int(f.lines[n].offset) - len("\n")
+	}
+	return f.Text[f.lines[n-1].offset:end]
+}
+
+// offsetAfter returns how many bytes the file's first so many characters take.
+func (f *File) offsetAfter(characters int) int {
+	if characters/stride >= len(f.strides) {
+		return len(f.Text)
+	}
+	from := int(f.strides[characters/stride])
+	skipped, _ := SplitAt(f.Text[from:], characters%stride)
+	return from + len(skipped)
 }
 
 // At returns the position of a byte offset.
@@ -52,8 +75,10 @@ type Cursor struct {
 func (c *Cursor) At(offset int) Pos {
 	f := c.File
 	offset = max(0, min(offset, len(f.Text)))
-	if line, _ := slices.BinarySearch(f.starts, int32(offset+1)); line != c.last.Line || offset < c.offset {
-		c.offset, c.last = int(f.starts[line-1]), Pos{f, line, 1}
+	line := sort.Search(len(f.lines), func(i int) bool { return int(f.lines[i].offset) > offset })
+	if line != c.last.Line || offset < c.offset {
+		c.offset = int(f.lines[line-1].offset)
+		c.last = Pos{f, line, 1}
 	}
 	c.last.Column += utf8.RuneCountInString(f.Text[c.offset:offset])
 	c.offset = offset
@@ -81,21 +106,33 @@ func (p Pos) String() string {
 	return fmt.Sprintf("%s:%d:%d", p.Name(), p.Line, p.Column)
 }
 
+// splitLine cuts the position's line at its column, in a time that does not depend on the line's length.
+func (p Pos) splitLine() (before, after string) {
+	line := p.File.Line(p.Line)
+	if line == "" {
+		return "", ""
+	}
+	start := p.File.lines[p.Line-1]
+	offset := p.File.offsetAfter(int(start.characters) + max(0, p.Column-1))
+	cut := min(offset-int(start.offset), len(line))
+	return line[:cut], line[cut:]
+}
+
 // Excerpt shows the position's line with a caret and a note under it.
 func (p Pos) Excerpt(note string) string {
 	if p.File == nil || p.Line == 0 {
 		return note
 	}
 	const reach = 100
-	before, after := SplitAt(p.File.Line(p.Line), p.Column-1)
-	if hidden := utf8.RuneCountInString(before) - reach; hidden > 0 {
-		_, before = SplitAt(before, hidden)
-		before = "…" + before
+	before, after := p.splitLine()
+	if shown := lastCharacters(before, reach); len(shown) < len(before) {
+		before = "…" + shown
 	}
 	if shown, hidden := SplitAt(after, reach); hidden != "" {
 		after = shown + "…"
 	}
-	before, after = blankControls(before), blankControls(after)
+	before = breakLogCommands(blankControls(before)) // now, as escaping it later would move the text from over the caret
+	after = blankControls(after)
 	number := fmt.Sprint(p.Line)
 	margin := strings.Repeat(" ", len(number)) + " | " + strings.Repeat(" ", uniseg.StringWidth(before))
 	caret := strings.TrimRight(margin+"^ "+strings.ReplaceAll(note, "\n", "\n"+margin+"  "), " ")
@@ -112,9 +149,18 @@ func SplitAt(text string, characters int) (before, after string) {
 	return text, ""
 }
 
+func lastCharacters(text string, characters int) string {
+	from := len(text)
+	for range characters {
+		_, size := utf8.DecodeLastRuneInString(text[:from])
+		from -= size
+	}
+	return text[from:]
+}
+
 func blankControls(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
+		if IsControl(r) {
 			return ' '
 		}
 		return r

@@ -2,7 +2,6 @@ package source
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -76,6 +75,7 @@ func swapped(a, b string) bool {
 }
 
 // Line makes a user's text safe to show on one line: it is quoted if it has control characters.
+// Goldens hold what it returns, so its rule cannot change.
 func Line(text string) string {
 	if strings.ContainsFunc(text, unicode.IsControl) {
 		return strconv.Quote(text)
@@ -89,16 +89,6 @@ func Brief(text string) string {
 		return Line(start + "…")
 	}
 	return Line(text)
-}
-
-var shellSafe = regexp.MustCompile(`^[\pL\pN_./:=@%+,-]+$`)
-
-// ShellWord quotes text as one word of a POSIX shell command.
-func ShellWord(text string) string {
-	if shellSafe.MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
 
 // Count gives a number with its noun, as in "1 tick" and "2 ticks".
@@ -117,27 +107,6 @@ func Indent(text, margin string) string {
 			out.WriteString(margin)
 		}
 		out.WriteString(line)
-	}
-	return out.String()
-}
-
-// ShellPath quotes a path as an argument that cannot be taken for a flag.
-func ShellPath(path string) string {
-	if strings.HasPrefix(path, "-") {
-		path = "./" + path
-	}
-	return ShellWord(path)
-}
-
-// VisibleRegexp writes a pattern's control characters as escapes, so that it can be shown and pasted.
-func VisibleRegexp(pattern string) string {
-	var out strings.Builder
-	for _, r := range pattern {
-		if unicode.IsControl(r) {
-			fmt.Fprintf(&out, `\x%02x`, r)
-		} else {
-			out.WriteRune(r)
-		}
 	}
 	return out.String()
 }
