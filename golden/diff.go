@@ -7,6 +7,8 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/rehearse/rehearse/internal/source"
 )
 
 const (
@@ -16,7 +18,8 @@ const (
 
 // Diff returns a unified diff of at most 60 lines, or "" if the texts are the
 // same. A byte order mark, CRLF line ends and a final newline make no
-// difference, since checkouts and editors add them.
+// difference, since checkouts and editors add them. Control characters are
+// shown as escapes, so the diff is safe to print.
 func Diff(want, got string) string {
 	want, got = normalize(want), normalize(got)
 	if want == got {
@@ -32,7 +35,7 @@ func Diff(want, got string) string {
 			lines[i] = short + "…"
 		}
 	}
-	return strings.Join(lines, "\n")
+	return source.Safe(strings.Join(lines, "\n"))
 }
 
 // shorten trims each long run of removed or added lines before it cuts the end

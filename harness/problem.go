@@ -30,6 +30,7 @@ type Problem struct {
 	Position Position `json:"position"`
 	Message  string   `json:"message"`
 	// Text is the position and the message, with the line that they are about.
+	// Control characters are escaped in it, so it is safe to print.
 	Text string `json:"text"`
 }
 
@@ -62,7 +63,8 @@ func problemsOf(file string, err error) Problems {
 		problems = append(problems, p)
 	}
 	if errs.Full() {
-		problems = append(problems, Problem{Position{File: file}, "too many errors", file + ": too many errors; mend these to see the rest"})
+		text := source.Safe(file + ": " + source.TooManyErrors)
+		problems = append(problems, Problem{Position{File: file}, "too many errors", text})
 	}
 	return problems
 }

@@ -23,7 +23,8 @@ func newInit() *cobra.Command {
 				return err
 			}
 			printWarnings(warnings)
-			_, err = fmt.Printf("wrote %s\nnext: rehearse test %s\n", path, source.ShellPath(path))
+			shown := source.Safe(source.Line(path))
+			_, err = fmt.Printf("wrote %s\nnext: rehearse test %s\n", shown, source.ShellPath(path))
 			return err
 		},
 	}

@@ -45,27 +45,28 @@ func Failure(w *sim.World, f *run.Failure) string {
 	if f.Agent != nil {
 		out.WriteString("\n" + State(w, f.Agent))
 	}
-	return strings.TrimRight(out.String(), "\n")
+	return source.Safe(strings.TrimRight(out.String(), "\n"))
 }
 
 // State shows an agent's tree and variables.
 func State(w *sim.World, a *sim.Agent) string {
 	beat := NewBeat(w, a)
 	const longest = 1000 // characters of variables
+	text := beat.Tree()
 	switch vars, rest := source.SplitAt(beat.Vars(), longest); {
 	case rest != "":
-		return beat.Tree() + "\n\nwith " + vars + "…"
+		text += "\n\nwith " + vars + "…"
 	case vars != "":
-		return beat.Tree() + "\n\nwith " + vars
+		text += "\n\nwith " + vars
 	}
-	return beat.Tree()
+	return source.Safe(text)
 }
 
 // Problem shows a message with the line it is about.
 func Problem(pos source.Pos, message string) string {
 	text := (&source.Error{Pos: pos, Message: message}).Error()
-	if pos.Line == 0 {
-		return text
+	if pos.Line > 0 {
+		text += "\n" + source.Indent(pos.Excerpt(""), "  ")
 	}
-	return text + "\n" + source.Indent(pos.Excerpt(""), "  ")
+	return source.Safe(text)
 }

@@ -17,17 +17,28 @@ func (p Printer) Annotate(r *harness.Report, workspace string) {
 			p.annotation("error", f.Position, workspace, result.Name, failureText(f))
 		}
 	}
-	for _, problem := range r.Errors {
-		p.annotation("error", problem.Position, workspace, "rehearse", problem.Message)
-	}
-	for _, problem := range r.Warnings {
-		p.annotation("warning", problem.Position, workspace, "rehearse", problem.Message)
+	p.AnnotateProblems("error", r.Errors, workspace)
+	p.AnnotateProblems("warning", r.Warnings, workspace)
+}
+
+// AnnotateProblems prints problems as GitHub Actions commands of one level, "error" or "warning".
+func (p Printer) AnnotateProblems(level string, problems harness.Problems, workspace string) {
+	for _, problem := range problems {
+		p.annotation(level, problem.Position, workspace, "rehearse", problem.Message)
 	}
 }
 
+var (
+	dataEscapes     = strings.NewReplacer("%", "%25", "\n", "%0A")
+	propertyEscapes = strings.NewReplacer(":", "%3A", ",", "%2C")
+)
+
+func commandData(text string) string { return dataEscapes.Replace(source.Safe(text)) }
+
+func commandProperty(text string) string { return propertyEscapes.Replace(commandData(text)) }
+
+// annotation does not use printf, which would escape the command itself.
 func (p Printer) annotation(level string, at harness.Position, workspace, title, text string) {
-	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A").Replace
-	property := func(text string) string { return strings.NewReplacer(":", "%3A", ",", "%2C").Replace(data(text)) }
 	file := at.File
 	if whole, err := filepath.Abs(file); err == nil && workspace != "" && file != "" {
 		if inside, err := filepath.Rel(workspace, whole); err == nil && filepath.IsLocal(inside) {
@@ -36,7 +47,8 @@ func (p Printer) annotation(level string, at harness.Position, workspace, title,
 	}
 	place := ""
 	if file != "" {
-		place = fmt.Sprintf("file=%s,line=%d,col=%d,", property(filepath.ToSlash(file)), max(1, at.Line), max(1, at.Column))
+		file = commandProperty(filepath.ToSlash(file))
+		place = fmt.Sprintf("file=%s,line=%d,col=%d,", file, max(1, at.Line), max(1, at.Column))
 	}
-	p.printf("::%s %stitle=%s::%s\n", level, place, property(source.Line(title)), data(text))
+	p.write(fmt.Sprintf("::%s %stitle=%s::%s\n", level, place, commandProperty(source.Line(title)), commandData(text)))
 }

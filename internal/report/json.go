@@ -2,9 +2,12 @@ package report
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
+	"strings"
 
 	"github.com/rehearse/rehearse/harness"
+	"github.com/rehearse/rehearse/internal/source"
 )
 
 // jsonVersion is in every object that --json prints. Keys may be added under one version, but none changes.
@@ -22,8 +25,26 @@ func TestJSON(out io.Writer, r *harness.Report) error {
 }
 
 func writeJSON[T any](out io.Writer, value T) error {
-	encoder := json.NewEncoder(out)
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	_, err := io.WriteString(out, safeJSON(text.String()))
+	return err
+}
+
+// safeJSON writes what a terminal or a CI runner would obey as \u escapes, which leave each value the same.
+func safeJSON(text string) string {
+	var out strings.Builder
+	for _, r := range source.EscapeLogCommands(text, `\u005b`) {
+		if source.IsControl(r) && r != '\n' {
+			fmt.Fprintf(&out, `\u%04x`, r)
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
 }

@@ -2,8 +2,10 @@
 package report
 
 import (
+	"crypto/rand"
 	"fmt"
 	"io"
+	"strings"
 	"sync"
 	"time"
 
@@ -25,15 +27,25 @@ const (
 	faint   = "2"
 )
 
+// colourMark stands for the start of an escape sequence until printf has escaped
+// the user's text. It is random, so that no file can hold it.
+var colourMark = rand.Text()
+
+// paint colours text that is to be printed by printf.
 func (p Printer) paint(colour, text string) string {
 	if !p.Colour || colour == "" || text == "" {
 		return text
 	}
-	return "\x1b[" + colour + "m" + text + "\x1b[0m"
+	return colourMark + colour + "m" + text + colourMark + "0m"
 }
 
-// printf ignores errors: there is nowhere left to report them.
-func (p Printer) printf(format string, args ...any) { _, _ = fmt.Fprintf(p.Out, format, args...) }
+// printf escapes whatever a terminal or a CI runner would obey, other than the colours of paint.
+func (p Printer) printf(format string, args ...any) {
+	p.write(strings.ReplaceAll(source.Safe(fmt.Sprintf(format, args...)), colourMark, "\x1b["))
+}
+
+// write prints text as it is. It ignores errors: there is nowhere left to report them.
+func (p Printer) write(text string) { _, _ = io.WriteString(p.Out, text) }
 
 // heading prints a verdict and its subject.
 func (p Printer) heading(colour, verdict, subject string) {
@@ -64,7 +76,7 @@ func (p *Progress) Show(format string, args ...any) {
 	defer p.mutex.Unlock()
 	if now := time.Now(); now.After(p.next) {
 		p.next, p.shown = now.Add(100*time.Millisecond), true
-		_, _ = fmt.Fprintf(p.out, "\r\x1b[K"+format, args...)
+		_, _ = fmt.Fprint(p.out, "\r\x1b[K", source.Safe(fmt.Sprintf(format, args...)))
 	}
 }
 

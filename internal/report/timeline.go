@@ -102,7 +102,9 @@ func (t *Timeline) changes(a *sim.Agent) (changes []string, news bool) {
 			continue
 		}
 		t.streaks[i]++
-		t.values[i], changes[i], news = value, explain.Clip(value.String(), 10), news || t.streaks[i] <= steady
+		t.values[i] = value
+		changes[i] = explain.Clip(source.Safe(value.String()), 10)
+		news = news || t.streaks[i] <= steady
 	}
 	return changes, news
 }
@@ -199,7 +201,7 @@ func (t *Timeline) labels(most int) (labels []string, margin int) {
 		labels = append(labels, v.Name+" =")
 	}
 	for i := range labels {
-		labels[i] = explain.Clip(labels[i], most)
+		labels[i] = explain.Clip(source.Safe(labels[i]), most) // escaped first, so that the columns line up
 		margin = max(margin, uniseg.StringWidth(labels[i])+2)
 	}
 	return labels, margin
