@@ -9,6 +9,7 @@ import (
 	"github.com/rehearse/rehearse/internal/report"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/source"
 )
 
 func newGraph() *cobra.Command {
@@ -20,7 +21,7 @@ func newGraph() *cobra.Command {
   rehearse graph guard.json --format dot | dot -Tsvg > guard.svg`,
 		Args: oneArgument, ValidArgsFunction: completeInputs,
 		RunE: func(_ *cobra.Command, args []string) error {
-			draw := map[string]func(*shape.Tree) string{"mermaid": report.Mermaid, "dot": report.DOT}[strings.ToLower(format)]
+			draw := map[string]func(*shape.Tree) string{"mermaid": mermaid, "dot": report.DOT}[strings.ToLower(format)]
 			if draw == nil {
 				return fmt.Errorf("no format '%s'; the choices are mermaid and dot", format)
 			}
@@ -34,4 +35,13 @@ func newGraph() *cobra.Command {
 	cmd.Flags().StringVar(&format, "format", "mermaid", "mermaid or dot")
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions([]string{"mermaid", "dot"}, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
+}
+
+// mermaid warns of a chart that Mermaid would refuse. The chart is still of use where the limits are raised.
+func mermaid(tree *shape.Tree) string {
+	chart := report.Mermaid(tree)
+	if limit := report.MermaidLimit(tree, chart); limit != "" {
+		printWarnings(source.Errors{{Message: limit + " by default; use --format dot, which has no such limit"}})
+	}
+	return chart
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 
 	"github.com/rehearse/rehearse/internal/explain"
 	"github.com/rehearse/rehearse/internal/shape"
@@ -18,6 +19,9 @@ func caption(n *shape.Node) []string {
 	}
 	if len(n.Ports) > 0 {
 		lines = append(lines, explain.Clip(n.Settings(), 48))
+	}
+	for i, line := range lines {
+		lines[i] = source.EscapeControls(line)
 	}
 	return lines
 }
@@ -49,18 +53,39 @@ func Mermaid(tree *shape.Tree) string {
 func mermaidText(text string) string {
 	var out strings.Builder
 	for i, r := range text {
-		if r > unicode.MaxASCII || unicode.IsLetter(r) || unicode.IsDigit(r) || i > 0 && strings.ContainsRune(" -=,", r) {
+		if isPlainInMermaid(r) || i > 0 && strings.ContainsRune(" -=,", r) {
 			out.WriteRune(r)
 		} else {
 			fmt.Fprintf(&out, "#%d;", r)
 		}
 	}
-	return out.String()
+	// Mermaid takes any line with "direction LR" or the like in it for a statement, even inside quotes.
+	return strings.ReplaceAll(out.String(), "direction ", "direction#32;")
+}
+
+func isPlainInMermaid(r rune) bool {
+	const byteOrderMark = '\ufeff' // white space to JavaScript, though not to Go
+	if r <= unicode.MaxASCII {
+		return unicode.IsLetter(r) || unicode.IsDigit(r)
+	}
+	return !unicode.IsSpace(r) && r != byteOrderMark
+}
+
+// MermaidLimit says which of Mermaid's default limits a tree's chart is over, or returns "".
+// A chart cannot raise them: only the page that draws it can.
+func MermaidLimit(tree *shape.Tree, chart string) string {
+	const maxEdges, maxCharacters = 500, 50_000
+	if edges := len(tree.Nodes) - 1; edges > maxEdges {
+		return fmt.Sprintf("the graph has %d edges, and Mermaid refuses more than %d", edges, maxEdges)
+	}
+	if characters := len(utf16.Encode([]rune(chart))); characters > maxCharacters {
+		return fmt.Sprintf("the graph has %d characters, and Mermaid refuses more than %d", characters, maxCharacters)
+	}
+	return ""
 }
 
 // DOT writes a tree for Graphviz.
 func DOT(tree *shape.Tree) string {
-	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;", "\n", `\n`)
 	var out strings.Builder
 	out.WriteString("digraph tree {\n  ordering=out;\n")
 	for i := range tree.Nodes {
@@ -70,10 +95,24 @@ func DOT(tree *shape.Tree) string {
 		} else if len(n.Children) > 0 {
 			form = "hexagon"
 		}
-		fmt.Fprintf(&out, "  n%d [label=\"%s\", shape=%s];\n", i, escape.Replace(strings.Join(caption(n), "\n")), form)
+		fmt.Fprintf(&out, "  n%d [label=%s, shape=%s];\n", i, dotString(strings.Join(caption(n), "\n")), form)
 		if n.Parent >= 0 {
 			fmt.Fprintf(&out, "  n%d -> n%d;\n", n.Parent, i)
 		}
 	}
 	return out.String() + "}\n"
+}
+
+var dotEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;", "\n", `\n`)
+
+// dotString quotes text. Graphviz refuses a string of 16 KiB, so long text is written as a sum of short strings.
+func dotString(text string) string {
+	const longest = 2000 // characters, of at most 5 bytes once escaped
+	var parts []string
+	for text != "" || parts == nil {
+		var part string
+		part, text = source.SplitAt(text, longest)
+		parts = append(parts, `"`+source.EscapeLogCommands(dotEscapes.Replace(part), "&#91;")+`"`)
+	}
+	return strings.Join(parts, " + ")
 }
