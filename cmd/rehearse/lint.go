@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rehearse/rehearse/internal/lint"
+	"github.com/rehearse/rehearse/internal/source"
 )
 
 func newLint() *cobra.Command {
@@ -18,10 +19,11 @@ func newLint() *cobra.Command {
   rehearse lint --strict scenarios`,
 		ValidArgsFunction: completeInputs,
 		RunE: func(_ *cobra.Command, args []string) error {
-			files, err := lint.Load(pathsOrHere(args))
-			findings := lint.Files(files)
-			if err == nil || len(files) > 0 {
-				printer(os.Stdout).Lint(findings, len(files))
+			loaded, err := lint.Load(source.Disk{}, pathsOrHere(args))
+			findings := lint.Files(loaded.Files)
+			printer(os.Stderr).Unchecked(loaded.Unchecked)
+			if err == nil || len(loaded.Files) > 0 {
+				printer(os.Stdout).Lint(findings, len(loaded.Files))
 			}
 			if err == nil && slices.ContainsFunc(findings, func(f lint.Finding) bool { return f.Error || strict }) {
 				return checkFailed

@@ -41,13 +41,18 @@ func newProgress() *report.Progress {
 
 // printError shows bad input with the lines that it is about.
 func printError(err error) {
-	problems, ok := errors.AsType[harness.Problems](err)
-	if !ok {
-		var errs source.Errors
-		errs.Add(source.Pos{}, err)
-		problems = withLines(errs)
+	printer(os.Stderr).Errors(problemsOf(err))
+}
+
+func problemsOf(err error) harness.Problems {
+	if problems, ok := errors.AsType[harness.Problems](err); ok {
+		return problems
 	}
-	printer(os.Stderr).Errors(problems)
+	errs, ok := errors.AsType[source.Errors](err)
+	if !ok {
+		errs.Add(source.Pos{}, err)
+	}
+	return withLines(errs)
 }
 
 func printWarnings(warnings source.Errors) { printer(os.Stderr).Warnings(withLines(warnings)) }

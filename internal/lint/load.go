@@ -1,75 +1,107 @@
 package lint
 
 import (
-	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 
-	"github.com/rehearse/rehearse/internal/doc"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
+// Loaded is what there is to lint.
+type Loaded struct {
+	Files []*scenario.File
+	// Unchecked says which files cannot be checked through no fault in them, and why.
+	Unchecked source.Errors
+}
+
 // Load reads the scenario files and trees at some paths. In folders, it takes a
 // file for a tree only if it looks like one and no scenario file has read it.
 // It returns the files that loaded, whatever the error.
-func Load(paths []string) ([]*scenario.File, error) {
-	var loader scenario.Loader
-	found := scenario.Find(loader.Disk, paths, func(name string) bool {
-		return slices.Contains([]string{".json", ".yaml", ".yml", ".xml"}, strings.ToLower(filepath.Ext(name)))
-	})
-	var files []*scenario.File
-	var ofGoCode []string
-	errs, read := found.Errors, map[string]bool{}
-	load := func(path string) {
-		file, err := loader.LoadAny(path)
-		for _, name := range file.Sources {
-			read[filepath.Clean(name)] = true
-		}
-		if errs.Add(source.Pos{}, err); err == nil && !file.NeedsGo {
-			files = append(files, file)
-		} else if err == nil && file.Doc.Lookup("tree").Value != nil {
-			ofGoCode = append(ofGoCode, loader.Disk.Beside(path, file.Doc.Lookup("tree").Value.Text))
-		}
+func Load(disk source.Disk, paths []string) (Loaded, error) {
+	disk.Listings = new(source.Listings)
+	found := scenario.Find(disk, paths, mayHoldTree)
+	l := loader{disk: disk, read: map[string]bool{}, reported: map[string]bool{}, errs: found.Errors}
+	scenarioFiles, trees := l.classify(found.Files, paths)
+	for _, path := range scenarioFiles {
+		l.scenarioFile(path)
 	}
-	for _, path := range found.Files {
-		if scenario.IsScenarioFile(path) {
-			load(path)
-		}
-	}
-	// Such a tree may have types and subtrees that only the Go code knows, so it is no error if it does not load.
-	for _, path := range ofGoCode {
-		if tree, err := loader.LoadTree(path); err == nil && !read[path] {
-			files = append(files, tree)
-		}
-		read[path] = true
-	}
-	for _, path := range found.Files {
-		named := slices.ContainsFunc(paths, func(given string) bool { return filepath.Clean(given) == path })
-		if !read[path] && (named || looksLikeTree(loader.Disk, path)) {
-			load(path)
+	for _, path := range trees {
+		if !l.read[source.Absolute(path)] {
+			l.add(scenario.Loader{Disk: disk}.LoadTree(path))
 		}
 	}
 	switch where := strings.Join(paths, ", "); {
-	case len(read)+len(errs) == 0:
-		errs.Addf(source.Pos{}, "no tree or scenario file in %s", where)
-	case len(files)+len(errs) == 0:
-		errs.Addf(source.Pos{}, "nothing to check in %s: its trees need Go code", where)
+	case len(l.Files)+len(l.errs) > 0:
+	case len(l.read) == 0:
+		l.errs.Addf(source.Pos{}, "no tree or scenario file in %s", where)
+	default:
+		l.errs.Addf(source.Pos{}, "nothing to check in %s: its trees need Go code", where)
 	}
-	return files, errs.Err()
+	return l.Loaded, l.errs.Err()
 }
 
-var xmlTree = regexp.MustCompile(`<BehaviorTree\b`)
+type loader struct {
+	Loaded
+	disk     source.Disk
+	read     map[string]bool // by absolute path
+	errs     source.Errors
+	reported map[string]bool // the text of each of errs
+}
 
-func looksLikeTree(disk source.Disk, path string) bool {
-	text, err := disk.Read(path)
-	if err != nil {
-		return false
+// classify sorts out the files that were found. One that was given by name is never passed over.
+func (l *loader) classify(found, given []string) (scenarioFiles, trees []string) {
+	named := map[string]bool{}
+	for _, path := range given {
+		named[l.disk.Join(path)] = true
 	}
-	if strings.EqualFold(filepath.Ext(path), ".xml") {
-		return xmlTree.MatchString(text.Text)
+	for _, path := range found {
+		switch kind, err := kindOfFile(l.disk, path); {
+		case kind == scenarioFile:
+			scenarioFiles = append(scenarioFiles, path)
+		case kind == treeFile || named[path]:
+			trees = append(trees, path)
+		case err != nil:
+			l.Unchecked = append(l.Unchecked, &source.Error{Message: l.disk.Explain(path, err).Error()})
+		}
 	}
-	root := doc.Parse(text, new(source.Errors))
-	return root != nil && root.Lookup("type").Key != nil && (root.Lookup("children").Key != nil || root.Lookup("child").Key != nil)
+	return scenarioFiles, trees
+}
+
+func (l *loader) scenarioFile(path string) {
+	file, err := scenario.Loader{Disk: l.disk}.Load(path)
+	if !file.NeedsGo {
+		l.add(file, err)
+		return
+	}
+	l.report(path, err)
+	l.treeOfGoFile(path)
+}
+
+func (l *loader) add(file *scenario.File, err error) {
+	l.markRead(file)
+	l.report(file.Path, err)
+	if err == nil {
+		l.Files = append(l.Files, file)
+	}
+}
+
+func (l *loader) markRead(file *scenario.File) {
+	for _, path := range file.Sources {
+		l.read[source.Absolute(path)] = true
+	}
+}
+
+// report keeps a file's errors. The limit on errors is for each file, so that one file cannot hide another.
+func (l *loader) report(path string, err error) {
+	var errs source.Errors
+	errs.Add(source.Pos{}, err)
+	if errs.Full() {
+		errs = append(errs, source.Errorf(source.Pos{}, "%s: %s", path, source.TooManyErrors))
+	}
+	for _, e := range errs {
+		if !l.reported[e.Error()] {
+			l.reported[e.Error()] = true
+			l.errs = append(l.errs, e)
+		}
+	}
 }

@@ -22,3 +22,10 @@ func (p Printer) Lint(findings []lint.Finding, files int) {
 		p.printf("%s\n", p.paint(faint, `to silence a rule on a node, give it "nolint": ["rule-name"], or in XML _nolint="rule-name"`))
 	}
 }
+
+// Unchecked prints why lint could not check some files.
+func (p Printer) Unchecked(reasons source.Errors) {
+	for _, reason := range reasons {
+		p.printf("%s %v\n", p.paint(yellow, "not checked:"), reason)
+	}
+}

@@ -13,7 +13,7 @@ import (
 )
 
 func isXML(path string) bool {
-	return slices.Contains([]string{".xml", ".tree"}, strings.ToLower(filepath.Ext(path)))
+	return slices.Contains([]string{".xml", ".tree", ".btproj"}, strings.ToLower(filepath.Ext(path)))
 }
 
 // buildXML loads a BehaviorTree.CPP tree. Top is nil for a bare tree.
