@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -19,9 +18,13 @@ const (
 	GoldenExt    = ".trace"
 )
 
+const maxSlugBytes = 200
+
 var (
 	scenarioSuffix = regexp.MustCompile(`(?i)\.scenario\.(ya?ml|json)$`)
 	windowsDevice  = regexp.MustCompile(`^(con|prn|aux|nul|com\d|lpt\d)$`)
+	word           = regexp.MustCompile(`[\pL\p{Nd}]+`)
+	wordWithMarks  = regexp.MustCompile(`[\pL\p{Nd}][\pL\p{Nd}\pM]*`)
 )
 
 // IsScenarioFile goes by the name.
@@ -44,16 +47,40 @@ func GoldenDir(disk source.Disk, path string) string {
 	return disk.Join(path, "..", GoldenFolder, Stem(path))
 }
 
+// GoldenPath is where a scenario's golden is, unless it is at its [DistinctGoldenPath].
+func GoldenPath(disk source.Disk, path, name string) string {
+	return disk.Join(GoldenDir(disk, path), Slug(name)+GoldenExt)
+}
+
+// DistinctGoldenPath tells apart names that have one slug but other combining marks, such as काम and कीमा.
+func DistinctGoldenPath(disk source.Disk, path, name string) string {
+	slug := slugWithMarks(name)
+	return disk.Join(GoldenDir(disk, path), withHash(slug, slug)+GoldenExt)
+}
+
 // Slug makes a file name of any text. Where the plain rule gives none that
 // every system can use, a hash of the text completes it.
+// Stored goldens are found by it, so its rule must not change.
 func Slug(name string) string {
-	const longest = 200 // bytes
+	return slugOf(name, word)
+}
+
+func slugWithMarks(name string) string {
+	return slugOf(name, wordWithMarks)
+}
+
+func slugOf(name string, word *regexp.Regexp) string {
 	name = norm.NFC.String(name)
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	slug := strings.Join(words, "-")
-	if slug != "" && len(slug) <= longest && !windowsDevice.MatchString(slug) {
+	slug := strings.Join(word.FindAllString(strings.ToLower(name), -1), "-")
+	if slug != "" && len(slug) <= maxSlugBytes && !windowsDevice.MatchString(slug) {
 		return slug
 	}
-	hash := sha256.Sum256([]byte(name))
-	return strings.TrimPrefix(fmt.Sprintf("%s-%x", strings.ToValidUTF8(slug[:min(len(slug), longest)], ""), hash[:4]), "-")
+	return withHash(slug, name)
+}
+
+// withHash cuts a slug to the limit, and adds a hash of the text.
+func withHash(slug, text string) string {
+	slug = strings.ToValidUTF8(slug[:min(len(slug), maxSlugBytes)], "")
+	hash := sha256.Sum256([]byte(text))
+	return strings.TrimPrefix(fmt.Sprintf("%s-%x", slug, hash[:4]), "-")
 }

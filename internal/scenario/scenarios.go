@@ -9,20 +9,23 @@ import (
 )
 
 func (l *loader) scenarios(v *doc.Value) {
-	names, goldens := map[string]*Scenario{}, map[string]*Scenario{}
+	names := map[string]*Scenario{}
+	goldens := map[[2]string]*Scenario{}
 	for _, item := range list(v) {
 		if l.errs.Full() || l.rescripted > MaxAgentNodes {
 			return
 		}
 		sc := l.scenario(item)
-		switch twin := goldens[sc.Golden]; {
+		slugs := [2]string{sc.Golden, slugWithMarks(sc.Name)} // names that differ in their marks get a golden each
+		switch twin := goldens[slugs]; {
 		case sc.Name == "":
 		case names[sc.Name] != nil:
 			l.errs.Addf(sc.Pos, "the scenario on line %d is also named '%s'", names[sc.Name].Pos.Line, source.Line(sc.Name))
 		case twin != nil && sc.Golden != "":
 			l.errs.Add(sc.Pos, SharedGolden(sc, twin))
 		}
-		names[sc.Name], goldens[sc.Golden] = sc, sc
+		names[sc.Name] = sc
+		goldens[slugs] = sc
 		l.file.Scenarios = append(l.file.Scenarios, sc)
 	}
 }
@@ -48,7 +51,7 @@ func (l *loader) scenario(v *doc.Value) *Scenario {
 		sc.Tags = append(sc.Tags, l.name(tag, "a tag"))
 	}
 	if l.flag(keys["golden"]) {
-		sc.Golden = l.Disk.Join(GoldenDir(l.Disk, f.Path), Slug(sc.Name)+GoldenExt)
+		sc.Golden = GoldenPath(l.Disk, f.Path, sc.Name)
 	}
 	if f.NeedsGo {
 		return sc
