@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 
+	"github.com/rehearse/rehearse/golden"
 	"github.com/rehearse/rehearse/internal/watch"
 )
 
@@ -14,7 +15,8 @@ func (f *testFlags) keepTesting(ctx context.Context, paths []string) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends a long run at once
-	return watch.Run(ctx, paths, func(affected []string) {
+	options := watch.Options{WritesGoldens: f.update || golden.Updating()}
+	return watch.Run(ctx, paths, options, func(affected []string) {
 		if err := f.test(affected); err != nil && !errors.As(err, new(exitStatus)) {
 			printError(err)
 		}
