@@ -47,6 +47,10 @@ Exit status: 0 all is well; 1 a check failed; 2 bad input or usage, or no scenar
 		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			finishWritesOnSignal(cmd)
+			return refuseSharedReport(cmd.Flags())
+		},
 	}
 	root.SetFlagErrorFunc(explainFlag)
 	root.AddCommand(newInit(), newTest(), newTrace(), newExplore(), newLint(), newMutate(), newGraph(), newSchema())

@@ -5,31 +5,110 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
-	"github.com/rehearse/rehearse/internal/source"
+	"github.com/spf13/pflag"
+
+	"github.com/rehearse/rehearse/internal/atomicfile"
+	"github.com/rehearse/rehearse/internal/links"
+	"github.com/rehearse/rehearse/internal/scenario"
 )
 
-// reportFlag is a file to write. It refuses a scenario file, which a forgotten value would otherwise destroy.
+var (
+	errOwnName   = errors.New("that looks like one of your own files; name the report to write")
+	errNotReport = errors.New("that file is not a report of rehearse's, and would be lost; name another, or remove it")
+	errFolder    = errors.New("that is a folder; name the report to write")
+)
+
+// reportFlag is a file to write. It refuses one that a forgotten or mistyped value would destroy.
 type reportFlag struct{ path string }
 
 func (f *reportFlag) Type() string   { return "FILE" }
 func (f *reportFlag) String() string { return "" }
 
 func (f *reportFlag) Set(path string) error {
-	if slices.Contains([]string{".yaml", ".yml", ".json", ".trace"}, strings.ToLower(filepath.Ext(path))) || isTreeXML(path) {
-		return errors.New("that looks like one of your own files; name the report to write")
+	if strings.HasPrefix(path, "-") {
+		return fmt.Errorf("that looks like a flag; name the report to write, or write ./%s for a file of that name", path)
+	}
+	if path != "" {
+		if err := checkReportPath(path); err != nil {
+			return err
+		}
 	}
 	f.path = path
 	return nil
 }
 
-func isTreeXML(path string) bool {
-	file, err := source.Disk{}.Read(path)
-	return err == nil && strings.EqualFold(filepath.Ext(path), ".xml") && !strings.Contains(file.Text, "<testsuite") && strings.Contains(file.Text, "<root")
+// refuseSharedReport catches two flags that name one file, where the second report would replace the first.
+func refuseSharedReport(flags *pflag.FlagSet) (err error) {
+	named := map[string]string{} // by file: the flag
+	flags.Visit(func(flag *pflag.Flag) {
+		report, ok := flag.Value.(*reportFlag)
+		if !ok || report.path == "" || isStream(report.path) {
+			return
+		}
+		file := links.Resolve(report.path)
+		if other, taken := named[file]; taken {
+			err = fmt.Errorf("--%s and --%s both name %s; give each report its own file", other, flag.Name, report.path)
+		}
+		named[file] = flag.Name
+	})
+	return err
+}
+
+// checkReportPath accepts a stream, a new file, an empty file and a report.
+func checkReportPath(path string) error {
+	if isStream(path) {
+		return nil
+	}
+	if hasInputExtension(path) || hasInputExtension(links.Resolve(path)) {
+		return errOwnName
+	}
+	info, err := os.Stat(path)
+	if os.IsPathSeparator(path[len(path)-1]) || err == nil && info.IsDir() {
+		return errFolder
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if info.Size() > 0 {
+		if err := checkIsReport(path); err != nil {
+			return err
+		}
+	}
+	return atomicfile.CheckWritable(path)
+}
+
+func hasInputExtension(path string) bool {
+	return slices.Contains([]string{".yaml", ".yml", ".json", scenario.GoldenExt}, strings.ToLower(filepath.Ext(path)))
+}
+
+// isStream reports whether a path is a device, a pipe or the command's own output. None of them may be read.
+func isStream(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir() && !info.Mode().IsRegular() || ownOutput(path) != nil
+}
+
+// ownOutput returns standard output or error if a path leads to it. Either may be redirected to an ordinary file.
+func ownOutput(path string) *os.File {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil
+	}
+	for _, output := range []*os.File{os.Stdout, os.Stderr} {
+		if open, err := output.Stat(); err == nil && os.SameFile(info, open) {
+			return output
+		}
+	}
+	return nil
 }
 
 // writeReport writes the file that a flag asks for, if it asks for one.
@@ -40,13 +119,31 @@ func writeReport(path string, write func(io.Writer) error) error {
 	var content bytes.Buffer
 	err := write(&content)
 	if err == nil {
-		err = os.MkdirAll(filepath.Dir(path), 0o755)
+		err = checkReportPath(path) // the file may have changed during the run
 	}
 	if err == nil {
-		err = os.WriteFile(path, content.Bytes(), 0o644)
+		err = storeReport(path, content.Bytes())
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	return nil
+}
+
+func storeReport(path string, content []byte) error {
+	if output := ownOutput(path); output != nil {
+		_, err := output.Write(content)
+		return err
+	}
+	// An empty file has nothing to lose, and the program that made it may be holding it open.
+	if info, err := os.Stat(path); err == nil && (info.Size() == 0 || !info.Mode().IsRegular()) {
+		return os.WriteFile(path, content, 0o644)
+	}
+	atomicfile.RemoveLeftovers(filepath.Dir(links.Resolve(path)))
+	err := atomicfile.Replace(path, content)
+	// A file in a folder that cannot be written, or one mounted into a container, can only be written in place.
+	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EBUSY) {
+		return os.WriteFile(path, content, 0o644)
+	}
+	return err
 }
