@@ -33,7 +33,7 @@ func (f *reportFlag) String() string { return "" }
 
 func (f *reportFlag) Set(path string) error {
 	if strings.HasPrefix(path, "-") {
-		return fmt.Errorf("that looks like a flag; name the report to write, or write ./%s for a file of that name", path)
+		return fmt.Errorf("that looks like a flag; name the report, or write ./%s for a file of that name", path)
 	}
 	if path != "" {
 		if err := checkReportPath(path); err != nil {
