@@ -25,6 +25,7 @@ type extra[C any] struct {
 	observe   func(Event)
 	intercept func(Call[C]) Status
 	open      []bool // by node: the junctions whose start the observer has heard
+	hookOwed  bool   // the interceptor has a halt hook or cleanup that it has neither passed on nor answered
 }
 
 // flags is exactly busy during an ordinary tick, which is all that the walk asks.
@@ -66,9 +67,9 @@ func (a *Agent[C]) float64() float64 { return float64(a.extra.pcg.Uint64()>>11) 
 // Tick walks the tree once and returns the root's answer. Now is the time since
 // any fixed start.
 //
-// If a leaf or a halt hook panics, all that is running is halted, the panic
-// goes on, and the agent stays usable. Tick itself panics, naming the node, if
-// a leaf ticks its own agent or answers an invalid status.
+// If a leaf, a halt hook, the observer or the interceptor panics, all that is
+// running is halted, the panic goes on, and the agent stays usable. Tick itself
+// panics, naming the node, if a leaf ticks its own agent or answers an invalid status.
 func (a *Agent[C]) Tick(ctx C, now time.Duration) (status Status) {
 	if a.flags&busy != 0 {
 		a.blame(a.at, "ticked its own agent")

@@ -73,12 +73,29 @@ func (a *Agent[C]) haltOne(ctx C, i int32, why halting) {
 	if n.kind == kindCustom {
 		defer a.forgetState(n)
 	}
-	if a.flags&observed != 0 {
+	hasHook := n.kind == kindAction || n.kind == kindCustom
+	switch {
+	case a.flags&observed == 0:
+	case hasHook:
+		a.reportHaltBeforeHook(ctx, i, why)
+	default:
 		a.reportHalt(i, why)
 	}
-	if n.kind == kindAction || n.kind == kindCustom {
-		a.call(ctx, CallHalt, i)
+	if hasHook {
+		a.callHook(ctx, CallHalt, i)
 	}
+}
+
+// reportHaltBeforeHook calls the halt hook itself if the observer panics, as no later sweep would.
+func (a *Agent[C]) reportHaltBeforeHook(ctx C, i int32, why halting) {
+	reported := false
+	defer func() {
+		if !reported {
+			ignorePanic(func() { a.callHook(ctx, CallHalt, i) })
+		}
+	}()
+	a.reportHalt(i, why)
+	reported = true
 }
 
 // sweep halts all that runs at and below a node. It does not trust the cursors,
@@ -115,12 +132,17 @@ func (a *Agent[C]) haltAfterPanic(ctx C) {
 // sweepAfterPanic passes over hooks that panic too, so that only the first panic is seen.
 func (a *Agent[C]) sweepAfterPanic(ctx C, i, culprit int32) {
 	for swept := false; !swept; {
-		func() {
-			defer func() { _ = recover() }()
+		ignorePanic(func() {
 			a.sweep(ctx, i, halting{CausePanic, culprit})
 			swept = true
-		}()
+		})
 	}
+}
+
+// ignorePanic recovers only a panic of f's own. One that was already under way goes on.
+func ignorePanic(f func()) {
+	defer func() { _ = recover() }()
+	f()
 }
 
 // release ends a reset or a broken tick.

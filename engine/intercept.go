@@ -37,6 +37,11 @@ func (c Call[C]) Node() int { return int(c.node) }
 
 // Proceed makes the call and returns its answer. A halt hook has none.
 func (c Call[C]) Proceed() Status {
+	c.agent.extra.hookOwed = false
+	return c.make()
+}
+
+func (c Call[C]) make() Status {
 	a := c.agent
 	n := &a.tree.nodes[c.node]
 	run := Run[C]{agent: a, ctx: c.ctx, node: c.node, halting: c.Kind == CallHalt}
@@ -65,5 +70,22 @@ func (a *Agent[C]) call(ctx C, kind CallKind, i int32) Status {
 	if a.flags&intercepted != 0 {
 		return a.extra.intercept(call)
 	}
-	return call.Proceed()
+	return call.make()
+}
+
+// callHook calls a halt hook or a cleanup. If the interceptor panics before it
+// has passed the call on, the call is made without it.
+func (a *Agent[C]) callHook(ctx C, kind CallKind, i int32) {
+	if a.flags&intercepted == 0 {
+		a.call(ctx, kind, i)
+		return
+	}
+	a.extra.hookOwed = true
+	defer func() {
+		if a.extra.hookOwed {
+			ignorePanic(func() { Call[C]{Kind: kind, node: i, agent: a, ctx: ctx}.Proceed() })
+		}
+	}()
+	a.call(ctx, kind, i)
+	a.extra.hookOwed = false
 }

@@ -118,5 +118,6 @@ func (a *Agent[C]) reportEnd(ctx C, stop int32, status Status) {
 }
 
 func (a *Agent[C]) reportHalt(i int32, why halting) {
+	a.at = i // a custom node that recovers the observer's panic finds the half-halted branch by this
 	a.extra.observe(Event{Kind: EventHalt, Node: int(i), Now: a.now, Cause: why.cause, By: int(why.by)})
 }

@@ -112,11 +112,11 @@ func (a *Agent[C]) finally(ctx C, i int32) Status {
 	return status
 }
 
-// cleanUp settles the debt first, so that a cleanup which panics is not called again.
+// cleanUp clears the pending flag before it calls the cleanup, so that one which panics is not called again.
 func (a *Agent[C]) cleanUp(ctx C, i int32) {
 	if owed := a.owed(&a.tree.nodes[i]); *owed != 0 {
 		*owed = 0
-		a.call(ctx, CallCleanup, i)
+		a.callHook(ctx, CallCleanup, i)
 	}
 }
 
