@@ -1,10 +1,6 @@
 package engine
 
 import (
-	"bytes"
-	"encoding"
-	"encoding/gob"
-	"errors"
 	"fmt"
 	"reflect"
 )
@@ -22,7 +18,8 @@ type savedMemory []byte
 // To be saved or cloned with its agent, T must implement
 // [encoding.BinaryMarshaler] and [encoding.BinaryUnmarshaler], or be plain
 // data: booleans, numbers, strings, and arrays, slices, maps and structs of
-// them with only exported fields.
+// them with only exported fields. A struct that has the two methods only from
+// an embedded field is saved field by field.
 func State[T, C any](run Run[C]) *T { return recall[T](run, &run.memory().state) }
 
 // Lasting is like [State], but only a reset clears it.
@@ -50,59 +47,6 @@ func recall[T, C any](run Run[C], slot *any) *T {
 	}
 	*slot = value
 	return value
-}
-
-type selfCoding interface {
-	encoding.BinaryMarshaler
-	encoding.BinaryUnmarshaler
-}
-
-func (m savedMemory) decode(into any) error {
-	if own, ok := into.(selfCoding); ok {
-		return own.UnmarshalBinary(bytes.Clone(m))
-	}
-	return gob.NewDecoder(bytes.NewReader(m)).Decode(into)
-}
-
-func encodeMemory(memory any) (savedMemory, error) {
-	switch memory := memory.(type) {
-	case savedMemory:
-		return memory, nil
-	case selfCoding:
-		return memory.MarshalBinary()
-	}
-	if err := checkPlain(reflect.TypeOf(memory).Elem(), map[reflect.Type]bool{}); err != nil {
-		return nil, err
-	}
-	var out bytes.Buffer
-	err := gob.NewEncoder(&out).Encode(memory)
-	return out.Bytes(), err
-}
-
-// checkPlain refuses the types that gob would quietly save only a part of.
-func checkPlain(t reflect.Type, seen map[reflect.Type]bool) error {
-	if seen[t] || isScalar(t) || reflect.PointerTo(t).Implements(reflect.TypeFor[selfCoding]()) {
-		return nil
-	}
-	seen[t] = true
-	switch t.Kind() {
-	case reflect.Array, reflect.Slice:
-		return checkPlain(t.Elem(), seen)
-	case reflect.Map:
-		return errors.Join(checkPlain(t.Key(), seen), checkPlain(t.Elem(), seen))
-	case reflect.Struct:
-		for field := range t.Fields() {
-			if !field.IsExported() {
-				return fmt.Errorf("%v has the unexported field %s: export it, or implement encoding.BinaryMarshaler", t, field.Name)
-			}
-			if err := checkPlain(field.Type, seen); err != nil {
-				return err
-			}
-		}
-		return nil
-	default:
-		return fmt.Errorf("%v is not plain data: implement encoding.BinaryMarshaler", t)
-	}
 }
 
 // cloneMemory copies by assignment where that shares nothing, and by saving otherwise.

@@ -18,7 +18,7 @@ import (
 //	the progress (see progress.go)
 //	the trace: for each stop that answered, 1 + its index and its status; then 0
 //	if the tree has a chance or custom node: the generator's two words
-//	for each custom node, its state and its lasting memory: 0, or 1 + a length and the bytes
+//	for each custom node, its state and its lasting memory: 0, or 1 + a length and the bytes (see memory_encode.go)
 //	a CRC-32 (IEEE, little-endian) of all the above
 //
 // Numbers are varints.
