@@ -137,12 +137,22 @@ type player[C any] struct {
 }
 
 func (b *bench[C]) player(tree *engine.Tree[C], c trial) *player[C] {
-	p := &player[C]{bench: b, tree: tree, trial: c, agent: b.newAgent(tree), ctx: b.newContext(), used: map[string]int{}}
+	return b.playerOf(b.newAgent(tree), tree, c)
+}
+
+func (b *bench[C]) playerOf(agent subject[C], tree *engine.Tree[C], c trial) *player[C] {
+	p := &player[C]{bench: b, tree: tree, trial: c, ctx: b.newContext(), used: map[string]int{}}
 	eachNode(tree.Spec(), func(s *engine.Spec) { p.cleanup = append(p.cleanup, s.Cleanup) })
-	p.agent.Seed(c.seed, 0)
-	p.agent.Observe(p.observe)
-	p.agent.Intercept(p.intercept)
+	agent.Seed(c.seed, 0)
+	p.drive(agent)
 	return p
+}
+
+// drive has the player go on with this agent.
+func (p *player[C]) drive(agent subject[C]) {
+	p.agent = agent
+	agent.Observe(p.observe)
+	agent.Intercept(p.intercept)
 }
 
 func (p *player[C]) observe(e engine.Event) {

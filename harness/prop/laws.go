@@ -29,8 +29,9 @@ func Composite[C any](name string, build func(children ...engine.Node[C]) engine
 
 // CheckLaws checks the engine's eight laws on random trees of built-in nodes
 // and your own, with random answers and schedules. Your nodes are given contexts
-// from newContext; the leaves are scripted. A failure names the law, and shows
-// the smallest case found as a scenario file.
+// from newContext; the leaves are scripted. It also checks that an agent can be
+// saved and cloned after any step, and that the copy goes on as the agent would.
+// A failure names the law, and shows the smallest case found as a scenario file.
 func CheckLaws[C any](t rapid.TB, newContext func() C, custom ...Custom[C]) {
 	t.Helper()
 	if newContext == nil || slices.ContainsFunc(custom, func(c Custom[C]) bool { return c.name == "" || c.build == nil }) {
@@ -70,6 +71,7 @@ var lawNames = [...]string{
 	"law 6 (agents are independent and deterministic)",
 	"law 7 (no node is ticked twice in a tick)",
 	"law 8 (memory belongs to a position)",
+	lawOfCopies: "memory must survive a snapshot and a clone",
 }
 
 type breach struct {
@@ -96,7 +98,7 @@ func (b *bench[C]) try(c trial) (found *breach) {
 	if found = audit(outlineOf(tree), alone); found != nil {
 		return found
 	}
-	for _, law := range []func(trial, []beat) *breach{b.independent, b.resets, b.positions} {
+	for _, law := range []func(trial, []beat) *breach{b.independent, b.resets, b.positions, b.copies} {
 		if found = law(c, alone); found != nil {
 			break
 		}

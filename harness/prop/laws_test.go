@@ -93,6 +93,25 @@ var lawful = []Custom[*world]{
 	}),
 }
 
+// forgetful saves nothing of itself.
+type forgetful int
+
+func (forgetful) MarshalBinary() ([]byte, error) { return nil, nil }
+func (*forgetful) UnmarshalBinary([]byte) error  { return nil }
+
+// keeping is a decorator that ticks its child while its State allows it.
+func keeping[T any](allows func(*world, *T) bool) Custom[*world] {
+	tick := func(w *world, r engine.Run[*world]) engine.Status {
+		if !allows(w, engine.State[T](r)) {
+			return engine.Failure
+		}
+		return r.Tick(0)
+	}
+	return Decorator("keeper", func(child node) node {
+		return engine.Custom(engine.Rule[*world]{Type: "keeper", Tick: tick}, child)
+	})
+}
+
 // faulty is an agent that misreports its events, or resets badly.
 type faulty struct {
 	*engine.Agent[*world]
@@ -224,6 +243,25 @@ var _ = Describe("CheckLaws", func() {
 				return engine.Custom(engine.Rule[*world]{Type: "off by one", Tick: func(_ *world, r engine.Run[*world]) engine.Status { return r.Tick(1) }}, child)
 			}),
 		})),
+	)
+
+	DescribeTable("fails a node whose memory does not survive a copy",
+		func(keeper Custom[*world], why string) {
+			said := failureOf(func(t rapid.TB) { CheckLaws(t, newWorld, keeper) })
+			Expect(said).To(HavePrefix("memory must survive a snapshot and a clone: at step"))
+			Expect(said).To(ContainSubstring(why))
+		},
+		Entry("memory that cannot be saved", keeping(func(*world, *struct{ ticks int }) bool { return true }),
+			"(keeper) cannot be saved: struct { ticks int } has the unexported field ticks"),
+		Entry("a loss that changes an answer", keeping(func(_ *world, f *forgetful) bool {
+			*f++
+			return *f < 2
+		}), "an agent restored from a snapshot after each step:"),
+		Entry("a loss that changes only the context", keeping(func(w *world, f *forgetful) bool {
+			*f++
+			w.hp = int(*f)
+			return true
+		}), "leaves the context as"),
 	)
 
 	It("shows where a node panicked", func() {
