@@ -21,6 +21,23 @@ func parseJSON(file *source.File, errs *source.Errors) *Value {
 	return value
 }
 
+const noComments = "JSON has no comments: remove this one, or use a .yaml file, where a comment starts with #"
+
+// findJSONComment returns an error if the file is JSON up to a // or /* comment.
+func findJSONComment(file *source.File) error {
+	syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(file.Text), new(json.RawMessage)))
+	if !ok {
+		return nil
+	}
+	at := max(0, int(syntax.Offset)-1)
+	rest := file.Text[at:]
+	isComment := strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "/*")
+	if !isComment {
+		return nil
+	}
+	return source.Errorf(file.At(at), noComments)
+}
+
 func explainJSON(file *source.File, err error) error {
 	syntax, ok := errors.AsType[*json.SyntaxError](err)
 	if !ok {
@@ -32,7 +49,7 @@ func explainJSON(file *source.File, err error) error {
 	case strings.Contains(syntax.Error(), "max depth"):
 		return source.Errorf(file.At(at), tooNested, MaxNesting)
 	case strings.HasPrefix(rest, "/"), strings.HasPrefix(rest, "#"):
-		hint = "; JSON has no comments, but a .yaml file may"
+		return source.Errorf(file.At(at), noComments)
 	case strings.HasSuffix(before, ",") && strings.ContainsAny(rest[:1], "]}"):
 		hint = "; JSON allows no comma after the last item"
 	case strings.HasPrefix(rest, "'"), strings.HasPrefix(rest, "“"):

@@ -42,6 +42,9 @@ var _ = Describe("Parse", func() {
 		Entry("merge keys, where own keys and then earlier maps win", "f",
 			"{a: 1, <<: [{a: 2, b: 2}, {b: 3, c: 3}]}", `{"a":1,"b":2,"c":3}`),
 		Entry("document markers", "f", "---\na: 1\n...\n---\n", `{"a":1}`),
+		Entry("the directive of YAML 1.2", "f", "# first\n\n%YAML 1.2 # why\n---\na: 1", `{"a":1}`),
+		Entry("text that looks like that directive", "f", "\"a\n%YAML 1.2\"", `"a %YAML 1.2"`),
+		Entry("a .jsonc file with no comment", "f.jsonc", `{"a": "// b"}`, `{"a":"// b"}`),
 		Entry("JSON's surrogate pairs and tabs", "F.JSON", "{\n\t\"a\": \"\\ud83d\\ude00\"}", `{"a":"😀"}`),
 		Entry("JSON's numbers as they are written", "f.json", "[1700000000012.5, 1e999]", "[1700000000012.5,1e999]"),
 	)
@@ -73,6 +76,11 @@ var _ = Describe("Parse", func() {
 		Entry("a merge of no map", "f", "<<: 1", ":1:5:", "merges maps"),
 		Entry("a last comma in JSON", "f.json", "[1,\n]", ":2:1:", "no comma after the last item"),
 		Entry("a comment in JSON", "f.json", "// tree\n{}", ":1:1:", "JSON has no comments"),
+		Entry("a comment in a .jsonc file", "f.jsonc", `{"a": 1, /* b */ "c": 2}`, ":1:10:", "JSON has no comments"),
+		Entry("a comment in JSON by another name", "f.tree", "{ // a\n\"b\": 1}", ":1:3:", "JSON has no comments"),
+		Entry("a // comment in YAML", "f.yaml", "// tree\na: 1", ":2:2:", "a comment in YAML starts with #"),
+		Entry("a mistake below a directive", "f", "%YAML 1.2\n---\na: 1\na: 2", ":4:1:", "the first is on line 3"),
+		Entry("a later YAML", "f", "%YAML 1.21\n---\na: 1", ":1:1:", "1.1 and 1.2"),
 		Entry("JSON cut short", "f.json", `{"a": [`, ":1:7:", "unexpected end"),
 
 		Entry("an alias bomb", "f", aliasBomb(), ":18:", "limit of 1000000 values"),
@@ -84,6 +92,18 @@ var _ = Describe("Parse", func() {
 	)
 })
 
+var _ = DescribeTable("The limit on values allows a tree of about", func(name, head, leaf, tail string, nodes int) {
+	// The limit is checked first. The stray bracket then spares the test a long parse.
+	tree := func(leaves int) string { return "]" + head + strings.Repeat(leaf, leaves) + tail }
+	Expect(parse(name, tree(nodes-2))).Error().To(MatchError(ContainSubstring("this is not valid")))
+	Expect(parse(name, tree(nodes))).Error().To(MatchError(ContainSubstring("limit of 600000 values")))
+},
+	Entry("120,000 nodes in JSON", "f.json",
+		`{"type":"sequence","children":[`, `{"type":"action","name":"a"},`, `{"type":"wait","ms":1}]}`, 120_000),
+	Entry("200,000 nodes in YAML without braces", "f.yaml",
+		"type: sequence\nchildren:\n", "- type: action\n  name: a\n", "", 200_000),
+)
+
 var _ = Describe("A scalar", func() {
 	DescribeTable("is a duration, exactly", func(text string, want time.Duration) {
 		Expect(doc.Word(text).Duration()).To(Equal(want))
@@ -92,6 +112,9 @@ var _ = Describe("A scalar", func() {
 		Entry(nil, "0.1 s", 100*time.Millisecond),
 		Entry(nil, "300\u00a0MS", 300*time.Millisecond),
 		Entry(nil, "1m 30s", 90*time.Second),
+		Entry(nil, "1 m 30 s", 90*time.Second),
+		Entry(nil, "1_000", time.Second),
+		Entry(nil, "1_0_0ms", 100*time.Millisecond),
 		Entry(nil, "010", 10*time.Millisecond),
 		Entry(nil, "1e3", time.Second),
 		Entry(nil, "1700000000012.5", 1700000000012500*time.Microsecond),
@@ -102,10 +125,19 @@ var _ = Describe("A scalar", func() {
 	},
 		Entry(nil, "-1", "cannot be negative"),
 		Entry(nil, "1,5s", "such as 1.5s"),
+		Entry(nil, "1__000", "such as 1.5s"),
 		Entry(nil, "1 000", "such as 1.5s"),
 		Entry(nil, "1e300", "292 years"),
 		Entry(nil, ".nan", "want a duration"),
 	)
+
+	It("with grouped digits is a number where one is wanted, but does not look like one", func() {
+		Expect(doc.Word("-1_000.5").Number()).To(Equal(-1000.5))
+		Expect(doc.Word("1_000").LooksNumeric()).To(BeFalse())
+		Expect(doc.Word("1_000").LooksGrouped()).To(BeTrue())
+		Expect(doc.Word("1000").LooksGrouped()).To(BeFalse())
+		Expect(doc.String("1_000").LooksGrouped()).To(BeFalse())
+	})
 
 	It("is a number in decimal, quoted or not, and finite", func() {
 		Expect(doc.Word("010").Number()).To(Equal(10.0))

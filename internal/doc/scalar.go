@@ -10,9 +10,11 @@ import (
 )
 
 var (
-	decimal   = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
-	notFinite = regexp.MustCompile(`(?i)^[-+]?\.(inf|nan)$`)
-	unitSpace = regexp.MustCompile(`(\d\.?)[\s\p{Zs}]+(\pL)|(\pL)[\s\p{Zs}]+(\d)`)
+	decimal    = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
+	notFinite  = regexp.MustCompile(`(?i)^[-+]?\.(inf|nan)$`)
+	grouped    = regexp.MustCompile(`\d+(_\d+)+`)
+	beforeUnit = regexp.MustCompile(`([\d.])[\s\p{Zs}]+(\pL)`)
+	afterUnit  = regexp.MustCompile(`(\pL)[\s\p{Zs}]+([\d.])`)
 )
 
 // LooksNumeric reports whether a scalar is written as a number, even one out of range.
@@ -20,9 +22,22 @@ func (v *Value) LooksNumeric() bool {
 	return v.Kind == Scalar && (decimal.MatchString(v.Text) || notFinite.MatchString(v.Text))
 }
 
-// Number reads a finite decimal number, quoted or not. "010" is ten.
+// LooksGrouped reports whether a plain scalar is a number with "_" between its
+// digits. Such as 1_000 is read where a number is wanted, but does not look numeric.
+func (v *Value) LooksGrouped() bool {
+	return v.Kind == Scalar && !v.Quoted && !v.LooksNumeric() && decimal.MatchString(v.Ungrouped())
+}
+
+// Ungrouped returns the text without the spaces round it, and without each "_" between two digits.
+func (v *Value) Ungrouped() string {
+	return grouped.ReplaceAllStringFunc(strings.TrimSpace(v.Text), func(digits string) string {
+		return strings.ReplaceAll(digits, "_", "")
+	})
+}
+
+// Number reads a finite decimal number, quoted or not. "010" is ten, and "1_000" a thousand.
 func (v *Value) Number() (float64, error) {
-	text := strings.TrimSpace(v.Text)
+	text := v.Ungrouped()
 	if v.Kind == Scalar && decimal.MatchString(text) {
 		if number, err := strconv.ParseFloat(text, 64); err == nil {
 			return number, nil
@@ -56,7 +71,8 @@ func (v *Value) Bool() (bool, error) {
 
 // Duration reads "1.5s", "300 ms" or a number of milliseconds, exactly.
 func (v *Value) Duration() (time.Duration, error) {
-	text := unitSpace.ReplaceAllString(strings.ToLower(strings.TrimSpace(v.Text)), "$1$2$3$4")
+	text := beforeUnit.ReplaceAllString(strings.ToLower(v.Ungrouped()), "$1$2")
+	text = afterUnit.ReplaceAllString(text, "$1$2")
 	if number, err := v.Number(); err == nil {
 		if strings.Contains(text, "e") {
 			text = strconv.FormatFloat(number, 'f', -1, 64)

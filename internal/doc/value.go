@@ -3,6 +3,7 @@ package doc
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/rehearse/rehearse/internal/source"
@@ -50,10 +51,20 @@ func Parse(file *source.File, errs *source.Errors) *Value {
 	case countValues(file.Text) > MaxValues:
 		errs.Addf(source.Pos{File: file}, "the file has more than the limit of %d values; split it", MaxValues)
 		return nil
-	case strings.EqualFold(filepath.Ext(file.Name), ".json"):
+	case hasExtension(file, ".json"):
 		return parseJSON(file, errs)
+	case hasExtension(file, ".jsonc", ".json5"):
+		// YAML would take some comments for part of a key or a value.
+		if comment := findJSONComment(file); comment != nil {
+			errs.Add(file.At(0), comment)
+			return nil
+		}
 	}
 	return parseYAML(file, errs)
+}
+
+func hasExtension(file *source.File, extensions ...string) bool {
+	return slices.Contains(extensions, strings.ToLower(filepath.Ext(file.Name)))
 }
 
 // countValues goes by punctuation, as a parser takes hundreds of bytes for each

@@ -54,7 +54,7 @@ func (v *Value) Flow() string {
 
 func (v *Value) scalar() string {
 	switch text := strings.ToValidUTF8(v.Text, "\uFFFD"); {
-	case !v.Quoted && bareWord.MatchString(text),
+	case !v.Quoted && (bareWord.MatchString(text) || v.LooksNumeric() || v.LooksGrouped()),
 		harmless.MatchString(text) && !reserved.MatchString(text) && strings.Count(text, "(") == strings.Count(text, ")"):
 		return text
 	case strings.Contains(text, `"`) && !strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) }):

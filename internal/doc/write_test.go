@@ -52,6 +52,15 @@ func anyValue(r *rand.Rand, depth int) (value, want *doc.Value) {
 	return value, want
 }
 
+// meaning is all that decides the type and the value of a variable.
+func meaning(v *doc.Value) []any {
+	if v.Kind != doc.Scalar {
+		return []any{v.Kind}
+	}
+	isBool := strings.EqualFold(v.Text, "true") && !v.Quoted
+	return []any{v.Text, isBool, v.LooksNumeric() && !v.Quoted, v.LooksGrouped()}
+}
+
 var _ = Describe("Writing YAML", func() {
 	It("reads back the same, for any text in any place", func() {
 		r := rand.New(rand.NewPCG(1, 2))
@@ -59,6 +68,23 @@ var _ = Describe("Writing YAML", func() {
 			value, want := anyValue(r, 3)
 			for _, text := range []string{value.YAML(), value.Flow()} {
 				Expect(string(mustParse("f", text).AppendJSON(nil))).To(Equal(string(want.AppendJSON(nil))), text)
+			}
+		}
+	})
+
+	It("keeps the text and the type of every scalar, plain or quoted", func() {
+		pieces := []string{"", "-", "+", ".", "_", "0", "5", "e", "x", ":", "inf", "NaN", "true", "No", "ms", "1_0"}
+		r := rand.New(rand.NewPCG(3, 4))
+		for range 3000 {
+			var text strings.Builder
+			for range 1 + r.IntN(4) {
+				text.WriteString(pieces[r.IntN(len(pieces))])
+			}
+			for _, written := range []string{text.String(), `"` + text.String() + `"`} {
+				if file, err := parse("f", "x: "+written); err == nil {
+					again := mustParse("f", file.YAML())
+					Expect(meaning(again.Fields[0].Value)).To(Equal(meaning(file.Fields[0].Value)), written)
+				}
 			}
 		}
 	})

@@ -3,6 +3,7 @@ package doc
 import (
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,8 +12,20 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
+// version12 matches a %YAML 1.2 directive, with the comments, markers and other directives before it.
+var version12 = regexp.MustCompile(`\A((?:(?:%.*|(?:---|\.\.\.)?[ \t]*(?:#.*)?)\n)*%YAML[ \t]+1\.)2\b`)
+
+// withVersion11 changes the directive to the only one that the parser takes. The
+// parser reads the text alike under either, and no position moves.
+func withVersion11(text string) string {
+	if !strings.Contains(text, "%YAML") {
+		return text
+	}
+	return version12.ReplaceAllString(text, "${1}1")
+}
+
 func parseYAML(file *source.File, errs *source.Errors) *Value {
-	in := yaml.NewDecoder(strings.NewReader(file.Text))
+	in := yaml.NewDecoder(strings.NewReader(withVersion11(file.Text)))
 	var root *yaml.Node
 	for {
 		var document yaml.Node
@@ -64,6 +77,10 @@ func explainYAML(file *source.File, err error) error {
 		hint = "; a colon here or just above has a no-break space after it, and YAML needs a plain one"
 	case strings.HasPrefix(line, "```"):
 		hint = "; remove the Markdown fence"
+	case strings.Contains(load.Message, "incompatible YAML"):
+		hint = "; the versions that can be read are 1.1 and 1.2"
+	case slashComment.MatchString(line) || slashComment.MatchString(file.Line(pos.Line-1)):
+		hint = "; " + slashHint
 	case strings.Contains(line, " !") && strings.Contains(load.Message+load.ContextMsg, "tag"):
 		hint = "; " + bangHint
 	case strings.Contains(line, "$.child"):
@@ -75,6 +92,14 @@ func explainYAML(file *source.File, err error) error {
 	}
 	return source.Errorf(pos, "this is not valid YAML: %s%s", load.Message, hint)
 }
+
+var (
+	slashComment = regexp.MustCompile(`(^|\s)/[/*]`)
+	// YAML reads such a comment as the start of the key that follows it.
+	commentInKey = regexp.MustCompile(`^/[/*](\s|.*")`)
+)
+
+const slashHint = "// and /* do not start a comment: JSON has no comments, and a comment in YAML starts with #"
 
 const bangHint = "YAML reads a leading '!' as a tag: write 'not' in its place, or put the expression in quotes"
 
@@ -181,6 +206,8 @@ func (r *yamlReader) fields(v *Value, members []*Value) {
 		switch key := members[i]; {
 		case key.Kind == List || key.Kind == Map:
 			r.stop(key.Pos, "a key must be a name, not %s", key.Describe())
+		case !key.Quoted && commentInKey.MatchString(key.Text):
+			r.stop(key.Pos, "%s", slashHint)
 		case key.Text == "<<" && !key.Quoted:
 			merged = append(merged, members[i+1].Each()...)
 		default:
