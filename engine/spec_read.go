@@ -2,9 +2,11 @@ package engine
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"slices"
+	"unicode/utf16"
 )
 
 const missingNode = `want a node here, such as {"type": "action", "name": "walk"}`
@@ -14,8 +16,9 @@ var commonKeys = []string{"type", "name", "nolint"}
 // UnmarshalJSON reads a node and all below it. Built-in types and their keys
 // are read in any letter case, with or without "-" and "_", and numbers may be
 // quoted. It reports every unknown key and bad value, as a [BuildErrors].
+// Called directly, it also reads a file that begins with a byte order mark.
 func (s *Spec) UnmarshalJSON(data []byte) error {
-	r := specReader{in: json.NewDecoder(bytes.NewReader(data))}
+	r := specReader{in: json.NewDecoder(bytes.NewReader(plainUTF8(data)))}
 	r.in.UseNumber() // a stray 1e999 is a mistake to report, not the end of the reading
 	*s = Spec{}
 	if err := r.spec(s, nil); err != nil {
@@ -25,6 +28,24 @@ func (s *Spec) UnmarshalJSON(data []byte) error {
 		return r.errs
 	}
 	return nil
+}
+
+// plainUTF8 removes a byte order mark, and converts the UTF-16 that one announces.
+func plainUTF8(data []byte) []byte {
+	var order binary.ByteOrder
+	switch {
+	case bytes.HasPrefix(data, []byte{0xff, 0xfe}):
+		order = binary.LittleEndian
+	case bytes.HasPrefix(data, []byte{0xfe, 0xff}):
+		order = binary.BigEndian
+	default:
+		return bytes.TrimPrefix(data, []byte("\ufeff"))
+	}
+	units := make([]uint16, len(data)/2)
+	for i := range units {
+		units[i] = order.Uint16(data[2*i:])
+	}
+	return []byte(string(utf16.Decode(units[1:])))
 }
 
 // specReader collects mistakes in errs. The errors it returns are those that end the reading.
@@ -39,11 +60,21 @@ type specField struct {
 }
 
 func (r *specReader) spec(s *Spec, at *route) error {
+	first, err := r.in.Token()
+	if err != nil {
+		return err
+	}
+	return r.specFrom(first, s, at)
+}
+
+// specFrom reads a node whose first token has been taken.
+func (r *specReader) specFrom(first json.Token, s *Spec, at *route) error {
 	if at.levels() > MaxDepth {
 		return BuildErrors{{Path: "$", Reason: tooDeep}}
 	}
-	if opened, err := r.open('{', at, missingNode); !opened {
-		return err
+	if first != json.Delim('{') {
+		r.errs.add(at, BuildError{Reason: missingNode})
+		return r.skip(first)
 	}
 	var fields []specField
 	for r.in.More() {
@@ -64,6 +95,9 @@ func (r *specReader) spec(s *Spec, at *route) error {
 		if err != nil {
 			return err
 		}
+		if fold(field.key) == "children" && s.Children == nil {
+			continue // an empty list is the same as no key
+		}
 		fields = append(fields, field)
 	}
 	r.fill(s, fields, at)
@@ -71,13 +105,8 @@ func (r *specReader) spec(s *Spec, at *route) error {
 	return err
 }
 
-// open enters an object or a list. Any other value is reported and skipped.
-func (r *specReader) open(want json.Delim, at *route, reason string) (opened bool, err error) {
-	token, err := r.in.Token()
-	if err != nil || token == want {
-		return err == nil, err
-	}
-	r.errs.add(at, BuildError{Reason: reason})
+// skip passes over the rest of the value that begins with a token.
+func (r *specReader) skip(token json.Token) (err error) {
 	for depth := 0; err == nil; token, err = r.in.Token() {
 		switch token {
 		case json.Delim('{'), json.Delim('['):
@@ -89,12 +118,21 @@ func (r *specReader) open(want json.Delim, at *route, reason string) (opened boo
 			break
 		}
 	}
-	return false, err
+	return err
 }
 
+// children reads a list of nodes, or one node in place of a list.
 func (r *specReader) children(s *Spec, at *route) error {
-	if opened, err := r.open('[', at, "children must be a list"); !opened {
+	first, err := r.in.Token()
+	switch {
+	case err != nil:
 		return err
+	case first == json.Delim('{'):
+		s.Children = []*Spec{{}}
+		return r.specFrom(first, s.Children[0], at.down(0))
+	case first != json.Delim('['):
+		r.errs.add(at, BuildError{Reason: "children must be a list"})
+		return nil
 	}
 	for r.in.More() {
 		child := new(Spec)
@@ -103,7 +141,7 @@ func (r *specReader) children(s *Spec, at *route) error {
 		}
 		s.Children = append(s.Children, child)
 	}
-	_, err := r.in.Token()
+	_, err = r.in.Token()
 	return err
 }
 

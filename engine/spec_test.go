@@ -30,6 +30,12 @@ var _ = Describe("a spec in JSON", func() {
 		Entry("a zero duration", `{"type":"wait","ms":0}`, `{"type":"wait","ms":0}`),
 		Entry("an exponent", `{"type":"wait","ms":1.5e3}`, `{"type":"wait","ms":1500}`),
 		Entry("a unit", `{"type":"wait","ms":"1.5s"}`, `{"type":"wait","ms":1500}`),
+		Entry("several units", `{"type":"wait","ms":"1 m 30s"}`, `{"type":"wait","ms":90000}`),
+		Entry("grouped digits", `{"type":"wait","ms":"1_000"}`, `{"type":"wait","ms":1000}`),
+		Entry("yes", `{"type":"reactiveSequence","haltFirst":"Yes"}`, `{"type":"reactiveSequence","haltFirst":true}`),
+		Entry("off", `{"type":"reactiveSequence","haltFirst":"off"}`, `{"type":"reactiveSequence"}`),
+		Entry("one node in place of a list", `{"children":{"type":"wait","ms":1},"type":"sequence"}`,
+			`{"type":"sequence","children":[{"type":"wait","ms":1}]}`),
 		Entry("a quoted number", `{"type":"repeat","times":"3"}`, `{"type":"repeat","times":3}`),
 		Entry("1e999", `{"type":"retry","times":1e999}`, `{"type":"retry","times":"Infinity"}`),
 		Entry(".inf", `{"type":"retry","times":".inf"}`, `{"type":"retry","times":"Infinity"}`),
@@ -47,6 +53,10 @@ var _ = Describe("a spec in JSON", func() {
 		},
 		Entry("an unknown key and a missing one", `{"type":"invert","child":{"type":"wait","sm":1}}`,
 			"$.child: wait has no key 'sm'", "$.child: wait needs the key 'ms'"),
+		Entry("a mistake in a node that stands for a list", `{"type":"sequence","children":{"type":"wait"}}`,
+			"$.children[0]: wait needs the key 'ms'"),
+		Entry("digits grouped by a space", `{"type":"wait","ms":"1 000"}`,
+			`$: ms: want a number of milliseconds, at most 292 years' worth, got "1 000"`),
 		Entry("a key twice", `{"type":"wait","ms":1,"MS":2}`, "$: the key 'ms' is given twice"),
 		Entry("a custom type's child twice", `{"type":"own","child":{},"Child":{}}`, "$: the key 'child' is given twice"),
 		Entry("bad values", `{"type":"sequence","children":[{"type":"repeat","times":1.5},{"type":"chance","p":"half"},
@@ -57,11 +67,21 @@ var _ = Describe("a spec in JSON", func() {
 			`$.children[3]: name: want a single value, got ["a"]`,
 			`$.children[4]: ms: want a number of milliseconds, at most 292 years' worth, got "1e99"`),
 		Entry("values that are no nodes, and what follows them",
-			`{"type":"sequence","children":[1e999,[{"a":[]}],{"type":"selector","children":{"a":1}},{"type":"wait"}]}`,
+			`{"type":"sequence","children":[1e999,[{"a":[]}],{"type":"selector","children":1},{"type":"wait"}]}`,
 			`$.children[0]: want a node here, such as {"type": "action", "name": "walk"}`,
 			`$.children[1]: want a node here, such as {"type": "action", "name": "walk"}`,
 			"$.children[2]: children must be a list",
 			"$.children[3]: wait needs the key 'ms'"),
+	)
+
+	DescribeTable("is read after a byte order mark", func(text string) {
+		var spec engine.Spec
+		Expect(spec.UnmarshalJSON([]byte(text))).To(Succeed())
+		Expect(spec).To(Equal(engine.Spec{Type: "a"}))
+	},
+		Entry("UTF-8", "\ufeff"+`{"type":"a"}`),
+		Entry("UTF-16, low byte first", "\xff\xfe"+strings.Join(strings.Split(`{"type":"a"}`, ""), "\x00")+"\x00"),
+		Entry("UTF-16, high byte first", "\xfe\xff\x00"+strings.Join(strings.Split(`{"type":"a"}`, ""), "\x00")),
 	)
 
 	It("is refused when it is cut short", func() {

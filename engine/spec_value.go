@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 )
 
 // set reads the value of one of the spec's own keys.
@@ -46,11 +48,19 @@ func (s *Spec) set(key string, raw json.RawMessage) (err error) {
 	case "p":
 		s.P, err = readNumber(text)
 	case "haltFirst":
-		if s.HaltFirst = strings.EqualFold(text, "true"); !s.HaltFirst && !strings.EqualFold(text, "false") {
-			err = fmt.Errorf("want true or false, got %q", text)
-		}
+		s.HaltFirst, err = readFlag(text)
 	}
 	return err
+}
+
+func readFlag(text string) (bool, error) {
+	switch strings.ToLower(text) {
+	case "true", "yes", "on":
+		return true, nil
+	case "false", "no", "off":
+		return false, nil
+	}
+	return false, fmt.Errorf("want true or false, got %q", text)
 }
 
 // readNumber lets a number that is too large become infinite, as JavaScript does.
@@ -78,15 +88,13 @@ func readCount(text string, unlimited ...string) (int, error) {
 	return int(max(number, math.MinInt32)), nil
 }
 
-// readDuration reads milliseconds exactly. It also takes a unit, as in "1.5s".
+// readDuration reads milliseconds exactly. It also takes units, as in "1.5s" and "1m 30s".
 func readDuration(text string) (time.Duration, error) {
-	exact := strings.ToLower(strings.TrimSpace(text))
+	exact := withoutDigitSeparators(strings.ToLower(strings.TrimSpace(text)))
 	number, err := readNumber(exact)
 	switch {
 	case err != nil:
-		if amount, unit, spaced := strings.Cut(exact, " "); spaced && strings.Trim(unit, " nuµmsh") == "" {
-			exact = amount + strings.TrimSpace(unit)
-		}
+		exact = withoutUnitSpaces(exact)
 	case strings.Contains(exact, "e"):
 		exact = strconv.FormatFloat(number, 'f', -1, 64) + "ms"
 	default:
@@ -97,4 +105,32 @@ func readDuration(text string) (time.Duration, error) {
 		return 0, fmt.Errorf("want a number of milliseconds, at most 292 years' worth, got %q", text)
 	}
 	return d, nil
+}
+
+// withoutDigitSeparators removes each "_" that stands between two digits.
+func withoutDigitSeparators(text string) string {
+	return joinWhere(strings.Split(text, "_"), "_", func(before, after rune) bool {
+		return unicode.IsDigit(before) && unicode.IsDigit(after)
+	})
+}
+
+// withoutUnitSpaces removes the spaces between a unit and a number.
+func withoutUnitSpaces(text string) string {
+	return joinWhere(strings.Fields(text), " ", func(before, after rune) bool {
+		return unicode.IsLetter(before) != unicode.IsLetter(after)
+	})
+}
+
+// joinWhere is strings.Join, but leaves the separator out between characters that may touch.
+func joinWhere(parts []string, separator string, mayTouch func(before, after rune) bool) string {
+	var out strings.Builder
+	for i, part := range parts {
+		before, _ := utf8.DecodeLastRuneInString(out.String())
+		after, _ := utf8.DecodeRuneInString(part)
+		if i > 0 && !mayTouch(before, after) {
+			out.WriteString(separator)
+		}
+		out.WriteString(part)
+	}
+	return out.String()
 }
