@@ -9,37 +9,46 @@ func Scenario() []byte {
 		"go":           flag().about("The file needs Go code, so only a Go test runs it."),
 		"vars":         values().about("Variables and their first values, one copy for each agent."),
 		"shared":       values().about("Variables with one copy for all agents."),
-		"agents":       anyOf(whole(1), list(name())).about("A list of names, or a count."),
+		"agents":       agents().about("A list of names, or a count."),
 		"leaves":       table(ref("script")).about("A script for each leaf name."),
 		"default_leaf": ref("script").about("The script of every other leaf."),
-		"dt":           duration().about("The clock's step. 100ms by default."),
-		"seed":         whole(0).about("Seeds the rolls of chance nodes."),
-		"invariants":   anyOf(list(invariant()), typed("null")).about("What must hold after every tick."),
-		"explore":      anyOf(explore(), typed("null")).about("The inputs that rehearse explore may choose."),
+		"dt":           clockStep().about("The clock's step. 100ms by default."),
+		"seed":         seed().about("Seeds the rolls of chance nodes."),
+		"invariants":   orNothing(list(invariant())).about("What must hold after every tick."),
+		"explore":      orNothing(explore()).about("The inputs that rehearse explore may choose."),
 		"btcpp":        btcpp().about("How to read and tick a BehaviorTree.CPP tree."),
-		"scenarios":    anyOf(list(scenario()), typed("null")),
+		"scenarios":    orNothing(list(scenario())),
 	})
 	// Go code may bring node types of its own, or the whole tree.
 	tree := &schema{If: typed("object"), Then: ref("node")}
-	file.If = &schema{Properties: properties{"go": {Const: new(true)}}, Required: []string{"go"}}
+	file.If = having("go")
+	file.If.Properties = properties{"go": anyOf(&schema{Const: new(true)}, plainWords("true", "yes", "on"))}
 	file.Else = &schema{Properties: properties{"tree": tree, "trees": table(tree)}, Required: []string{"tree"}}
 	return encode("rehearse scenario file", file, properties{"node": node(), "script": script(), "step": step(), "expect": expect()})
 }
 
-func values() *schema     { return table(name()) }
+func values() *schema     { return table(scalar()) }
 func expression() *schema { return typed("string", "boolean") }
 func answer() *schema     { return anyOf(words("success", "failure", "running"), flag()) }
 
+// agents takes a lone number for a count, never for a name.
+func agents() *schema {
+	names := someOf(name())
+	names.Not = typed("number")
+	return anyOf(fromOne(), names)
+}
+
 func script() *schema {
-	answers := func() *schema { return anyOf(list(answer()), expression()) }
+	answers := func() *schema { return anyOf(someOf(answer()), expression()) }
 	effects := func(when string) *schema {
 		return list(typed("string")).about("Statements such as hp -= 1, run " + when + ".")
 	}
+	outcome := anyOf(words("success", "failure"), flag())
 	form := object(properties{
 		"answers":      answers().about("A status, an expression, or a list with one status for each call."),
 		"cycle":        flag().about("Wrap round at the end of a list."),
 		"takes":        duration().about("Run for this long."),
-		"then":         list(answer()).about("How each attempt ends. Success by default."),
+		"then":         someOf(outcome).about("How each attempt ends. Success by default."),
 		"succeed_when": expression(),
 		"fail_when":    expression(),
 		"on_start":     effects("when the leaf starts"),
@@ -49,17 +58,18 @@ func script() *schema {
 		"on_halt":      effects("when it is halted"),
 	})
 	form.Dependencies = map[string][]string{"then": {"takes"}}
+	form.OneOf = []*schema{having("answers"), having("takes"), anyOf(having("succeed_when"), having("fail_when"))}
 	return anyOf(answers(), form)
 }
 
 func scenario() *schema {
 	return object(properties{
 		"name":   name(),
-		"tags":   list(name()),
+		"tags":   orNothing(list(name())),
 		"golden": flag().about("Compare the whole run with a golden file."),
 		"vars":   values().about("First values in place of the file's."),
 		"leaves": table(ref("script")).about("Scripts in place of the file's."),
-		"steps":  list(ref("step")),
+		"steps":  anyOf(&schema{Type: []string{"array"}, Items: orNothing(ref("step")), MinItems: 1}, ref("step")),
 	}, "name", "steps")
 }
 
@@ -67,18 +77,26 @@ func step() *schema {
 	step := object(properties{
 		"set":    values().about("Values for variables: hp is every agent's, ada.hp one agent's."),
 		"leaves": table(ref("script")).about("Replaces these scripts from here on."),
-		"force": list(object(properties{"node": name(), "agent": name(), "answers": list(anyOf(answer(), words("hit", "miss")))}, "node", "answers")).
+		"force": orNothing(list(force())).
 			about("Answers to use, in call order, in place of a script's own."),
-		"ticks":  whole(1),
-		"for":    duration().about("Tick for this long."),
+		"ticks":  fromOne(),
+		"for":    clockStep().about("Tick for this long."),
 		"at":     duration().about("Tick once, at this time."),
 		"until":  expression().about("Tick until this holds for every agent."),
 		"within": duration().about("How long 'until' may take."),
-		"reset":  anyOf(flag(), list(name())).about("Reset all agents, or these, and do not tick."),
+		"reset":  anyOf(flag(), someOf(name())).about("Reset all agents, or these, and do not tick."),
 		"expect": list(ref("expect")),
 	})
-	step.Type, step.Dependencies = []string{"object", "null"}, map[string][]string{"until": {"within"}, "within": {"until"}}
+	step.Dependencies = map[string][]string{"until": {"within"}, "within": {"until"}}
+	resets := having("reset")
+	resets.Properties = properties{"reset": not(anyOf(&schema{Const: new(false)}, plainWords("false", "no", "off")))}
+	step.AllOf = []*schema{atMostOne(having("ticks"), having("for"), having("at"), having("until"), resets)}
 	return step
+}
+
+func force() *schema {
+	answers := someOf(anyOf(answer(), words("hit", "miss")))
+	return object(properties{"node": name(), "agent": name(), "answers": answers}, "node", "answers")
 }
 
 func expect() *schema {
@@ -98,16 +116,21 @@ func invariant() *schema {
 	inv := object(properties{
 		"name": name(), "always": expression(), "never": expression(), "while": expression(), "eventually": expression(), "within": duration(),
 	}, "name")
-	inv.AnyOf = []*schema{{Required: []string{"always"}}, {Required: []string{"never"}}, {Required: []string{"while", "eventually", "within"}}}
+	inv.OneOf = []*schema{having("always"), having("never"), having("while")}
+	inv.Dependencies = map[string][]string{
+		"while":      {"eventually", "within"},
+		"eventually": {"while"},
+		"within":     {"while"},
+	}
 	return inv
 }
 
 func explore() *schema {
-	bound := typed("integer", "string")
+	span := object(properties{"min": integer(), "max": integer()}, "min", "max")
 	return object(properties{
-		"vary":  table(anyOf(list(name()), object(properties{"min": bound, "max": bound}, "min", "max"))).about("The values that each variable may be given."),
-		"free":  list(name()).about("Leaves that may answer anything, or all."),
-		"dt":    list(duration()).about("The steps that the clock may take."),
+		"vary":  table(anyOf(someOf(scalar()), span)).about("The values that each variable may be given."),
+		"free":  orNothing(list(name())).about("Leaves that may answer anything, or all."),
+		"dt":    someOf(clockStep()).about("The steps that the clock may take."),
 		"reset": flag().about("An agent may be reset before any tick."),
 	})
 }

@@ -3,8 +3,6 @@ package schema
 
 import (
 	"encoding/json"
-	"strings"
-	"unicode"
 )
 
 // schema is the part of JSON Schema, draft 7, that is used here.
@@ -17,8 +15,9 @@ type schema struct {
 	Enum        []string `json:"enum,omitempty"`
 	Const       *bool    `json:"const,omitempty"`
 	Pattern     string   `json:"pattern,omitempty"`
-	Minimum     *int     `json:"minimum,omitempty"`
-	Maximum     *int     `json:"maximum,omitempty"`
+	MinLength   int      `json:"minLength,omitempty"`
+	Minimum     *float64 `json:"minimum,omitempty"`
+	Maximum     *float64 `json:"maximum,omitempty"`
 
 	Items        *schema             `json:"items,omitempty"`
 	MinItems     int                 `json:"minItems,omitempty"`
@@ -29,6 +28,8 @@ type schema struct {
 
 	AnyOf       []*schema  `json:"anyOf,omitempty"`
 	AllOf       []*schema  `json:"allOf,omitempty"`
+	OneOf       []*schema  `json:"oneOf,omitempty"`
+	Not         *schema    `json:"not,omitempty"`
 	If          *schema    `json:"if,omitempty"`
 	Then        *schema    `json:"then,omitempty"`
 	Else        *schema    `json:"else,omitempty"`
@@ -69,25 +70,18 @@ func table(values *schema) *schema {
 // list lets one item stand in place of a list.
 func list(item *schema) *schema { return anyOf(&schema{Type: []string{"array"}, Items: item}, item) }
 
-// words offers the proper spellings, and accepts any letter case, with or without "-" and "_".
-func words(all ...string) *schema {
-	patterns := make([]string, len(all))
-	for i, word := range all {
-		for _, r := range strings.ReplaceAll(word, "_", "") {
-			patterns[i] += "[" + string(unicode.ToLower(r)) + string(unicode.ToUpper(r)) + "][-_]?"
-		}
-	}
-	return anyOf(&schema{Enum: all}, &schema{Type: []string{"string"}, Pattern: "^(" + strings.Join(patterns, "|") + ")$"})
+// someOf is list with at least one item.
+func someOf(item *schema) *schema {
+	return anyOf(&schema{Type: []string{"array"}, Items: item, MinItems: 1}, item)
 }
 
-func name() *schema { return typed("string", "number", "boolean") }
+func orNothing(s *schema) *schema { return anyOf(s, typed("null")) }
 
-func flag() *schema { return anyOf(typed("boolean"), words("true", "false", "yes", "no", "on", "off")) }
+func having(keys ...string) *schema { return &schema{Type: []string{"object"}, Required: keys} }
 
-func whole(least int) *schema {
-	return &schema{Type: []string{"integer", "string"}, Minimum: &least, Pattern: `^\s*\d+\s*$`}
-}
+func not(s *schema) *schema { return &schema{Not: s} }
 
-func duration() *schema {
-	return &schema{Type: []string{"number", "string"}, Minimum: new(0), Pattern: `^\s*([\d.eE+]+|([\d.]+\s*([nNuUµmM]?[sS]|[mMhH])\s*)+)\s*$`}
+// atMostOne refuses a map that matches two of the choices.
+func atMostOne(choices ...*schema) *schema {
+	return anyOf(not(anyOf(choices...)), &schema{OneOf: choices})
 }

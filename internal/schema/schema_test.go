@@ -23,16 +23,26 @@ func TestSchema(t *testing.T) {
 
 func validate(against []byte, file *source.File) error {
 	GinkgoHelper()
+	return check(compile(against), file)
+}
+
+func compile(against []byte) *jsonschema.Schema {
+	GinkgoHelper()
 	rules, err := jsonschema.UnmarshalJSON(bytes.NewReader(against))
 	Expect(err).NotTo(HaveOccurred())
 	compiler := jsonschema.NewCompiler()
 	Expect(compiler.AddResource("schema.json", rules)).To(Succeed())
+	return compiler.MustCompile("schema.json")
+}
+
+func check(rules *jsonschema.Schema, file *source.File) error {
+	GinkgoHelper()
 	var errs source.Errors
 	root := doc.Parse(file, &errs)
 	Expect(errs).To(BeEmpty())
 	instance, err := jsonschema.UnmarshalJSON(bytes.NewReader(root.AppendJSON(nil)))
 	Expect(err).NotTo(HaveOccurred())
-	return compiler.MustCompile("schema.json").Validate(instance)
+	return rules.Validate(instance)
 }
 
 var _ = It("accepts every example", func() {

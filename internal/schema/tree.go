@@ -10,9 +10,9 @@ func Tree() []byte { return encode("rehearse tree", ref("node"), properties{"nod
 
 func node() *schema {
 	child := properties{"child": ref("node")}
-	children := properties{"children": anyOf(&schema{Type: []string{"array"}, Items: ref("node"), MinItems: 1}, ref("node"))}
+	children := properties{"children": someOf(ref("node"))}
 	ms := properties{"ms": duration().about("Milliseconds, or a duration such as 1.5s.")}
-	threshold := func(description string) *schema { return anyOf(whole(0), words("all")).about(description) }
+	threshold := func(description string) *schema { return anyOf(fromZero(), plainWords("all")).about(description) }
 	forms := []struct {
 		types              []string
 		required, optional []properties
@@ -26,15 +26,20 @@ func node() *schema {
 			"succeed": threshold("How many children must succeed. All by default."), "fail": threshold("How many must fail. 1 by default."),
 		}}},
 		{types: []string{"invert", "succeed"}, required: []properties{child}},
-		{types: []string{"repeat", "retry"}, required: []properties{child, {"times": anyOf(whole(1), words("Infinity", "forever"), &schema{Enum: []string{".inf"}})}}},
+		{types: []string{"repeat", "retry"}, required: []properties{child, {"times": anyOf(fromOne(), unlimited())}}},
 		{types: []string{"cooldown", "timeout"}, required: []properties{child, ms}},
 		{types: []string{"finally"}, required: []properties{child, {"cleanup": name().about("The action to call once the child ends in any way.")}}},
-		{types: []string{"chance"}, required: []properties{child, {"p": {Type: []string{"number", "string"}, Minimum: new(0), Maximum: new(1)}}}},
+		{types: []string{"chance"}, required: []properties{child, {"p": probability()}}},
 	}
 	var types []string
 	node := &schema{Type: []string{"object"}, Required: []string{"type"}}
 	for _, form := range forms {
-		then := object(properties{"type": {}, "name": name(), "$schema": typed("string"), "nolint": list(typed("string")).about("Lint rules to silence here.")})
+		then := object(properties{
+			"type":    {},
+			"name":    scalar(),
+			"$schema": typed("string"),
+			"nolint":  orNothing(list(typed("string"))).about("Lint rules to silence here."),
+		})
 		for _, keys := range form.required {
 			then.Required = append(then.Required, slices.Sorted(maps.Keys(keys))...)
 		}
