@@ -137,8 +137,7 @@ func gobKeepsValue(v reflect.Value, depth int) bool {
 }
 
 func gobKeepsFields(v reflect.Value, depth int) bool {
-	for i := range v.NumField() {
-		field := v.Field(i)
+	for _, field := range v.Fields() {
 		isNilMap := field.Kind() == reflect.Map && field.IsNil()
 		if !isNilMap && !gobKeepsValue(field, depth+1) {
 			return false
