@@ -10,6 +10,8 @@ import (
 	"io/fs"
 	"os"
 	"strconv"
+
+	"github.com/rehearse/rehearse/internal/source"
 )
 
 // Updating reports whether REHEARSE_UPDATE asks for goldens to be written.
@@ -25,7 +27,7 @@ type MismatchError struct {
 }
 
 func (e *MismatchError) Error() string {
-	return fmt.Sprintf("%s differs; if the change is right, run again with REHEARSE_UPDATE=1\n%s", e.Path, e.Diff)
+	return fmt.Sprintf("%s differs; if the change is right, run again with REHEARSE_UPDATE=1\n%s", source.Safe(e.Path), e.Diff)
 }
 
 // Compare returns nil if the file holds got. Otherwise it returns a

@@ -26,38 +26,71 @@ type NodeCoverage struct {
 }
 
 // Cover merges the coverage of results that were run [WithCoverage].
-func Cover(results []Result) *Coverage {
-	type tally struct {
-		tree      *shape.Tree
-		node      int
-		can, seen shape.Outcomes
+func Cover(results []Result) *Coverage { return coverFiles(nil, results) }
+
+// coverFiles also counts the trees of files whose scenarios a filter left out, so that no filter can raise the figure.
+func coverFiles(files []*File, results []Result) *Coverage {
+	all := tallies{byOrigin: map[shape.Origin]*tally{}, byTree: map[*shape.Tree][]*tally{}}
+	for _, f := range files {
+		if f.Errors == nil && !f.NeedsGo && len(f.model.Scenarios) > 0 {
+			all.of(f.model.Tree)
+		}
 	}
-	var order []*tally
-	byOrigin, byTree := map[shape.Origin]*tally{}, map[*shape.Tree][]*tally{}
 	for _, result := range results {
 		if result.seen == nil {
 			continue
 		}
-		tree := result.file.Tree
-		if byTree[tree] == nil {
-			for i, origin := range tree.Origins() {
-				if byOrigin[origin] == nil {
-					byOrigin[origin] = &tally{tree: tree, node: i}
-					order = append(order, byOrigin[origin])
-				}
-				byOrigin[origin].can |= tree.Nodes[i].Can
-				byTree[tree] = append(byTree[tree], byOrigin[origin])
-			}
-		}
-		for i, seen := range result.seen {
-			byTree[tree][i].seen |= seen
+		for node, t := range all.of(result.file.Tree) {
+			t.seen |= result.seen[node]
 		}
 	}
-	slices.SortStableFunc(order, func(a, b *tally) int { return source.Compare(a.tree.Nodes[a.node].Pos, b.tree.Nodes[b.node].Pos) })
+	return all.coverage()
+}
+
+// tally is the outcomes of all the nodes that have one origin.
+type tally struct {
+	tree      *shape.Tree // the first that has it
+	node      int
+	can, seen shape.Outcomes
+}
+
+func (t *tally) pos() source.Pos { return t.tree.Nodes[t.node].Pos }
+
+type tallies struct {
+	order    []*tally
+	byOrigin map[shape.Origin]*tally
+	byTree   map[*shape.Tree][]*tally
+}
+
+// of returns the tally of each of a tree's nodes.
+func (all *tallies) of(tree *shape.Tree) []*tally {
+	if known := all.byTree[tree]; known != nil {
+		return known
+	}
+	for node, origin := range tree.Origins() {
+		t := all.byOrigin[origin]
+		if t == nil {
+			t = &tally{tree: tree, node: node}
+			all.byOrigin[origin] = t
+			all.order = append(all.order, t)
+		}
+		t.can |= tree.Nodes[node].Can
+		all.byTree[tree] = append(all.byTree[tree], t)
+	}
+	return all.byTree[tree]
+}
+
+func (all *tallies) coverage() *Coverage {
+	slices.SortStableFunc(all.order, func(a, b *tally) int { return source.Compare(a.pos(), b.pos()) })
 	coverage := &Coverage{Nodes: []NodeCoverage{}}
-	for _, t := range order {
-		n := &t.tree.Nodes[t.node]
-		node := NodeCoverage{positionOf(n.Pos), n.Label, t.tree.Path(t.node), t.seen.Words(), (t.can &^ t.seen).Words()}
+	for _, t := range all.order {
+		node := NodeCoverage{
+			Position: positionOf(t.pos()),
+			Label:    t.tree.Nodes[t.node].Label,
+			Path:     t.tree.Path(t.node),
+			Seen:     t.seen.Words(),
+			Missing:  (t.can &^ t.seen).Words(),
+		}
 		coverage.Nodes = append(coverage.Nodes, node)
 		coverage.Covered += len(node.Seen)
 		coverage.Total += len(node.Seen) + len(node.Missing)

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rehearse/rehearse/internal/cannotfail"
 	"github.com/rehearse/rehearse/internal/explain"
 	"github.com/rehearse/rehearse/internal/explore"
 	"github.com/rehearse/rehearse/internal/scenario"
@@ -108,7 +109,7 @@ func Explore(ctx context.Context, path string, search Search, options ...Option)
 	}
 	bounds := explore.Options{
 		Seed: search.Seed, Budget: search.Budget, Runs: search.Runs, Memory: cmp.Or(search.Memory, 1<<30),
-		Shard: search.Shard, Shards: search.Shards, Workers: c.workers(),
+		Shard: search.Shard, Shards: search.Shards, Workers: min(c.workers(), file.MostAtOnce()),
 	}
 	if search.Budget == 0 && search.Runs == 0 {
 		bounds.Budget = 10 * time.Second
@@ -122,14 +123,25 @@ func Explore(ctx context.Context, path string, search Search, options ...Option)
 func explorationOf(file *scenario.File, result *explore.Result) *Exploration {
 	x := &Exploration{
 		Path: file.Path, Inputs: explore.Inputs(file), Effort: Effort(result.Stats), Complete: result.Complete,
-		Invariants: []*Finding{}, Faults: Problems{}, Warnings: append(Problems{}, problemsOf(file.Path, file.Warnings.Err())...),
+		Invariants: []*Finding{}, Faults: Problems{},
+		Warnings: append(Problems{}, asProblems(file.Warnings, cannotfail.InSearch(file))...),
 	}
 	for _, found := range result.Findings {
 		x.Invariants = append(x.Invariants, findingOf(file, found))
-		if inv := found.Invariant; inv != nil && inv.While != nil && !found.Held && found.Example == nil {
-			x.Warnings = append(x.Warnings, problemAt(inv.While.Pos,
-				"the 'while' of the invariant '%s' never held, so it checked nothing", source.Line(inv.Name)))
+		if found.Example != nil {
+			continue
 		}
+		where := ""
+		if !found.Proved {
+			where = " as far as the search got"
+		}
+		if warning := cannotfail.Deadline(found.Invariant, found.Deadline, where); warning != nil {
+			x.Warnings = append(x.Warnings, problemAt(warning.Pos, "%s", warning.Message))
+		}
+	}
+	for _, node := range result.NeedResets {
+		const text = "%s runs only if the agent is reset; add 'reset: true' under 'explore' to search that"
+		x.Warnings = append(x.Warnings, problemAt(file.Tree.Nodes[node].Pos, text, file.Tree.Title(node)))
 	}
 	const mostDoubts = 10 // a search that ends early leaves most of a big tree unreached
 	for i, node := range result.Unreached {
@@ -166,7 +178,7 @@ func stuckProblem(example *explore.Example, agent int) Problem {
 	}
 	stuck := problemAt(w.Tree.Nodes[deepest].Pos, "%s can get stuck: after %s, %s runs for ever with no action or timer under way",
 		whose, source.Count(example.Ticks(), "tick"), w.Tree.Title(deepest))
-	stuck.Text += "\n" + source.Indent(story.Text()+"\n\n"+explain.State(w, a), "  ")
+	stuck.Text += "\n" + source.Indent(source.Safe(story.Text())+"\n\n"+explain.State(w, a), "  ")
 	return stuck
 }
 
@@ -185,7 +197,8 @@ func findingOf(file *scenario.File, found *explore.Finding) *Finding {
 	story := explain.Story{Steps: sc.Steps, Cast: explain.CastOf(sc)}
 	outcome := found.Example.Replay(story.Watch)
 	f.Name, f.Verdict, f.Ticks, f.Shortest = sc.Name, Violated, found.Example.Ticks(), found.Example.Shortest
-	if f.Text = story.Text() + "\n\n"; outcome.Failure == nil {
+	f.Text = source.Safe(story.Text()) + "\n\n"
+	if outcome.Failure == nil {
 		f.Text += "It did not happen again when replayed: the Go code does not give the same run for the same inputs."
 		return f
 	}

@@ -23,7 +23,7 @@ var firstChange = regexp.MustCompile(`(?m)^[-+](?:after )?ticks? (\d+)`)
 func (s *Scenario) checkGolden(transcript *run.Transcript) (updated bool, failure *Failure) {
 	path, disk := s.model.Golden, s.config.Disk
 	fail := func(message, more string) *Failure {
-		text := strings.TrimSpace(fmt.Sprintf("%v: %s\n\n%s", s.Position, message, more))
+		text := source.Safe(strings.TrimSpace(fmt.Sprintf("%v: %s\n\n%s", s.Position, message, more)))
 		return &Failure{Position: s.Position, Message: message, Text: text}
 	}
 	got, err := transcript.Text()

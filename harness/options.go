@@ -45,7 +45,7 @@ func WithUpdate(update bool) Option { return func(c *config) { c.update = update
 func WithCoverage() Option { return func(c *config) { c.cover = true } }
 
 // WithFilter keeps only the scenarios that keep accepts. A filtered run neither
-// reports nor removes stale goldens.
+// reports nor removes stale goldens. Its coverage is still out of all the files' trees.
 func WithFilter(keep func(*Scenario) bool) Option { return func(c *config) { c.filter = keep } }
 
 // WithProgress has [Run] report how many ticks are done. It may call from several goroutines.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/sim"
 )
 
 // Outcome is how a scenario ended.
@@ -30,9 +31,9 @@ type Result struct {
 	// Elapsed is the real time that the run took.
 	Elapsed time.Duration `json:"-"`
 
-	file *scenario.File
-	seen []shape.Outcomes // by node, with WithCoverage
-	held []bool           // by invariant
+	file      *scenario.File
+	seen      []shape.Outcomes // by node, with WithCoverage
+	deadlines []sim.Deadline   // by invariant
 }
 
 // Failure is the first thing in a scenario that did not hold.
@@ -57,6 +58,8 @@ type Report struct {
 	// Errors is bad input. The files without any have still run.
 	Errors   Problems `json:"errors"`
 	Warnings Problems `json:"warnings"`
+	// ExploreOnly is the files that have an "explore" key and no "scenarios", and so nothing to run.
+	ExploreOnly []string `json:"explore_only"`
 	// Stale is the goldens that no scenario owns, and Removed those that an update deleted.
 	Stale    []string  `json:"stale"`
 	Removed  []string  `json:"removed"`

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -88,13 +89,13 @@ func (r *Rig) Script(leaf string, answers ...engine.Status) {
 	}
 	switch key := slices.Index(setup.Keys, leaf); {
 	case key < 0:
-		r.t.Fatalf("no leaf '%s'%s", leaf, source.Suggest(leaf, setup.Keys))
+		r.fatalf("no leaf '%s'%s", leaf, source.Suggest(leaf, setup.Keys))
 	case len(answers) == 0:
-		r.t.Fatalf("the script of '%s' needs at least one answer", leaf)
+		r.fatalf("the script of '%s' needs at least one answer", leaf)
 	case slices.ContainsFunc(answers, func(s engine.Status) bool { return s < engine.Success || s > engine.Running }):
-		r.t.Fatalf("the script of '%s' has an answer that is not success, failure or running", leaf)
+		r.fatalf("the script of '%s' has an answer that is not success, failure or running", leaf)
 	case script.CanRun() && r.isCondition(key):
-		r.t.Fatalf("condition '%s' is scripted to run, which only an action can do", leaf)
+		r.fatalf("condition '%s' is scripted to run, which only an action can do", leaf)
 	default:
 		r.world.Rescript(scenario.Rescript{Key: key, Script: script})
 	}
@@ -119,7 +120,7 @@ func (r *Rig) Tick() engine.Status {
 func (r *Rig) Ticks(n int) engine.Status {
 	r.t.Helper()
 	if r.step = nil; n < 1 {
-		r.t.Fatalf("a step needs at least one tick")
+		r.fatalf("a step needs at least one tick")
 	}
 	for i := 0; i < n && r.world.Fault == nil; i++ {
 		r.tick()
@@ -141,7 +142,7 @@ func (r *Rig) For(d time.Duration) engine.Status {
 func (r *Rig) At(now time.Duration) engine.Status {
 	r.t.Helper()
 	if r.clock.NextAt(now) != nil {
-		r.t.Fatalf("time cannot go backwards: %v is before the clock's %v", now, r.clock.Now())
+		r.fatalf("time cannot go backwards: %v is before the clock's %v", now, r.clock.Now())
 		return 0
 	}
 	return r.Ticks(1)
@@ -168,8 +169,13 @@ func (r *Rig) endBeat() {
 	r.transcript.Watch(r.world)
 	r.step = append(r.step, r.world.Log...)
 	if fault := r.world.Fault; fault != nil {
-		r.t.Fatalf("%s\n\n%v", strings.TrimSpace(fault.Reason+"\n"+fault.Stack), r)
+		r.fatalf("%s\n\n%v", strings.TrimSpace(fault.Reason+"\n"+fault.Stack), r)
 	}
+}
+
+func (r *Rig) fatalf(format string, args ...any) {
+	r.t.Helper()
+	r.t.Fatalf("%s", source.Safe(fmt.Sprintf(format, args...)))
 }
 
 func (r *Rig) agent() *sim.Agent { return r.world.Agents[0] }
@@ -189,7 +195,7 @@ func (r *Rig) IsRunning(node string) bool {
 	r.t.Helper()
 	nodes, err := r.world.Tree.Find(node)
 	if err != nil {
-		r.t.Fatalf("%v", err)
+		r.fatalf("%v", err)
 	}
 	return slices.ContainsFunc(nodes, func(i int) bool { return r.agent().Nodes[i].Running })
 }
@@ -226,7 +232,7 @@ func (r *Rig) Transcript() string {
 	r.t.Helper()
 	text, err := r.transcript.Text()
 	if err != nil {
-		r.t.Fatalf("%v", err)
+		r.fatalf("%v", err)
 	}
 	return text
 }

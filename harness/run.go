@@ -21,36 +21,43 @@ import (
 // also removes the stale goldens that rehearse wrote.
 func Run(paths []string, options ...Option) *Report {
 	c := configure(options)
-	files, folders, problems := c.load(paths)
-	report := &Report{Errors: append(Problems{}, problems...), Warnings: Problems{}, Stale: []string{}, Removed: []string{}}
-	var scenarios []*Scenario
-	for _, f := range files {
-		report.Errors, report.Warnings = appendNew(report.Errors, f.Errors), appendNew(report.Warnings, f.Warnings)
-		scenarios = append(scenarios, f.Scenarios...)
+	found := c.load(paths)
+	report := &Report{Errors: found.errors, ExploreOnly: []string{}, Stale: []string{}, Removed: []string{}}
+	report.Results = c.runAll(found.files)
+	rest := report.Results
+	for _, f := range slices.Concat(found.files, found.misnamed) {
+		report.Errors = append(report.Errors, f.Errors...)
+		report.Warnings = append(report.Warnings, f.Warnings...)
+		report.Warnings = append(report.Warnings, f.RunWarnings(rest[:len(f.Scenarios)])...)
+		rest = rest[len(f.Scenarios):]
+		if f.model != nil && f.Errors == nil && isExploreOnly(f.model) {
+			report.ExploreOnly = append(report.ExploreOnly, f.Path)
+		}
 	}
-	meter := meter{report: c.progress}
-	for _, s := range scenarios {
-		meter.total += s.model.Ticks * int64(len(s.model.File.Agents))
-	}
-	report.Results = parallel.Map(c.workers(), scenarios, func(s *Scenario) Result { return s.run(meter.watchers()) })
+	report.Errors = distinct(report.Errors)
+	report.Warnings = distinct(report.Warnings)
 	if c.cover {
-		report.Coverage = Cover(report.Results)
+		report.Coverage = coverFiles(found.files, report.Results)
 	}
 	if c.filter == nil {
-		report.Warnings = append(report.Warnings, neverHeld(report.Results)...)
-		c.sweepGoldens(files, folders, report)
+		c.sweepGoldens(found.files, found.folders, report)
 	}
 	return report
 }
 
-// appendNew leaves out what is there already: several files may use one faulty tree.
-func appendNew(all, more Problems) Problems {
-	for _, p := range more {
-		if !slices.Contains(all, p) {
-			all = append(all, p)
-		}
+// runAll runs scenarios side by side, as far as their worlds together are no larger than one may be.
+func (c *config) runAll(files []*File) []Result {
+	var scenarios []*Scenario
+	for _, f := range files {
+		scenarios = append(scenarios, f.Scenarios...)
 	}
-	return all
+	meter := meter{report: c.progress}
+	workers := c.workers()
+	for _, s := range scenarios {
+		workers = min(workers, s.model.File.MostAtOnce())
+		meter.total += s.model.Ticks * int64(len(s.model.File.Agents))
+	}
+	return parallel.Map(workers, scenarios, func(s *Scenario) Result { return s.run(meter.watchers()) })
 }
 
 // meter adds up the ticks of runs on several goroutines.
@@ -93,7 +100,9 @@ func (s *Scenario) run(watchers []func(*sim.World)) Result {
 	}
 	start := time.Now()
 	outcome := run.Scenario(sc, run.Options{Watchers: watchers})
-	result.Outcome, result.Ticks, result.held = Passed, outcome.World.Ticks, outcome.World.Held
+	result.Outcome = Passed
+	result.Ticks = outcome.World.Ticks
+	result.deadlines = outcome.World.Deadlines
 	if outcome.Failure != nil {
 		result.Failure = failureOf(outcome.World, outcome.Failure)
 	} else if sc.Golden != "" {
@@ -124,28 +133,11 @@ func (s *Scenario) command() string {
 	}
 	file, pattern := s.model.File, regexp.QuoteMeta(s.Name)
 	// Anchors are clutter, so they are left out where it is cheap to see that they are not needed.
-	if len(file.Scenarios) > 200 || slices.ContainsFunc(file.Scenarios, func(other *scenario.Scenario) bool {
+	// They also keep a name such as "--json" from looking like a flag.
+	if len(file.Scenarios) > 200 || strings.HasPrefix(s.Name, "-") || slices.ContainsFunc(file.Scenarios, func(other *scenario.Scenario) bool {
 		return other != s.model && strings.Contains(other.Name, s.Name)
 	}) {
 		pattern = "^" + pattern + "$"
 	}
 	return "rehearse test " + source.ShellPath(file.Path) + " --run " + source.ShellWord(source.VisibleRegexp(pattern))
-}
-
-// neverHeld warns of each 'while' that held in none of its file's scenarios.
-func neverHeld(results []Result) (warnings Problems) {
-	for len(results) > 0 {
-		file, ofFile := results[0].file, 1
-		for ofFile < len(results) && results[ofFile].file == file {
-			ofFile++
-		}
-		for i, inv := range file.Invariants {
-			if inv.While != nil && !slices.ContainsFunc(results[:ofFile], func(r Result) bool { return r.held[i] || r.Outcome != Passed }) {
-				warnings = append(warnings, problemAt(inv.While.Pos,
-					"the 'while' of the invariant '%s' never held in any scenario, so it checked nothing", source.Line(inv.Name)))
-			}
-		}
-		results = results[ofFile:]
-	}
-	return warnings
 }

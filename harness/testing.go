@@ -9,13 +9,17 @@ import (
 
 // Test runs a scenario file, or all those in and below a folder, with a subtest
 // for each file and scenario. A file that does not load fails, whatever -run
-// picks, and so does a path with no scenario.
+// picks, and so does a path with no scenario, or with none that is not skipped.
 func Test(t *testing.T, path string, options ...Option) {
 	t.Helper()
 	files, err := Load(path, options...)
-	if err != nil {
+	switch {
+	case err != nil:
 		fail(t, err)
-	} else if !slices.ContainsFunc(files, func(f *File) bool { return f.Errors != nil || len(f.Scenarios) > 0 }) {
+	case slices.ContainsFunc(files, func(f *File) bool { return f.Errors != nil || len(f.Scenarios) > 0 && !f.NeedsGo }):
+	case slices.ContainsFunc(files, func(f *File) bool { return len(f.Scenarios) > 0 }):
+		t.Errorf("every scenario in %s needs Go code, and none is bound: see harness.Bind", path)
+	default:
 		t.Errorf("no scenario in %s", path)
 	}
 	for _, f := range files {
@@ -45,11 +49,7 @@ func (f *File) test(t *testing.T) {
 			}
 		})
 	}
-	warnings := f.Warnings
-	if len(results) == len(f.model.Scenarios) {
-		warnings = slices.Concat(warnings, neverHeld(results))
-	}
-	for _, warning := range warnings {
+	for _, warning := range slices.Concat(f.Warnings, f.RunWarnings(results)) {
 		t.Logf("warning: %s", warning.Text)
 	}
 }

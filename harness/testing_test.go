@@ -67,10 +67,21 @@ var _ = Describe("Test", func() {
 	},
 		Entry("in an empty folder", nil, "no scenario file in ."),
 		Entry("in a file with no scenario", map[string]string{"x.scenario.yaml": head}, "no scenario in ."),
+		Entry("when every scenario is skipped", map[string]string{"x.scenario.yaml": "go: true\n" + good},
+			"every scenario in . needs Go code"),
 	)
 
 	It("skips a file that needs Go code", func() {
-		Expect(goTest(map[string]string{"x.scenario.yaml": "go: true\n" + good}, "")).To(ContainSubstring("--- SKIP: TestFolder/x.scenario.yaml/it_goes"))
+		files := map[string]string{"x.scenario.yaml": "go: true\n" + good, "y.scenario.yaml": good}
+		Expect(goTest(files, "")).To(ContainSubstring("--- SKIP: TestFolder/x.scenario.yaml/it_goes"))
+	})
+
+	It("logs the files that it does not run", func() {
+		files := map[string]string{"x.scenario.yaml": good, "empty.scenario.yaml": head, "y.scenarios.yaml": good}
+		Expect(goTest(files, "")).To(And(
+			ContainSubstring("warning: empty.scenario.yaml: the file has no scenarios"),
+			ContainSubstring("warning: y.scenarios.yaml: this was not run"),
+		))
 	})
 
 	It("logs a 'while' that never held", func() {

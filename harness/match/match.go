@@ -107,7 +107,7 @@ func HaveTrace(text string) types.GomegaMatcher {
 	margin := text[:len(text)-len(strings.TrimLeft(text, " \t"))]
 	text = strings.ReplaceAll(text[len(margin):], "\n"+margin, "\n")
 	return &matcher{what: "the trace", compare: func(rig *harness.Rig) (string, error) {
-		return golden.Diff(text, rig.Trace()), nil
+		return golden.Diff(shape.TrimTrace(text), rig.Trace()), nil
 	}}
 }
 
@@ -139,7 +139,7 @@ func (m *matcher) Match(actual any) (matches bool, err error) {
 }
 
 func (m *matcher) FailureMessage(actual any) string {
-	return fmt.Sprintf("Mismatch in %s:\n%s\n\n%v", m.what, m.difference, actual)
+	return source.Safe(fmt.Sprintf("Mismatch in %s:\n%s\n\n%v", m.what, m.difference, actual))
 }
 
 func (m *matcher) NegatedFailureMessage(actual any) string {

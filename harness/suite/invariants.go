@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/onsi/ginkgo/v2"
 
 	"github.com/rehearse/rehearse/harness"
+	"github.com/rehearse/rehearse/internal/source"
 )
 
 // Demand is what [Invariants] asks of a search. The zero Demand is that ten seconds find no violation.
@@ -21,28 +23,47 @@ type Demand struct {
 // Invariants declares a spec for each file with invariants, which searches its
 // world as [harness.Explore] does. A violation is shown with a scenario file to
 // save beside the one searched. The specs have the label "explore".
+//
+// A file that needs Go code which is not bound gets a skipped spec. If all do, the suite fails.
 func Invariants(path string, demand Demand, options ...harness.Option) bool {
-	return declare(path, "invariant", options, func(f *harness.File) bool { return len(f.Invariants) > 0 }, func(f *harness.File) {
-		ginkgo.It("keeps its invariants", locate(f.Invariants[0].Position), ginkgo.Label("explore"), func(ctx ginkgo.SpecContext) {
-			found, err := harness.Explore(ctx, f.Path, demand.Search, options...)
-			if err != nil {
-				ginkgo.Fail(err.Error())
-			}
-			warn(found.Warnings)
-			var failures []string
-			for _, finding := range found.Invariants {
-				verdict := fmt.Sprintf("%v: '%s' is %s", finding.Position, finding.Name, finding.Verdict)
-				ginkgo.By(verdict)
-				switch {
-				case finding.Verdict == harness.Violated:
-					failures = append(failures, fmt.Sprintf("%s\n\n%s\n\nAs a scenario file:\n\n%s", verdict, finding.Text, finding.Scenario(filepath.Dir(f.Path))))
-				case finding.Verdict == harness.Unproven && demand.Proof:
-					failures = append(failures, fmt.Sprintf("%s, and a proof is demanded (states: %d, random runs: %d)", verdict, finding.States, finding.Runs))
-				}
-			}
-			if failures != nil {
-				ginkgo.Fail(strings.Join(failures, "\n"))
-			}
+	hasInvariants := func(f *harness.File) bool { return len(f.Invariants) > 0 }
+	for _, f := range load(path, "invariant", options, hasInvariants) {
+		if !hasInvariants(f) {
+			continue
+		}
+		ginkgo.Describe(f.Path, locate(harness.Position{File: f.Path}), func() {
+			at := locate(f.Invariants[0].Position)
+			ginkgo.It("keeps its invariants", at, ginkgo.Label("explore"), func(ctx ginkgo.SpecContext) {
+				search(ctx, f, demand, options)
+			})
 		})
-	})
+	}
+	return true
+}
+
+func search(ctx context.Context, f *harness.File, demand Demand, options []harness.Option) {
+	if f.NeedsGo {
+		ginkgo.Skip(needsGo)
+	}
+	found, err := harness.Explore(ctx, f.Path, demand.Search, options...)
+	if err != nil {
+		ginkgo.Fail(err.Error())
+	}
+	warn(found.Warnings)
+	var failures []string
+	for _, finding := range found.Invariants {
+		verdict := source.Safe(fmt.Sprintf("%v: '%s' is %s", finding.Position, finding.Name, finding.Verdict))
+		ginkgo.By(verdict)
+		switch {
+		case finding.Verdict == harness.Violated:
+			const text = "%s\n\n%s\n\nAs a scenario file:\n\n%s"
+			failures = append(failures, fmt.Sprintf(text, verdict, finding.Text, finding.Scenario(filepath.Dir(f.Path))))
+		case finding.Verdict == harness.Unproven && demand.Proof:
+			const text = "%s, and a proof is demanded (states: %d, random runs: %d)"
+			failures = append(failures, fmt.Sprintf(text, verdict, finding.States, finding.Runs))
+		}
+	}
+	if failures != nil {
+		ginkgo.Fail(strings.Join(failures, "\n"))
+	}
 }

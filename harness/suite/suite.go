@@ -21,42 +21,67 @@ import (
 
 // Scenarios declares a spec for each scenario in a file, or in and below a
 // folder. A file that does not load is a failing spec, and so is a path with no
-// scenario. No filter hides those, as what they should have declared is unknown.
-// Call it where you would call Describe.
+// scenario, or with none that is not skipped. No filter hides those, as what they
+// should have declared is unknown. Call it where you would call Describe.
 func Scenarios(path string, options ...harness.Option) bool {
-	return declare(path, "scenario", options, func(f *harness.File) bool { return len(f.Scenarios) > 0 }, func(f *harness.File) {
-		for _, s := range f.Scenarios {
-			ginkgo.It(s.Name, locate(s.Position), labels(s.Tags), func() {
-				warn(f.Warnings)
-				result := s.Run()
-				if result.Outcome == harness.Skipped {
-					ginkgo.Skip("the file needs Go code: see harness.Bind")
-				}
-				if result.Failure != nil {
-					ginkgo.Fail(result.Failure.Text)
-				}
-			})
-		}
-	})
+	files := load(path, "scenario", options, func(f *harness.File) bool { return len(f.Scenarios) > 0 })
+	for _, f := range files {
+		ginkgo.Describe(f.Path, locate(harness.Position{File: f.Path}), func() { declareScenarios(f) })
+	}
+	return true
 }
 
-// declare makes a container for each file that has something to check.
-func declare(path, what string, options []harness.Option, has func(*harness.File) bool, specs func(*harness.File)) bool {
+const needsGo = "the file needs Go code: see harness.Bind"
+
+func declareScenarios(f *harness.File) {
+	if len(f.Scenarios) == 0 && len(f.Warnings) > 0 {
+		ginkgo.It("has scenarios", locate(f.Warnings[0].Position), func() {
+			warn(f.Warnings)
+			ginkgo.Skip("the file has nothing to run")
+		})
+	}
+	var results []harness.Result // in this process
+	for _, s := range f.Scenarios {
+		ginkgo.It(s.Name, locate(s.Position), labels(s.Tags), func() {
+			if results == nil {
+				warn(f.Warnings)
+			}
+			result := s.Run()
+			results = append(results, result)
+			if result.Outcome == harness.Skipped {
+				ginkgo.Skip(needsGo)
+			}
+			if result.Failure != nil {
+				ginkgo.Fail(result.Failure.Text)
+			}
+			if len(results) == len(f.Scenarios) {
+				warn(f.RunWarnings(results))
+			}
+		})
+	}
+}
+
+// load returns the files that loaded. It declares a failing spec for each of the
+// others, and for a path where nothing can be checked.
+func load(path, what string, options []harness.Option, has func(*harness.File) bool) []*harness.File {
 	files, err := harness.Load(path, options...)
-	files = slices.DeleteFunc(files, func(f *harness.File) bool { return f.Errors == nil && !has(f) })
-	if err != nil {
-		failing(path, "has scenario files", harness.Position{File: path}, err.Error())
-	} else if len(files) == 0 {
-		failing(path, "has something to check", harness.Position{File: path}, "no "+what+" in "+path)
+	at := harness.Position{File: path}
+	switch {
+	case err != nil:
+		failing(path, "has scenario files", at, err.Error())
+	case slices.ContainsFunc(files, func(f *harness.File) bool { return f.Errors != nil || has(f) && !f.NeedsGo }):
+	case slices.ContainsFunc(files, has):
+		message := "every " + what + " in " + path + " needs Go code, and none is bound: see harness.Bind"
+		failing(path, "has something to check", at, message)
+	default:
+		failing(path, "has something to check", at, "no "+what+" in "+path)
 	}
 	for _, f := range files {
 		if f.Errors != nil {
 			failing(f.Path, "loads", f.Errors[0].Position, f.Errors.Error())
-			continue
 		}
-		ginkgo.Describe(f.Path, locate(harness.Position{File: f.Path}), func() { specs(f) })
 	}
-	return true
+	return slices.DeleteFunc(files, func(f *harness.File) bool { return f.Errors != nil })
 }
 
 // failing declares a spec that fails even if it is filtered out: Ginkgo still reports such a spec, and the report can fail.
@@ -73,7 +98,7 @@ func failing(path, name string, at harness.Position, message string) {
 
 func warn(warnings harness.Problems) {
 	for _, warning := range warnings {
-		ginkgo.AddReportEntry("warning", warning.Text, ginkgo.ReportEntryVisibilityFailureOrVerbose)
+		ginkgo.AddReportEntry("warning", warning.Text)
 	}
 }
 

@@ -67,6 +67,12 @@ var _ = Describe("a suite", Ordered, ContinueOnFailure, func() {
 		return HaveField("LeafNodeLocation", types.CodeLocation{FileName: filepath.Join(dir, "s", stem+".scenario.yaml"), LineNumber: line})
 	}
 	saying := func(pattern string) OmegaMatcher { return HaveField("Failure.Message", MatchRegexp(pattern)) }
+	warning := func(text string) OmegaMatcher {
+		return HaveField("ReportEntries", ContainElement(And(
+			HaveField("Visibility", types.ReportEntryVisibilityAlways),
+			HaveField("StringRepresentation()", ContainSubstring(text)),
+		)))
+	}
 
 	It("has a spec for each scenario, at its YAML line and with its tags as labels", func() {
 		write("x", both)
@@ -105,12 +111,29 @@ var _ = Describe("a suite", Ordered, ContinueOnFailure, func() {
 
 	It("fails on a folder whose files have no scenario", func() {
 		write("x", head)
-		Expect(run()).To(ConsistOf(saying("no scenario in s")))
+		Expect(run()).To(ConsistOf(saying("no scenario in s"), warning("the file has no scenarios")))
 	})
 
 	It("skips a file that needs Go code", func() {
 		write("x", "go: true\n"+good)
-		Expect(run()).To(ConsistOf(And(spec("it goes", types.SpecStateSkipped), saying("harness.Bind"))))
+		write("y", good)
+		skipped := And(spec("it goes", types.SpecStateSkipped), saying("harness.Bind"))
+		Expect(run()).To(ConsistOf(skipped, spec("it goes", types.SpecStatePassed)))
+	})
+
+	DescribeTable("fails if it would skip everything", func(mode, name, what string) {
+		GinkgoT().Setenv("FIXTURE", mode)
+		write("x", "go: true\n"+good+"invariants: [{name: a, always: hp > 0}]")
+		failed := And(HaveField("State", types.SpecStateFailed), saying("every "+what+" in s needs Go code"))
+		Expect(run()).To(ConsistOf(failed, spec(name, types.SpecStateSkipped)))
+	},
+		Entry("among scenarios", "", "it goes", "scenario"),
+		Entry("among invariants", "proof", "keeps its invariants", "invariant"),
+	)
+
+	It("shows a deadline that no scenario put to the test", func() {
+		write("x", good+"invariants: [{name: a, while: now >= 0, eventually: now > 5000, within: 1s}]")
+		Expect(run()).To(ConsistOf(And(spec("it goes", types.SpecStatePassed), warning("neither met nor reached"))))
 	})
 
 	It("writes goldens from parallel processes with REHEARSE_UPDATE=1", func() {

@@ -47,11 +47,7 @@ func (m *machine) age(i int, now time.Duration) time.Duration {
 
 // findKeyed marks the nodes whose rules, like all those above them, hold nothing in a local
 // variable across a child's tick. Some count skips there, which only a RunOnce can cause.
-// With an endless loop no node is marked: a tick that met itself again would hide that it spins.
 func (p *program) findKeyed() {
-	if slices.ContainsFunc(p.nodes, func(n node) bool { return n.op == opLoop && n.may(func(limit float64) bool { return limit < 0 }) }) {
-		return
-	}
 	skips := slices.ContainsFunc(p.nodes, func(n node) bool { return n.op == opRunOnce })
 	for i := range p.nodes {
 		n := &p.nodes[i]

@@ -143,6 +143,7 @@ func (x *expander) expand(u *use, parent int, in *scope) int {
 // describe tells lint and explanations what is known before any tick.
 func describe(s *shape.Node, n *node) {
 	s.Broken = n.broken()
+	s.Never = n.never()
 	for i, p := range n.ports {
 		switch {
 		case p.variable != "" || !p.given:
@@ -152,6 +153,21 @@ func describe(s *shape.Node, n *node) {
 			*[...]*int{&s.Succeed, &s.Fail}[i] = int(p.number)
 		}
 	}
+}
+
+// never returns the answer that a node's type and ports rule out, or idle.
+func (n *node) never() shape.Status {
+	switch {
+	case n.op == opSleep:
+		return failure
+	case n.op == opConstant:
+		return n.goesOn.Opposite()
+	case n.op == opMap && n.onSuccess != n.onFail.Opposite():
+		return n.onFail.Opposite()
+	case n.op == opLoop && !n.may(func(limit float64) bool { return limit != -1 }):
+		return n.goesOn
+	}
+	return idle
 }
 
 // broken says why every tick of a node throws, or is "".
@@ -179,8 +195,14 @@ func (n *node) overThreshold(name string, threshold int) string {
 
 func (x *expander) tree() *shape.Tree {
 	tree := shape.NewTree(x.shapes)
-	tree.XML, tree.Program, tree.Reads, x.program.shape = true, x.program, x.reads, tree
+	tree.XML = true
+	tree.Reads = x.reads
+	x.program.shape = tree
 	tree.Guesses, tree.GuessedMain = x.guesses, x.main
+	tree.ResetKeepsMemory = true
+	tree.TicksInReset = slices.ContainsFunc(x.program.nodes, func(n node) bool {
+		return n.op == opTryCatch && n.may(notZero)
+	})
 	for _, read := range x.reads {
 		tree.Keys = append(tree.Keys, read.Variable)
 	}
@@ -203,7 +225,7 @@ func (x *expander) tree() *shape.Tree {
 		}
 	}
 	tree.Spare = slices.DeleteFunc(tree.Spare, func(name string) bool { return name == "" })
-	x.program.findOutcomes()
+	tree.SetProgram(x.program)
 	x.program.findKeyed()
 	return tree
 }

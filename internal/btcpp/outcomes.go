@@ -18,20 +18,28 @@ const (
 	canStay  = canRun | canYield
 )
 
-// findOutcomes sets each node's Can: what could become of it if leaves answered anything.
-func (p *program) findOutcomes() {
-	a := analysis{p, make([]bool, len(p.nodes))}
+// Outcomes is part of shape.Program.
+func (p *program) Outcomes(instant func(node int) bool) []shape.Outcomes {
+	a := analysis{
+		program: p,
+		instant: instant,
+		skips:   make([]bool, len(p.nodes)),
+		found:   make([]shape.Outcomes, len(p.nodes)),
+	}
 	for i, n := range slices.Backward(p.nodes) {
 		if a.skips[i] = a.skips[i] || n.op == opRunOnce; a.skips[i] && n.parent >= 0 {
 			a.skips[n.parent] = true
 		}
 	}
 	a.can(0, setting{deadline: math.Inf(1), yieldShows: p.exactlyOnce})
+	return a.found
 }
 
 type analysis struct {
 	*program
-	skips []bool // by node: whether it or one below it is a RunOnce, the only source of skips
+	instant func(node int) bool
+	found   []shape.Outcomes // by node
+	skips   []bool           // by node: whether it or one below it is a RunOnce, the only source of skips
 }
 
 // setting is what the nodes above a node can do to it.
@@ -43,8 +51,9 @@ type setting struct {
 
 func (a analysis) can(i int, in setting) shape.Outcomes {
 	own := a.outcomes(i, in)
-	if a.shape.Nodes[i].Can = own &^ canYield; own.Has(canRun) || own.Has(canYield) && in.yieldShows {
-		a.shape.Nodes[i].Can |= canRun | shape.CanHalt
+	a.found[i] = own &^ canYield
+	if own.Has(canRun) || own.Has(canYield) && in.yieldShows {
+		a.found[i] |= canRun | shape.CanHalt
 	}
 	return own
 }
@@ -103,7 +112,7 @@ func (a analysis) outcomes(i int, in setting) shape.Outcomes {
 	case n.kind == shape.Condition:
 		return canSucceed | canFail
 	case n.op == opLeaf:
-		return canSucceed | canFail | canRun
+		return canSucceed | canFail | when(!a.instant(i), canRun)
 	case n.op == opConstant:
 		return n.goesOn.Outcome()
 	case n.op == opSleep:
@@ -213,7 +222,7 @@ func (a analysis) decorated(i int, in setting) shape.Outcomes {
 	case opRunOnce:
 		return child | when(n.may(notZero), canSkip)
 	case opTimeout: // a skipped child may be left stored as running
-		return child | when(a.shape.Nodes[n.children[0]].Can.Has(canRun|canSkip) && n.may(notZero), canFail)
+		return child | when(a.found[n.children[0]].Has(canRun|canSkip) && n.may(notZero), canFail)
 	case opDelay:
 		return child | canRun
 	case opRate, opDue:

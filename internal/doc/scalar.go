@@ -88,3 +88,8 @@ func (v *Value) Duration() (time.Duration, error) {
 	}
 	return d, nil
 }
+
+// GroupedHint explains a value that [Value.LooksGrouped], in a place that takes text as well as numbers.
+func (v *Value) GroupedHint() string {
+	return fmt.Sprintf("%s is text here: write %s for a number, or put it in quotes", v.Text, v.Ungrouped())
+}

@@ -63,6 +63,14 @@ func (b *Beat) Halt(node int) int {
 	return 0
 }
 
+// Shown is the status to draw for a node: its answer, or running if it is though it was not ticked.
+func (b *Beat) Shown(node int) shape.Status {
+	if b.Statuses[node] == 0 && b.agent.Nodes[node].Running {
+		return shape.Running
+	}
+	return b.Statuses[node]
+}
+
 func (b *Beat) basis(node int) string {
 	n, state := &b.tree.Nodes[node], &b.agent.Nodes[node]
 	entry, called := b.calls[node]

@@ -21,7 +21,7 @@ func BenchmarkSearchStep(b *testing.B) {
 		g := p.newGraph()
 		for steps < ticks {
 			for from := int32(0); int(from) < len(g.states); from++ {
-				g.moves(from, func() bool { g.arrive(from); steps++; return true })
+				g.eachMove(from, false, func() bool { g.arrive(from); steps++; return true })
 			}
 		}
 		return steps
@@ -53,7 +53,7 @@ func scriptOf(p *part, ticks int) *scenario.Scenario {
 	moves := make([]move, ticks)
 	for i := range moves {
 		if moves[i].dt = p.file.Dt; i%hold == 0 {
-			s.step(i == 0)
+			s.tick(i == 0)
 			moves[i].sets = s.move.clone().sets
 			choices.next()
 		}

@@ -39,44 +39,62 @@ func newExample(inv *scenario.Invariant, found *trail, parts []*part) *Example {
 	if e.replays = e.try(e.moves); e.replays {
 		e.shrink(!found.exhaustive)
 	}
-	e.Shortest = !slices.ContainsFunc(parts, func(p *part) bool { return !p.closed && p.Depth < len(e.moves)-1 })
+	e.Shortest = !slices.ContainsFunc(parts, func(p *part) bool { return !p.closed && p.Depth < e.Ticks()-1 })
 	return e
 }
 
 // Ticks is the example's length.
-func (e *Example) Ticks() int { return len(e.moves) }
+func (e *Example) Ticks() int { return ticksOf(e.moves) }
 
 // Scenario returns the example as a scenario that checks only its own invariant.
 func (e *Example) Scenario() *scenario.Scenario { return e.scenario(e.moves) }
 
 func (e *Example) scenario(moves []move) *scenario.Scenario {
 	file := *e.file
-	sc := &scenario.Scenario{File: &file, Name: "every tick can be run", Setup: playable(e.file), Ticks: int64(len(moves))}
+	sc := &scenario.Scenario{File: &file, Name: "every tick can be run", Setup: playable(e.file), Ticks: int64(ticksOf(moves))}
 	if file.Invariants = nil; e.invariant != nil {
 		file.Invariants, sc.Name, sc.Pos = []*scenario.Invariant{e.invariant}, e.invariant.Name, e.invariant.Pos
 	} else if e.hangs {
 		sc.Name = "the tree gets stuck"
 	}
+	sc.Steps = e.steps(moves)
+	return sc
+}
+
+func (e *Example) steps(moves []move) (steps []*scenario.Step) {
 	var now time.Duration
-	for i, m := range moves {
-		if len(m.resets) > 0 {
-			sc.Steps = append(sc.Steps, &scenario.Step{Reset: m.resets, Force: e.forces(m.resetAnswers)})
-		}
-		step := &scenario.Step{Ticks: 1, Set: m.sets, Force: e.forces(m.answers)}
-		if i > 0 {
-			if now += m.dt; m.dt != file.Dt {
+	ticked := false
+	for _, m := range moves {
+		step := &scenario.Step{Set: m.sets, Force: e.forces(m.answers)}
+		if m.isReset {
+			step.Reset = []int{m.agent}
+		} else {
+			step.Ticks = 1
+			if ticked {
+				now += m.dt
+			}
+			if ticked && m.dt != e.file.Dt {
 				step.At = new(now)
 			}
+			ticked = true
 		}
-		// A tick with no change joins the step before it, unless that has answers it might not use up.
-		if last := len(sc.Steps) - 1; last >= 0 && len(step.Set)+len(step.Force) == 0 && step.At == nil &&
-			sc.Steps[last].At == nil && sc.Steps[last].Reset == nil && sc.Steps[last].Force == nil {
-			sc.Steps[last].Ticks++
-			continue
+		if len(steps) == 0 || !join(steps[len(steps)-1], step) {
+			steps = append(steps, step)
 		}
-		sc.Steps = append(sc.Steps, step)
 	}
-	return sc
+	return steps
+}
+
+// join adds a step that changes nothing to the one before it, if both tick or both reset.
+// It leaves alone a step with forced answers, which that might not use up.
+func join(last, next *scenario.Step) (joined bool) {
+	plain := len(next.Set) == 0 && len(next.Force) == 0 && len(last.Force) == 0 && next.At == nil && last.At == nil
+	if !plain || (last.Reset == nil) != (next.Reset == nil) {
+		return false
+	}
+	last.Ticks += next.Ticks
+	last.Reset = append(last.Reset, next.Reset...)
+	return true
 }
 
 func (e *Example) forces(answers []answer) (forces []scenario.Force) {

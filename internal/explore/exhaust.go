@@ -2,128 +2,30 @@ package explore
 
 import (
 	"context"
-	"encoding/binary"
 	"math"
 	"runtime"
-	"slices"
-
-	"github.com/rehearse/rehearse/internal/sim"
 )
 
-// odometer counts through every combination of choices. Which questions are
-// asked depends on the earlier answers, so it learns them as it goes.
-type odometer struct {
-	digits []digit
-	at     int
-}
+// breadthFirst is one search of a part, a level at a time. A level is the states
+// that the same number of ticks lead to, with any resets after the last of them.
+type breadthFirst struct {
+	*graph
+	ctx       context.Context
+	memory    int64
+	mostSteps int
+	progress  func()
 
-type digit struct{ value, options int }
-
-func (o *odometer) pick(_, options int) int {
-	if o.at == len(o.digits) {
-		o.digits = append(o.digits, digit{0, options})
-	}
-	o.at++
-	return o.digits[o.at-1].value
-}
-
-// next reports whether there is another combination. After the last it begins again.
-func (o *odometer) next() bool {
-	o.digits, o.at = o.digits[:o.at], 0
-	for last := range slices.Backward(o.digits) {
-		if o.digits[last].value++; o.digits[last].value < o.digits[last].options {
-			return true
-		}
-		o.digits = o.digits[:last]
-	}
-	return false
-}
-
-// record appends the combination, so that replay can give it again.
-func (o *odometer) record(picks []byte) []byte {
-	for _, d := range o.digits[:o.at] {
-		picks = binary.AppendUvarint(picks, uint64(d.value))
-	}
-	return picks
-}
-
-func (o *odometer) replay(picks []byte) {
-	for o.digits, o.at = o.digits[:0], 0; len(picks) > 0; {
-		value, size := binary.Uvarint(picks)
-		o.digits, picks = append(o.digits, digit{value: int(value)}), picks[size:]
-	}
-}
-
-// graph is a breadth-first search. It keeps every state whole: a set of hashes
-// could take two states for one, and so give a false proof.
-type graph struct {
-	*stepper
-	keyer    *sim.Keyer
-	odometer odometer
-	states   []state // in the order found; the first is before any tick
-	index    map[string]int32
-	bytes    int64
-	from, to []byte
-	merged   bool    // the last move was cut short at a juncture
-	survey   *survey // nil if there are invariants
-}
-
-type state struct {
-	data    string // its key, and then the picks of the move from its parent
-	keySize int32
-	parent  int32
-}
-
-func (s *state) key() string { return s.data[:s.keySize] }
-
-// stateOverhead is what a state costs beside its data, with room for the tables to grow.
-const stateOverhead = 160
-
-func (p *part) newGraph() *graph {
-	g := &graph{index: map[string]int32{}}
-	g.stepper = p.newStepper(&g.odometer, p.seen)
-	g.keyer = sim.NewKeyer(g.world, p.exprs, p.file.Explore.Free)
-	first := g.keyer.Append(nil)
-	g.states = []state{{string(first), int32(len(first)), -1}}
-	if len(p.invariants) == 0 {
-		g.survey = &survey{agents: len(g.world.Agents)}
-	}
-	return g
-}
-
-// moves makes each move from a state, until visit returns false. It reports whether it made them all.
-func (g *graph) moves(from int32, visit func() bool) bool {
-	g.from = append(g.from[:0], g.states[from].key()...)
-	g.odometer.replay(nil)
-	for more := true; more; more = g.odometer.next() {
-		g.keyer.Restore(g.from)
-		if g.step(from == 0); !visit() {
-			return false
-		}
-	}
-	return true
-}
-
-// arrive returns the state that the last move led to, adding it if it is new.
-func (g *graph) arrive(from int32) int32 {
-	g.forget()
-	g.to = g.keyer.Append(g.to[:0])
-	to, known := g.index[string(g.to)]
-	if !known {
-		keySize := int32(len(g.to))
-		to, g.to = int32(len(g.states)), g.odometer.record(g.to)
-		g.states = append(g.states, state{string(g.to), keySize, from})
-		g.index[g.states[to].key()] = to
-		g.bytes += int64(len(g.to)+len(g.to)/8) + stateOverhead
-	}
-	return to
+	depth    int   // the ticks that lead to the level being searched
+	expanded int32 // how many states have had all their moves made
+	steps    int
+	found    []finding
 }
 
 // finding is a move from a state, on which something went wrong.
 type finding struct {
 	from int32
 	last move
-	into **trail
+	into *trail
 }
 
 // exhaust searches a part breadth first, from the start, for at most about some steps.
@@ -131,83 +33,101 @@ func exhaust(ctx context.Context, p *part, memory int64, mostSteps int, progress
 	if p.outdone(p.Depth) {
 		return
 	}
-	g := p.newGraph()
-	g.mergeJunctures()
-	var found []finding
-	var from, levelEnd int32
-	steps, depth, outdone := 0, 0, false
-	note := func(into **trail) {
-		if *into == nil {
-			*into, found = &trail{exhaustive: true, fault: g.faultPos()}, append(found, finding{from, g.move.clone(), into})
-		}
+	b := breadthFirst{graph: p.newGraph(), ctx: ctx, memory: memory, mostSteps: mostSteps, progress: progress}
+	b.startMerging()
+	for !b.allExpanded() && b.depth < p.longest() && !p.outdone(b.depth) && b.searchLevel() {
+		b.depth++
+		p.Depth = max(p.Depth, b.depth)
 	}
-	visit := func() bool {
-		to := int32(-1)
-		switch {
-		case g.merged:
-			g.merged = false
-		case g.world.Fault != nil:
-			note(&p.fault)
-		default:
-			for _, breach := range g.world.Breaches {
-				note(&p.broken[breach.Invariant])
-				p.brokenIn(breach.Invariant, depth+1)
-				outdone = p.outdone(depth)
-			}
-			to = g.arrive(from)
-		}
-		if g.survey != nil {
-			g.noteOutcomes()
-			g.bytes += g.survey.add(g.stepper, from, to)
-		}
-		// A step's cost grows with its log and its world, so the clock is read by that measure.
-		const stride = 1 << 12
-		before := steps
-		if steps += 1 + (len(g.world.Log)+len(g.world.Agents)*len(g.world.Tree.Nodes)/8)/32; steps/stride != before/stride {
-			p.States = max(p.States, int64(len(g.states)))
-			if progress(); ctx.Err() != nil || steps >= mostSteps {
-				return false
-			}
-		}
-		return !outdone && g.bytes < memory && len(g.states) < math.MaxInt32
-	}
-	for int(from) < len(g.states) && depth < p.longest() && !outdone && g.moves(from, visit) {
-		if from++; from > levelEnd {
-			depth, levelEnd = depth+1, int32(len(g.states)-1)
-			p.Depth, outdone = max(p.Depth, depth), p.outdone(depth)
-		}
-	}
-	p.closed, p.States = int(from) == len(g.states), max(p.States, int64(len(g.states)))
-	g.world.Seen = nil
-	for i, held := range g.world.Held {
-		p.held[i] = p.held[i] || held
-	}
-	for _, f := range found {
-		(*f.into).moves = append(g.pathTo(f.from), f.last)
-	}
-	if g.survey != nil {
-		p.stuck = shorter(g.wayToStuck(from), p.stuck)
-	}
+	b.stopMerging()
+	b.report()
 	// Uncollected, these states would take memory beside those of the next part.
-	if g.bytes > collectAbove {
-		g.states, g.index, g.survey = nil, nil, nil
+	if b.bytes > collectAbove {
+		*b.graph = graph{}
 		runtime.GC()
 	}
 }
 
 const collectAbove = 16 << 20
 
-// pathTo makes again the moves that first led to a state, and leaves the world there.
-func (g *graph) pathTo(to int32) (path []move) {
-	var way []state
-	for ; to > 0; to = g.states[to].parent {
-		way = append(way, g.states[to])
+func (b *breadthFirst) allExpanded() bool { return int(b.expanded) == len(b.states) }
+
+// searchLevel reports whether it made every move. A reset takes no tick, so the
+// states that resets lead to join the level, and are reset in their turn.
+func (b *breadthFirst) searchLevel() bool {
+	resets := b.file.Explore.Reset && b.depth > 0 // a new agent has nothing to reset
+	for from := b.expanded; resets && int(from) < len(b.states); from++ {
+		if !b.eachMove(from, true, func() bool { return b.visit(from) }) {
+			return false
+		}
 	}
-	for _, s := range slices.Backward(way) {
-		g.odometer.replay([]byte(s.data[s.keySize:]))
-		g.keyer.Restore([]byte(g.states[s.parent].key()))
-		g.step(s.parent == 0)
-		path = append(path, g.move.clone())
+	for end := int32(len(b.states)); b.expanded < end; b.expanded++ {
+		if !b.eachMove(b.expanded, false, func() bool { return b.visit(b.expanded) }) {
+			return false
+		}
 	}
-	return path
+	return true
+}
+
+// visit takes in the move that has just been made, and reports whether the search may go on.
+func (b *breadthFirst) visit(from int32) bool {
+	to := int32(-1)
+	broke := false
+	switch {
+	case b.merger != nil && b.merger.merged:
+	case b.world.Fault != nil:
+		b.note(&b.fault, from)
+	default:
+		for _, breach := range b.world.Breaches {
+			b.note(&b.broken[breach.Invariant], from)
+			b.brokenIn(breach.Invariant, b.depth+1)
+			broke = true
+		}
+		to = b.arrive(from)
+	}
+	if b.survey != nil {
+		b.noteOutcomes()
+		b.bytes += b.survey.add(b.stepper, from, to)
+	}
+	if broke && b.outdone(b.depth) {
+		return false
+	}
+	return b.withinBudget()
+}
+
+// note keeps the last move, if it is the first to go wrong in some way.
+func (b *breadthFirst) note(first **trail, from int32) {
+	if *first == nil {
+		*first = &trail{exhaustive: true, fault: b.faultPos()}
+		b.found = append(b.found, finding{from, b.move.clone(), *first})
+	}
+}
+
+// withinBudget counts the last move. Its cost grows with its log and its world, so the clock is read by that measure.
+func (b *breadthFirst) withinBudget() bool {
+	const stride = 1 << 12
+	w := b.world
+	before := b.steps
+	b.steps += 1 + (len(w.Log)+len(w.Agents)*len(w.Tree.Nodes)/8)/32
+	if b.steps/stride != before/stride {
+		b.States = max(b.States, int64(len(b.states)))
+		b.progress()
+		if b.ctx.Err() != nil || b.steps >= b.mostSteps {
+			return false
+		}
+	}
+	return b.bytes < b.memory && len(b.states) < math.MaxInt32
+}
+
+// report writes what was found into the part.
+func (b *breadthFirst) report() {
+	b.closed = b.allExpanded()
+	b.States = max(b.States, int64(len(b.states)))
+	b.noteDeadlines(b.world.Deadlines)
+	for _, f := range b.found {
+		f.into.moves = append(b.pathTo(f.from), f.last)
+	}
+	if b.survey != nil {
+		b.stuck = shorter(b.wayToStuck(b.expanded), b.stuck)
+	}
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/sim"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
@@ -38,7 +39,7 @@ type Finding struct {
 	Invariant *scenario.Invariant // nil for a tick that cannot be run
 	Proved    bool
 	Example   *Example
-	Held      bool // its 'while' held somewhere
+	Deadline  sim.Deadline // the most that any run asked of it
 	Stats
 }
 
@@ -50,6 +51,7 @@ type Result struct {
 
 	// For a file with no invariants:
 	Unreached  []int    // the topmost nodes that never ran; with Complete, they never can
+	NeedResets []int    // those, left out of Unreached, that a reset would reach, where the file declares none
 	Stuck      *Example // leads to where the tree runs for ever with no action or timer under way
 	StuckAgent int      // whose tree that is
 }
@@ -67,6 +69,36 @@ const (
 // File searches a file's world. When ctx ends, it returns what it has.
 func File(ctx context.Context, file *scenario.File, options Options) *Result {
 	s := search{Options: options, start: time.Now()}
+	result := s.file(ctx, file)
+	if result.Complete && len(result.Unreached) > 0 && file.Tree.ResetKeepsMemory && !file.Explore.Reset {
+		s.tryResets(ctx, file, result)
+	}
+	return result
+}
+
+// tryResets moves the nodes that only a reset can reach from Unreached to NeedResets.
+func (s *search) tryResets(ctx context.Context, file *scenario.File, result *Result) {
+	withResets := *file
+	withResets.Explore.Reset = true
+	parts := divide(&withResets, false)
+	s.run(ctx, &withResets, parts)
+	unreached := result.Unreached
+	result.Unreached = nil
+	for _, node := range unreached {
+		if reached(parts, node) {
+			result.NeedResets = append(result.NeedResets, node)
+		} else {
+			result.Unreached = append(result.Unreached, node)
+		}
+	}
+}
+
+func reached(parts []*part, node int) bool {
+	return slices.ContainsFunc(parts, func(p *part) bool { return p.seen[node] != 0 })
+}
+
+// file searches agents apart where it can, and again together if an example does not hold for them all.
+func (s *search) file(ctx context.Context, file *scenario.File) *Result {
 	result := s.run(ctx, file, divide(file, false))
 	stuckAstray := result.Stuck != nil && result.Stuck.Replay().Failure != nil
 	if file.Tree.Program.Opaque() || !stuckAstray && !slices.ContainsFunc(result.Findings, (*Finding).astray) {
@@ -171,11 +203,8 @@ func conclude(file *scenario.File, parts []*part, total Stats) *Result {
 	if stuck != nil {
 		result.Stuck, result.StuckAgent = &Example{file: file, moves: stuck.moves, hangs: true}, stuck.agent
 	}
-	reached := func(node int) bool {
-		return slices.ContainsFunc(parts, func(p *part) bool { return p.seen[node] != 0 })
-	}
 	for node, n := range file.Tree.Nodes {
-		if !reached(node) && n.Parent >= 0 && reached(n.Parent) {
+		if !reached(parts, node) && n.Parent >= 0 && reached(parts, n.Parent) {
 			result.Unreached = append(result.Unreached, node)
 		}
 	}
@@ -188,7 +217,10 @@ func judge(inv *scenario.Invariant, parts []*part) *Finding {
 	var broken *trail
 	for _, p := range parts {
 		i := slices.Index(p.invariants, inv)
-		f.States, f.Runs, f.Held, broken = f.States+p.States, f.Runs+p.Runs, f.Held || p.held[i], shorter(broken, p.broken[i])
+		f.States += p.States
+		f.Runs += p.Runs
+		f.Deadline = max(f.Deadline, p.deadlines[i])
+		broken = shorter(broken, p.broken[i])
 	}
 	if f.Proved = broken == nil && !slices.ContainsFunc(parts, (*part).incomplete); broken != nil {
 		f.Example = newExample(inv, broken, parts)
@@ -216,7 +248,7 @@ type trail struct {
 }
 
 func shorter(a, b *trail) *trail {
-	if a == nil || b != nil && len(b.moves) < len(a.moves) {
+	if a == nil || b != nil && ticksOf(b.moves) < ticksOf(a.moves) {
 		return b
 	}
 	return a

@@ -8,22 +8,25 @@ import (
 	"github.com/rehearse/rehearse/internal/shape"
 )
 
-// input is a variable that the search may change before any tick.
+// input is a variable that the search may change before any tick or reset.
 type input struct {
 	scenario.Vary
 	// choices has one value of each kind that expressions can tell apart:
 	// for hp in 0..10, read only as hp < 3, it is 0 and 3.
 	choices  []expr.Value
 	declared map[expr.Value]bool
-	// forgettable says that nothing reads it between a tick and the next choice,
-	// so states that differ only in which declared value it has are one state.
-	forgettable bool
+	// readInReset says that a halt hook, a cleanup or a handler can read it during a reset.
+	readInReset bool
 }
 
 func newInputs(file *scenario.File, setup *scenario.Setup, exprs []*expr.Expr) []input {
 	inputs := make([]input, len(file.Explore.Vary))
 	for i, vary := range file.Explore.Vary {
-		in := input{Vary: vary, declared: make(map[expr.Value]bool, len(vary.Values)), forgettable: !readInReset(file, setup, vary.Var)}
+		in := input{
+			Vary:        vary,
+			declared:    make(map[expr.Value]bool, len(vary.Values)),
+			readInReset: file.Explore.Reset && readInReset(file, setup, vary.Var),
+		}
 		for _, value := range vary.Values {
 			in.declared[value] = true
 		}
@@ -60,7 +63,7 @@ func distinguishable(file *scenario.File, vary scenario.Vary, views []expr.View)
 	if file.Tree.Program.Opaque() || slices.Contains(file.Tree.Keys, vary.Var.Name) {
 		return vary.Values
 	}
-	env := expr.Env{Own: make([]expr.Value, file.Own), Shared: make([]expr.Value, file.Shared)}
+	env := file.FirstValues()
 	seen := map[string]bool{}
 	var signature []byte
 	for _, value := range vary.Values {
@@ -80,12 +83,9 @@ func distinguishable(file *scenario.File, vary scenario.Vary, views []expr.View)
 	return choices
 }
 
-// readInReset reports whether a reset, which comes before the choice of values, can read a variable.
+// readInReset reports whether a reset can read a variable.
 func readInReset(file *scenario.File, setup *scenario.Setup, v *expr.Var) bool {
-	if !file.Explore.Reset {
-		return false
-	}
-	if file.Tree.XML { // a TryCatch ticks its handler when halted
+	if file.Tree.TicksInReset || file.Tree.Program.Opaque() {
 		return true
 	}
 	var exprs []*expr.Expr

@@ -19,15 +19,15 @@ import (
 
 // oracle knows nothing of keys, parts or kinds of value. It plays whole runs from nothing, with every agent.
 type oracle struct {
-	file     *scenario.File
-	depth    int                         // it has played every input of this many ticks
-	earliest map[*scenario.Invariant]int // the soonest tick at which it saw each broken; nil stands for a fault
-	held     map[*scenario.Invariant]bool
+	file      *scenario.File
+	depth     int                         // it has played every input of this many ticks
+	earliest  map[*scenario.Invariant]int // the soonest tick at which it saw each broken; nil stands for a fault
+	deadlines map[*scenario.Invariant]sim.Deadline
 }
 
 func consult(file *scenario.File) *oracle {
 	const mostRuns, deepest, samples, sampleTicks = 2500, 8, 60, 16
-	o := &oracle{file: file, earliest: map[*scenario.Invariant]int{}, held: map[*scenario.Invariant]bool{}}
+	o := &oracle{file: file, earliest: map[*scenario.Invariant]int{}, deadlines: map[*scenario.Invariant]sim.Deadline{}}
 	for left := mostRuns; o.depth < deepest && o.playAll(o.depth+1, &left); {
 		o.depth++
 	}
@@ -77,13 +77,10 @@ func (o *oracle) play(ticks int, pick func(options int) int) {
 	var now time.Duration
 	for tick := 1; tick <= ticks; tick++ {
 		w.Begin()
-		for _, a := range w.Agents {
-			if f.Explore.Reset && tick > 1 && pick(2) == 1 {
-				a.Reset()
-			}
-		}
-		for _, a := range w.Agents {
-			o.vary(a, pick)
+		o.varyAll(w, pick)
+		for resets := 0; f.Explore.Reset && tick > 1 && resets < len(w.Agents) && pick(2) == 1; resets++ {
+			w.Agents[pick(len(w.Agents))].Reset()
+			o.varyAll(w, pick)
 		}
 		if tick > 1 {
 			now += f.Explore.Dts[pick(len(f.Explore.Dts))]
@@ -96,8 +93,14 @@ func (o *oracle) play(ticks int, pick func(options int) int) {
 			o.note(f.Invariants[breach.Invariant], tick)
 		}
 	}
-	for i, held := range w.Held {
-		o.held[f.Invariants[i]] = o.held[f.Invariants[i]] || held
+	for i, deadline := range w.Deadlines {
+		o.deadlines[f.Invariants[i]] = max(o.deadlines[f.Invariants[i]], deadline)
+	}
+}
+
+func (o *oracle) varyAll(w *sim.World, pick func(int) int) {
+	for _, a := range w.Agents {
+		o.vary(a, pick)
 	}
 }
 
@@ -144,7 +147,7 @@ func TestVerdictsAgreeWithBruteForce(t *testing.T) {
 				g.Expect(broken && (f.Proved || earliest <= f.Depth)).To(BeFalse(), "%s: missed at tick %d", f.Invariant.Name, earliest)
 				if f.Proved {
 					g.Expect(o.earliest).NotTo(HaveKey(BeNil()), "proved past a fault")
-					g.Expect(f.Held || !o.held[f.Invariant]).To(BeTrue(), "its while held")
+					g.Expect(f.Deadline).To(BeNumerically(">=", o.deadlines[f.Invariant]), "a run asked more of its deadline")
 					proofs++
 				}
 				continue

@@ -7,6 +7,7 @@ import (
 	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/sim"
 )
 
 // part is some of a file's agents and invariants, which can be searched apart from the rest.
@@ -19,19 +20,26 @@ type part struct {
 	inputs     func() []input // worked out within the budget, as a wide range is slow to sort into kinds
 
 	Stats
-	closed  bool // every reachable state was visited
-	broken  []*trail
-	soonest []int // by invariant, and shared with the other agents' parts: the fewest ticks known to break it, or 0
-	held    []bool
-	fault   *trail
-	stuck   *trail
-	seen    []shape.Outcomes
+	closed    bool // every reachable state was visited
+	broken    []*trail
+	soonest   []int          // by invariant, and shared with the other agents' parts: the fewest ticks known to break it, or 0
+	deadlines []sim.Deadline // by invariant
+	fault     *trail
+	stuck     *trail
+	seen      []shape.Outcomes
 }
 
 // brokenIn notes that one of the part's invariants can be broken in some ticks.
 func (p *part) brokenIn(i, ticks int) {
 	if p.soonest[i] == 0 || ticks < p.soonest[i] {
 		p.soonest[i] = ticks
+	}
+}
+
+// noteDeadlines keeps, for each invariant, the most that any run has asked of its deadline.
+func (p *part) noteDeadlines(deadlines []sim.Deadline) {
+	for i, deadline := range deadlines {
+		p.deadlines[i] = max(p.deadlines[i], deadline)
 	}
 }
 
@@ -65,7 +73,8 @@ func divide(file *scenario.File, together bool) []*part {
 		for _, agents := range groups {
 			parts = append(parts, &part{
 				file: file, setup: setup, agents: agents, invariants: invariants, exprs: exprs, inputs: inputs, soonest: soonest,
-				broken: make([]*trail, len(invariants)), held: make([]bool, len(invariants)), seen: make([]shape.Outcomes, len(file.Tree.Nodes)),
+				broken: make([]*trail, len(invariants)), deadlines: make([]sim.Deadline, len(invariants)),
+				seen: make([]shape.Outcomes, len(file.Tree.Nodes)),
 			})
 		}
 	}

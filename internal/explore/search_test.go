@@ -78,6 +78,23 @@ vars: {loaded: false, fired: false}
 leaves: {aim: running, fire: {answers: success, on_success: fired = loaded}}
 invariants: [{name: a, never: fired}]
 explore: {vary: {loaded: [false, true]}, reset: true}`, "violated in 2"),
+	Entry("changes an input just before a reset", `{type: action, name: carry}`, `
+vars: {alive: true, lost: false}
+leaves: {carry: {fail_when: not alive, on_halt: lost = not alive}}
+invariants: [{name: a, never: lost}, {name: b, never: lost and alive}]
+explore: {vary: {alive: [true, false]}, reset: true}`, "violated in 2", "violated in 2"),
+	Entry("resets agents in any order", `{type: action, name: hold}`, `
+agents: [ada, bo]
+shared: {first: "", bad: false}
+leaves: {hold: {answers: running, on_tick: first = "", on_halt: ['bad = bad or first == "bo"', first = agent]}}
+invariants: [{name: a, never: bad}]
+explore: {reset: true}`, "violated in 2"),
+	Entry("changes an input between two resets", `{type: action, name: hold}`, `
+agents: 2
+shared: {digit: 1, code: 0, sent: 0}
+leaves: {hold: {answers: running, on_tick: ['sent = max(sent, code)', code = 0], on_halt: code = code * 10 + digit}}
+invariants: [{name: a, never: sent == 12}, {name: b, never: sent > 22}]
+explore: {vary: {digit: [1, 2]}, reset: true}`, "violated in 2", "proved"),
 	Entry("keeps together agents that write a shared variable", `{type: action, name: take}`, `
 agents: 2
 shared: {taken: 0}

@@ -6,29 +6,37 @@ import (
 
 	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/sim"
 )
 
 // shrinkEffort bounds shrinking in ticks of a small tree, and not in time, so that its result is the same everywhere.
 const shrinkEffort = 2_000_000
 
-// shrink drops the ticks, and then the changes, that the example can do without.
+// shrink drops the ticks, the resets and then the changes that the example can do without.
 func (e *Example) shrink(ticksToo bool) {
-	dropTicks := func() {
+	dropMoves := func() {
 		if ticksToo {
 			e.inChunks(func(from, to int) []move { return slices.Concat(e.moves[:from], e.moves[to:]) })
 		}
+		e.inChunks(e.withoutResets)
 	}
-	dropTicks()
+	dropMoves()
 	dt := e.defaultDt()
-	e.simplify(func(m move) bool { return len(m.resets) > 0 }, func(m *move) { m.resets, m.resetAnswers = nil, nil })
 	e.simplify(func(m move) bool { return len(m.sets) > 0 }, func(m *move) { m.sets = nil })
-	e.simplify(func(m move) bool { return len(m.answers)+len(m.resetAnswers) > 0 }, func(m *move) { m.answers, m.resetAnswers = nil, nil })
-	e.simplify(func(m move) bool { return m.dt != dt }, func(m *move) { m.dt = dt })
-	dropEach(e, func(m *move) *[]int { return &m.resets })
+	e.simplify(func(m move) bool { return len(m.answers) > 0 }, func(m *move) { m.answers = nil })
+	e.simplify(func(m move) bool { return !m.isReset && m.dt != dt }, func(m *move) { m.dt = dt })
 	dropEach(e, func(m *move) *[]scenario.Assignment { return &m.sets })
 	dropEach(e, func(m *move) *[]answer { return &m.answers })
-	dropEach(e, func(m *move) *[]answer { return &m.resetAnswers })
-	dropTicks()
+	dropMoves()
+}
+
+// withoutResets returns the moves without the resets in a stretch of them, or nil if it has none.
+func (e *Example) withoutResets(from, to int) []move {
+	ticks := slices.DeleteFunc(slices.Clone(e.moves[from:to]), func(m move) bool { return m.isReset })
+	if len(ticks) == to-from {
+		return nil
+	}
+	return slices.Concat(e.moves[:from], ticks, e.moves[to:])
 }
 
 // simplify tries an edit on the moves that have something for it to remove.
@@ -75,29 +83,48 @@ func dropEach[T any](e *Example, list func(*move) *[]T) {
 	}
 }
 
-// try keeps the moves if they still fail in the same way, cut at the tick where they do.
+// try keeps the moves if they still fail in the same way, cut at the move where they do.
 func (e *Example) try(moves []move) (kept bool) {
 	if len(moves) == 0 {
 		return false
 	}
-	e.effort += (1 + len(moves)) * len(e.file.Agents) * (1 + len(e.file.Tree.Nodes)/32)
-	moves[0].resets, moves[0].resetAnswers = nil, nil // a new agent has nothing to reset
-	ticks := e.failsAt(moves)
-	if kept = ticks == len(moves) || ticks > 0 && e.mayShorten; kept {
-		e.moves = moves[:ticks]
+	failing := moves[:e.failsAfter(moves)]
+	if len(failing) == 0 || !e.mayShorten && ticksOf(failing) < ticksOf(moves) {
+		return false
 	}
-	return kept
+	e.moves = failing
+	return true
 }
 
-// failsAt returns the tick at which some moves fail in the example's way, or 0.
-func (e *Example) failsAt(moves []move) int {
-	outcome := run.Scenario(e.scenario(moves), run.Options{})
-	w := outcome.World
-	switch {
-	case outcome.Failure == nil, (w.Fault == nil) != (e.invariant != nil), w.Fault != nil && w.Fault.Pos != e.fault:
-		return 0
-	case w.IsReset: // the fault is in the reset before the next tick
-		return int(w.Ticks) + 1
+// failsAfter returns how many of some moves it takes to fail in the example's way, or 0.
+func (e *Example) failsAfter(moves []move) int {
+	const entriesPerTick = 32 // of the log: a tick that loops costs as much as many
+	made := 0
+	count := func(w *sim.World) {
+		made += movesIn(w)
+		e.effort += len(w.Log) / entriesPerTick
 	}
-	return max(1, int(w.Ticks))
+	e.effort += (1 + len(moves)) * len(e.file.Agents) * (1 + len(e.file.Tree.Nodes)/32)
+	outcome := run.Scenario(e.scenario(moves), run.Options{Watchers: []func(*sim.World){count}})
+	fault := outcome.World.Fault
+	switch {
+	case outcome.Failure == nil:
+		return 0
+	case e.invariant != nil && fault != nil:
+		return 0
+	case e.invariant == nil && (fault == nil || fault.Pos != e.fault):
+		return 0
+	}
+	return made
+}
+
+// movesIn returns how many moves the last beat stood for, as one step may reset several agents.
+func movesIn(w *sim.World) int {
+	resets := 0
+	for i := 0; w.IsReset && i < len(w.Log); i++ {
+		if w.Log[i].Kind == sim.WasReset {
+			resets++
+		}
+	}
+	return max(1, resets)
 }

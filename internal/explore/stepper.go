@@ -2,7 +2,6 @@ package explore
 
 import (
 	"slices"
-	"time"
 
 	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/run"
@@ -12,24 +11,6 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// move is all that is chosen for one tick, in the order that it happens.
-type move struct {
-	resets       []int
-	resetAnswers []answer
-	sets         []scenario.Assignment
-	dt           time.Duration // since the last tick; the first tick is at 0 whatever this is
-	answers      []answer
-}
-
-type answer struct {
-	agent, node int
-	status      shape.Status
-}
-
-func (m move) clone() move {
-	return move{slices.Clone(m.resets), slices.Clone(m.resetAnswers), slices.Clone(m.sets), m.dt, slices.Clone(m.answers)}
-}
-
 // picker makes the choices. A slot is one recurring question, such as a variable's value.
 type picker interface {
 	pick(slot, options int) int
@@ -37,12 +18,13 @@ type picker interface {
 
 // The slots of resets and of the clock's step. Inputs and then nodes follow.
 const (
-	resetSlot = iota
+	resetSlot      = iota // whether there is a reset
+	resetAgentSlot        // whose it is
 	dtSlot
 	firstInputSlot
 )
 
-// stepper moves a world by one tick, asking a picker for every choice.
+// stepper moves a world by one beat, asking a picker for every choice.
 type stepper struct {
 	*part
 	world  *sim.World
@@ -87,34 +69,55 @@ func (s *stepper) pick(slot, options int) int {
 	return s.picker.pick(slot, options)
 }
 
-func (s *stepper) step(first bool) {
-	w, m, declared := s.world, &s.move, &s.file.Explore
-	m.resets, m.resetAnswers, m.sets, m.answers = m.resets[:0], m.resetAnswers[:0], m.sets[:0], m.answers[:0]
-	w.Begin()
-	for i := 0; declared.Reset && !first && i < len(w.Agents); i++ {
-		if s.pick(resetSlot, 2) == 1 {
-			m.resets = append(m.resets, w.Agents[i].Index)
-			w.Agents[i].Reset()
-		}
-	}
-	m.resetAnswers, m.answers = m.answers, m.resetAnswers
+// tick chooses every input and the clock's step, and then ticks.
+func (s *stepper) tick(first bool) {
+	s.begin()
 	for i := range s.knobs {
-		// A value outside those declared may also be left as it is.
+		s.vary(i)
+	}
+	if !first {
+		steps := s.file.Explore.Dts
+		s.move.dt = steps[s.pick(dtSlot, len(steps))]
+	}
+	s.world.Tick(s.world.Now + s.move.dt)
+}
+
+// reset chooses an agent and the inputs that its reset can read, and then resets it.
+// The other inputs can as well be changed afterwards.
+func (s *stepper) reset() {
+	s.begin()
+	a := s.world.Agents[s.pick(resetAgentSlot, len(s.world.Agents))]
+	s.move.isReset = true
+	s.move.agent = a.Index
+	readsAnyAgent := s.file.Tree.Program.Opaque()
+	for i := range s.knobs {
 		k := &s.knobs[i]
-		options := len(k.choices)
-		if !k.isDeclared() {
-			options++
-		}
-		if choice := s.pick(firstInputSlot+i, options); choice < len(k.choices) {
-			k.known = k.choices[choice]
-			m.sets = append(m.sets, scenario.Assignment{Var: k.Var, Agent: k.agent.Index, Value: k.known})
-			k.agent.Set(k.Var, k.known, k.Var.Pos)
+		if k.readInReset && (k.agent == a || k.Var.Shared || readsAnyAgent) {
+			s.vary(i)
 		}
 	}
-	if m.dt = 0; !first {
-		m.dt = declared.Dts[s.pick(dtSlot, len(declared.Dts))]
+	a.Reset()
+}
+
+func (s *stepper) begin() {
+	s.move = move{sets: s.move.sets[:0], answers: s.move.answers[:0]}
+	s.world.Begin()
+}
+
+// vary chooses the value of one knob. A value outside those declared may also be left as it is.
+func (s *stepper) vary(i int) {
+	k := &s.knobs[i]
+	options := len(k.choices)
+	if !k.isDeclared() {
+		options++
 	}
-	w.Tick(w.Now + m.dt)
+	choice := s.pick(firstInputSlot+i, options)
+	if choice == len(k.choices) {
+		return
+	}
+	k.known = k.choices[choice]
+	s.move.sets = append(s.move.sets, scenario.Assignment{Var: k.Var, Agent: k.agent.Index, Value: k.known})
+	k.agent.Set(k.Var, k.known, k.Var.Pos)
 }
 
 // choose answers for a free leaf or a chance. Only what a tick really calls is a choice.
@@ -145,11 +148,14 @@ func (s *stepper) noteOutcomes() (novel bool) {
 	return novel
 }
 
-// forget gives each input that need not be remembered one fixed value.
+// forget gives each input that has a declared value one fixed value. Nothing can tell,
+// as a move chooses an input again before it reads it.
 func (s *stepper) forget() {
 	for i := range s.knobs {
-		if k := &s.knobs[i]; k.forgettable && k.isDeclared() {
-			*k.slot, k.known = k.choices[0], k.choices[0]
+		k := &s.knobs[i]
+		if k.isDeclared() {
+			k.known = k.choices[0]
+			*k.slot = k.known
 		}
 	}
 }

@@ -27,8 +27,8 @@ func (v *survey) add(s *stepper, from, to int32) (bytes int64) {
 	for len(v.lively) < (int(from)+1)*v.agents {
 		v.lively, bytes = append(v.lively, false), bytes+2
 	}
-	lively, w := v.lively[int(from)*v.agents:], s.world
-	if len(s.move.resets) > 0 || !slices.Contains(lively, false) {
+	lively, w := v.lively[int(from)*v.agents:][:v.agents], s.world
+	if s.move.isReset || !slices.Contains(lively, false) {
 		return bytes
 	}
 	for place, a := range w.Agents {
@@ -90,7 +90,10 @@ func (g *graph) wayToStuck(expanded int32) (way *trail) {
 		}
 		moves := g.pathTo(stuck)
 		if !idles(g.world, a) { // it is bound to hang, which the next tick shows
-			g.moves(stuck, func() bool { moves = append(moves, g.move.clone()); return false })
+			g.eachMove(stuck, false, func() bool {
+				moves = append(moves, g.move.clone())
+				return false
+			})
 		}
 		way = shorter(way, &trail{moves: moves, agent: a.Index})
 	}

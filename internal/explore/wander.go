@@ -7,6 +7,7 @@ import (
 
 	"github.com/rehearse/rehearse/internal/parallel"
 	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/sim"
 )
 
 // Random runs go in rounds. A run depends only on the seed, its number and the
@@ -36,7 +37,7 @@ func (d *dice) pick(slot, options int) int {
 		if choice = 0; d.Float64() < d.resetOdds {
 			choice = 1
 		}
-	case !repeated || d.Float64() >= d.steady:
+	case slot == resetAgentSlot, !repeated || d.Float64() >= d.steady:
 		choice = d.IntN(options)
 	}
 	choice %= options
@@ -51,12 +52,12 @@ type lead struct {
 }
 
 type walk struct {
-	done   bool
-	lead   lead
-	seen   []shape.Outcomes
-	held   []bool
-	broken []lead // by invariant
-	fault  lead
+	done      bool
+	lead      lead
+	seen      []shape.Outcomes
+	deadlines []sim.Deadline
+	broken    []lead // by invariant
+	fault     lead
 }
 
 // wander makes random runs of a part.
@@ -99,13 +100,14 @@ func (p *part) walk(ctx context.Context, random *rand.Rand, leads []lead) walk {
 	w := walk{seen: slices.Clone(p.seen), broken: make([]lead, len(p.invariants))}
 	s := p.newStepper(d, w.seen)
 	for tick := 1; tick <= min(ticks, p.longest()) && ctx.Err() == nil; tick++ {
-		s.step(tick == 1)
+		novel := false
+		s.resetsAndTick(tick == 1, func() { novel = s.noteOutcomes() || novel })
 		here := lead{d.picks, tick}
 		if s.world.Fault != nil {
 			w.fault = here
 			break
 		}
-		if s.noteOutcomes() {
+		if novel {
 			w.lead = here
 		}
 		for _, breach := range s.world.Breaches {
@@ -114,8 +116,25 @@ func (p *part) walk(ctx context.Context, random *rand.Rand, leads []lead) walk {
 			}
 		}
 	}
-	w.done, w.held = ctx.Err() == nil, s.world.Held
+	w.done = ctx.Err() == nil
+	w.deadlines = s.world.Deadlines
 	return w
+}
+
+// resetsAndTick makes any resets and then a tick, and calls afterMove after each. A fault ends it.
+func (s *stepper) resetsAndTick(first bool, afterMove func()) {
+	for i := 0; s.file.Explore.Reset && !first && i < len(s.world.Agents); i++ {
+		if s.pick(resetSlot, 2) == 0 {
+			continue
+		}
+		s.reset()
+		afterMove()
+		if s.world.Fault != nil {
+			return
+		}
+	}
+	s.tick(first)
+	afterMove()
 }
 
 // merge reports whether a walk saw an outcome that no earlier one has.
@@ -127,10 +146,11 @@ func (p *part) merge(w walk) (novel bool) {
 		novel = novel || outcomes&^p.seen[node] != 0
 		p.seen[node] |= outcomes
 	}
-	for i, held := range w.held {
-		p.held[i] = p.held[i] || held
-		if p.keep(&p.broken[i], w.broken[i]); p.broken[i] != nil {
-			p.brokenIn(i, len(p.broken[i].moves))
+	p.noteDeadlines(w.deadlines)
+	for i, broken := range w.broken {
+		p.keep(&p.broken[i], broken)
+		if p.broken[i] != nil {
+			p.brokenIn(i, ticksOf(p.broken[i].moves))
 		}
 	}
 	p.keep(&p.fault, w.fault)
@@ -139,14 +159,13 @@ func (p *part) merge(w walk) (novel bool) {
 
 // keep replays a lead for its moves, if it is the first or the shortest of its kind.
 func (p *part) keep(into **trail, l lead) {
-	if l.ticks == 0 || *into != nil && len((*into).moves) <= l.ticks {
+	if l.ticks == 0 || *into != nil && ticksOf((*into).moves) <= l.ticks {
 		return
 	}
 	s := p.newStepper(&dice{Rand: rand.New(rand.NewPCG(0, 0)), replay: l.picks, last: map[int]int{}}, nil)
 	*into = new(trail)
 	for tick := range l.ticks {
-		s.step(tick == 0)
-		(*into).moves = append((*into).moves, s.move.clone())
+		s.resetsAndTick(tick == 0, func() { (*into).moves = append((*into).moves, s.move.clone()) })
 	}
 	(*into).fault = s.faultPos()
 }

@@ -17,10 +17,13 @@ type term struct {
 	number func(*Env) float64
 	text   func(*Env) string
 
-	reach    reach
-	only     *Var // for reachOne
-	isStatus bool
-	isAgent  bool
+	reach   reach
+	only    *Var   // for reachOne
+	status  *Asked // set if the term is a call of status()
+	isAgent bool
+
+	// decided reports whether the fixed variables settle the term's value. It is nil if they never do.
+	decided func(env *Env, fixed func(*Var) bool) bool
 }
 
 // reach says how much of the world a term reads.
@@ -58,6 +61,8 @@ func constant(v Value) term {
 		test:   func(*Env) bool { return v.Num != 0 },
 		number: func(*Env) float64 { return v.Num },
 		text:   func(*Env) string { return v.Str },
+
+		decided: func(*Env, func(*Var) bool) bool { return true },
 	}
 }
 
@@ -93,7 +98,7 @@ func (c *compiler) show(n ast.Node) string {
 // merge works out how much of the world some operands read together. Where
 // that is more than one variable, each operand that reads just one is a view.
 func (c *compiler) merge(operands ...term) term {
-	var all term
+	all := term{decided: allDecided(operands)}
 	for _, t := range operands {
 		switch {
 		case t.reach == reachNone:
@@ -148,6 +153,9 @@ func typeHint(t term) string {
 	first := doc.Word(t.only.First.Str)
 	if _, err := first.Bool(); err == nil {
 		return "; its first value is " + t.only.First.String() + ": write true or false, without quotes"
+	}
+	if first.LooksGrouped() {
+		return "; its first value " + first.GroupedHint()
 	}
 	if first.LooksNumeric() {
 		return "; its first value " + t.only.First.String() + " is in quotes: remove them"
@@ -239,6 +247,8 @@ func variable(v *Var) term {
 		test:   func(env *Env) bool { return env.Slot(v).Num != 0 },
 		number: func(env *Env) float64 { return env.Slot(v).Num },
 		text:   func(env *Env) string { return env.Slot(v).Str },
+
+		decided: func(_ *Env, fixed func(*Var) bool) bool { return fixed(v) },
 	}
 }
 
@@ -255,6 +265,6 @@ func (c *compiler) conditional(n *ast.ConditionalNode) term {
 		return no.eval(env)
 	})
 	all := c.merge(cond, yes, no)
-	t.reach, t.only = all.reach, all.only
+	t.reach, t.only, t.decided = all.reach, all.only, all.decided
 	return t
 }

@@ -36,6 +36,9 @@ type Expr struct {
 	Queries            []Query
 	UsesNow, UsesAgent bool
 
+	// Asked is each question about nodes, as it is written.
+	Asked []*Asked
+
 	root     term
 	readings []reading
 }

@@ -38,7 +38,8 @@ func (c *compiler) call(n ast.Node, name string, args []ast.Node) term {
 	switch {
 	case name == "implies" && len(args) == 2:
 		a, b := c.operand(args[0], Bool, role), c.operand(args[1], Bool, role)
-		return c.boolean(func(env *Env) bool { return !a.test(env) || b.test(env) }, a, b)
+		implies := c.boolean(func(env *Env) bool { return !a.test(env) || b.test(env) }, a, b)
+		return implies.decidedBy(a, false, b, true)
 	case name == "abs" && len(args) == 1:
 		a := c.operand(args[0], Number, role)
 		return c.numeric(func(env *Env) float64 { return math.Abs(a.number(env)) }, a)
@@ -82,6 +83,11 @@ func (c *compiler) question(n ast.Node, question Question, args []ast.Node) term
 	query := Query{question, nodes}
 	c.expr.Queries = append(c.expr.Queries, query)
 	t := termOf(questionTypes[question], func(env *Env) Value { return env.Nodes.Ask(query) })
-	t.reach, t.isStatus = reachMany, question == AskStatus
-	return c.reading(fmt.Sprintf("%s(%q)", name, literal.Value), t)
+	t.reach = reachMany
+	asked := &Asked{Query: query, Text: fmt.Sprintf("%s(%q)", name, literal.Value), Name: literal.Value, Pos: c.lazyPos(n)}
+	c.expr.Asked = append(c.expr.Asked, asked)
+	if question == AskStatus {
+		t.status = asked
+	}
+	return c.reading(asked.Text, t)
 }

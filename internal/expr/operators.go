@@ -38,10 +38,12 @@ func (c *compiler) binary(n *ast.BinaryNode) term {
 	switch n.Operator {
 	case "and", "&&":
 		a, b := c.operand(n.Left, Bool, role), c.operand(n.Right, Bool, role)
-		return c.boolean(func(env *Env) bool { return a.test(env) && b.test(env) }, a, b)
+		both := c.boolean(func(env *Env) bool { return a.test(env) && b.test(env) }, a, b)
+		return both.decidedBy(a, false, b, false)
 	case "or", "||":
 		a, b := c.operand(n.Left, Bool, role), c.operand(n.Right, Bool, role)
-		return c.boolean(func(env *Env) bool { return a.test(env) || b.test(env) }, a, b)
+		either := c.boolean(func(env *Env) bool { return a.test(env) || b.test(env) }, a, b)
+		return either.decidedBy(a, true, b, true)
 	case "==", "!=", "<", "<=", ">", ">=":
 		return c.comparison(n)
 	case "in":
@@ -95,7 +97,7 @@ func arithmetic(operator string, a, b func(*Env) float64, pos func() source.Pos)
 // alike compiles the other side of a comparison with a. A literal that is
 // compared with status() must be a status.
 func (c *compiler) alike(a term, left, right ast.Node) term {
-	if literal, ok := right.(*ast.StringNode); ok && a.isStatus && literal.Value != "" {
+	if literal, ok := right.(*ast.StringNode); ok && a.status != nil && literal.Value != "" {
 		status, known := statusWord(literal.Value)
 		if !known {
 			return c.fail(right, "'%s' is not a status%s", source.Brief(literal.Value), source.Suggest(literal.Value, statusNames))
@@ -129,6 +131,8 @@ func (c *compiler) comparison(n *ast.BinaryNode) term {
 	if n.Operator == "==" || n.Operator == "!=" {
 		c.checkAgent(a, n.Right)
 		c.checkAgent(b, n.Left)
+		c.noteCompared(a, b)
+		c.noteCompared(b, a)
 	}
 	switch {
 	case a.typ == Number:
@@ -174,6 +178,7 @@ func (c *compiler) membership(n *ast.BinaryNode) term {
 		items[i] = c.alike(a, n.Left, item)
 		c.checkAgent(a, item)
 	}
+	c.noteCompared(a, items...)
 	return c.boolean(func(env *Env) bool {
 		value := a.eval(env)
 		return slices.ContainsFunc(items, func(item term) bool { return item.eval(env) == value })

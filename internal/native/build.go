@@ -159,17 +159,13 @@ func (c *Code[C]) describe(compiled *engine.Tree[C], specs *Specs, file source.P
 	for i := range nodes {
 		info, n := compiled.Node(i), &nodes[i]
 		*n = describeNode(flat[i])
-		n.Parent, n.Label, n.Pos = info.Parent, info.Label, file
+		n.Parent = info.Parent
+		n.Label = info.Label
 		n.Real = n.Scripted() && !stubs[leafOf(flat[i])]
-		if v := specs.from[info.Source]; v != nil {
-			n.Pos = v.Pos
-		} else if info.Parent >= 0 {
-			n.Pos = nodes[info.Parent].Pos
-		}
 	}
 	tree := shape.NewTree(nodes)
-	tree.Program = &program[C]{code: c, tree: compiled, shape: tree}
-	findOutcomes(tree, flat)
+	tree.SetProgram(&program[C]{code: c, tree: compiled, shape: tree})
+	c.place(tree, compiled, specs, file)
 	return tree
 }
 

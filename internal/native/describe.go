@@ -26,6 +26,7 @@ func describeNode(spec *engine.Spec) shape.Node {
 		Kind: kind, Type: spec.Type, Name: spec.Name, ID: leafOf(spec).name, NoLint: spec.NoLint,
 		Decorates: spec.Child != nil, Reactive: builtIn && strings.HasPrefix(spec.Type, "reactive"),
 		Duration: spec.Duration, P: spec.P, Succeed: shape.Unset, Fail: shape.Unset,
+		Never: neverAnswered(spec),
 	}
 	port := func(name, value string) { n.Ports = append(n.Ports, shape.Port{Name: name, Value: value}) }
 	switch kind {
@@ -59,6 +60,18 @@ func describeNode(spec *engine.Spec) shape.Node {
 		}
 	}
 	return n
+}
+
+// neverAnswered returns the answer that a node's type and settings rule out, or 0.
+func neverAnswered(spec *engine.Spec) shape.Status {
+	endless := spec.Times == engine.Forever
+	switch {
+	case spec.Type == "wait", spec.Type == "succeed", spec.Type == "retry" && endless:
+		return shape.Failure
+	case spec.Type == "repeat" && endless:
+		return shape.Success
+	}
+	return 0
 }
 
 func count(n int) string {

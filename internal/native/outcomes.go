@@ -9,11 +9,16 @@ import (
 	"github.com/rehearse/rehearse/internal/shape"
 )
 
-// findOutcomes sets each node's Can: what could become of it if leaves answered
-// anything. It may allow an outcome that cannot happen, but never leaves out one that can.
-func findOutcomes(tree *shape.Tree, specs []*engine.Spec) {
-	a := analysis{tree, specs}
+// Outcomes is part of shape.Program.
+func (p *program[C]) Outcomes(instant func(node int) bool) []shape.Outcomes {
+	a := analysis{
+		tree:    p.shape,
+		specs:   flatten(p.tree.Spec(), nil),
+		instant: instant,
+		can:     make([]shape.Outcomes, len(p.shape.Nodes)),
+	}
 	a.node(0, limits{time: forever - 1})
+	return a.can
 }
 
 const forever = time.Duration(math.MaxInt64)
@@ -69,22 +74,23 @@ func (l limits) cut(m moment) moment {
 }
 
 type analysis struct {
-	tree  *shape.Tree
-	specs []*engine.Spec
+	tree    *shape.Tree
+	specs   []*engine.Spec
+	instant func(node int) bool
+	can     []shape.Outcomes // by node
 }
 
 func (a analysis) node(i int, within limits) prospect {
-	n := &a.tree.Nodes[i]
 	p := a.rule(i, within)
 	p.success, p.failure = within.cut(p.success), within.cut(p.failure)
 	if p.success != never {
-		n.Can |= shape.CanSucceed
+		a.can[i] |= shape.CanSucceed
 	}
 	if p.failure != never {
-		n.Can |= shape.CanFail
+		a.can[i] |= shape.CanFail
 	}
 	if p.runs {
-		n.Can |= shape.CanRun | shape.CanHalt
+		a.can[i] |= shape.CanRun | shape.CanHalt
 	}
 	return p
 }
@@ -119,7 +125,7 @@ func (a analysis) rule(i int, within limits) prospect {
 	for _, child := range n.Children {
 		a.node(child, limits{time: within.time}) // a custom node may tick a child twice in one tick
 	}
-	return prospect{runs: true}
+	return prospect{runs: !n.IsLeaf() || !a.instant(i)}
 }
 
 // inOrder is a sequence, or a selector when view swaps success and failure.
@@ -188,9 +194,7 @@ func (a analysis) parallel(i int, within limits) prospect {
 	}
 	runs := roomS >= 0 && roomF >= 0 && either <= roomS+roomF
 	if !runs && !within.oneTick {
-		for below := i + 1; below < n.End; below++ {
-			a.tree.Nodes[below].Can = 0
-		}
+		clear(a.can[i+1 : n.End])
 		return a.parallel(i, oneTick)
 	}
 	p := prospect{nth(successes, succeed), nth(failures, fail), runs}

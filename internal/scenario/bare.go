@@ -43,7 +43,11 @@ func (l *loader) bare() (*File, error) {
 	l.readAgents(nil)
 	f := l.file
 	f.Setup = l.setup(nil, nil)
-	f.Explore = Explore{Free: slices.Repeat([]bool{true}, len(f.Setup.Keys)), Dts: []time.Duration{finestStep(f.Tree)}}
+	f.Explore = Explore{
+		Free:  slices.Repeat([]bool{true}, len(f.Setup.Keys)),
+		Dts:   []time.Duration{finestStep(f.Tree)},
+		Reset: f.Tree != nil && f.Tree.ResetKeepsMemory, // otherwise a reset leads only to the first state
+	}
 	return f, l.errs.Err()
 }
 

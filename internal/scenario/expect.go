@@ -14,6 +14,22 @@ var checkKeys = []string{"status", "running", "halted", "halt_order", "events", 
 // Halted is the word of a halt among a step's events.
 const Halted = "halted"
 
+// expect reads a step's checks, and notes where it has an empty list or map of them.
+func (r *stepReader) expect(s *Step, v *doc.Value) {
+	if len(v.Each()) == 0 {
+		s.EmptyChecks = append(s.EmptyChecks, v.Pos)
+	}
+	for _, item := range v.Each() {
+		checks := r.checks(item)
+		s.Checks = append(s.Checks, checks...)
+		if that := item.Lookup("that").Value; that != nil && len(that.Each()) == 0 {
+			s.EmptyChecks = append(s.EmptyChecks, that.Pos)
+		} else if len(checks) == 0 {
+			s.EmptyChecks = append(s.EmptyChecks, item.Pos)
+		}
+	}
+}
+
 // checks reads one map of expectations.
 func (r *stepReader) checks(v *doc.Value) []Check {
 	keys := r.fields(v, "'expect'", append([]string{"agent"}, checkKeys...)...)
@@ -46,7 +62,8 @@ func (r *stepReader) fill(check *Check, v *doc.Value) {
 	case CheckStatus:
 		check.Status = r.status(v.Text, v)
 	case CheckTrace:
-		if check.Trace = strings.TrimRight(v.Text, "\n"); v.Kind != doc.Scalar {
+		check.Trace = shape.TrimTrace(v.Text)
+		if v.Kind != doc.Scalar {
 			r.errs.Addf(v.Pos, "a trace is text: write 'trace: |' and the lines below it")
 		}
 	default:

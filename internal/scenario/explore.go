@@ -42,6 +42,17 @@ func (l *loader) invariants(v *doc.Value) {
 	}
 }
 
+// invariantNames lists the invariants of a file whose expressions only the Go code can give a meaning.
+func (l *loader) invariantNames(v *doc.Value) {
+	for _, item := range list(v) {
+		inv := &Invariant{Pos: item.Pos, Doc: item}
+		if name := item.Lookup("name").Value; name != nil {
+			inv.Name = name.Text
+		}
+		l.file.Invariants = append(l.file.Invariants, inv)
+	}
+}
+
 func (l *loader) explore(v *doc.Value) {
 	f := l.file
 	f.Explore = Explore{Free: make([]bool, len(f.Setup.Keys)), Dts: []time.Duration{f.Dt}}

@@ -1,7 +1,15 @@
 package scenario
 
 import (
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
+	"unicode"
+
+	"github.com/agext/levenshtein"
 
 	"github.com/rehearse/rehearse/internal/source"
 )
@@ -11,6 +19,8 @@ type Found struct {
 	Files   []string
 	Folders []string // every folder that was searched
 	Errors  source.Errors
+	// Misnamed is the files that were passed over, though they are nearly named like a scenario file and look like one.
+	Misnamed []string
 }
 
 // Find lists files as they are given, and searches folders for the names that
@@ -26,6 +36,9 @@ func Find(disk source.Disk, paths []string, wanted func(name string) bool) Found
 	var search func(dir string)
 	search = func(dir string) {
 		entries, err := disk.ReadDir(dir)
+		if errors.Is(err, fs.ErrNotExist) { // another run has just removed it
+			return
+		}
 		if err != nil {
 			found.Errors.Add(source.Pos{}, disk.Explain(dir, err))
 		}
@@ -37,6 +50,8 @@ func Find(disk source.Disk, paths []string, wanted func(name string) bool) Found
 				search(path)
 			case !entry.IsDir() && wanted(name) && first(path):
 				found.Files = append(found.Files, path)
+			case !entry.IsDir() && !wanted(name) && isMisnamed(disk, path):
+				found.Misnamed = append(found.Misnamed, path)
 			}
 		}
 	}
@@ -52,5 +67,27 @@ func Find(disk source.Disk, paths []string, wanted func(name string) bool) Found
 			found.Files = append(found.Files, path)
 		}
 	}
+	found.Misnamed = slices.DeleteFunc(found.Misnamed, func(path string) bool { return !first(path) })
 	return found
+}
+
+var (
+	// Backups, such as .yaml.bak and .yaml~, are meant to be passed over.
+	nearExtension = regexp.MustCompile(`(?i)\.(y[a-z]{1,3}|js[a-z]{2}.?|txt|s[a-z]+ios?)\s*$`)
+	checksKey     = regexp.MustCompile(`\b(steps|invariants)["']?\s*:`)
+	topKey        = regexp.MustCompile(`\b(scenarios|tree)["']?\s*:`)
+)
+
+// isMisnamed reads only the files whose names come close, as a game has thousands of others.
+func isMisnamed(disk source.Disk, path string) bool {
+	name := strings.ToLower(filepath.Base(path))
+	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })
+	nearWord := func(word string) bool {
+		return strings.Contains(word, "scenario") || levenshtein.Distance(word, "scenario", nil) <= 2
+	}
+	if !nearExtension.MatchString(name) || !slices.ContainsFunc(words, nearWord) {
+		return false
+	}
+	file, err := disk.Read(path)
+	return err == nil && checksKey.MatchString(file.Text) && topKey.MatchString(file.Text)
 }

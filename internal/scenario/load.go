@@ -95,6 +95,7 @@ func (l *loader) read(root *doc.Value) {
 		return
 	}
 	if f.NeedsGo = l.flag(top["go"]) && l.Code == nil; f.NeedsGo {
+		l.invariantNames(top["invariants"])
 		l.scenarios(top["scenarios"])
 		return
 	}
@@ -134,6 +135,7 @@ func (l *loader) readAgents(v *doc.Value) {
 		}
 		return
 	}
+	l.warnIfGrouped(v)
 	add := func(name string) {
 		l.agents[name] = len(l.file.Agents)
 		l.file.Agents = append(l.file.Agents, name)

@@ -2,6 +2,7 @@
 package scenario
 
 import (
+	"math"
 	"time"
 
 	"github.com/rehearse/rehearse/internal/doc"
@@ -35,7 +36,7 @@ type File struct {
 	Warnings source.Errors
 
 	// NeedsGo is set when the file asks for Go code and none was bound.
-	// Only its scenarios' names, tags and goldens are then loaded.
+	// Only its invariants' names, and its scenarios' names, tags and goldens, are then loaded.
 	NeedsGo bool
 
 	Tree        *shape.Tree
@@ -52,6 +53,27 @@ type File struct {
 	Explore    Explore
 	Scenarios  []*Scenario
 	Used       map[*expr.Var]bool // the variables that something reads
+}
+
+// Has reports whether the file has a key at its top.
+func (f *File) Has(key string) bool { return f.Doc != nil && f.Doc.Lookup(key).Key != nil }
+
+// FirstValues returns an agent's view of the variables, each with the value that it is declared with.
+func (f *File) FirstValues() expr.Env {
+	env := expr.Env{Own: make([]expr.Value, f.Own), Shared: make([]expr.Value, f.Shared)}
+	for _, v := range f.Vars {
+		*env.Slot(v) = v.First
+	}
+	return env
+}
+
+// MostAtOnce is how many of the file's worlds, together, are no larger than the largest that a file may have.
+func (f *File) MostAtOnce() int {
+	const agentInNodes = 16 // what an agent costs apart from its nodes
+	if f.NeedsGo {
+		return math.MaxInt
+	}
+	return max(1, MaxAgentNodes/len(f.Agents)/(agentInNodes+len(f.Tree.Nodes)+f.Own))
 }
 
 // Field ties a variable to a field of the user's context.
@@ -132,7 +154,8 @@ type Step struct {
 	Within time.Duration
 	Reset  []int // agents; the step does not tick
 
-	Checks []Check
+	Checks      []Check
+	EmptyChecks []source.Pos // where 'expect' or 'that' has nothing in it
 }
 
 // Rescript replaces a script.

@@ -110,7 +110,7 @@ func (l *loader) step(v *doc.Value) time.Duration {
 }
 
 func (l *loader) seed(v *doc.Value) uint64 {
-	seed, err := strconv.ParseUint(strings.TrimSpace(v.Text), 10, 64)
+	seed, err := strconv.ParseUint(v.Ungrouped(), 10, 64)
 	if err != nil {
 		l.errs.Addf(v.Pos, "a seed is a whole number from 0 to %d, got %s", uint64(math.MaxUint64), v.Describe())
 	}

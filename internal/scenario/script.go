@@ -22,8 +22,24 @@ var (
 func (s *Script) Exprs() []*expr.Expr { return present(s.While, s.SucceedWhen, s.FailWhen) }
 
 // CanRun reports whether the script may answer running.
-func (s *Script) CanRun() bool {
-	return s.Takes > 0 || s.SucceedWhen != nil || s.FailWhen != nil || slices.Contains(s.Answers, shape.Running)
+func (s *Script) CanRun() bool { return s.Can().Has(shape.CanRun) }
+
+// Can is the answers that the script may give.
+func (s *Script) Can() shape.Outcomes {
+	can := shape.OutcomesOf(s.Answers)
+	if s.While != nil {
+		can |= shape.CanSucceed | shape.CanFail
+	}
+	if s.SucceedWhen != nil {
+		can |= shape.CanSucceed | shape.CanRun
+	}
+	if s.FailWhen != nil {
+		can |= shape.CanFail | shape.CanRun
+	}
+	if s.Takes > 0 {
+		can |= shape.CanRun
+	}
+	return can
 }
 
 // scripts reads a 'leaves' map.

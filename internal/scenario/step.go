@@ -38,8 +38,8 @@ func (r *stepReader) step(pos source.Pos, keys map[string]*doc.Value, scripts ma
 	if s.Reset == nil {
 		r.timing(s, keys)
 	}
-	for _, item := range keys["expect"].Each() {
-		s.Checks = append(s.Checks, r.checks(item)...)
+	if expect := keys["expect"]; expect != nil {
+		r.expect(s, expect)
 	}
 	return s
 }

@@ -27,6 +27,9 @@ func (l *loader) readVars(own, shared *doc.Value) {
 				v.First.Type, v.ReadOnly = bound[field].Type, bound[field].ReadOnly
 			}
 			v.First = l.value(v, entry.Value)
+			if field < 0 {
+				l.warnIfGrouped(entry.Value)
+			}
 			if l.declare(v); field >= 0 {
 				f.Setup.Values = append(f.Setup.Values, Assignment{v, Every, v.First, entry.Value.Pos})
 			}
@@ -56,6 +59,13 @@ func (l *loader) declare(v *expr.Var) {
 	v.Slot = *count
 	*count++
 	l.vars[v.Name], l.file.Vars = v, append(l.file.Vars, v)
+}
+
+// warnIfGrouped is for the places where 1_000 has to stay text, as stored files may rely on that.
+func (l *loader) warnIfGrouped(v *doc.Value) {
+	if v.LooksGrouped() {
+		l.file.Warnings.Addf(v.Pos, "%s", v.GroupedHint())
+	}
 }
 
 func typeOf(v *doc.Value) expr.Type {
@@ -91,6 +101,8 @@ func (l *loader) value(target *expr.Var, v *doc.Value) expr.Value {
 		var number float64
 		number, err = v.Number()
 		value = expr.OfNumber(number)
+	case typ == expr.String && v.LooksNumeric() && !v.Quoted && doc.Word(target.First.Str).LooksGrouped():
+		err = fmt.Errorf("its first value %s", doc.Word(target.First.Str).GroupedHint())
 	case typ == expr.String && typeOf(v) != expr.String && target.First.Str != "":
 		err = fmt.Errorf("its first value is %v; put %s in quotes if it is meant as text", target.First, v.Text)
 	case typ == expr.String:

@@ -62,7 +62,7 @@ func fromOne() *schema {
 }
 
 func seed() *schema {
-	return &schema{Type: []string{"integer", "string"}, Minimum: new(0.0), Pattern: exactly(`\d+`)}
+	return &schema{Type: []string{"integer", "string"}, Minimum: new(0.0), Pattern: exactly(digits)}
 }
 
 // unlimited is a count with no end. An editor reads .inf and 1e999 as a number that is not an

@@ -14,6 +14,9 @@ type Program interface {
 	// Mutations lists the mistakes that can be made at some positions, which all
 	// come from one place in a file.
 	Mutations(nodes []int) []Mutation
+	// Outcomes gives, by node, what could become of it if the leaves answered anything, except that
+	// those which instant accepts never run. It may allow too much, but never too little.
+	Outcomes(instant func(node int) bool) []Outcomes
 	// Opaque reports whether the user's code may hold state that a key leaves out.
 	Opaque() bool
 }

@@ -1,30 +1,52 @@
 package shape
 
 import (
+	"crypto/sha256"
+
 	"github.com/rehearse/rehearse/internal/source"
 )
 
 // Origin is where a node was written. Every use of a subtree, in every file
 // that loads it, gives its nodes the same origins.
 type Origin struct {
-	file         string
+	file         fileIdentity
 	line, column int
 	label        string
+	unwritten    Unwritten
 }
 
-// Origins returns each node's origin. In a tree built in Go, a node's place stands in for its line.
+// fileIdentity has a hash of the text, as two file systems may each have a file of one name.
+type fileIdentity struct {
+	path string
+	hash [sha256.Size]byte
+}
+
+// Unwritten tells apart the nodes that no file has.
+type Unwritten struct {
+	// Owner is the tree built in Go, or the registry's spec, that the node is part of. It is only compared.
+	// It is nil for a node that a custom type in a file has made.
+	Owner  any
+	Number int // among the nodes made for that owner, or for that place in a file
+}
+
+// Origins returns each node's origin.
 func (t *Tree) Origins() []Origin {
-	origins, whole := make([]Origin, len(t.Nodes)), map[*source.File]string{}
+	origins := make([]Origin, len(t.Nodes))
+	files := map[*source.File]fileIdentity{}
 	for i := range t.Nodes {
 		n := &t.Nodes[i]
-		if n.Pos.Line == 0 {
-			origins[i] = Origin{column: i, label: n.Label}
+		origins[i] = Origin{label: n.Label, unwritten: n.Unwritten}
+		if n.Unwritten.Owner != nil {
 			continue
 		}
-		if whole[n.Pos.File] == "" {
-			whole[n.Pos.File] = source.Absolute(n.Pos.Name())
+		file, known := files[n.Pos.File]
+		if !known {
+			file = fileIdentity{source.Absolute(n.Pos.Name()), sha256.Sum256([]byte(n.Pos.File.Text))}
+			files[n.Pos.File] = file
 		}
-		origins[i] = Origin{whole[n.Pos.File], n.Pos.Line, n.Pos.Column, n.Label}
+		origins[i].file = file
+		origins[i].line = n.Pos.Line
+		origins[i].column = n.Pos.Column
 	}
 	return origins
 }

@@ -75,6 +75,15 @@ const (
 // Outcome is the set of just this status.
 func (s Status) Outcome() Outcomes { return 1 << s &^ 1 }
 
+// OutcomesOf is the set of some statuses.
+func OutcomesOf(statuses []Status) Outcomes {
+	var set Outcomes
+	for _, status := range statuses {
+		set |= status.Outcome()
+	}
+	return set
+}
+
 // Has reports whether the sets overlap.
 func (o Outcomes) Has(some Outcomes) bool { return o&some != 0 }
 

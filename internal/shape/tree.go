@@ -3,6 +3,7 @@
 package shape
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -59,7 +60,9 @@ type Node struct {
 	Guessed       bool    // it is an action only because nothing says that it is a condition
 	Broken        string  // why every tick of it throws, if it does
 	Withholds     string  // why it may leave a child unticked, as in "was not due"
+	Never         Status  // the answer that its type never gives, whatever its children do; or 0
 	Can           Outcomes
+	Unwritten     Unwritten // zero if a file has it
 }
 
 // Unset is a threshold that was left out.
@@ -105,6 +108,11 @@ type Tree struct {
 	Sketch  bool     // it has errors: its nodes are only listed, so it has no paths and no program
 	XML     bool     // it follows BehaviorTree.CPP's rules
 	Keys    []string // the variables that its ports read
+
+	// TicksInReset says that a reset can tick nodes, as it does the handler of a TryCatch.
+	TicksInReset bool
+	// ResetKeepsMemory says that an agent which has been reset may differ from a new one.
+	ResetKeepsMemory bool
 
 	Reads []Read
 	// What was guessed in loading a bare XML tree: by ID, what its own nodes act as; and its main tree.
@@ -161,6 +169,14 @@ func NewTree(nodes []Node) *Tree {
 	return t
 }
 
+// SetProgram gives the tree its program, and each node its Can.
+func (t *Tree) SetProgram(program Program) {
+	t.Program = program
+	for i, can := range program.Outcomes(func(int) bool { return false }) {
+		t.Nodes[i].Can = can
+	}
+}
+
 // Path returns a node's path, such as "$.children[1].child".
 func (t *Tree) Path(i int) string { return string(t.appendPath(nil, i)) }
 
@@ -192,4 +208,11 @@ func (t *Tree) Text(statuses []Status) string {
 		lines[i] = strings.Repeat("  ", t.Nodes[i].Depth) + t.Nodes[i].Label + " " + statuses[i].String()
 	}
 	return strings.Join(lines, "\n")
+}
+
+var lineEndSpace = regexp.MustCompile(`(?m)[\t\r\p{Zs}]+$`)
+
+// TrimTrace drops the space that a typed trace may have at the ends of its lines.
+func TrimTrace(text string) string {
+	return strings.TrimRight(lineEndSpace.ReplaceAllString(text, ""), "\n")
 }

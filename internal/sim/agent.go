@@ -24,6 +24,7 @@ type Agent struct {
 	forced  []scenario.Force
 	timers  []timer // by invariant
 	culprit int     // the node to blame for a panic
+	calls   uint32  // of leaves, in the last tick
 
 	statuses      []shape.Status
 	statusesKnown bool
@@ -31,14 +32,14 @@ type Agent struct {
 
 // NodeState is what the world has seen of one node.
 type NodeState struct {
-	Since   time.Duration // its last start
-	Ended   time.Duration // its last success or failure
-	Starts  int64
-	Running bool
+	Since  time.Duration // its last start
+	Ended  time.Duration // its last success or failure
+	Starts int64
 
-	fresh    bool   // started, and not yet called
 	haltedIn int64  // 1 + the tick in or after which it was last halted
-	lastCall uint64 // orders the calls of leaves that share a name
+	lastCall uint32 // orders the last tick's calls of leaves that share a name
+	Running  bool
+	fresh    bool // started, and not yet called
 }
 
 func (w *World) newAgent(index int, own []expr.Value) *Agent {

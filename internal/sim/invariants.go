@@ -15,6 +15,16 @@ type Breach struct {
 	Err       *source.Error // set if it could not be evaluated, which counts as broken
 }
 
+// Deadline is how far a run has put an invariant's 'within' to the test. A higher one says more.
+type Deadline uint8
+
+// The states of a deadline.
+const (
+	NeverSet Deadline = iota // its 'while' has never held
+	NeverDue                 // it has been set, but neither met nor reached
+	Tested                   // it has been met or reached
+)
+
 // timer is how long a 'while' has held without its 'eventually'.
 type timer struct {
 	on    bool
@@ -42,17 +52,38 @@ func (a *Agent) breaks(i int, inv *scenario.Invariant) bool {
 	case inv.Never != nil:
 		return inv.Never.Holds(&a.Env)
 	}
-	w, t := a.world, &a.timers[i]
-	holds := inv.While.Holds(&a.Env)
-	w.Held[i] = w.Held[i] || holds
-	if !holds || inv.Eventually.Holds(&a.Env) {
+	return a.missesDeadline(inv, &a.timers[i], &a.world.Deadlines[i])
+}
+
+func (a *Agent) missesDeadline(inv *scenario.Invariant, t *timer, deadline *Deadline) bool {
+	if !inv.While.Holds(&a.Env) {
+		if t.on && *deadline != Tested && a.endedInTime(inv) {
+			*deadline = Tested
+		}
+		*t = timer{}
+		return false
+	}
+	if inv.Eventually.Holds(&a.Env) {
+		*deadline = Tested
 		*t = timer{}
 		return false
 	}
 	if !t.on {
-		*t = timer{true, w.Now}
+		*t = timer{true, a.world.Now}
 	}
-	return w.Now-t.since >= inv.Within
+	if a.world.Now-t.since < inv.Within {
+		*deadline = max(*deadline, NeverDue)
+		return false
+	}
+	*deadline = Tested
+	return true
+}
+
+// endedInTime reports whether a 'while' that has just stopped holding has thereby met its deadline.
+// It has if 'eventually' holds now, or is a constant, which asks only that the 'while' ends.
+func (a *Agent) endedInTime(inv *scenario.Invariant) bool {
+	env := a.Env // a copy, as an error here does not break the invariant
+	return inv.Eventually.IsConstant() || inv.Eventually.Holds(&env) && env.Err == nil
 }
 
 // Describe says where and how an invariant is broken.

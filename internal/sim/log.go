@@ -81,3 +81,14 @@ func (w *World) EnvAt(entry int) expr.Env {
 	}
 	return env
 }
+
+// reserveFor makes room in one step for the agents after a, going by those so far. In a
+// crowd, lists that grew a little at a time would leave several times their size as garbage.
+func (w *World) reserveFor(a *Agent) {
+	const sample = 1 << 10
+	if a.Place == sample-1 {
+		times := len(w.Agents) / sample
+		w.Log = slices.Grow(w.Log, (len(w.Log)-w.tickFrom.entries)*times)
+		w.Changes = slices.Grow(w.Changes, (len(w.Changes)-w.tickFrom.changes)*times)
+	}
+}

@@ -29,8 +29,9 @@ func (a *Agent) Call(kind engine.CallKind, node int) shape.Status {
 	isLeaf := w.Tree.Nodes[node].IsLeaf()
 	fresh := n.fresh || !isLeaf
 	if isLeaf {
-		w.calls++
-		n.fresh, n.lastCall = false, w.calls
+		a.calls++
+		n.fresh = false
+		n.lastCall = a.calls
 	}
 	status := a.imposed(node)
 	forced := status != 0

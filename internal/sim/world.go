@@ -42,15 +42,15 @@ type World struct {
 	Choose func(a *Agent, node int) shape.Status
 	// Seen, if set, reports whether the rest of a tick has been followed before. The tick then ends in a fault.
 	Seen func(a *Agent, node int) bool
-	// Held says, by invariant, whether its 'while' has ever held.
-	Held []bool
+	// Deadlines is by invariant.
+	Deadlines []Deadline
 
-	scripts []*scenario.Script // by key
-	shared  []expr.Value
-	byName  map[string]*expr.Var
-	current *Agent
-	calls   uint64
-	forcing bool
+	scripts  []*scenario.Script // by key
+	shared   []expr.Value
+	byName   map[string]*expr.Var
+	current  *Agent
+	forcing  bool
+	tickFrom struct{ entries, changes int } // what the beat had logged before its tick
 }
 
 // Fault is why a run cannot go on: an arithmetic error, a panic, or a tick that broke its tree's rules.
@@ -64,22 +64,22 @@ type Fault struct {
 // New makes a world in which nothing has ticked yet. What it logs about the first values is dropped.
 func New(config Config) *World {
 	f := config.File
+	first := f.FirstValues()
 	w := &World{
 		Config: config, Tree: f.Tree, scripts: slices.Clone(config.Setup.Scripts),
-		shared: make([]expr.Value, f.Shared), Held: make([]bool, len(config.Invariants)), byName: map[string]*expr.Var{},
+		shared: first.Shared, byName: map[string]*expr.Var{},
+		Deadlines: make([]Deadline, len(config.Invariants)),
 	}
 	if w.Program == nil {
 		w.Program = f.Tree.Program
 	}
-	own := make([]expr.Value, f.Own)
 	for _, v := range f.Vars {
 		w.byName[v.Name] = v
-		*(&expr.Env{Own: own, Shared: w.shared}).Slot(v) = v.First
 	}
 	var hosts []shape.Host
 	for index := range f.Agents {
 		if config.Only == nil || slices.Contains(config.Only, index) {
-			a := w.newAgent(index, slices.Clone(own))
+			a := w.newAgent(index, slices.Clone(first.Own))
 			w.Agents, hosts = append(w.Agents, a), append(hosts, a)
 		}
 	}
@@ -159,15 +159,22 @@ func (w *World) Force(forces []scenario.Force) {
 // Tick ticks each agent in turn, and then checks the invariants.
 func (w *World) Tick(now time.Duration) {
 	w.Ticks++
-	w.Now, w.IsReset = now, false
+	w.Now = now
+	w.IsReset = false
+	w.tickFrom.entries = len(w.Log)
+	w.tickFrom.changes = len(w.Changes)
 	w.guard(func() {
 		for _, a := range w.Agents {
 			if w.Fault != nil {
 				return
 			}
-			w.current, a.Env.Now, a.statusesKnown = a, now, false
+			w.current = a
+			a.Env.Now = now
+			a.statusesKnown = false
+			a.calls = 0
 			a.Status = a.machine.Tick(now)
 			a.takeError()
+			w.reserveFor(a)
 		}
 		w.pullAll()
 		w.checkInvariants()

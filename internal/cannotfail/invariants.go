@@ -1,0 +1,53 @@
+package cannotfail
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rehearse/rehearse/internal/expr"
+	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+func (c *checker) invariants(w *world) {
+	for _, inv := range c.file.Invariants {
+		for _, e := range inv.Exprs() {
+			c.questions(e, w)
+			c.rootHalts(e)
+		}
+		c.decided(inv, inv.Always, true, w)
+		c.decided(inv, inv.Never, false, w)
+		c.decided(inv, inv.Eventually, true, w)
+	}
+}
+
+func (c *checker) rootHalts(e *expr.Expr) {
+	for _, asked := range e.Asked {
+		if asked.Question == expr.AskHalted && slices.Equal(asked.Nodes, []int{0}) {
+			const why = "only a reset halts the root, and invariants are not checked after one"
+			c.warnings.Addf(asked.Pos(), "%s is never true here, so it checks nothing: %s", asked.Text, why)
+		}
+	}
+}
+
+// decided warns of an expression that the variables which never change hold at its harmless value.
+func (c *checker) decided(inv *scenario.Invariant, e *expr.Expr, harmless bool, w *world) {
+	if e == nil {
+		return
+	}
+	holds, decided := e.Decided(c.first, w.isFixed)
+	if !decided || holds != harmless {
+		return
+	}
+	var fixed []string
+	for _, view := range e.Views {
+		if w.isFixed(view.Var) && !slices.Contains(fixed, view.Var.Name) {
+			fixed = append(fixed, view.Var.Name)
+		}
+	}
+	why := ""
+	if fixed != nil {
+		why = ", as nothing changes " + strings.Join(fixed, " or ")
+	}
+	c.warnings.Addf(e.Pos, "the invariant '%s' checks nothing: this is always %t%s", source.Line(inv.Name), holds, why)
+}

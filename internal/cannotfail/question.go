@@ -1,0 +1,118 @@
+package cannotfail
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/rehearse/rehearse/internal/expr"
+	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+// questions warns of each question about nodes that has only one possible answer.
+func (c *checker) questions(e *expr.Expr, w *world) {
+	for _, asked := range e.Asked {
+		if c.warnings.Full() {
+			return
+		}
+		var constant string
+		var needed shape.Outcomes // for any other answer
+		switch asked.Question {
+		case expr.AskRunning, expr.AskHalted:
+			constant = "is never true"
+			needed = shape.CanRun
+		case expr.AskRunningFor:
+			constant = "is always 0"
+			needed = shape.CanRun
+		case expr.AskStatus:
+			constant = `is never "` + strings.Join(asked.Statuses, `" or "`) + `"`
+			needed = outcomesNamed(asked.Statuses)
+		}
+		if why := c.whyNone(asked.Nodes, needed, w); why != "" {
+			c.warnings.Addf(asked.Pos(), "%s %s, so it checks nothing: %s", asked.Text, constant, why)
+		}
+	}
+}
+
+// outcomesNamed returns 0 if a word is no answer, as "" for a node that was not ticked is not.
+func outcomesNamed(words []string) shape.Outcomes {
+	var set shape.Outcomes
+	for _, word := range words {
+		status := shape.ParseStatus(word)
+		if status == 0 {
+			return 0
+		}
+		set |= status.Outcome()
+	}
+	return set
+}
+
+// whyNone says why none of some nodes can give any of some answers, or is "" if one may.
+func (c *checker) whyNone(nodes []int, answers shape.Outcomes, w *world) (why string) {
+	for _, node := range nodes {
+		for status := shape.Success; status <= shape.Skipped; status++ {
+			if !answers.Has(status.Outcome()) {
+				continue
+			}
+			reason := c.whyNever(node, status, w)
+			if reason == "" {
+				return ""
+			}
+			why = cmp.Or(why, reason)
+		}
+	}
+	return why
+}
+
+// whyNever says why a node's type or script rules out an answer, or is "". That the
+// rest of the tree rules it out is no such reason: it is what a check is there to show.
+func (c *checker) whyNever(node int, status shape.Status, w *world) string {
+	n := &c.tree.Nodes[node]
+	label := source.Line(n.Label)
+	switch {
+	case n.Kind == shape.Condition && status == shape.Running:
+		return label + " is a condition, which never runs"
+	case n.Never == status, n.IsLeaf() && status == shape.Skipped:
+		return fmt.Sprintf("no node of its type answers %v", status)
+	case n.IsLeaf() && w.answers[node] != 0 && !w.answers[node].Has(status.Outcome()):
+		return scriptReason(label, status)
+	case n.IsLeaf() || status.Finished():
+		return ""
+	}
+	can := c.can(w)[node]
+	switch {
+	case can == 0 || can.Has(status.Outcome()):
+		return ""
+	case status == shape.Skipped:
+		return "nothing can make " + label + " skip"
+	case n.Can.Has(shape.CanRun):
+		return "the scripts of the actions below " + label + " all answer at once"
+	}
+	return label + " always finishes in the tick that starts it"
+}
+
+func scriptReason(label string, status shape.Status) string {
+	if status == shape.Running {
+		return "the script of " + label + " answers at once; give it one that runs, such as {takes: 1s}"
+	}
+	return fmt.Sprintf("the script of %s never answers %v", label, status)
+}
+
+// can gives what may become of each node, when only the actions that can run in a world do.
+func (c *checker) can(w *world) []shape.Outcomes {
+	if w.can != nil {
+		return w.can
+	}
+	instant := make([]byte, len(w.answers))
+	for node := range instant {
+		if w.isInstant(node) {
+			instant[node] = 1
+		}
+	}
+	if c.outcomes[string(instant)] == nil {
+		c.outcomes[string(instant)] = c.tree.Program.Outcomes(w.isInstant)
+	}
+	w.can = c.outcomes[string(instant)]
+	return w.can
+}

@@ -1,0 +1,42 @@
+package explore
+
+import (
+	"slices"
+	"time"
+
+	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/shape"
+)
+
+// move is all that is chosen for one beat: some changes, and then a tick or one agent's reset.
+// A scenario's step can do no more with the declared inputs than a series of moves can.
+type move struct {
+	sets    []scenario.Assignment
+	isReset bool
+	agent   int           // the one that is reset
+	dt      time.Duration // since the last tick; the first tick is at 0 whatever this is
+	answers []answer
+}
+
+// answer is what a free leaf or a chance was made to give.
+type answer struct {
+	agent, node int
+	status      shape.Status
+}
+
+func (m move) clone() move {
+	m.sets = slices.Clone(m.sets)
+	m.answers = slices.Clone(m.answers)
+	return m
+}
+
+// ticksOf is the length of some moves. Resets count with the tick that follows them.
+func ticksOf(moves []move) int {
+	ticks := 0
+	for i, m := range moves {
+		if !m.isReset || i == len(moves)-1 {
+			ticks++
+		}
+	}
+	return ticks
+}
