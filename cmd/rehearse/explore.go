@@ -22,6 +22,7 @@ type exploreFlags struct {
 	html               reportFlag
 	out                string
 	json, requireProof bool
+	strict             bool
 }
 
 func newExplore() *cobra.Command {
@@ -36,7 +37,7 @@ Ctrl-C stops the search and prints what it has.`,
 		Example: `  rehearse explore guard.scenario.yaml
   rehearse explore guard.scenario.yaml --out found --budget 1m
   rehearse explore guard.json`,
-		Args: oneArgument, ValidArgsFunction: completeInputs, RunE: f.explore,
+		Args: oneArgument, ValidArgsFunction: completeInputs, PreRunE: refuseFlagsAsValues, RunE: f.explore,
 	}
 	flags := cmd.Flags()
 	flags.Uint64Var(&f.search.Seed, "seed", 0, "seed the random runs with `N`")
@@ -47,6 +48,7 @@ Ctrl-C stops the search and prints what it has.`,
 	flags.StringVar(&f.out, "out", "", "save each counterexample as a scenario file in `DIR`")
 	flags.Var(&f.html, "html", "also write a page on which to step through each counterexample")
 	flags.BoolVar(&f.requireProof, "require-proof", false, "exit 1 if a verdict is unproven")
+	flags.BoolVar(&f.strict, "strict", false, strictUsage)
 	flags.BoolVar(&f.json, "json", false, "print one JSON object in place of text")
 	return cmd
 }
@@ -55,6 +57,7 @@ func (f *exploreFlags) explore(cmd *cobra.Command, args []string) error {
 	if cmd.Flags().Changed("budget") && f.search.Budget <= 0 || cmd.Flags().Changed("runs") && f.search.Runs <= 0 || f.memory <= 0 || f.memory > 1<<30 {
 		return errors.New("--budget, --runs and --memory must be more than zero")
 	}
+	limitMemory(f.memory << 20)
 	progress := newProgress()
 	f.search.Memory, f.search.Shard, f.search.Shards = f.memory<<20, f.shard.part, f.shard.of
 	f.search.Progress = func(e harness.Effort) {
@@ -73,23 +76,29 @@ func (f *exploreFlags) explore(cmd *cobra.Command, args []string) error {
 	for i := 0; f.out != "" && i < len(found.Invariants); i++ {
 		err = errors.Join(err, found.Invariants[i].Save(f.out))
 	}
-	err = errors.Join(err, writeReport(f.html.path, func(w io.Writer) error { return writeExplorePage(w, found) }))
+	missed := append(strictGate(f.strict, found.Warnings), f.proofGate(found)...)
+	err = errors.Join(err, writeReport(f.html.path, func(w io.Writer) error { return writeExplorePage(w, found, missed) }))
 	if f.json {
-		err = errors.Join(err, report.ExplorationJSON(os.Stdout, found))
+		err = errors.Join(err, report.ExplorationJSON(os.Stdout, found, missed))
 	} else {
 		printer(os.Stdout).Exploration(found)
+		annotate(found.Warnings, missed)
 	}
-	if err == nil && f.fails(found) {
+	printer(os.Stderr).Gates(missed)
+	if err == nil && (len(missed) > 0 || len(found.Faults) > 0 || hasVerdict(found, harness.Violated)) {
 		return checkFailed
 	}
 	return err
 }
 
-func (f *exploreFlags) fails(found *harness.Exploration) bool {
-	if len(found.Invariants) == 0 {
-		return len(found.Faults) > 0 || f.requireProof && !found.Complete
+func (f *exploreFlags) proofGate(found *harness.Exploration) []report.MissedGate {
+	unproven := hasVerdict(found, harness.Unproven) || len(found.Invariants) == 0 && !found.Complete
+	if !f.requireProof || !unproven {
+		return nil
 	}
-	return slices.ContainsFunc(found.Invariants, func(finding *harness.Finding) bool {
-		return finding.Verdict == harness.Violated || f.requireProof && finding.Verdict == harness.Unproven
-	})
+	return []report.MissedGate{{Flag: "--require-proof", Message: "a proof is required, and the search did not reach one"}}
+}
+
+func hasVerdict(found *harness.Exploration, verdict harness.Verdict) bool {
+	return slices.ContainsFunc(found.Invariants, func(f *harness.Finding) bool { return f.Verdict == verdict })
 }

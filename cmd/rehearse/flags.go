@@ -4,12 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/rehearse/rehearse/harness"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
@@ -44,19 +46,56 @@ func pathsOrHere(args []string) []string {
 	return args
 }
 
-// patternFlag is a regular expression. Unset, it matches everything.
-type patternFlag struct{ pattern *regexp.Regexp }
+// refuseFlagsAsValues catches a forgotten value, as in --tag --strict, which would drop the next flag in silence.
+func refuseFlagsAsValues(cmd *cobra.Command, _ []string) (err error) {
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		values := []string{flag.Value.String()}
+		if list, ok := flag.Value.(interface{ GetSlice() []string }); ok {
+			values = list.GetSlice()
+		}
+		for _, value := range values {
+			name, _, _ := strings.Cut(value, "=")
+			if strings.HasPrefix(name, "--") && cmd.Flags().Lookup(name[len("--"):]) != nil {
+				err = fmt.Errorf("--%s needs a value, and %s is a flag", flag.Name, name)
+			}
+		}
+	})
+	return err
+}
+
+// patternFlag is regular expressions, of which any one must match. With none, everything matches.
+type patternFlag struct{ patterns []*regexp.Regexp }
 
 func (f *patternFlag) Type() string   { return "REGEXP" }
 func (f *patternFlag) String() string { return "" }
 
-func (f *patternFlag) Set(text string) (err error) {
-	f.pattern, err = regexp.Compile(text)
+func (f *patternFlag) GetSlice() (texts []string) {
+	for _, pattern := range f.patterns {
+		texts = append(texts, pattern.String())
+	}
+	return texts
+}
+
+func (f *patternFlag) Set(text string) error {
+	pattern, err := regexp.Compile(text)
+	if err == nil {
+		f.patterns = append(f.patterns, pattern)
+	}
 	return err
 }
 
 func (f *patternFlag) matches(name string) bool {
-	return f.pattern == nil || f.pattern.MatchString(name)
+	return f.patterns == nil || slices.ContainsFunc(f.patterns, func(p *regexp.Regexp) bool { return p.MatchString(name) })
+}
+
+// unmatched warns of each pattern that matches none of some scenarios' names.
+func (f *patternFlag) unmatched(names []string) (warnings harness.Problems) {
+	for _, pattern := range f.patterns {
+		if !slices.ContainsFunc(names, pattern.MatchString) {
+			warnings = append(warnings, problemf("no scenario's name matches --run '%v'", pattern))
+		}
+	}
+	return warnings
 }
 
 // shardFlag is part I of N, counted from 1. Unset, both are 0.

@@ -23,6 +23,7 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 func main() { os.Exit(execute()) }
 
 func execute() int {
+	limitMemory(0)
 	err := newRoot().Execute()
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
@@ -40,7 +41,7 @@ func newRoot() *cobra.Command {
 		Short: "Test behaviour trees without the game or the robot",
 		Long: `rehearse ticks behaviour trees on a fake clock, in a scripted world.
 
-Exit status: 0 all is well; 1 a check failed; 2 bad input or usage, or no scenario found.`,
+Exit status: 0 all is well; 1 a check failed; 2 bad input or usage, or no scenario could be run.`,
 		Example: `  rehearse init guard.json                 write a first scenario file for a tree
   rehearse test scenarios                  run every scenario file in a folder
   rehearse explore guard.scenario.yaml     search for the shortest way to break an invariant`,

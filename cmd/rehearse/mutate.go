@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 
@@ -10,13 +9,17 @@ import (
 
 	"github.com/rehearse/rehearse/harness"
 	"github.com/rehearse/rehearse/internal/mutate"
-	"github.com/rehearse/rehearse/internal/report"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
+type mutateFlags struct {
+	minScore percentFlag
+	strict   bool
+}
+
 func newMutate() *cobra.Command {
-	var minScore percentFlag
+	var f mutateFlags
 	cmd := &cobra.Command{
 		Use:   "mutate [PATH...]",
 		Short: "Grade scenarios by the mistakes they would notice",
@@ -24,42 +27,60 @@ func newMutate() *cobra.Command {
 A mistake that no scenario notices has survived. The scenarios must pass to begin with.`,
 		Example:           `  rehearse mutate scenarios --min-score 90`,
 		ValidArgsFunction: completeInputs,
-		RunE: func(_ *cobra.Command, args []string) error {
-			files, err := passingFiles(pathsOrHere(args))
-			if err != nil {
-				return err
-			}
-			progress := newProgress()
-			result := mutate.Files(files, func(done, total int) { progress.Show("mutating: %d of %d", done, total) })
-			progress.Clear()
-			if printer(os.Stdout).Mutation(result); result.Score() < minScore.value {
-				fmt.Fprintf(os.Stderr, "the score is %s, below the minimum of %g%%\n", report.Percent(result.Score()), minScore.value)
-				return checkFailed
-			}
-			return nil
-		},
+		RunE:              f.mutate,
 	}
-	cmd.Flags().Var(&minScore, "min-score", "fail below this score")
+	cmd.Flags().Var(&f.minScore, "min-score", "fail below this score")
+	cmd.Flags().BoolVar(&f.strict, "strict", false, strictUsage)
 	return cmd
 }
 
+func (f *mutateFlags) mutate(_ *cobra.Command, args []string) error {
+	files, warnings, err := passingFiles(pathsOrHere(args))
+	if err != nil {
+		return err
+	}
+	progress := newProgress()
+	result := mutate.Files(files, func(done, total int) { progress.Show("mutating: %d of %d", done, total) })
+	progress.Clear()
+	score, scored := result.Score()
+	missed := belowMinimum("--min-score", "the score", score, f.minScore.value)
+	if !scored {
+		warnings = append(warnings, problemf("nothing was graded: these trees have no mutant that can run"))
+	}
+	if !scored && missed != nil {
+		missed[0].Message = "there is no score to hold to --min-score"
+	}
+	missed = append(missed, strictGate(f.strict, warnings)...)
+	printer(os.Stdout).Mutation(result, warnings)
+	annotate(warnings, missed)
+	printer(os.Stderr).Gates(missed)
+	if len(missed) > 0 {
+		return checkFailed
+	}
+	return nil
+}
+
 // passingFiles refuses a suite that fails already, as it would seem to notice every mistake.
-func passingFiles(paths []string) ([]*scenario.File, error) {
+func passingFiles(paths []string) (files []*scenario.File, warnings harness.Problems, err error) {
 	r := harness.Run(paths, harness.WithUpdate(false))
 	switch {
 	case len(r.Errors) > 0:
-		return nil, r.Errors
+		printer(os.Stderr).Warnings(r.Warnings)
+		return nil, nil, r.Errors
 	case r.Count(harness.Failed) > 0:
 		printer(os.Stdout).Test(r, false)
 		printError(errors.New("these scenarios fail already; mend them before grading them"))
-		return nil, checkFailed
+		return nil, nil, checkFailed
 	case r.Count(harness.Passed) == 0:
-		return nil, errors.New("no scenario to grade")
+		printer(os.Stderr).Warnings(r.Warnings)
+		return nil, nil, errors.New("no scenario to grade")
 	}
+	warnings = r.Warnings
 	if skipped := r.Count(harness.Skipped); skipped > 0 {
-		fmt.Fprintf(os.Stderr, "left out, for want of Go code: %s\n", source.Count(skipped, "scenario"))
+		warnings = append(warnings, problemf("left out, for want of Go code: %s", source.Count(skipped, "scenario")))
 	}
-	return loadModels(slices.DeleteFunc(r.Results, func(result harness.Result) bool { return result.Outcome == harness.Skipped }))
+	files, err = loadModels(slices.DeleteFunc(r.Results, func(r harness.Result) bool { return r.Outcome == harness.Skipped }))
+	return files, warnings, err
 }
 
 // loadModels loads the files that some results are of, in order.

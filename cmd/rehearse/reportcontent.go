@@ -44,8 +44,8 @@ func isOwnJUnit(head []byte) bool {
 	if !root.hasCounts() || root.has("name") && root["name"] != "rehearse" {
 		return false
 	}
-	if len(first) == 1 { // an empty shard's
-		return root["tests"] == "0"
+	if testCase == nil { // an empty shard's, which has a suite only for warnings
+		return root["tests"] == "0" && (suite == nil || first["system-err"] != nil)
 	}
 	namesItsSource := testCase.has("file") || suite["name"] == "rehearse" || testCase["classname"] == "rehearse"
 	return suite.hasCounts() && testCase.has("name", "classname", "time") && namesItsSource

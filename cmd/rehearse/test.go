@@ -2,25 +2,26 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rehearse/rehearse/harness"
 	"github.com/rehearse/rehearse/internal/report"
-	"github.com/rehearse/rehearse/internal/scenario"
 )
 
 type testFlags struct {
-	update, json, verbose, cover, watch bool
-	run                                 patternFlag
-	tags                                []string
-	junit, html                         reportFlag
-	coverMin                            percentFlag
-	shard                               shardFlag
+	filterFlags
+	update      bool
+	updateGiven bool // if not, REHEARSE_UPDATE decides
+	json        bool
+	verbose     bool
+	strict      bool
+	watch       bool
+	cover       bool
+	coverMin    percentFlag
+	junit, html reportFlag
 }
 
 func newTest() *cobra.Command {
@@ -37,7 +38,9 @@ func newTest() *cobra.Command {
   rehearse test --cover --cover-min 90
   rehearse test --shard 2/4 --junit junit.xml --html report.html`,
 		ValidArgsFunction: completeInputs,
+		PreRunE:           refuseFlagsAsValues,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			f.updateGiven = cmd.Flags().Changed("update")
 			if f.watch {
 				return f.keepTesting(cmd.Context(), pathsOrHere(args))
 			}
@@ -46,7 +49,8 @@ func newTest() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&f.update, "update", false, "write goldens, and remove stale ones unless the run is filtered")
-	flags.Var(&f.run, "run", "run only the scenarios whose names match")
+	flags.Var(&f.run, "run", "run only the scenarios whose names match; with several, any one will do")
+	flags.BoolVar(&f.strict, "strict", false, strictUsage)
 	flags.StringSliceVar(&f.tags, "tag", nil, "run only the scenarios that have any given `TAG`")
 	flags.Var(&f.shard, "shard", "run only part I of N, counted from 1")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "list the scenarios that pass too")
@@ -59,11 +63,10 @@ func newTest() *cobra.Command {
 	return cmd
 }
 
-// options also counts, in matched, the scenarios that the filters other than --shard accept.
-func (f *testFlags) options(progress *report.Progress, matched *int) []harness.Option {
+func (f *testFlags) options(progress *report.Progress, picked *selection) []harness.Option {
 	var options []harness.Option
-	if f.update {
-		options = append(options, harness.WithUpdate(true))
+	if f.updateGiven {
+		options = append(options, harness.WithUpdate(f.update))
 	}
 	if f.cover || f.coverMin.set || f.html.path != "" {
 		options = append(options, harness.WithCoverage())
@@ -74,68 +77,62 @@ func (f *testFlags) options(progress *report.Progress, matched *int) []harness.O
 		}))
 	}
 	if f.filtered() || f.shard.of > 0 {
-		options = append(options, harness.WithFilter(func(s *harness.Scenario) bool {
-			tagged := len(f.tags) == 0 || slices.ContainsFunc(f.tags, func(tag string) bool { return slices.Contains(s.Tags, tag) })
-			if !tagged || !f.run.matches(s.Name) {
-				return false
-			}
-			*matched++
-			return f.shard.of == 0 || scenario.Shard(s.Position.File, s.Name, f.shard.of) == f.shard.part
-		}))
+		options = append(options, harness.WithFilter(picked.keep))
 	}
 	return options
 }
-
-func (f *testFlags) filtered() bool { return f.run.pattern != nil || len(f.tags) > 0 }
 
 func (f *testFlags) test(paths []string) error {
 	if f.coverMin.set && f.shard.of > 1 {
 		return errors.New("--cover-min needs every scenario, so it cannot go with --shard")
 	}
-	progress, matched := newProgress(), 0
-	r := harness.Run(paths, f.options(progress, &matched)...)
+	progress := newProgress()
+	picked := &selection{filterFlags: &f.filterFlags, offered: map[string]bool{}}
+	r := harness.Run(paths, f.options(progress, picked)...)
 	progress.Clear()
-	if len(r.Results)+len(r.Errors)+matched == 0 {
-		message := "no scenario found: these files have none under 'scenarios'; 'rehearse explore' checks their invariants"
-		if f.filtered() {
-			message = "no scenario matches the filter"
-		}
-		r.Errors = harness.Problems{{Message: message, Text: message}}
+	picked.judge(r)
+	missed := strictGate(f.strict, r.Warnings)
+	if f.coverMin.set && len(r.Errors) == 0 {
+		missed = append(missed, belowMinimum("--cover-min", "coverage", r.Coverage.Percent, f.coverMin.value)...)
 	}
-	if err := f.report(r); err != nil {
+	if err := f.report(r, missed); err != nil {
 		return err
 	}
 	switch {
 	case len(r.Errors) > 0:
 		return badInput
-	case f.coverMin.set && r.Coverage.Percent < f.coverMin.value:
-		fmt.Fprintf(os.Stderr, "coverage is %s, below the minimum of %g%%\n", report.Percent(r.Coverage.Percent), f.coverMin.value)
-		return checkFailed
-	case r.Count(harness.Failed) > 0:
+	case len(missed) > 0 || r.Count(harness.Failed) > 0:
 		return checkFailed
 	}
 	return nil
 }
 
-func (f *testFlags) report(r *harness.Report) error {
+func (f *testFlags) report(r *harness.Report, missed []report.MissedGate) error {
 	var err error
 	coverage := r.Coverage
 	if !f.cover && !f.coverMin.set {
 		r.Coverage = nil // only the page asked for it
 	}
-	if out := printer(os.Stdout); f.json {
-		err = report.TestJSON(os.Stdout, r)
+	if f.json {
+		err = report.TestJSON(os.Stdout, r, missed)
 	} else {
-		out.Test(r, f.verbose)
-		printer(os.Stderr).Errors(r.Errors)
-		if os.Getenv("GITHUB_ACTIONS") == "true" {
-			out.Annotate(r, os.Getenv("GITHUB_WORKSPACE"))
-		}
-		if len(r.Results) > 0 || len(r.Errors) == 0 {
-			out.Summary(r)
-		}
+		f.print(r, missed)
 	}
+	printer(os.Stderr).Gates(missed)
 	return errors.Join(err,
-		writeReport(f.junit.path, func(w io.Writer) error { return report.JUnit(w, r) }),
-		writeReport(f.html.path, func(w io.Writer) error { return writeTestPage(w, r, coverage) }))
+		writeReport(f.junit.path, func(w io.Writer) error { return report.JUnit(w, r, missed) }),
+		writeReport(f.html.path, func(w io.Writer) error { return writeTestPage(w, r, coverage, missed) }))
+}
+
+func (f *testFlags) print(r *harness.Report, missed []report.MissedGate) {
+	out := printer(os.Stdout)
+	out.Test(r, f.verbose)
+	printer(os.Stderr).Errors(r.Errors)
+	if workspace, inActions := githubWorkspace(); inActions {
+		out.Annotate(r, workspace)
+		out.AnnotateGates(missed)
+	}
+	if len(r.Results) > 0 || len(r.Errors) == 0 {
+		out.Summary(r, missed)
+	}
 }

@@ -29,7 +29,7 @@ func newTrace() *cobra.Command {
 		Short: "Print a scenario's timeline, or why a node did or did not run",
 		Example: `  rehearse trace guard.scenario.yaml --run injury
   rehearse trace guard.scenario.yaml --run injury --why chase --tick 2`,
-		Args: oneArgument, ValidArgsFunction: completeInputs, RunE: f.trace,
+		Args: oneArgument, ValidArgsFunction: completeInputs, PreRunE: refuseFlagsAsValues, RunE: f.trace,
 	}
 	flags := cmd.Flags()
 	flags.Var(&f.run, "run", "show only the scenarios whose names match")
@@ -52,7 +52,9 @@ func (f *traceFlags) trace(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	out, longest := printer(os.Stdout), int64(-1)
+	var names []string
 	for _, sc := range file.Scenarios {
+		names = append(names, sc.Name)
 		if f.run.matches(sc.Name) {
 			longest = max(longest, out.Trace(sc, request))
 		}
@@ -67,6 +69,7 @@ func (f *traceFlags) trace(cmd *cobra.Command, args []string) error {
 	case f.why == "" && f.tick == 0:
 		out.Legend(file.Tree, request.Width)
 	}
+	printer(os.Stderr).Warnings(f.run.unmatched(names))
 	if f.agent == "" && len(file.Agents) > mostAgents {
 		fmt.Printf("%d of %d agents are shown; pick another with --agent\n", mostAgents, len(file.Agents))
 	}

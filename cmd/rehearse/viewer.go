@@ -9,7 +9,7 @@ import (
 	"github.com/rehearse/rehearse/internal/scenario"
 )
 
-func writeTestPage(out io.Writer, r *harness.Report, coverage *harness.Coverage) error {
+func writeTestPage(out io.Writer, r *harness.Report, coverage *harness.Coverage, missed []report.MissedGate) error {
 	files, err := loadModels(r.Results)
 	if err != nil {
 		return err
@@ -26,12 +26,12 @@ func writeTestPage(out io.Writer, r *harness.Report, coverage *harness.Coverage)
 			shown = append(shown, report.Shown{Scenario: sc, Result: result})
 		}
 	}
-	return report.HTML(out, "rehearse test", shown, coverage, texts(r.Errors))
+	return report.HTML(out, "rehearse test", shown, coverage, report.Notes(missed, r.Errors, r.Warnings))
 }
 
-func writeExplorePage(out io.Writer, found *harness.Exploration) error {
+func writeExplorePage(out io.Writer, found *harness.Exploration, missed []report.MissedGate) error {
 	var shown []report.Shown
-	notes, dir := texts(found.Faults), filepath.Dir(found.Path)
+	dir := filepath.Dir(found.Path)
 	for _, f := range found.Invariants {
 		if f.Verdict != harness.Violated {
 			shown = append(shown, report.Unbroken(f))
@@ -43,12 +43,5 @@ func writeExplorePage(out io.Writer, found *harness.Exploration) error {
 		}
 		shown = append(shown, report.Counterexample(file.Scenarios[0], f))
 	}
-	return report.HTML(out, "rehearse explore", shown, nil, notes)
-}
-
-func texts(problems harness.Problems) (all []string) {
-	for _, problem := range problems {
-		all = append(all, problem.Text)
-	}
-	return all
+	return report.HTML(out, "rehearse explore", shown, nil, report.Notes(missed, found.Faults, found.Warnings))
 }

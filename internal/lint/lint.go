@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
+	"github.com/rehearse/rehearse/internal/cannotfail"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/source"
@@ -24,13 +26,18 @@ type Finding struct {
 func Files(files []*scenario.File) []Finding {
 	var all []Finding
 	for _, file := range files {
-		l := linter{tree: file.Tree}
+		l := linter{tree: file.Tree, waits: map[int]time.Duration{}}
 		for node := range file.Tree.Nodes {
 			l.node(node)
 		}
 		l.unused(file)
 		for _, warning := range file.Warnings {
 			l.add(assumption, warning.Pos, warning.Message)
+		}
+		if file.Doc != nil {
+			for _, warning := range cannotfail.InScenarios(file) {
+				l.add(checksNothing, warning.Pos, warning.Message)
+			}
 		}
 		all = append(all, l.found...)
 	}
@@ -46,6 +53,7 @@ func Files(files []*scenario.File) []Finding {
 type linter struct {
 	tree  *shape.Tree
 	found []Finding
+	waits map[int]time.Duration // by node: see waitsBefore
 }
 
 // report adds a finding about a node, unless the rule is silenced.

@@ -23,6 +23,7 @@ const (
 	tickThrows        = "tick-throws"
 	unusedSubtree     = "unused-subtree"
 	unusedVariable    = "unused-variable"
+	checksNothing     = "checks-nothing"
 	assumption        = "assumption"
 	unknownRule       = "unknown-rule"
 )
@@ -50,6 +51,7 @@ var rules = map[string]rule{
 	tickThrows:       {true, "BehaviorTree.CPP loads this, and then throws when a tick reaches it", "mend the node's ports or its number of children"},
 	unusedSubtree:    {false, "it is never ticked, so no scenario tests it", "use it, or remove it"},
 	unusedVariable:   {false, "setting it cannot change what the tree does, or what is checked", "read it in a script or a check, or remove it"},
+	checksNothing:    {false, "it passes whatever the tree does", "follow the message, or remove the check"},
 	assumption:       {false, "if the assumption is wrong, so is what rehearse says of the tree", "say what is meant, in the tree or in a scenario file"},
 	unknownRule:      {false, "it silences nothing", "correct the name"},
 }
@@ -97,10 +99,12 @@ func (l *linter) sequence(i int) {
 		if !l.isGuard(child) || slices.Contains(l.tree.Nodes[child].NoLint, uncheckedGuard) {
 			continue
 		}
-		if busy := slices.IndexFunc(later, func(c int) bool { return l.tree.Nodes[c].Can.Has(shape.CanRun) && l.hasAction(c) }); busy >= 0 {
-			l.report(uncheckedGuard, child, "the guard %s is not checked again while %s runs", l.label(child), l.label(later[busy]))
-			return
+		busy := slices.IndexFunc(later, func(c int) bool { return l.tree.Nodes[c].Can.Has(shape.CanRun) && l.hasAction(c) })
+		if busy >= 0 {
+			const text = "the guard %s is not checked again while %s runs"
+			l.report(uncheckedGuard, child, text, l.label(child), l.label(later[busy]))
 		}
+		return // if the first guard has no such action after it, nor has a later one
 	}
 }
 
@@ -134,7 +138,7 @@ func (l *linter) wait(i int) {
 	for below := i; l.tree.Nodes[below].Parent >= 0; below = l.tree.Nodes[below].Parent {
 		above := &l.tree.Nodes[l.tree.Nodes[below].Parent]
 		if above.Kind == shape.Sequence {
-			before = l.addWaits(before, above.Children[:l.tree.Nth(below)])
+			before += min(l.waitsBefore(below), math.MaxInt64-before)
 		}
 		if above.Kind != shape.Timeout || n.Duration < above.Duration-before {
 			continue
@@ -146,6 +150,19 @@ func (l *linter) wait(i int) {
 		l.report(waitTooLong, i, "this wait of %v%s cannot end within the timeout of %v above it", n.Duration, after, above.Duration)
 		return
 	}
+}
+
+// waitsBefore is the time that a node's earlier siblings must spend in waits. It sums each list of siblings once.
+func (l *linter) waitsBefore(node int) time.Duration {
+	if sum, known := l.waits[node]; known {
+		return sum
+	}
+	var sum time.Duration
+	for _, sibling := range l.tree.Nodes[l.tree.Nodes[node].Parent].Children {
+		l.waits[sibling] = sum
+		sum = l.addWaits(sum, []int{sibling})
+	}
+	return l.waits[node]
 }
 
 // addWaits adds the time that some nodes must spend in waits before they can all succeed.

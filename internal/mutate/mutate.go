@@ -19,7 +19,7 @@ type Mutant struct {
 	Pos      source.Pos
 	Label    string
 	Change   string
-	Killed   bool
+	Outcome  Outcome
 	Reached  bool // some scenario ticks its node
 	suspects []suspect
 }
@@ -30,49 +30,65 @@ type suspect struct {
 	mutation shape.Mutation
 }
 
+// Outcome is what became of a mutant. Among several scenarios the highest counts.
+type Outcome uint8
+
+// The outcomes of a mutant.
+const (
+	Survived Outcome = iota
+	// CannotRun is a mutant that spins or throws, and that no check notices. It
+	// would fail a scenario with no checks at all, so it says nothing of them.
+	CannotRun
+	Killed
+)
+
 // Result is every mutant, in file order.
 type Result struct{ Mutants []*Mutant }
 
-// Killed counts the mutants that a scenario noticed.
-func (r Result) Killed() int {
-	killed := 0
+// Count returns how many mutants had an outcome.
+func (r Result) Count(outcome Outcome) int {
+	count := 0
 	for _, m := range r.Mutants {
-		if m.Killed {
-			killed++
+		if m.Outcome == outcome {
+			count++
 		}
 	}
-	return killed
+	return count
 }
 
-// Score is the percentage killed. With no mutant, none got past the scenarios.
-func (r Result) Score() float64 {
-	if len(r.Mutants) == 0 {
-		return 100
+// Score is the percentage killed, of the mutants that can run. With none there is no score.
+func (r Result) Score() (percent float64, scored bool) {
+	graded := r.Count(Killed) + r.Count(Survived)
+	if graded == 0 {
+		return 0, false
 	}
-	return 100 * float64(r.Killed()) / float64(len(r.Mutants))
+	return 100 * float64(r.Count(Killed)) / float64(graded), true
 }
 
 // Files grades files whose scenarios all pass. A mutant takes at most the ticks
 // that the scenarios name, and each of its ticks is bounded, so none can hang.
 func Files(files []*scenario.File, progress func(done, total int)) Result {
 	var scenarios []*scenario.Scenario
+	workers := parallel.Cores()
 	for _, file := range files {
+		workers = min(workers, file.MostAtOnce())
 		scenarios = append(scenarios, file.Scenarios...)
 	}
 	mutants, baselines := list(files), map[*scenario.File][]baseline{}
-	for _, b := range parallel.Map(parallel.Cores(), scenarios, record) {
+	for _, b := range parallel.Map(workers, scenarios, record) {
 		baselines[b.scenario.File] = append(baselines[b.scenario.File], b)
 	}
 	var done atomic.Int64
-	parallel.Map(parallel.Cores(), mutants, func(m *Mutant) bool {
+	parallel.Map(workers, mutants, func(m *Mutant) Outcome {
 		for _, s := range m.suspects {
 			witnesses := slices.DeleteFunc(slices.Clone(baselines[s.file]), func(b baseline) bool { return !b.reaches(s.nodes) })
-			if len(witnesses) > 0 && !m.Killed {
-				m.Reached, m.Killed = true, s.noticedBy(witnesses)
+			if len(witnesses) > 0 && m.Outcome != Killed {
+				m.Reached = true
+				m.Outcome = max(m.Outcome, s.try(witnesses))
 			}
 		}
 		progress(int(done.Add(1)), len(mutants))
-		return m.Killed
+		return m.Outcome
 	})
 	return Result{mutants}
 }
@@ -134,12 +150,22 @@ func (b baseline) reaches(nodes []int) bool {
 	return slices.ContainsFunc(nodes, func(node int) bool { return b.ticked[node] })
 }
 
-func (s suspect) noticedBy(witnesses []baseline) bool {
+func (s suspect) try(witnesses []baseline) Outcome {
 	program := s.mutation.Apply()
-	return program == nil || slices.ContainsFunc(witnesses, func(b baseline) bool {
-		golden, _, passed := play(b.scenario, program)
-		return !passed || golden != b.golden
-	})
+	if program == nil {
+		return CannotRun
+	}
+	outcome := Survived
+	for _, b := range witnesses {
+		golden, end, passed := play(b.scenario, program)
+		switch {
+		case end.Fault != nil:
+			outcome = CannotRun
+		case !passed || golden != b.golden:
+			return Killed
+		}
+	}
+	return outcome
 }
 
 // play returns the run's golden, if the scenario has one, and the world at its end.

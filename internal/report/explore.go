@@ -28,6 +28,9 @@ func (p Printer) Exploration(x *harness.Exploration) {
 	switch {
 	case len(x.Invariants) > 0:
 		p.printf("%d violated, %d proved, %d unproven", counts[harness.Violated], counts[harness.Proved], counts[harness.Unproven])
+		if len(x.Warnings) > 0 {
+			p.printf(", %s", source.Count(len(x.Warnings), "warning"))
+		}
 	case len(x.Faults) > 0:
 		p.printf("%s in %s", source.Count(len(x.Faults), "fault"), source.Count(x.States, "state"))
 	case x.Complete && len(x.Warnings) > 0: // they may be about nodes that never ran
@@ -68,9 +71,10 @@ func (p Printer) violation(f *harness.Finding) {
 }
 
 // ExplorationJSON writes a search's result as one object.
-func ExplorationJSON(out io.Writer, x *harness.Exploration) error {
+func ExplorationJSON(out io.Writer, x *harness.Exploration, missed []MissedGate) error {
 	return writeJSON(out, struct {
 		Version int `json:"version"`
 		*harness.Exploration
-	}{jsonVersion, x})
+		MissedGates []MissedGate `json:"missed_gates,omitempty"`
+	}{jsonVersion, x, missed})
 }

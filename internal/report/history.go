@@ -104,7 +104,7 @@ func (p *page) frame(w *sim.World, h *agentHistory, frame int, nodes []pageNode)
 		if parent := nodes[node].Parent; parent < 0 || beat.Touched(node) || beat.Touched(parent) {
 			why = p.id(beat.Fate(node))
 		}
-		p.extend(&h.Nodes[node], frame, int(beat.Statuses[node]), beat.Halt(node), why, bases[node])
+		p.extend(&h.Nodes[node], frame, int(beat.Shown(node)), beat.Halt(node), why, bases[node])
 	}
 	for i, v := range w.File.Vars {
 		p.extend(&h.Vars[i], frame, p.id(a.Env.Slot(v).String()))

@@ -5,16 +5,28 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/rehearse/rehearse/harness"
+	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/source"
 )
 
 type junitCounts struct {
-	Tests    int `xml:"tests,attr"`
-	Failures int `xml:"failures,attr"`
-	Errors   int `xml:"errors,attr"`
-	Skipped  int `xml:"skipped,attr"`
+	Tests    int     `xml:"tests,attr"`
+	Failures int     `xml:"failures,attr"`
+	Errors   int     `xml:"errors,attr"`
+	Skipped  int     `xml:"skipped,attr"`
+	Time     seconds `xml:"time,attr"`
+}
+
+type seconds time.Duration
+
+func (s seconds) MarshalText() ([]byte, error) {
+	return fmt.Appendf(nil, "%.3f", time.Duration(s).Seconds()), nil
 }
 
 type junitSuites struct {
@@ -27,7 +39,8 @@ type junitSuites struct {
 type junitSuite struct {
 	Name string `xml:"name,attr"`
 	junitCounts
-	Cases []junitCase `xml:"testcase"`
+	Cases    []junitCase `xml:"testcase"`
+	Warnings string      `xml:"system-err,omitempty"`
 }
 
 type junitCase struct {
@@ -35,7 +48,7 @@ type junitCase struct {
 	Class   string        `xml:"classname,attr"`
 	File    string        `xml:"file,attr,omitempty"`
 	Line    int           `xml:"line,attr,omitempty"`
-	Time    string        `xml:"time,attr"`
+	Time    seconds       `xml:"time,attr"`
 	Failure *junitMessage `xml:"failure"`
 	Error   *junitMessage `xml:"error"`
 	Skipped *junitMessage `xml:"skipped"`
@@ -46,11 +59,12 @@ type junitMessage struct {
 	Text    string `xml:",chardata"`
 }
 
-// JUnit writes a suite for each file, with a case for each scenario and each error in the input.
-func JUnit(out io.Writer, r *harness.Report) error {
+// JUnit writes a suite for each file, with a case for each scenario and each error in
+// the input, and with its warnings as its standard error. A missed gate is a failed case.
+func JUnit(out io.Writer, r *harness.Report, missed []MissedGate) error {
 	all := junitSuites{byFile: map[string]*junitSuite{}}
 	for _, result := range r.Results {
-		c := junitCase{Name: result.Name, Time: fmt.Sprintf("%.3f", result.Elapsed.Seconds())}
+		c := junitCase{Name: result.Name, Time: seconds(result.Elapsed)}
 		if result.Failure != nil {
 			c.Failure = &junitMessage{result.Failure.Message, failureText(result.Failure)}
 		} else if result.Outcome == harness.Skipped {
@@ -59,25 +73,50 @@ func JUnit(out io.Writer, r *harness.Report) error {
 		all.add(result.Position, c)
 	}
 	for _, problem := range r.Errors {
-		all.add(problem.Position, junitCase{Name: strings.TrimSpace("load " + problem.Position.String()), Time: "0", Error: &junitMessage{problem.Message, problem.Text}})
+		name := strings.TrimSpace("load " + problem.Position.String())
+		all.add(problem.Position, junitCase{Name: name, Error: &junitMessage{problem.Message, problem.Text}})
+	}
+	for _, gate := range missed {
+		all.add(harness.Position{}, junitCase{Name: gate.Flag, Failure: &junitMessage{gate.Message, gate.Message}})
+	}
+	for _, warning := range r.Warnings {
+		all.suiteOf(warning.Position.File).Warnings += "warning: " + warning.Text + "\n"
 	}
 	text, err := xml.MarshalIndent(all, "", "  ")
 	if err == nil {
-		_, err = fmt.Fprintf(out, "%s%s\n", xml.Header, text)
+		_, err = fmt.Fprintf(out, "%s%s\n", xml.Header, source.EscapeLogCommands(string(text), "&#91;"))
 	}
 	return err
 }
 
-func (all *junitSuites) add(at harness.Position, c junitCase) {
-	c.Class, c.File, c.Line = cmp.Or(at.File, "rehearse"), at.File, at.Line
-	suite := all.byFile[at.File]
-	if suite == nil {
-		suite = &junitSuite{Name: c.Class}
-		all.Suites, all.byFile[at.File] = append(all.Suites, suite), suite
+func (all *junitSuites) suiteOf(file string) *junitSuite {
+	if all.byFile[file] == nil {
+		all.byFile[file] = &junitSuite{Name: cmp.Or(file, "rehearse")}
+		all.Suites = append(all.Suites, all.byFile[file])
 	}
+	return all.byFile[file]
+}
+
+// className makes "levels.cave.guard" of levels/cave/guard.scenario.yaml, as
+// Jenkins takes what follows the last dot for the class, and the rest for its package.
+func className(file string) string {
+	if file == "" {
+		return "rehearse"
+	}
+	folders := strings.Split(filepath.ToSlash(filepath.Dir(file)), "/")
+	folders = slices.DeleteFunc(folders, func(name string) bool { return strings.Trim(name, ".") == "" })
+	return strings.Join(append(folders, strings.ReplaceAll(scenario.Stem(file), ".", "_")), ".")
+}
+
+func (all *junitSuites) add(at harness.Position, c junitCase) {
+	c.Class = className(at.File)
+	c.File = at.File
+	c.Line = at.Line
+	suite := all.suiteOf(at.File)
 	suite.Cases = append(suite.Cases, c)
 	for _, counts := range []*junitCounts{&all.junitCounts, &suite.junitCounts} {
 		counts.Tests++
+		counts.Time += c.Time
 		switch {
 		case c.Failure != nil:
 			counts.Failures++

@@ -17,6 +17,9 @@ func (p Printer) Test(r *harness.Report, verbose bool) {
 		p.file(ofFile, verbose)
 		rest = rest[len(ofFile):]
 	}
+	for _, path := range r.ExploreOnly {
+		p.heading(faint, "skip", path+": it has no scenarios, and is for rehearse explore")
+	}
 	for _, path := range r.Removed {
 		p.printf("removed the stale golden %s\n", path)
 	}
@@ -77,7 +80,7 @@ func (p Printer) problems(colour, label string, problems harness.Problems) {
 }
 
 // Summary prints a run's last line.
-func (p Printer) Summary(r *harness.Report) {
+func (p Printer) Summary(r *harness.Report, missed []MissedGate) {
 	line, colour := fmt.Sprintf("%d passed, %d failed", r.Count(harness.Passed), r.Count(harness.Failed)), green
 	if skipped := r.Count(harness.Skipped); skipped > 0 {
 		line += fmt.Sprintf(", %d skipped", skipped)
@@ -85,7 +88,11 @@ func (p Printer) Summary(r *harness.Report) {
 	if len(r.Errors) > 0 {
 		line += ", " + source.Count(len(r.Errors), "error") + " in the input"
 	}
-	if r.Count(harness.Failed)+len(r.Errors) > 0 {
+	if len(r.Warnings) > 0 {
+		line += ", " + source.Count(len(r.Warnings), "warning")
+		colour = yellow
+	}
+	if r.Count(harness.Failed)+len(r.Errors)+len(missed) > 0 {
 		colour = red
 	}
 	p.printf("%s\n", p.paint(colour, line))
@@ -93,8 +100,16 @@ func (p Printer) Summary(r *harness.Report) {
 
 func (p Printer) coverage(c *harness.Coverage) {
 	p.printf("\n")
+	ticked := map[string]bool{} // by file
 	for _, node := range c.Nodes {
-		if len(node.Missing) > 0 {
+		ticked[node.Position.File] = ticked[node.Position.File] || len(node.Seen) > 0
+	}
+	for i, node := range c.Nodes {
+		file := node.Position.File
+		switch {
+		case !ticked[file] && (i == 0 || c.Nodes[i-1].Position.File != file):
+			p.printf("%s: none of its nodes was ticked\n", file)
+		case ticked[file] && len(node.Missing) > 0:
 			p.printf("%v: %s is missing: %s\n", node.Position, source.Line(node.Label), strings.Join(node.Missing, ", "))
 		}
 	}

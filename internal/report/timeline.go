@@ -70,7 +70,7 @@ func (t *Timeline) Watch(w *sim.World) {
 	t.world = w
 	beat, cells := explain.NewBeat(w, a), make([]cell, len(a.Nodes))
 	for node := range cells {
-		cells[node] = cell{beat.Statuses[node], int32(beat.Halt(node))}
+		cells[node] = cell{beat.Shown(node), int32(beat.Halt(node))}
 	}
 	changes, news := t.changes(a)
 	if last := len(t.columns) - 1; last < 0 || news || w.IsReset || t.columns[last].reset || !slices.Equal(cells, t.columns[last].cells) {
