@@ -174,7 +174,7 @@ func stuckProblem(example *explore.Example, agent int) Problem {
 		}
 	}
 	if len(w.Agents) > 1 {
-		whose = "agent " + source.Line(a.Name)
+		whose = "agent " + source.Printable(a.Name)
 	}
 	stuck := problemAt(w.Tree.Nodes[deepest].Pos, "%s can get stuck: after %s, %s runs for ever with no action or timer under way",
 		whose, source.Count(example.Ticks(), "tick"), w.Tree.Title(deepest))

@@ -88,5 +88,5 @@ func refuseConflictsThroughLinks(files []*File) {
 func linkedGoldenError(user, twin goldenUser) error {
 	return source.Errorf(user.Pos,
 		"'%s' and '%s' (%v) would share the golden %s through a link, and their runs differ; rename one",
-		source.Line(user.Name), source.Line(twin.Name), twin.Pos, user.Golden)
+		source.Printable(user.Name), source.Printable(twin.Name), twin.Pos, user.Golden)
 }

@@ -59,7 +59,7 @@ func (c *config) ownersByText(path string, candidates []goldenUser) []goldenUser
 		for _, user := range candidates {
 			user.refuse(source.Errorf(user.Pos,
 				"cannot tell whose golden %s is, as no run matches it; if it belongs to '%s', rename it to %s",
-				path, source.Line(user.Name), user.distinctPath()))
+				path, source.Printable(user.Name), user.distinctPath()))
 		}
 		return nil
 	}

@@ -87,9 +87,9 @@ func (r *Rig) Script(leaf string, answers ...engine.Status) {
 	for _, answer := range answers {
 		script.Answers = append(script.Answers, shape.Status(answer))
 	}
-	switch key := slices.Index(setup.Keys, leaf); {
+	switch key := slices.Index(setup.ScriptNames, leaf); {
 	case key < 0:
-		r.fatalf("no leaf '%s'%s", leaf, source.Suggest(leaf, setup.Keys))
+		r.fatalf("no leaf '%s'%s", leaf, source.Suggest(leaf, setup.ScriptNames))
 	case len(answers) == 0:
 		r.fatalf("the script of '%s' needs at least one answer", leaf)
 	case slices.ContainsFunc(answers, func(s engine.Status) bool { return s < engine.Success || s > engine.Running }):
@@ -97,12 +97,12 @@ func (r *Rig) Script(leaf string, answers ...engine.Status) {
 	case script.CanRun() && r.isCondition(key):
 		r.fatalf("condition '%s' is scripted to run, which only an action can do", leaf)
 	default:
-		r.world.Rescript(scenario.Rescript{Key: key, Script: script})
+		r.world.Rescript(scenario.Rescript{Index: key, Script: script})
 	}
 }
 
 func (r *Rig) isCondition(key int) bool {
-	for node, its := range r.world.Setup.KeyOf {
+	for node, its := range r.world.Setup.ScriptOf {
 		if its == key && r.world.Tree.Nodes[node].Kind == shape.Condition {
 			return true
 		}
@@ -202,7 +202,7 @@ func (r *Rig) IsRunning(node string) bool {
 
 // Halted names the actions that were halted in the latest step, in order.
 func (r *Rig) Halted() []string {
-	return r.words(r.world.HaltsAction, func(e sim.Entry) string { return r.world.Key(int(e.Node)) })
+	return r.words(r.world.HaltsAction, func(e sim.Entry) string { return r.world.ScriptName(int(e.Node)) })
 }
 
 // HaltOrder lists every node that was halted in the latest step, in order: by

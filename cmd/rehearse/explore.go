@@ -76,7 +76,7 @@ func (f *exploreFlags) explore(cmd *cobra.Command, args []string) error {
 	for i := 0; f.out != "" && i < len(found.Invariants); i++ {
 		err = errors.Join(err, found.Invariants[i].Save(f.out))
 	}
-	missed := append(strictGate(f.strict, found.Warnings), f.proofGate(found)...)
+	missed := append(strictDemand(f.strict, found.Warnings), f.proofDemand(found)...)
 	err = errors.Join(err, writeReport(f.html.path, func(w io.Writer) error { return writeExplorePage(w, found, missed) }))
 	if f.json {
 		err = errors.Join(err, report.ExplorationJSON(os.Stdout, found, missed))
@@ -84,19 +84,19 @@ func (f *exploreFlags) explore(cmd *cobra.Command, args []string) error {
 		printer(os.Stdout).Exploration(found)
 		annotate(found.Warnings, missed)
 	}
-	printer(os.Stderr).Gates(missed)
+	printer(os.Stderr).Demands(missed)
 	if err == nil && (len(missed) > 0 || len(found.Faults) > 0 || hasVerdict(found, harness.Violated)) {
 		return checkFailed
 	}
 	return err
 }
 
-func (f *exploreFlags) proofGate(found *harness.Exploration) []report.MissedGate {
+func (f *exploreFlags) proofDemand(found *harness.Exploration) []report.MissedDemand {
 	unproven := hasVerdict(found, harness.Unproven) || len(found.Invariants) == 0 && !found.Complete
 	if !f.requireProof || !unproven {
 		return nil
 	}
-	return []report.MissedGate{{Flag: "--require-proof", Message: "a proof is required, and the search did not reach one"}}
+	return []report.MissedDemand{{Flag: "--require-proof", Message: "a proof is required, and the search did not reach one"}}
 }
 
 func hasVerdict(found *harness.Exploration, verdict harness.Verdict) bool {

@@ -23,7 +23,7 @@ func newInit() *cobra.Command {
 				return err
 			}
 			printWarnings(warnings)
-			shown := source.Safe(source.Line(path))
+			shown := source.Safe(source.Printable(path))
 			_, err = fmt.Printf("wrote %s\nnext: rehearse test %s\n", shown, source.ShellPath(path))
 			return err
 		},

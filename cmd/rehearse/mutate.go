@@ -50,10 +50,10 @@ func (f *mutateFlags) mutate(_ *cobra.Command, args []string) error {
 	if !scored && missed != nil {
 		missed[0].Message = "there is no score to hold to --min-score"
 	}
-	missed = append(missed, strictGate(f.strict, warnings)...)
+	missed = append(missed, strictDemand(f.strict, warnings)...)
 	printer(os.Stdout).Mutation(result, warnings)
 	annotate(warnings, missed)
-	printer(os.Stderr).Gates(missed)
+	printer(os.Stderr).Demands(missed)
 	if len(missed) > 0 {
 		return checkFailed
 	}

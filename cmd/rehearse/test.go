@@ -91,7 +91,7 @@ func (f *testFlags) test(paths []string) error {
 	r := harness.Run(paths, f.options(progress, picked)...)
 	progress.Clear()
 	picked.judge(r)
-	missed := strictGate(f.strict, r.Warnings)
+	missed := strictDemand(f.strict, r.Warnings)
 	if f.coverMin.set && len(r.Errors) == 0 {
 		missed = append(missed, belowMinimum("--cover-min", "coverage", r.Coverage.Percent, f.coverMin.value)...)
 	}
@@ -107,7 +107,7 @@ func (f *testFlags) test(paths []string) error {
 	return nil
 }
 
-func (f *testFlags) report(r *harness.Report, missed []report.MissedGate) error {
+func (f *testFlags) report(r *harness.Report, missed []report.MissedDemand) error {
 	var err error
 	coverage := r.Coverage
 	if !f.cover && !f.coverMin.set {
@@ -118,19 +118,19 @@ func (f *testFlags) report(r *harness.Report, missed []report.MissedGate) error 
 	} else {
 		f.print(r, missed)
 	}
-	printer(os.Stderr).Gates(missed)
+	printer(os.Stderr).Demands(missed)
 	return errors.Join(err,
 		writeReport(f.junit.path, func(w io.Writer) error { return report.JUnit(w, r, missed) }),
 		writeReport(f.html.path, func(w io.Writer) error { return writeTestPage(w, r, coverage, missed) }))
 }
 
-func (f *testFlags) print(r *harness.Report, missed []report.MissedGate) {
+func (f *testFlags) print(r *harness.Report, missed []report.MissedDemand) {
 	out := printer(os.Stdout)
 	out.Test(r, f.verbose)
 	printer(os.Stderr).Errors(r.Errors)
 	if workspace, inActions := githubWorkspace(); inActions {
 		out.Annotate(r, workspace)
-		out.AnnotateGates(missed)
+		out.AnnotateDemands(missed)
 	}
 	if len(r.Results) > 0 || len(r.Errors) == 0 {
 		out.Summary(r, missed)

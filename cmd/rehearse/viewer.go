@@ -9,7 +9,7 @@ import (
 	"github.com/rehearse/rehearse/internal/scenario"
 )
 
-func writeTestPage(out io.Writer, r *harness.Report, coverage *harness.Coverage, missed []report.MissedGate) error {
+func writeTestPage(out io.Writer, r *harness.Report, coverage *harness.Coverage, missed []report.MissedDemand) error {
 	files, err := loadModels(r.Results)
 	if err != nil {
 		return err
@@ -29,7 +29,7 @@ func writeTestPage(out io.Writer, r *harness.Report, coverage *harness.Coverage,
 	return report.HTML(out, "rehearse test", shown, coverage, report.Notes(missed, r.Errors, r.Warnings))
 }
 
-func writeExplorePage(out io.Writer, found *harness.Exploration, missed []report.MissedGate) error {
+func writeExplorePage(out io.Writer, found *harness.Exploration, missed []report.MissedDemand) error {
 	var shown []report.Shown
 	dir := filepath.Dir(found.Path)
 	for _, f := range found.Invariants {

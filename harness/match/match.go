@@ -93,7 +93,7 @@ func HaveHaltOrder(nodes ...string) types.GomegaMatcher {
 func HaveEvents(events ...string) types.GomegaMatcher {
 	return &matcher{what: "the events", compare: func(rig *harness.Rig) (string, error) {
 		var possible []string
-		for _, leaf := range sim.WorldOf(rig).Setup.Keys {
+		for _, leaf := range sim.WorldOf(rig).Setup.ScriptNames {
 			possible = append(possible, leaf+" success", leaf+" failure", leaf+" running", leaf+" halted")
 		}
 		return compareKnown("event", events, rig.Events(), possible)

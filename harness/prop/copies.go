@@ -11,7 +11,7 @@ import (
 const lawOfCopies = 9
 
 // copies compares an agent that is left alone with one that is replaced by its copy after every step.
-func (b *bench[C]) copies(c trial, _ []beat) *breach {
+func (b *lawChecker[C]) copies(c trial, _ []beat) *breach {
 	tree := b.tree(b.node(c.tree))
 	restore := func(agent *engine.Agent[C]) (*engine.Agent[C], error) {
 		snapshot, err := agent.MarshalBinary()
@@ -29,7 +29,7 @@ func (b *bench[C]) copies(c trial, _ []beat) *breach {
 
 type copier[C any] func(*engine.Agent[C]) (*engine.Agent[C], error)
 
-func (b *bench[C]) survives(tree *engine.Tree[C], c trial, how string, duplicate copier[C]) *breach {
+func (b *lawChecker[C]) survives(tree *engine.Tree[C], c trial, how string, duplicate copier[C]) *breach {
 	kept := b.playerOf(tree.NewAgent(), tree, c)
 	twin := b.playerOf(tree.NewAgent(), tree, c)
 	agent := tree.NewAgent()

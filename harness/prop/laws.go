@@ -38,10 +38,10 @@ func CheckLaws[C any](t rapid.TB, newContext func() C, custom ...Custom[C]) {
 		t.Fatalf("CheckLaws needs a function that makes contexts, and a name and a builder for each custom node")
 		return
 	}
-	newBench(newContext, custom).check(t)
+	newLawChecker(newContext, custom).check(t)
 }
 
-func (b *bench[C]) check(t rapid.TB) {
+func (b *lawChecker[C]) check(t rapid.TB) {
 	t.Helper()
 	var last trial
 	var broken *breach
@@ -87,7 +87,7 @@ func (b *breach) String() string {
 }
 
 // try returns the first law that a trial breaks. Laws 5, 6 and 8 compare two runs.
-func (b *bench[C]) try(c trial) (found *breach) {
+func (b *lawChecker[C]) try(c trial) (found *breach) {
 	defer func() {
 		if thrown := recover(); thrown != nil {
 			found = &breach{how: fmt.Sprintf("it panicked: %v\n%s", thrown, sim.Stack())}
@@ -107,7 +107,7 @@ func (b *bench[C]) try(c trial) (found *breach) {
 }
 
 // independent replays the trial while another agent of the same tree goes its own way.
-func (b *bench[C]) independent(c trial, alone []beat) *breach {
+func (b *lawChecker[C]) independent(c trial, alone []beat) *breach {
 	tree := b.tree(b.node(c.tree))
 	watched, other := b.player(tree, c), b.player(tree, c)
 	var together []beat
@@ -119,7 +119,7 @@ func (b *bench[C]) independent(c trial, alone []beat) *breach {
 }
 
 // resets compares what follows each reset with what a new agent does.
-func (b *bench[C]) resets(c trial, _ []beat) *breach {
+func (b *lawChecker[C]) resets(c trial, _ []beat) *breach {
 	for at, step := range c.steps {
 		if !step.Reset {
 			continue
@@ -137,7 +137,7 @@ func (b *bench[C]) resets(c trial, _ []beat) *breach {
 }
 
 // positions compares one node value used twice with two values built alike.
-func (b *bench[C]) positions(c trial, _ []beat) *breach {
+func (b *lawChecker[C]) positions(c trial, _ []beat) *breach {
 	twice := func(first, second engine.Node[C]) []beat {
 		return b.player(b.tree(engine.Parallel(engine.All, engine.All, first, second)), c).play(c.steps)
 	}

@@ -151,8 +151,8 @@ func (f *faulty) Reset(w *world) {
 	}
 }
 
-func withAgent(fault faulty) *bench[*world] {
-	b := newBench(newWorld, nil)
+func withAgent(fault faulty) *lawChecker[*world] {
+	b := newLawChecker(newWorld, nil)
 	b.probe = func(engine.Run[*world]) *int { return new(int) }
 	b.newAgent = func(tree *engine.Tree[*world]) subject[*world] {
 		agent := fault
@@ -163,7 +163,7 @@ func withAgent(fault faulty) *bench[*world] {
 }
 
 // atFirst rewrites the events from the first one of a kind on.
-func atFirst(kind engine.EventKind, edit func(rest []engine.Event) []engine.Event) *bench[*world] {
+func atFirst(kind engine.EventKind, edit func(rest []engine.Event) []engine.Event) *lawChecker[*world] {
 	return withAgent(faulty{rewrite: func(events []engine.Event) []engine.Event {
 		if i := slices.IndexFunc(events, func(e engine.Event) bool { return e.Kind == kind }); i >= 0 {
 			return append(events[:i:i], edit(events[i:])...)
@@ -184,7 +184,7 @@ var _ = Describe("CheckLaws", func() {
 	})
 
 	DescribeTable("names the law that a fault breaks, on a tree of at most five nodes",
-		func(law string, b *bench[*world]) {
+		func(law string, b *lawChecker[*world]) {
 			said := failureOf(b.check)
 			Expect(said).To(HavePrefix(law))
 			Expect(strings.Count(said, "type: ")).To(BeNumerically("~", 3, 2), said)
@@ -195,8 +195,8 @@ var _ = Describe("CheckLaws", func() {
 			}
 			return rest
 		})),
-		Entry("state kept after success", "law 2", func() *bench[*world] {
-			b := newBench(newWorld, nil)
+		Entry("state kept after success", "law 2", func() *lawChecker[*world] {
+			b := newLawChecker(newWorld, nil)
 			b.probe = engine.Lasting[int, *world]
 			return b
 		}()),
@@ -215,7 +215,7 @@ var _ = Describe("CheckLaws", func() {
 				a.Reset(w)
 			}
 		}})),
-		Entry("memory shared between agents", "law 6", newBench(newWorld, []Custom[*world]{
+		Entry("memory shared between agents", "law 6", newLawChecker(newWorld, []Custom[*world]{
 			Composite("round robin", func(children ...node) node {
 				place := new(int)
 				return roundRobin(func(engine.Run[*world]) *int { return place }, children...)
@@ -224,7 +224,7 @@ var _ = Describe("CheckLaws", func() {
 		Entry("a node ticked twice", "law 7", atFirst(engine.EventEnd, func(rest []engine.Event) []engine.Event {
 			return append([]engine.Event{rest[0], {Kind: engine.EventStart, Node: rest[0].Node}}, rest...)
 		})),
-		Entry("memory shared between positions", "law 8", newBench(newWorld, []Custom[*world]{
+		Entry("memory shared between positions", "law 8", newLawChecker(newWorld, []Custom[*world]{
 			Decorator("every other", func(child node) node {
 				ticks := map[*world]*int{}
 				return engine.Custom(engine.Rule[*world]{Type: "every other", Tick: func(w *world, r engine.Run[*world]) engine.Status {
@@ -238,7 +238,7 @@ var _ = Describe("CheckLaws", func() {
 				}}, child)
 			}),
 		})),
-		Entry("a node that panics", "a node is unsound", newBench(newWorld, []Custom[*world]{
+		Entry("a node that panics", "a node is unsound", newLawChecker(newWorld, []Custom[*world]{
 			Decorator("off by one", func(child node) node {
 				return engine.Custom(engine.Rule[*world]{Type: "off by one", Tick: func(_ *world, r engine.Run[*world]) engine.Status { return r.Tick(1) }}, child)
 			}),
@@ -275,7 +275,7 @@ var _ = Describe("CheckLaws", func() {
 	})
 
 	It("prints cases as scenario files that make the same run", func() {
-		b := newBench(newWorld, nil)
+		b := newLawChecker(newWorld, nil)
 		b.trees = Trees(Grammar{})
 		Run(GinkgoT(), func(t *rapid.T) {
 			g, c := NewWithT(t), b.draw(t)
@@ -289,7 +289,7 @@ var _ = Describe("CheckLaws", func() {
 })
 
 func FuzzLaws(f *testing.F) {
-	b := newBench(newWorld, lawful)
+	b := newLawChecker(newWorld, lawful)
 	f.Add([]byte(strings.Repeat("a seed long enough for a tree and its steps", 200)))
 	f.Fuzz(rapid.MakeFuzz(func(t *rapid.T) {
 		if c := b.draw(t); b.try(c) != nil {

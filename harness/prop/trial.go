@@ -55,7 +55,7 @@ func (c trial) file(name string) string {
 }
 
 // shrink goes on where rapid stops: rapid cannot lift a subtree into its parent's place.
-func (b *bench[C]) shrink(c trial, broken *breach) (trial, *breach) {
+func (b *lawChecker[C]) shrink(c trial, broken *breach) (trial, *breach) {
 	for smaller := true; smaller; {
 		smaller = false
 		for _, candidate := range c.smaller() {

@@ -102,7 +102,7 @@ func ports(name string, kind portKind, fallback string) []portRule {
 
 // catalog is every node type that has a rule of its own.
 var catalog = func() map[string]*rule {
-	gate := rule{op: opDue, kind: shape.Gate, role: decorator, withholds: "was not due", showsAnyAttributes: true}
+	gate := rule{op: opDue, kind: shape.ScriptedDecorator, role: decorator, withholds: "was not due", showsAnyAttributes: true}
 	rules := map[string]*rule{
 		"AlwaysSuccess": {op: opConstant, goesOn: success},
 		"AlwaysFailure": {op: opConstant, goesOn: failure},
@@ -142,7 +142,7 @@ var catalog = func() map[string]*rule {
 		"GoalUpdater":         {op: opPassOn, role: decorator, showsAnyAttributes: true},
 
 		"DistanceController": new(gate), "SpeedController": new(gate), "GoalUpdatedController": new(gate),
-		"PathLongerOnApproach": {op: opPathLonger, kind: shape.Gate, role: decorator, withholds: "was not due", showsAnyAttributes: true},
+		"PathLongerOnApproach": {op: opPathLonger, kind: shape.ScriptedDecorator, role: decorator, withholds: "was not due", showsAnyAttributes: true},
 	}
 	for cases := 2; cases <= 6; cases++ {
 		r := &rule{op: opSwitch, role: control, fewest: cases + 1, most: cases + 1, ports: ports("variable", text, "")}

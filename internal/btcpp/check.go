@@ -105,7 +105,7 @@ func (l *library) subTree(u *use, depth int) {
 	case len(u.element.children) > 0:
 		l.Errs.Addf(u.pos, "<SubTree> cannot have children")
 	case target == nil:
-		l.Errs.Unknownf(u.pos, u.id, l.treeIDs, "no subtree '%s'", source.Line(u.id))
+		l.Errs.Unknownf(u.pos, u.id, l.treeIDs, "no subtree '%s'", source.Printable(u.id))
 	case target.state == checking:
 		l.Errs.Addf(u.pos, "subtree '%s' contains itself", u.id)
 	default:
@@ -249,7 +249,7 @@ func (l *library) checkSiblings(u *use, in *definition) {
 	for _, child := range u.children {
 		if name := child.value("name"); child.rule == subTreeRule && name != "" {
 			if names[name] {
-				l.Errs.Addf(child.pos, "two sibling subtrees are named '%s'", source.Line(name))
+				l.Errs.Addf(child.pos, "two sibling subtrees are named '%s'", source.Printable(name))
 			}
 			names[name] = true
 		}

@@ -198,7 +198,7 @@ func (l *library) main(root *element, own []*definition) *definition {
 	switch {
 	case name.Text != "":
 		if l.trees[name.Text] == nil {
-			l.Errs.Addf(name.Pos, "no tree '%s'%s", source.Line(name.Text), source.Suggest(name.Text, l.treeIDs()))
+			l.Errs.Addf(name.Pos, "no tree '%s'%s", source.Printable(name.Text), source.Suggest(name.Text, l.treeIDs()))
 		}
 		return l.trees[name.Text]
 	case len(own) == 0 && len(l.order) > 0:

@@ -45,23 +45,23 @@ func (m *machine) age(i int, now time.Duration) time.Duration {
 	return min(age, longAgo)
 }
 
-// findKeyed marks the nodes whose rules, like all those above them, hold nothing in a local
+// findMergeable marks the nodes whose rules, like all those above them, hold nothing in a local
 // variable across a child's tick. Some count skips there, which only a RunOnce can cause.
-func (p *program) findKeyed() {
+func (p *program) findMergeable() {
 	skips := slices.ContainsFunc(p.nodes, func(n node) bool { return n.op == opRunOnce })
 	for i := range p.nodes {
 		n := &p.nodes[i]
 		switch n.op {
 		case opMap, opSubTree, opPassOn, opTimeout, opDelay, opRate, opDue, opPathLonger, opSingleTrigger, opIfThenElse, opWhileDoElse, opSwitch:
-			n.keyed = true
+			n.mergeable = true
 		case opSequence:
-			n.keyed = !n.yields
+			n.mergeable = !n.yields
 		case opReactive, opPipeline, opRoundRobin:
-			n.keyed = !skips
+			n.mergeable = !skips
 		case opRecovery:
-			n.keyed = n.ports[0].variable == ""
+			n.mergeable = n.ports[0].variable == ""
 		}
-		n.keyed = n.keyed && (n.parent < 0 || p.nodes[n.parent].keyed)
+		n.mergeable = n.mergeable && (n.parent < 0 || p.nodes[n.parent].mergeable)
 	}
 }
 

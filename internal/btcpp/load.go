@@ -57,7 +57,7 @@ func (l *library) checkStands() {
 		stand := l.ActsAs[id]
 		known := catalog[stand.Node.Text]
 		if known == nil {
-			l.Errs.Unknownf(stand.Node.Pos, stand.Node.Text, catalogNames, "no known node '%s'", source.Line(stand.Node.Text))
+			l.Errs.Unknownf(stand.Node.Pos, stand.Node.Text, catalogNames, "no known node '%s'", source.Printable(stand.Node.Text))
 			continue
 		}
 		var names []string
@@ -66,7 +66,7 @@ func (l *library) checkStands() {
 		}
 		for name, value := range stand.Ports {
 			if !slices.Contains(names, name) {
-				l.Errs.Addf(value.Pos, "%s has no port '%s'%s", stand.Node.Text, source.Line(name), source.Suggest(name, names))
+				l.Errs.Addf(value.Pos, "%s has no port '%s'%s", stand.Node.Text, source.Printable(name), source.Suggest(name, names))
 			}
 		}
 	}
@@ -204,12 +204,12 @@ func (x *expander) tree() *shape.Tree {
 		return n.op == opTryCatch && n.may(notZero)
 	})
 	for _, read := range x.reads {
-		tree.Keys = append(tree.Keys, read.Variable)
+		tree.PortVars = append(tree.PortVars, read.Variable)
 	}
 	var spare func(*use)
 	spare = func(u *use) {
-		if u.rule.op == opLeaf || u.rule.kind == shape.Gate {
-			tree.Spare = append(tree.Spare, u.id, u.value("name"))
+		if u.rule.op == opLeaf || u.rule.kind == shape.ScriptedDecorator {
+			tree.UnusedLeaves = append(tree.UnusedLeaves, u.id, u.value("name"))
 		}
 		for _, child := range u.children {
 			spare(child)
@@ -224,8 +224,8 @@ func (x *expander) tree() *shape.Tree {
 			tree.Unused = append(tree.Unused, shape.Subtree{Name: d.id, Pos: d.element.pos, NoLint: d.element.noLint()})
 		}
 	}
-	tree.Spare = slices.DeleteFunc(tree.Spare, func(name string) bool { return name == "" })
+	tree.UnusedLeaves = slices.DeleteFunc(tree.UnusedLeaves, func(name string) bool { return name == "" })
 	tree.SetProgram(x.program)
-	x.program.findKeyed()
+	x.program.findMergeable()
 	return tree
 }

@@ -43,8 +43,8 @@ func (m *machine) recovery(i int) shape.Status {
 			}
 			mem.count++
 			m.wentRound(i)
-			if host, forked := m.host.(shape.Forked); forked && m.nodes[i].keyed {
-				host.Juncture(i)
+			if host, forked := m.host.(shape.MergingHost); forked && m.nodes[i].mergeable {
+				host.MergePoint(i)
 			}
 		default:
 			if isTask && status == success {

@@ -31,11 +31,11 @@ func (k portKind) read(value string) (float64, error) {
 		if on, err := strconv.ParseBool(value); err == nil && value != "t" && value != "T" && value != "f" && value != "F" {
 			return expr.OfBool(on).Num, nil
 		}
-		return 0, fmt.Errorf("want true or false, got '%s'", source.Line(value))
+		return 0, fmt.Errorf("want true or false, got '%s'", source.Printable(value))
 	case real:
 		number, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
 		if err != nil || !(number >= 0 && number <= math.MaxFloat64) {
-			return 0, fmt.Errorf("want a number that is not negative, got '%s'", source.Line(value))
+			return 0, fmt.Errorf("want a number that is not negative, got '%s'", source.Printable(value))
 		}
 		return number, nil
 	}
@@ -45,7 +45,7 @@ func (k portKind) read(value string) (float64, error) {
 	}
 	number, err := strconv.ParseFloat(leadingInteger.FindString(value), 64)
 	if err != nil || number < least || number > most {
-		return 0, fmt.Errorf("want a whole number from %.0f to %.0f, got '%s'", least, most, source.Line(value))
+		return 0, fmt.Errorf("want a whole number from %.0f to %.0f, got '%s'", least, most, source.Printable(value))
 	}
 	return number, nil
 }

@@ -48,7 +48,7 @@ func InSearch(file *scenario.File) source.Errors {
 // Deadline warns of an invariant whose deadline some runs did not put to the test, and is otherwise nil.
 // Where qualifies the runs, as in " in any scenario", or is "".
 func Deadline(inv *scenario.Invariant, got sim.Deadline, where string) *source.Error {
-	name := source.Line(inv.Name)
+	name := source.Printable(inv.Name)
 	switch {
 	case inv.While == nil || got == sim.Tested:
 		return nil

@@ -49,5 +49,5 @@ func (c *checker) decided(inv *scenario.Invariant, e *expr.Expr, harmless bool, 
 	if fixed != nil {
 		why = ", as nothing changes " + strings.Join(fixed, " or ")
 	}
-	c.warnings.Addf(e.Pos, "the invariant '%s' checks nothing: this is always %t%s", source.Line(inv.Name), holds, why)
+	c.warnings.Addf(e.Pos, "the invariant '%s' checks nothing: this is always %t%s", source.Printable(inv.Name), holds, why)
 }

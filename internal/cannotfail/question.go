@@ -69,7 +69,7 @@ func (c *checker) whyNone(nodes []int, answers shape.Outcomes, w *world) (why st
 // rest of the tree rules it out is no such reason: it is what a check is there to show.
 func (c *checker) whyNever(node int, status shape.Status, w *world) string {
 	n := &c.tree.Nodes[node]
-	label := source.Line(n.Label)
+	label := source.Printable(n.Label)
 	switch {
 	case n.Kind == shape.Condition && status == shape.Running:
 		return label + " is a condition, which never runs"

@@ -26,7 +26,7 @@ func newWorld(file *scenario.File) *world {
 func (w *world) addSearch() {
 	setup := w.file.Setup
 	w.addSetup(setup)
-	for node, key := range setup.KeyOf {
+	for node, key := range setup.ScriptOf {
 		if key >= 0 && w.file.Explore.Free[key] {
 			w.answers[node] = anyAnswer
 		}
@@ -44,12 +44,12 @@ func (w *world) addScenario(sc *scenario.Scenario) {
 }
 
 func (w *world) addSetup(setup *scenario.Setup) {
-	for node, key := range setup.KeyOf {
+	for node, key := range setup.ScriptOf {
 		switch {
 		case key < 0:
 		case setup.Scripts[key] != nil:
 			w.addScript(node, setup.Scripts[key])
-		case w.file.Tree.Nodes[node].Real:
+		case w.file.Tree.Nodes[node].HasCode:
 			w.addAnswers(node, anyAnswer)
 		}
 	}
@@ -58,8 +58,8 @@ func (w *world) addSetup(setup *scenario.Setup) {
 
 func (w *world) addStep(setup *scenario.Setup, step *scenario.Step) {
 	for _, rescript := range step.Leaves {
-		for node, key := range setup.KeyOf {
-			if key == rescript.Key {
+		for node, key := range setup.ScriptOf {
+			if key == rescript.Index {
 				w.addScript(node, rescript.Script)
 			}
 		}

@@ -27,8 +27,8 @@ type Beat struct {
 	wasReset bool
 	// Title names a node. It may be replaced by a cached form.
 	Title func(node int) string
-	// Basis is what lay behind a node's own answer, such as "hp < 3, with hp = 4", or "". It may be replaced too.
-	Basis func(node int) string
+	// Evidence is what lay behind a node's own answer, such as "hp < 3, with hp = 4", or "". It may be replaced too.
+	Evidence func(node int) string
 }
 
 // NewBeat looks at an agent's last beat.
@@ -37,7 +37,7 @@ func NewBeat(w *sim.World, a *sim.Agent) *Beat {
 		world: w, agent: a, tree: w.Tree, Statuses: a.Statuses(), Title: w.Tree.Title,
 		calls: map[int]int{}, halts: map[int]int{}, haltedAt: map[int]int{}, started: map[int]bool{}, again: map[int]bool{},
 	}
-	b.Basis = b.basis
+	b.Evidence = b.evidence
 	for i, e := range w.Log {
 		switch node := int(e.Node); {
 		case e.Agent != a.Place:
@@ -71,7 +71,7 @@ func (b *Beat) Shown(node int) shape.Status {
 	return b.Statuses[node]
 }
 
-func (b *Beat) basis(node int) string {
+func (b *Beat) evidence(node int) string {
 	n, state := &b.tree.Nodes[node], &b.agent.Nodes[node]
 	entry, called := b.calls[node]
 	switch {
@@ -114,5 +114,5 @@ func (b *Beat) Vars() string {
 	for _, v := range b.world.File.Vars {
 		parts = append(parts, v.Name+" = "+b.agent.Env.Slot(v).String())
 	}
-	return source.Line(strings.Join(parts, ", "))
+	return source.Printable(strings.Join(parts, ", "))
 }

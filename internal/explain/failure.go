@@ -19,7 +19,7 @@ func Moment(w *sim.World, a *sim.Agent) string {
 		moment = "the reset after " + moment
 	}
 	if a != nil && len(w.File.Agents) > 1 {
-		moment += ", agent " + source.Line(a.Name)
+		moment += ", agent " + source.Printable(a.Name)
 	}
 	return moment
 }

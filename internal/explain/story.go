@@ -111,7 +111,7 @@ func (s *Story) tell(w *sim.World, given int) string {
 				continue
 			}
 			if len(w.Agents) > 1 && e.Agent != speaker && (i >= given || !w.Changes[e.Ref].Var.Shared) {
-				part, speaker = "["+source.Line(w.Agents[e.Agent].Name)+"] "+part, e.Agent
+				part, speaker = "["+source.Printable(w.Agents[e.Agent].Name)+"] "+part, e.Agent
 			}
 			parts = append(parts, part)
 		}
@@ -130,18 +130,18 @@ func tellEntry(w *sim.World, e sim.Entry, later []sim.Entry) string {
 	case e.Kind == sim.Changed:
 		return w.Changes[e.Ref].Var.Name + " = " + w.Changes[e.Ref].New.String()
 	case e.Kind == sim.Rolled:
-		return source.Line(n.Label) + " " + run.RollWord(e.Status)
+		return source.Printable(n.Label) + " " + run.RollWord(e.Status)
 	case w.HaltsAction(e):
-		return source.Line(w.Key(int(e.Node))) + " is halted"
+		return source.Printable(w.ScriptName(int(e.Node))) + " is halted"
 	case e.Kind == sim.Started && n.Kind == shape.Action:
 		if len(later) > 0 && later[0].Kind == sim.Called && later[0].Status.Finished() {
 			return ""
 		}
-		return source.Line(w.Key(int(e.Node))) + " starts"
+		return source.Printable(w.ScriptName(int(e.Node))) + " starts"
 	case e.Kind == sim.Called && n.Kind == shape.Finally:
-		return source.Line(w.Key(int(e.Node))) + " cleans up"
+		return source.Printable(w.ScriptName(int(e.Node))) + " cleans up"
 	case e.Kind == sim.Called && e.Status.Finished() && (n.Kind == shape.Action || e.Forced):
-		return source.Line(w.Key(int(e.Node))) + map[shape.Status]string{shape.Success: " succeeds", shape.Failure: " fails"}[e.Status]
+		return source.Printable(w.ScriptName(int(e.Node))) + map[shape.Status]string{shape.Success: " succeeds", shape.Failure: " fails"}[e.Status]
 	}
 	return ""
 }

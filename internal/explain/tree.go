@@ -24,7 +24,7 @@ func (b *Beat) Tree() string {
 	width := 0
 	for i := 0; i < len(b.tree.Nodes); i++ {
 		n := &b.tree.Nodes[i]
-		line, note := strings.Repeat("  ", n.Depth)+source.Line(n.Label)+" "+b.Shown(i).String(), b.note(i)
+		line, note := strings.Repeat("  ", n.Depth)+source.Printable(n.Label)+" "+b.Shown(i).String(), b.note(i)
 		if len(b.tree.Nodes) > wholeTree && len(n.Children) > 0 && !b.Touched(i) {
 			note = fmt.Sprintf("and %s below it", source.Count(n.End-i-1, "node"))
 			i = n.End - 1
@@ -48,7 +48,7 @@ func (b *Beat) note(node int) string {
 	if b.Shown(node) != b.Statuses[node] {
 		parts = append(parts, "still running, though not ticked")
 	}
-	if basis := b.basis(node); basis != "" {
+	if basis := b.evidence(node); basis != "" {
 		parts = append(parts, basis)
 	}
 	if n := &b.tree.Nodes[node]; b.tree.XML && len(n.Ports) > 0 && b.Touched(node) {

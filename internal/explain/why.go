@@ -15,7 +15,7 @@ import (
 const mostReasons = 3
 
 // Why says in a sentence or two why a node ran, was halted or was not reached.
-func (b *Beat) Why(node int) string { return b.Title(node) + " " + b.Fate(node) }
+func (b *Beat) Why(node int) string { return b.Title(node) + " " + b.Reason(node) }
 
 // Touched reports whether a node was ticked or halted in the beat, or is running.
 // If neither a node nor its parent is, they have the same Fate.
@@ -23,15 +23,15 @@ func (b *Beat) Touched(node int) bool {
 	return b.Statuses[node] != 0 || b.Halt(node) > 0 || b.agent.Nodes[node].Running
 }
 
-// Gist is Fate without the values, so it changes only when the reason does.
-func (b *Beat) Gist(node int) string {
+// ReasonWithoutValues is Fate without the values, so it changes only when the reason does.
+func (b *Beat) ReasonWithoutValues(node int) string {
 	brief := *b
-	brief.Basis = func(int) string { return "" }
-	return brief.Fate(node)
+	brief.Evidence = func(int) string { return "" }
+	return brief.Reason(node)
 }
 
-// Fate is Why without the node's title.
-func (b *Beat) Fate(node int) string {
+// Reason is Why without the node's title.
+func (b *Beat) Reason(node int) string {
 	status := b.Statuses[node]
 	switch {
 	case b.again[node]:
@@ -60,7 +60,7 @@ func (b *Beat) answer(node int) string {
 	if b.tree.Nodes[node].Kind == shape.Timeout && b.Statuses[node] == shape.Failure && b.Statuses[node+1] == 0 {
 		past = "ran out of time"
 	}
-	return past + aside(b.Basis(node))
+	return past + aside(b.Evidence(node))
 }
 
 func aside(text string) string {
@@ -106,12 +106,12 @@ func (b *Beat) through(reasons []string, node int, subject string) []string {
 	for _, child := range deciders {
 		reasons = b.causes(reasons, child)
 	}
-	reasons[len(reasons)-1] += b.twist(node, b.Statuses[deciders[0]], subject)
+	reasons[len(reasons)-1] += b.parentEffect(node, b.Statuses[deciders[0]], subject)
 	return reasons
 }
 
-// twist says what a node made of its child's answer, if it did more than pass that on.
-func (b *Beat) twist(node int, child shape.Status, subject string) string {
+// parentEffect says what a node made of its child's answer, if it did more than pass that on.
+func (b *Beat) parentEffect(node int, child shape.Status, subject string) string {
 	n, status := &b.tree.Nodes[node], b.Statuses[node]
 	switch {
 	case !child.Finished():
@@ -175,7 +175,7 @@ func (b *Beat) blocked(node int) string {
 	switch {
 	case p.Kind == shape.Parallel && b.agent.Nodes[node].Starts > 0 && !b.started[parent] && b.Halt(node) == 0:
 		return fmt.Sprintf("%s had finished, at %v, and %s does not tick a finished child again", b.Title(node), b.agent.Nodes[node].Ended, b.Title(parent))
-	case len(ticked) == 0 && (p.Kind == shape.Timeout || b.Basis(parent) != ""):
+	case len(ticked) == 0 && (p.Kind == shape.Timeout || b.Evidence(parent) != ""):
 		return b.Title(parent) + " " + b.answer(parent)
 	case len(ticked) == 0 && p.Withholds != "":
 		return b.Title(parent) + " " + p.Withholds
@@ -196,7 +196,7 @@ func (b *Beat) haltCause(node int) string {
 	case by < 0 || b.Statuses[by] == 0 || halt.Cause == engine.CausePanic:
 		return reason
 	case halt.Cause == engine.CauseTimeout:
-		return reason + aside(b.Basis(by))
+		return reason + aside(b.Evidence(by))
 	}
 	deciders := b.deciders(by)
 	switch {

@@ -138,6 +138,6 @@ default_leaf: failure`, once, "any", "failed because a failed, b failed, c faile
 
 	It("has a gist that leaves out the values", func() {
 		beat, node := lastBeat(guard, once, "chase")
-		Expect(beat.Gist(node)).To(Equal("was not reached: sees failed."))
+		Expect(beat.ReasonWithoutValues(node)).To(Equal("was not reached: sees failed."))
 	})
 })

@@ -117,12 +117,12 @@ func (e *Example) target(node int) target {
 	}
 	tree, setup := e.file.Tree, e.file.Setup
 	t := target{name: tree.Nodes[node].Label}
-	if key := setup.KeyOf[node]; key >= 0 {
-		t.name = setup.Keys[key]
+	if key := setup.ScriptOf[node]; key >= 0 {
+		t.name = setup.ScriptNames[key]
 	}
 	t.nodes, _ = scenario.ForceTargets(tree, t.name)
 	if !slices.Contains(t.nodes, node) || slices.ContainsFunc(t.nodes, func(other int) bool {
-		return setup.KeyOf[other] != setup.KeyOf[node] || tree.Nodes[other].CanAnswerRunning() != tree.Nodes[node].CanAnswerRunning() ||
+		return setup.ScriptOf[other] != setup.ScriptOf[node] || tree.Nodes[other].CanAnswerRunning() != tree.Nodes[node].CanAnswerRunning() ||
 			other != node && tree.Nodes[other].Kind == shape.Chance
 	}) {
 		t = target{tree.Path(node), []int{node}}

@@ -30,12 +30,12 @@ type finding struct {
 
 // exhaust searches a part breadth first, from the start, for at most about some steps.
 func exhaust(ctx context.Context, p *part, memory int64, mostSteps int, progress func()) {
-	if p.outdone(p.Depth) {
+	if p.cannotImprove(p.Depth) {
 		return
 	}
 	b := breadthFirst{graph: p.newGraph(), ctx: ctx, memory: memory, mostSteps: mostSteps, progress: progress}
 	b.startMerging()
-	for !b.allExpanded() && b.depth < p.longest() && !p.outdone(b.depth) && b.searchLevel() {
+	for !b.allExpanded() && b.depth < p.longest() && !p.cannotImprove(b.depth) && b.searchLevel() {
 		b.depth++
 		p.Depth = max(p.Depth, b.depth)
 	}
@@ -89,7 +89,7 @@ func (b *breadthFirst) visit(from int32) bool {
 		b.noteOutcomes()
 		b.bytes += b.survey.add(b.stepper, from, to)
 	}
-	if broke && b.outdone(b.depth) {
+	if broke && b.cannotImprove(b.depth) {
 		return false
 	}
 	return b.withinBudget()

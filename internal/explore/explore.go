@@ -101,12 +101,12 @@ func reached(parts []*part, node int) bool {
 func (s *search) file(ctx context.Context, file *scenario.File) *Result {
 	result := s.run(ctx, file, divide(file, false))
 	stuckAstray := result.Stuck != nil && result.Stuck.Replay().Failure != nil
-	if file.Tree.Program.Opaque() || !stuckAstray && !slices.ContainsFunc(result.Findings, (*Finding).astray) {
+	if file.Tree.Program.Opaque() || !stuckAstray && !slices.ContainsFunc(result.Findings, (*Finding).failsToReplay) {
 		return result
 	}
 	together := s.run(ctx, file, divide(file, true))
 	for i, f := range result.Findings {
-		if f.astray() {
+		if f.failsToReplay() {
 			if result.Findings[i] = nil; i < len(together.Findings) {
 				result.Findings[i] = together.Findings[i]
 			}
@@ -119,9 +119,9 @@ func (s *search) file(ctx context.Context, file *scenario.File) *Result {
 	return result
 }
 
-// astray reports whether an example that was found for one agent does not replay
+// failsToReplay reports whether an example that was found for one agent does not replay
 // beside the others, as one of them has a tick that cannot be run.
-func (f *Finding) astray() bool { return f.Example != nil && !f.Example.replays }
+func (f *Finding) failsToReplay() bool { return f.Example != nil && !f.Example.replays }
 
 // search shares a budget among parts.
 type search struct {
@@ -148,13 +148,13 @@ func (s *search) run(ctx context.Context, file *scenario.File, parts []*part) *R
 			breadthFirst(math.MaxInt)
 		}
 	}
-	s.each(ctx, parts, 1, s.wander)
+	s.each(ctx, parts, 1, s.randomRuns)
 	return conclude(file, parts, s.total)
 }
 
 // each runs a phase on the open parts, until a share of the budget is spent.
 func (s *search) each(ctx context.Context, parts []*part, share float64, phase func(context.Context, *part, func())) {
-	open := slices.DeleteFunc(slices.Clone(parts), func(p *part) bool { return p.closed || p.outdone(p.Depth) })
+	open := slices.DeleteFunc(slices.Clone(parts), func(p *part) bool { return p.closed || p.cannotImprove(p.Depth) })
 	for i, p := range open {
 		left := time.Duration(float64(s.Budget)*share) - time.Since(s.start)
 		if ctx.Err() != nil || s.Budget > 0 && left <= 0 {

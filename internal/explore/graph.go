@@ -10,7 +10,7 @@ import (
 // a set of hashes could take two states for one, and so give a false proof.
 type graph struct {
 	*stepper
-	keyer    *sim.Keyer
+	keyer    *sim.StateCodec
 	odometer odometer
 	states   []state // in the order found; the first is before any tick
 	index    map[string]int32
@@ -35,7 +35,7 @@ const stateOverhead = 160
 func (p *part) newGraph() *graph {
 	g := &graph{index: map[string]int32{}}
 	g.stepper = p.newStepper(&g.odometer, p.seen)
-	g.keyer = sim.NewKeyer(g.world, p.exprs, p.file.Explore.Free)
+	g.keyer = sim.NewStateCodec(g.world, p.exprs, p.file.Explore.Free)
 	first := g.keyer.Append(nil)
 	g.states = []state{{data: string(first), keySize: int32(len(first)), parent: -1}}
 	if len(p.invariants) == 0 {

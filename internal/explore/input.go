@@ -60,7 +60,7 @@ func viewsOf(v *expr.Var, exprs []*expr.Expr) (views []expr.View) {
 
 func distinguishable(file *scenario.File, vary scenario.Vary, views []expr.View) (choices []expr.Value) {
 	// Go code and ports see the value itself.
-	if file.Tree.Program.Opaque() || slices.Contains(file.Tree.Keys, vary.Var.Name) {
+	if file.Tree.Program.Opaque() || slices.Contains(file.Tree.PortVars, vary.Var.Name) {
 		return vary.Values
 	}
 	env := file.FirstValues()
@@ -92,7 +92,7 @@ func readInReset(file *scenario.File, setup *scenario.Setup, v *expr.Var) bool {
 	for _, effect := range effectsOf(setup.Scripts, scenario.OnHalt) {
 		exprs = append(exprs, effect.Expr)
 	}
-	for node, key := range setup.KeyOf {
+	for node, key := range setup.ScriptOf {
 		if file.Tree.Nodes[node].Kind == shape.Finally {
 			exprs = append(exprs, scriptExprs(setup.Scripts[key:key+1], allHooks...)...)
 		}

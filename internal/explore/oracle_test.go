@@ -67,7 +67,7 @@ func (o *oracle) play(ticks int, pick func(options int) int) {
 		switch n := &f.Tree.Nodes[node]; {
 		case n.Kind == shape.Chance && n.P > 0 && n.P < 1:
 			return shape.StatusOf(pick(2) == 0)
-		case n.Kind == shape.Chance || !f.Explore.Free[f.Setup.KeyOf[node]]:
+		case n.Kind == shape.Chance || !f.Explore.Free[f.Setup.ScriptOf[node]]:
 			return 0
 		case n.Kind == shape.Condition:
 			return shape.StatusOf(pick(2) == 0)

@@ -43,11 +43,13 @@ func (p *part) noteDeadlines(deadlines []sim.Deadline) {
 	}
 }
 
-// settled reports whether each invariant has been broken, here or for another agent.
-func (p *part) settled() bool { return len(p.soonest) > 0 && !slices.Contains(p.soonest, 0) }
+// allBroken reports whether each invariant has been broken, here or for another agent.
+func (p *part) allBroken() bool { return len(p.soonest) > 0 && !slices.Contains(p.soonest, 0) }
 
-// outdone reports whether going on from a depth could find nothing shorter than what is known.
-func (p *part) outdone(depth int) bool { return p.settled() && depth+1 >= slices.Max(p.soonest) }
+// cannotImprove reports whether going on from a depth could find nothing shorter than what is known.
+func (p *part) cannotImprove(depth int) bool {
+	return p.allBroken() && depth+1 >= slices.Max(p.soonest)
+}
 
 // incomplete reports whether some state may be unseen, as those past a fault are.
 func (p *part) incomplete() bool { return !p.closed || p.fault != nil }
@@ -85,8 +87,8 @@ func divide(file *scenario.File, together bool) []*part {
 func playable(file *scenario.File) *scenario.Setup {
 	setup := *file.Setup
 	setup.Scripts = slices.Clone(setup.Scripts)
-	for node, key := range setup.KeyOf {
-		if key >= 0 && setup.Scripts[key] == nil && !file.Tree.Nodes[node].Real {
+	for node, key := range setup.ScriptOf {
+		if key >= 0 && setup.Scripts[key] == nil && !file.Tree.Nodes[node].HasCode {
 			setup.Scripts[key] = &scenario.Script{Answers: []shape.Status{shape.Success}}
 		}
 	}

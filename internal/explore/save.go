@@ -158,10 +158,10 @@ func Inputs(file *scenario.File) string {
 	}
 	for key, isFree := range file.Explore.Free {
 		if isFree {
-			free = append(free, file.Setup.Keys[key])
+			free = append(free, file.Setup.ScriptNames[key])
 		}
 	}
-	if len(free) > 0 && len(free) == len(file.Setup.Keys) {
+	if len(free) > 0 && len(free) == len(file.Setup.ScriptNames) {
 		parts = append(parts, "any answer from every leaf")
 	} else if len(free) > 0 {
 		parts = append(parts, "any answer from "+strings.Join(free, ", "))
@@ -176,5 +176,5 @@ func Inputs(file *scenario.File) string {
 		dts = append(dts, dt.String())
 	}
 	parts = append(parts, "steps of "+strings.Join(dts, " or "), map[bool]string{true: "resets at any time", false: "no resets"}[file.Explore.Reset])
-	return source.Line(strings.Join(parts, "; "))
+	return source.Printable(strings.Join(parts, "; "))
 }

@@ -176,7 +176,7 @@ func (w writer) force() string {
 	var forces []string
 	for node := range w.file.Tree.Nodes {
 		n := &w.file.Tree.Nodes[node]
-		key := w.file.Setup.KeyOf[node]
+		key := w.file.Setup.ScriptOf[node]
 		var words []string
 		switch {
 		case n.Kind == shape.Chance && n.P > 0 && n.P < 1:

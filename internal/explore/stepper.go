@@ -29,20 +29,20 @@ type stepper struct {
 	*part
 	world  *sim.World
 	picker picker
-	knobs  []knob
+	knobs  []agentInput
 	move   move // the last; its lists are reused
 	seen   []shape.Outcomes
 }
 
-// knob is one agent's copy of an input.
-type knob struct {
+// agentInput is one agent's copy of an input.
+type agentInput struct {
 	*input
 	agent *sim.Agent
 	slot  *expr.Value
 	known expr.Value // a value that is known to be declared
 }
 
-func (k *knob) isDeclared() bool { return *k.slot == k.known || k.declared[*k.slot] }
+func (k *agentInput) isDeclared() bool { return *k.slot == k.known || k.declared[*k.slot] }
 
 func (p *part) newStepper(by picker, seen []shape.Outcomes) *stepper {
 	s := &stepper{part: p, picker: by, seen: seen}
@@ -55,7 +55,7 @@ func (p *part) newStepper(by picker, seen []shape.Outcomes) *stepper {
 			overridden := in.Agent == scenario.Every &&
 				slices.ContainsFunc(inputs, func(other input) bool { return other.Var == in.Var && other.Agent == a.Index })
 			if a.Covers(in.Agent) && !overridden && (!in.Var.Shared || a.Place == 0) {
-				s.knobs = append(s.knobs, knob{in, a, a.Env.Slot(in.Var), in.choices[0]})
+				s.knobs = append(s.knobs, agentInput{in, a, a.Env.Slot(in.Var), in.choices[0]})
 			}
 		}
 	}
@@ -127,7 +127,7 @@ func (s *stepper) choose(a *sim.Agent, node int) shape.Status {
 	case n.Kind == shape.Chance && (n.P == 0 || n.P == 1):
 		first, options = shape.StatusOf(n.P == 1), 1
 	case n.Kind == shape.Chance:
-	case !s.file.Explore.Free[s.setup.KeyOf[node]]:
+	case !s.file.Explore.Free[s.setup.ScriptOf[node]]:
 		return 0
 	case n.CanAnswerRunning():
 		options = 3

@@ -101,7 +101,7 @@ func compile(v *doc.Value, from int, want Type, scope Scope, errs *source.Errors
 	text := v.Text[from:]
 	c := compiler{
 		scope: scope, errs: errs, value: v, offset: utf8.RuneCountInString(v.Text[:from]),
-		expr: &Expr{Text: source.Line(strings.ReplaceAll(strings.TrimSpace(text), "\n", " ")), Pos: v.Pos},
+		expr: &Expr{Text: source.Printable(strings.ReplaceAll(strings.TrimSpace(text), "\n", " ")), Pos: v.Pos},
 	}
 	tree, err := parser.ParseWithConfig(text, &conf.Config{Disabled: disabledBuiltins(), DisableIfOperator: true})
 	if at, message := syntaxError(text, err); message != "" {
@@ -138,7 +138,7 @@ func CheckName(name string) error {
 	_, isStatus := statusWord(name)
 	switch {
 	case !wholeIdentifier.MatchString(name):
-		return fmt.Errorf("'%s' cannot name a variable: use letters, digits and '_', and begin with a letter", source.Line(name))
+		return fmt.Errorf("'%s' cannot name a variable: use letters, digits and '_', and begin with a letter", source.Printable(name))
 	case isBool || isStatus || slices.Contains(keywords, name) || slices.Contains(functionNames(), name):
 		return fmt.Errorf("'%s' cannot name a variable, as it means something in expressions; try 'is_%s' or 'my_%s'", name, name, name)
 	}

@@ -38,7 +38,7 @@ func syntaxError(text string, err error) (at int, message string) {
 	case strings.HasSuffix(message, "value out of range"):
 		message = "this number is too large"
 	}
-	return at, source.Line(parserToken.ReplaceAllString(message, "'$1'")) + syntaxHint(text)
+	return at, source.Printable(parserToken.ReplaceAllString(message, "'$1'")) + syntaxHint(text)
 }
 
 var syntaxHints = []struct {

@@ -42,7 +42,7 @@ func (l *loader) treeOfGoFile(path string) {
 	case len(unknown) > 0:
 		l.Unchecked = append(l.Unchecked, source.Errorf(unknown[0].Pos,
 			"the tree of %s needs Go code: there is %s", path, unknownNode.FindString(unknown[0].Message)))
-	case file.Tree == nil || file.Tree.Sketch:
+	case file.Tree == nil || file.Tree.NamesOnly:
 		l.report(path, err)
 	default:
 		warnings := aboutTree(file.Doc, file.Warnings)

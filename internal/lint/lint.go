@@ -69,13 +69,13 @@ func (l *linter) add(name string, pos source.Pos, message string) {
 	l.found = append(l.found, Finding{name, r.isError, pos, message, r.why, r.fix})
 }
 
-func (l *linter) label(node int) string { return source.Line(l.tree.Nodes[node].Label) }
+func (l *linter) label(node int) string { return source.Printable(l.tree.Nodes[node].Label) }
 
 func (l *linter) node(i int) {
 	n := &l.tree.Nodes[i]
 	for _, name := range n.NoLint {
 		if _, known := rules[name]; !known {
-			l.add(unknownRule, n.Pos, fmt.Sprintf("there is no rule '%s'%s", source.Line(name), source.Suggest(name, slices.Sorted(maps.Keys(rules)))))
+			l.add(unknownRule, n.Pos, fmt.Sprintf("there is no rule '%s'%s", source.Printable(name), source.Suggest(name, slices.Sorted(maps.Keys(rules)))))
 		}
 	}
 	if n.Broken != "" {
@@ -103,7 +103,7 @@ func (l *linter) unused(file *scenario.File) {
 	onRoot := l.tree.Nodes[0].NoLint
 	for _, sub := range l.tree.Unused {
 		if !slices.Contains(slices.Concat(sub.NoLint, onRoot), unusedSubtree) {
-			l.add(unusedSubtree, sub.Pos, fmt.Sprintf("the subtree '%s' is never used", source.Line(sub.Name)))
+			l.add(unusedSubtree, sub.Pos, fmt.Sprintf("the subtree '%s' is never used", source.Printable(sub.Name)))
 		}
 	}
 	for _, v := range file.Vars {

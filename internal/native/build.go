@@ -98,11 +98,11 @@ func (c *Code[C]) Build(specs *Specs, file source.Pos) *shape.Tree {
 		}
 	}
 	spare = slices.DeleteFunc(spare, func(name string) bool { return name == "" })
-	if err != nil || len(specs.garbled) > 0 {
-		return sketch(specs, registry.Trees, stubs, spare)
+	if err != nil || len(specs.invalid) > 0 {
+		return namesOnly(specs, registry.Trees, stubs, spare)
 	}
 	tree := c.describe(compiled, specs, file, stubs)
-	tree.Unused, tree.Spare = unused, spare
+	tree.Unused, tree.UnusedLeaves = unused, spare
 	return tree
 }
 
@@ -161,7 +161,7 @@ func (c *Code[C]) describe(compiled *engine.Tree[C], specs *Specs, file source.P
 		*n = describeNode(flat[i])
 		n.Parent = info.Parent
 		n.Label = info.Label
-		n.Real = n.Scripted() && !stubs[leafOf(flat[i])]
+		n.HasCode = n.Scripted() && !stubs[leafOf(flat[i])]
 	}
 	tree := shape.NewTree(nodes)
 	tree.SetProgram(&program[C]{code: c, tree: compiled, shape: tree})

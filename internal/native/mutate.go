@@ -125,7 +125,7 @@ func (m *mutator[C]) actsBeforeRunningChild() bool {
 		if acts && m.shape.Nodes[child].Can.Has(shape.CanRun) {
 			return true
 		}
-		acts = acts || m.shape.Holds(child, func(n *shape.Node) bool { return n.Kind == shape.Action })
+		acts = acts || m.shape.Contains(child, func(n *shape.Node) bool { return n.Kind == shape.Action })
 	}
 	return false
 }

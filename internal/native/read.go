@@ -15,7 +15,7 @@ type Specs struct {
 	Root     *engine.Spec // nil if the tree is built in Go
 	subtrees []subtree
 	from     map[*engine.Spec]*doc.Value
-	garbled  map[*engine.Spec]bool // reported already
+	invalid  map[*engine.Spec]bool // reported already
 	errs     *source.Errors
 }
 
@@ -26,7 +26,7 @@ type subtree struct {
 
 // NewSpecs returns an empty set that reports its errors to errs.
 func NewSpecs(errs *source.Errors) *Specs {
-	return &Specs{from: map[*engine.Spec]*doc.Value{}, garbled: map[*engine.Spec]bool{}, errs: errs}
+	return &Specs{from: map[*engine.Spec]*doc.Value{}, invalid: map[*engine.Spec]bool{}, errs: errs}
 }
 
 // AddSubtree reads a named subtree.
@@ -41,7 +41,7 @@ func (s *Specs) Read(v *doc.Value) *engine.Spec {
 	s.from[spec] = v
 	if v.Kind != doc.Map {
 		s.errs.Addf(v.Pos, "want a node, such as {type: action, name: walk}, got %s", v.Describe())
-		s.garbled[spec] = true
+		s.invalid[spec] = true
 		return spec
 	}
 	own := doc.Value{Kind: doc.Map}
@@ -63,7 +63,7 @@ func (s *Specs) Read(v *doc.Value) *engine.Spec {
 	}
 	if err := spec.UnmarshalJSON(own.AppendJSON(nil)); err != nil {
 		s.report(err, v.Pos, false)
-		s.garbled[spec] = true
+		s.invalid[spec] = true
 	}
 	spec.Child, spec.Children = child, children
 	return spec
@@ -76,7 +76,7 @@ func (s *Specs) report(err error, fallback source.Pos, withPath bool) {
 		s.errs.Add(fallback, err)
 	}
 	for _, e := range all {
-		if s.garbled[e.Spec] {
+		if s.invalid[e.Spec] {
 			continue
 		}
 		pos, message := fallback, e.Reason

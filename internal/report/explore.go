@@ -71,10 +71,10 @@ func (p Printer) violation(f *harness.Finding) {
 }
 
 // ExplorationJSON writes a search's result as one object.
-func ExplorationJSON(out io.Writer, x *harness.Exploration, missed []MissedGate) error {
+func ExplorationJSON(out io.Writer, x *harness.Exploration, missed []MissedDemand) error {
 	return writeJSON(out, struct {
 		Version int `json:"version"`
 		*harness.Exploration
-		MissedGates []MissedGate `json:"missed_gates,omitempty"`
+		Missed []MissedDemand `json:"missed_gates,omitempty"`
 	}{jsonVersion, x, missed})
 }

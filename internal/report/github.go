@@ -50,5 +50,5 @@ func (p Printer) annotation(level string, at harness.Position, workspace, title,
 		file = commandProperty(filepath.ToSlash(file))
 		place = fmt.Sprintf("file=%s,line=%d,col=%d,", file, max(1, at.Line), max(1, at.Column))
 	}
-	p.write(fmt.Sprintf("::%s %stitle=%s::%s\n", level, place, commandProperty(source.Line(title)), commandData(text)))
+	p.write(fmt.Sprintf("::%s %stitle=%s::%s\n", level, place, commandProperty(source.Printable(title)), commandData(text)))
 }

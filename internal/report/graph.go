@@ -13,9 +13,9 @@ import (
 
 // caption is a node's lines in a graph: its label, its type if the label hides that, and its settings.
 func caption(n *shape.Node) []string {
-	lines := []string{source.Line(n.Label)}
+	lines := []string{source.Printable(n.Label)}
 	if n.Name != "" && n.Name != n.Type && n.Type != "condition" && n.Type != "action" {
-		lines = append(lines, source.Line(n.Type))
+		lines = append(lines, source.Printable(n.Type))
 	}
 	if len(n.Ports) > 0 {
 		lines = append(lines, explain.Clip(n.Settings(), 48))

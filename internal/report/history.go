@@ -91,9 +91,9 @@ func (p *page) frame(w *sim.World, h *agentHistory, frame int, nodes []pageNode)
 	beat.Title = func(node int) string { return nodes[node].Title }
 	bases := make([]int, len(nodes))
 	for node := range nodes {
-		bases[node] = p.id(beat.Basis(node))
+		bases[node] = p.id(beat.Evidence(node))
 	}
-	beat.Basis = func(node int) string {
+	beat.Evidence = func(node int) string {
 		if bases[node] == 0 {
 			return ""
 		}
@@ -102,7 +102,7 @@ func (p *page) frame(w *sim.World, h *agentHistory, frame int, nodes []pageNode)
 	for node := range nodes {
 		why := 0
 		if parent := nodes[node].Parent; parent < 0 || beat.Touched(node) || beat.Touched(parent) {
-			why = p.id(beat.Fate(node))
+			why = p.id(beat.Reason(node))
 		}
 		p.extend(&h.Nodes[node], frame, int(beat.Shown(node)), beat.Halt(node), why, bases[node])
 	}

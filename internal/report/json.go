@@ -14,14 +14,14 @@ import (
 const jsonVersion = 1
 
 // TestJSON writes a run as one object.
-func TestJSON(out io.Writer, r *harness.Report, missed []MissedGate) error {
+func TestJSON(out io.Writer, r *harness.Report, missed []MissedDemand) error {
 	return writeJSON(out, struct {
 		Version int `json:"version"`
 		Passed  int `json:"passed"`
 		Failed  int `json:"failed"`
 		Skipped int `json:"skipped"`
 		*harness.Report
-		MissedGates []MissedGate `json:"missed_gates,omitempty"`
+		Missed []MissedDemand `json:"missed_gates,omitempty"`
 	}{jsonVersion, r.Count(harness.Passed), r.Count(harness.Failed), r.Count(harness.Skipped), r, missed})
 }
 

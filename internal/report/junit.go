@@ -61,7 +61,7 @@ type junitMessage struct {
 
 // JUnit writes a suite for each file, with a case for each scenario and each error in
 // the input, and with its warnings as its standard error. A missed gate is a failed case.
-func JUnit(out io.Writer, r *harness.Report, missed []MissedGate) error {
+func JUnit(out io.Writer, r *harness.Report, missed []MissedDemand) error {
 	all := junitSuites{byFile: map[string]*junitSuite{}}
 	for _, result := range r.Results {
 		c := junitCase{Name: result.Name, Time: seconds(result.Elapsed)}

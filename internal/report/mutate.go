@@ -17,7 +17,7 @@ func (p Printer) Mutation(r mutate.Result, warnings harness.Problems) {
 			hint = p.paint(faint, " (no scenario reaches it)")
 		}
 		label := p.paint(red, "survived")
-		p.printf("%s  %v: %s: %s%s\n", label, m.Pos, source.Line(m.Label), source.Line(m.Change), hint)
+		p.printf("%s  %v: %s: %s%s\n", label, m.Pos, source.Printable(m.Label), source.Printable(m.Change), hint)
 	}
 	p.Warnings(warnings)
 	if count := r.Count(mutate.CannotRun); count > 0 {

@@ -49,7 +49,7 @@ func (p Printer) write(text string) { _, _ = io.WriteString(p.Out, text) }
 
 // heading prints a verdict and its subject.
 func (p Printer) heading(colour, verdict, subject string) {
-	p.printf("%s  %s\n", p.paint(colour, fmt.Sprintf("%-4s", verdict)), source.Line(subject))
+	p.printf("%s  %s\n", p.paint(colour, fmt.Sprintf("%-4s", verdict)), source.Printable(subject))
 }
 
 func (p Printer) block(text string) { p.printf("%s\n\n", source.Indent(text, "  ")) }

@@ -80,7 +80,7 @@ func (p Printer) problems(colour, label string, problems harness.Problems) {
 }
 
 // Summary prints a run's last line.
-func (p Printer) Summary(r *harness.Report, missed []MissedGate) {
+func (p Printer) Summary(r *harness.Report, missed []MissedDemand) {
 	line, colour := fmt.Sprintf("%d passed, %d failed", r.Count(harness.Passed), r.Count(harness.Failed)), green
 	if skipped := r.Count(harness.Skipped); skipped > 0 {
 		line += fmt.Sprintf(", %d skipped", skipped)
@@ -110,7 +110,7 @@ func (p Printer) coverage(c *harness.Coverage) {
 		case !ticked[file] && (i == 0 || c.Nodes[i-1].Position.File != file):
 			p.printf("%s: none of its nodes was ticked\n", file)
 		case ticked[file] && len(node.Missing) > 0:
-			p.printf("%v: %s is missing: %s\n", node.Position, source.Line(node.Label), strings.Join(node.Missing, ", "))
+			p.printf("%v: %s is missing: %s\n", node.Position, source.Printable(node.Label), strings.Join(node.Missing, ", "))
 		}
 	}
 	p.printf("coverage: %s of outcomes (%d of %d)\n", Percent(c.Percent), c.Covered, c.Total)

@@ -194,7 +194,7 @@ const headRows = 2
 func (t *Timeline) labels(most int) (labels []string, margin int) {
 	labels = []string{"tick", "at"}
 	for _, n := range t.world.Tree.Nodes {
-		label := strings.Repeat("  ", min(n.Depth, most/4)) + source.Line(n.Label) + " " + n.Settings()
+		label := strings.Repeat("  ", min(n.Depth, most/4)) + source.Printable(n.Label) + " " + n.Settings()
 		labels = append(labels, strings.TrimRight(label, " "))
 	}
 	for _, v := range t.world.File.Vars {

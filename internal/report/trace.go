@@ -38,10 +38,10 @@ func (p Printer) Trace(sc *scenario.Scenario, request TraceRequest) (ticks int64
 	if outcome.World.Ticks < request.Tick {
 		return outcome.World.Ticks
 	}
-	p.printf("%s %s\n", source.Line(sc.Name), p.paint(faint, "("+sc.Pos.String()+")"))
+	p.printf("%s %s\n", source.Printable(sc.Name), p.paint(faint, "("+sc.Pos.String()+")"))
 	for _, timeline := range timelines {
 		if len(sc.File.Agents) > 1 {
-			p.printf("agent %s\n", source.Line(sc.File.Agents[timeline.Agent]))
+			p.printf("agent %s\n", source.Printable(sc.File.Agents[timeline.Agent]))
 		}
 		p.Timeline(timeline, request.Width)
 	}
@@ -69,7 +69,7 @@ func (r TraceRequest) explainer(agent int, lines *[]string) func(*sim.World) {
 			return
 		}
 		for i, node := range r.Why {
-			switch gist := beat.Gist(node); {
+			switch gist := beat.ReasonWithoutValues(node); {
 			case gist == last[i] || len(*lines) > most:
 			case len(*lines) == most:
 				*lines = append(*lines, "… and so on; pick a tick with --tick")

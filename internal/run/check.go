@@ -116,7 +116,7 @@ func (r *runner) words(a *sim.Agent, check *scenario.Check) []string {
 	for i, e := range entries {
 		switch node := int(e.Node); {
 		case check.Kind == scenario.CheckHalted:
-			words[i] = w.Key(node)
+			words[i] = w.ScriptName(node)
 		case check.Kind == scenario.CheckEvents:
 			words[i] = w.Event(e)
 		case i < len(check.Nodes) && slices.Contains(check.Nodes[i], node):
@@ -136,7 +136,7 @@ func CompareLists(want, got []string) string {
 	if most := len(want) + surplus; len(got) > most {
 		got = append(got[:most:most], "…")
 	}
-	wantText, gotText := source.Line(strings.Join(want, ", ")), source.Line(strings.Join(got, ", "))
+	wantText, gotText := source.Printable(strings.Join(want, ", ")), source.Printable(strings.Join(got, ", "))
 	if len(wantText)+len(gotText) > 50 {
 		return fmt.Sprintf("want [%s]\ngot  [%s]%s", wantText, gotText, firstDifference(want, got))
 	}
@@ -156,7 +156,7 @@ func firstDifference(want, got []string) string {
 		if same == len(list) {
 			return "no more"
 		}
-		return "'" + source.Line(list[same]) + "'"
+		return "'" + source.Printable(list[same]) + "'"
 	}
 	return fmt.Sprintf("\nat item %d: want %s, got %s", same+1, item(want), item(got))
 }

@@ -164,7 +164,7 @@ func (r *runner) endBeat(s *scenario.Step) *Failure {
 func breached(w *sim.World, b sim.Breach) *Failure {
 	pos, how := w.Describe(b)
 	name := w.Invariants[b.Invariant].Name
-	f := failure(b.Agent, pos, "the invariant '%s' is broken: %s", source.Line(name), how)
+	f := failure(b.Agent, pos, "the invariant '%s' is broken: %s", source.Printable(name), how)
 	f.Invariant = name
 	return f
 }

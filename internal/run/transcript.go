@@ -81,7 +81,7 @@ func (t *Transcript) Watch(w *sim.World) {
 			}
 		}
 		if len(w.Agents) > 1 {
-			fact = source.Line(w.Agents[place].Name) + ": " + fact
+			fact = source.Printable(w.Agents[place].Name) + ": " + fact
 		}
 		t.text.WriteString(stamp + fact + "\n")
 	}
@@ -141,7 +141,7 @@ func (t *Transcript) fact(w *sim.World, e sim.Entry, later []sim.Entry) string {
 		return t.title(w, e.Node) + " " + RollWord(e.Status)
 	default:
 		if w.Tree.Nodes[e.Node].Kind == shape.Finally {
-			return t.title(w, e.Node) + " cleaned up with " + source.Line(w.Key(int(e.Node)))
+			return t.title(w, e.Node) + " cleaned up with " + source.Printable(w.ScriptName(int(e.Node)))
 		}
 		return ""
 	}

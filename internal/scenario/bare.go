@@ -44,7 +44,7 @@ func (l *loader) bare() (*File, error) {
 	f := l.file
 	f.Setup = l.setup(nil, nil)
 	f.Explore = Explore{
-		Free:  slices.Repeat([]bool{true}, len(f.Setup.Keys)),
+		Free:  slices.Repeat([]bool{true}, len(f.Setup.ScriptNames)),
 		Dts:   []time.Duration{finestStep(f.Tree)},
 		Reset: f.Tree != nil && f.Tree.ResetKeepsMemory, // otherwise a reset leads only to the first state
 	}

@@ -107,7 +107,7 @@ func (r *stepReader) event(v *doc.Value) string {
 		return v.Text
 	}
 	key, word := v.Text[:space], v.Text[space+1:]
-	if !slices.Contains(r.scenario.Setup.Keys, key) {
+	if !slices.Contains(r.scenario.Setup.ScriptNames, key) {
 		key = strings.TrimRight(key, " ")
 	}
 	if source.Fold(word) == Halted {
@@ -122,17 +122,17 @@ func (r *stepReader) event(v *doc.Value) string {
 func (r *stepReader) checkKey(name string, pos source.Pos, action bool) {
 	setup, tree := r.scenario.Setup, r.file.Tree
 	for _, node := range r.scriptable[name] {
-		if setup.Keys[setup.KeyOf[node]] == name && (!action || tree.Nodes[node].Kind == shape.Action) {
+		if setup.ScriptNames[setup.ScriptOf[node]] == name && (!action || tree.Nodes[node].Kind == shape.Action) {
 			return
 		}
 	}
 	nodes, _ := tree.Find(name)
 	switch {
 	case len(nodes) == 0:
-		r.errs.Unknownf(pos, name, func() []string { return setup.Keys }, "no leaf '%s'", source.Line(name))
+		r.errs.Unknownf(pos, name, func() []string { return setup.ScriptNames }, "no leaf '%s'", source.Printable(name))
 	case tree.Nodes[nodes[0]].Kind == shape.Action:
-		r.errs.Addf(pos, "here that leaf goes by the name of its script: write '%s'", setup.Keys[setup.KeyOf[nodes[0]]])
+		r.errs.Addf(pos, "here that leaf goes by the name of its script: write '%s'", setup.ScriptNames[setup.ScriptOf[nodes[0]]])
 	default:
-		r.errs.Addf(pos, "'%s' is not an action; for other nodes use 'halt_order', or running(%q) under 'that'", source.Line(name), name)
+		r.errs.Addf(pos, "'%s' is not an action; for other nodes use 'halt_order', or running(%q) under 'that'", source.Printable(name), name)
 	}
 }

@@ -55,7 +55,7 @@ func (l *loader) invariantNames(v *doc.Value) {
 
 func (l *loader) explore(v *doc.Value) {
 	f := l.file
-	f.Explore = Explore{Free: make([]bool, len(f.Setup.Keys)), Dts: []time.Duration{f.Dt}}
+	f.Explore = Explore{Free: make([]bool, len(f.Setup.ScriptNames)), Dts: []time.Duration{f.Dt}}
 	if v == nil || v.Kind == doc.Null {
 		return
 	}
@@ -85,12 +85,12 @@ func (l *loader) free(v *doc.Value) {
 	for _, item := range list(v) {
 		nodes, isLeaf := l.scriptable[item.Text]
 		if !isLeaf && v.Kind == doc.Scalar && source.Fold(item.Text) == "all" {
-			f.Explore.Free = slices.Repeat([]bool{true}, len(f.Setup.Keys))
+			f.Explore.Free = slices.Repeat([]bool{true}, len(f.Setup.ScriptNames))
 			return
 		}
 		l.checkLeafName(item, "a free leaf ")
 		for _, node := range nodes {
-			f.Explore.Free[f.Setup.KeyOf[node]] = true
+			f.Explore.Free[f.Setup.ScriptOf[node]] = true
 		}
 	}
 }

@@ -84,10 +84,10 @@ type Field struct {
 
 // Setup is how a run begins.
 type Setup struct {
-	Values  []Assignment // after each variable's first value
-	Keys    []string     // the names that scripts go by
-	KeyOf   []int        // by node; -1 if no script can answer for it
-	Scripts []*Script    // by key; nil for a leaf that runs its Go code
+	Values      []Assignment // after each variable's first value
+	ScriptNames []string     // the names that scripts go by
+	ScriptOf    []int        // by node; -1 if no script can answer for it
+	Scripts     []*Script    // by key; nil for a leaf that runs its Go code
 	// Unscripted reports the leaves that have neither a script nor code. Only a file's own Setup can have any.
 	Unscripted source.Errors
 }
@@ -160,7 +160,7 @@ type Step struct {
 
 // Rescript replaces a script.
 type Rescript struct {
-	Key    int
+	Index  int
 	Script *Script
 }
 

@@ -20,7 +20,7 @@ func (l *loader) scenarios(v *doc.Value) {
 		switch twin := goldens[slugs]; {
 		case sc.Name == "":
 		case names[sc.Name] != nil:
-			l.errs.Addf(sc.Pos, "the scenario on line %d is also named '%s'", names[sc.Name].Pos.Line, source.Line(sc.Name))
+			l.errs.Addf(sc.Pos, "the scenario on line %d is also named '%s'", names[sc.Name].Pos.Line, source.Printable(sc.Name))
 		case twin != nil && sc.Golden != "":
 			l.errs.Add(sc.Pos, SharedGolden(sc, twin))
 		}
@@ -33,7 +33,7 @@ func (l *loader) scenarios(v *doc.Value) {
 // SharedGolden is the error for a scenario whose golden another has too.
 func SharedGolden(sc, twin *Scenario) error {
 	return source.Errorf(sc.Pos, "'%s' and '%s' (%v) would share the golden %s; rename one",
-		source.Line(sc.Name), source.Line(twin.Name), twin.Pos, sc.Golden)
+		source.Printable(sc.Name), source.Printable(twin.Name), twin.Pos, sc.Golden)
 }
 
 func (l *loader) scenario(v *doc.Value) *Scenario {
@@ -85,10 +85,10 @@ func (l *loader) checkShadowed(s *Setup, leaves *doc.Value) {
 		return
 	}
 	for _, entry := range leaves.Fields {
-		if nodes := l.scriptable[entry.Key.Text]; len(nodes) > 0 && !slices.Contains(s.Keys, entry.Key.Text) {
+		if nodes := l.scriptable[entry.Key.Text]; len(nodes) > 0 && !slices.Contains(s.ScriptNames, entry.Key.Text) {
 			names := map[string]bool{}
 			for _, node := range nodes {
-				names[s.Keys[s.KeyOf[node]]] = true
+				names[s.ScriptNames[s.ScriptOf[node]]] = true
 			}
 			l.errs.Addf(entry.Key.Pos, "every %s is scripted by its name here; use %q", entry.Key.Describe(), slices.Sorted(maps.Keys(names)))
 		}

@@ -17,10 +17,10 @@ func (l *loader) setup(values []Assignment, layers []map[string]*Script) *Setup 
 	}
 	layers = append([]map[string]*Script{l.leaves}, layers...)
 	keys := map[string]int{}
-	s.KeyOf = make([]int, len(tree.Nodes))
+	s.ScriptOf = make([]int, len(tree.Nodes))
 	for i := range tree.Nodes {
 		n := &tree.Nodes[i]
-		if s.KeyOf[i] = -1; !n.Scripted() {
+		if s.ScriptOf[i] = -1; !n.Scripted() {
 			continue
 		}
 		name := n.ID
@@ -29,16 +29,16 @@ func (l *loader) setup(values []Assignment, layers []map[string]*Script) *Setup 
 		}
 		key, known := keys[name]
 		if !known {
-			key, keys[name] = len(s.Keys), len(s.Keys)
-			s.Keys, s.Scripts = append(s.Keys, name), append(s.Scripts, l.firstScript(n, name, layers))
+			key, keys[name] = len(s.ScriptNames), len(s.ScriptNames)
+			s.ScriptNames, s.Scripts = append(s.ScriptNames, name), append(s.Scripts, l.firstScript(n, name, layers))
 		}
-		s.KeyOf[i] = key
-		if s.Scripts[key] == nil && !n.Real && !known && !s.Unscripted.Full() {
+		s.ScriptOf[i] = key
+		if s.Scripts[key] == nil && !n.HasCode && !known && !s.Unscripted.Full() {
 			path := tree.Path(i) + ": "
-			if tree.Sketch {
+			if tree.NamesOnly {
 				path = ""
 			}
-			s.Unscripted.Addf(n.Pos, "%s%s '%s' has no script; add one under 'leaves', or give a 'default_leaf'", path, role(n), source.Line(name))
+			s.Unscripted.Addf(n.Pos, "%s%s '%s' has no script; add one under 'leaves', or give a 'default_leaf'", path, role(n), source.Printable(name))
 		}
 		l.checkFit(n, name, s.Scripts[key])
 	}
@@ -52,12 +52,12 @@ func (l *loader) scenarioSetup(layers []map[string]*Script, pos source.Pos) *Set
 	switch {
 	case l.rekeys(layers) || len(first) > 0 && len(s.Unscripted) > 0:
 		s = l.setup(nil, layers)
-		l.rescripted += len(s.KeyOf) + len(s.Keys)
+		l.rescripted += len(s.ScriptOf) + len(s.ScriptNames)
 	case len(first) > 0:
 		s.Scripts = slices.Clone(s.Scripts)
 		l.rescripted += len(s.Scripts)
 		for _, r := range first {
-			s.Scripts[r.Key] = r.Script
+			s.Scripts[r.Index] = r.Script
 		}
 	}
 	if l.rescripted > MaxAgentNodes {
@@ -71,7 +71,7 @@ func (l *loader) rekeys(layers []map[string]*Script) bool {
 	s := l.file.Setup
 	for _, layer := range layers {
 		for name := range layer {
-			if slices.ContainsFunc(l.scriptable[name], func(node int) bool { return s.Keys[s.KeyOf[node]] != name }) {
+			if slices.ContainsFunc(l.scriptable[name], func(node int) bool { return s.ScriptNames[s.ScriptOf[node]] != name }) {
 				return true
 			}
 		}
@@ -88,7 +88,7 @@ func (l *loader) firstScript(n *shape.Node, key string, layers []map[string]*Scr
 			}
 		}
 	}
-	if n.Real {
+	if n.HasCode {
 		return nil
 	}
 	return l.defaultLeaf
@@ -100,7 +100,7 @@ func role(n *shape.Node) string {
 		return "condition"
 	case shape.Finally:
 		return "cleanup"
-	case shape.Gate:
+	case shape.ScriptedDecorator:
 		return "the question \"is it due?\" of"
 	default:
 		return "action"
@@ -115,7 +115,7 @@ func (l *loader) checkFit(n *shape.Node, key string, script *Script) {
 	if script == l.defaultLeaf {
 		fix = "give it a script of its own"
 	}
-	l.errs.Addf(script.Pos, "%s '%s' is scripted to run, which only an action can do; %s", role(n), source.Line(key), fix)
+	l.errs.Addf(script.Pos, "%s '%s' is scripted to run, which only an action can do; %s", role(n), source.Printable(key), fix)
 }
 
 // rescripts binds a step's scripts to keys.
@@ -124,8 +124,8 @@ func (l *loader) rescripts(s *Setup, scripts map[string]*Script) []Rescript {
 	for _, name := range slices.Sorted(maps.Keys(scripts)) {
 		key := -1
 		for _, node := range l.scriptable[name] {
-			if s.Keys[s.KeyOf[node]] == name {
-				key = s.KeyOf[node]
+			if s.ScriptNames[s.ScriptOf[node]] == name {
+				key = s.ScriptOf[node]
 				l.checkFit(&l.file.Tree.Nodes[node], name, scripts[name])
 			}
 		}
@@ -138,8 +138,8 @@ func (l *loader) rescripts(s *Setup, scripts map[string]*Script) []Rescript {
 
 // CanExplore returns an error if a leaf is neither scripted by the file nor free.
 func (f *File) CanExplore() error {
-	for i, key := range f.Setup.KeyOf {
-		if key >= 0 && f.Setup.Scripts[key] == nil && !f.Tree.Nodes[i].Real && !f.Explore.Free[key] {
+	for i, key := range f.Setup.ScriptOf {
+		if key >= 0 && f.Setup.Scripts[key] == nil && !f.Tree.Nodes[i].HasCode && !f.Explore.Free[key] {
 			errs := slices.Clone(f.Setup.Unscripted)
 			return errs.Err()
 		}

@@ -116,7 +116,7 @@ func (r *stepReader) force(v *doc.Value) Force {
 	if node == nil || answers == nil {
 		r.errs.Addf(v.Pos, "a force needs a 'node' and its 'answers'")
 	}
-	if node == nil || answers == nil || tree == nil || tree.Sketch || r.errs.Full() {
+	if node == nil || answers == nil || tree == nil || tree.NamesOnly || r.errs.Full() {
 		return force
 	}
 	if r.name(node, "a node's name or path") == "" {

@@ -77,7 +77,7 @@ func (l *loader) index() {
 		return
 	}
 	l.scriptable = map[string][]int{}
-	for _, name := range tree.Spare {
+	for _, name := range tree.UnusedLeaves {
 		l.scriptable[name] = nil
 	}
 	for i := range tree.Nodes {

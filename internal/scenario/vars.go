@@ -42,8 +42,8 @@ func (l *loader) readVars(own, shared *doc.Value) {
 		f.Fields = append(f.Fields, Field{l.vars[b.Name], i})
 		f.Used[l.vars[b.Name]] = true
 	}
-	for i := 0; f.Tree != nil && i < len(f.Tree.Keys); i++ {
-		f.Used[l.vars[f.Tree.Keys[i]]] = true
+	for i := 0; f.Tree != nil && i < len(f.Tree.PortVars); i++ {
+		f.Used[l.vars[f.Tree.PortVars[i]]] = true
 	}
 }
 
@@ -91,7 +91,7 @@ func (l *loader) value(target *expr.Var, v *doc.Value) expr.Value {
 		l.errs.Addf(v.Pos, "'%s' can only be read", target.Name)
 		return target.First
 	case v.Kind != doc.Scalar:
-		l.errs.Addf(v.Pos, "'%s' needs a bool, a number or a string, got %s", source.Line(target.Name), v.Describe())
+		l.errs.Addf(v.Pos, "'%s' needs a bool, a number or a string, got %s", source.Printable(target.Name), v.Describe())
 		return target.First
 	case typ == expr.Bool:
 		var on bool
@@ -112,7 +112,7 @@ func (l *loader) value(target *expr.Var, v *doc.Value) expr.Value {
 		err = fmt.Errorf("%w; only a script's effects can work a value out", err)
 	}
 	if err != nil {
-		l.errs.Addf(v.Pos, "'%s' is a %v: %v", source.Line(target.Name), target.First.Type, err)
+		l.errs.Addf(v.Pos, "'%s' is a %v: %v", source.Printable(target.Name), target.First.Type, err)
 	}
 	return value
 }

@@ -59,11 +59,11 @@ func (t *Tree) commute(i, j int) bool {
 	case parent.GoesOn() == 0 && parent.Kind != Parallel:
 		return false
 	}
-	return !t.Holds(i, acts) && !t.Holds(j, acts)
+	return !t.Contains(i, acts) && !t.Contains(j, acts)
 }
 
-// Holds reports whether a node, or any below it, passes a test.
-func (t *Tree) Holds(i int, test func(*Node) bool) bool {
+// Contains reports whether a node, or any below it, passes a test.
+func (t *Tree) Contains(i int, test func(*Node) bool) bool {
 	for below := i; below < t.Nodes[i].End; below++ {
 		if test(&t.Nodes[below]) {
 			return true

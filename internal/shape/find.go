@@ -22,7 +22,7 @@ func (t *Tree) Named(name string) ([]int, error) {
 	if nodes := t.byName[name]; nodes != nil && name != "$" {
 		return nodes, nil
 	}
-	if strings.HasPrefix(name, "$") && t.Sketch {
+	if strings.HasPrefix(name, "$") && t.NamesOnly {
 		return nil, nil
 	}
 	if strings.HasPrefix(name, "$") {
@@ -37,7 +37,7 @@ func (t *Tree) Named(name string) ([]int, error) {
 	if len(t.byName) <= mostToCompare {
 		hint = source.Suggest(name, slices.Sorted(maps.Keys(t.byName)))
 	}
-	return nil, fmt.Errorf("no node '%s'%s", source.Line(name), hint)
+	return nil, fmt.Errorf("no node '%s'%s", source.Printable(name), hint)
 }
 
 // Find is what a question means by a name: every leaf that has it or, if no
@@ -70,7 +70,7 @@ func (t *Tree) follow(path string) ([]int, error) {
 	for rest := path[1:]; rest != ""; {
 		step := pathStep.FindStringSubmatch(rest)
 		if step == nil {
-			return nil, fmt.Errorf("'%s' is not a path: write $, then .children[i] or .child for each level", source.Line(path))
+			return nil, fmt.Errorf("'%s' is not a path: write $, then .children[i] or .child for each level", source.Printable(path))
 		}
 		nth, _ := strconv.Atoi(step[1])
 		children := t.Nodes[at].Children

@@ -62,10 +62,10 @@ type Host interface {
 	Store(name string, value expr.Value)
 }
 
-// Forked is a host that follows every way through a tick.
-type Forked interface {
-	// Juncture says that the rest of the tick depends only on this node, the machine's key and the host.
-	Juncture(node int)
+// MergingHost is a host that follows every way through a tick.
+type MergingHost interface {
+	// MergePoint says that the rest of the tick depends only on this node, the machine's key and the host.
+	MergePoint(node int)
 }
 
 // Fault is why a tick cannot go on.

@@ -31,7 +31,7 @@ const (
 	Cooldown
 	Chance
 	Finally
-	Gate // a decorator that asks a script whether its child is due
+	ScriptedDecorator // a decorator that asks a script whether its child is due
 )
 
 // Node is one position in a tree.
@@ -55,7 +55,7 @@ type Node struct {
 	Duration      time.Duration
 	Succeed, Fail int     // a parallel's thresholds as written, or Unset
 	P             float64 // of a chance
-	Real          bool    // Go code stands behind its calls
+	HasCode       bool    // Go code stands behind its calls
 	Delays        bool    // it is a decorator that holds its child back for a time
 	Guessed       bool    // it is an action only because nothing says that it is a condition
 	Broken        string  // why every tick of it throws, if it does
@@ -75,7 +75,7 @@ type Port struct{ Name, Value string }
 func (n *Node) IsLeaf() bool { return n.Kind == Condition || n.Kind == Action }
 
 // Scripted reports whether a script can answer for the node.
-func (n *Node) Scripted() bool { return n.IsLeaf() || n.Kind == Finally || n.Kind == Gate }
+func (n *Node) Scripted() bool { return n.IsLeaf() || n.Kind == Finally || n.Kind == ScriptedDecorator }
 
 // CanAnswerRunning reports whether the node's script may say running.
 func (n *Node) CanAnswerRunning() bool { return n.Kind == Action || n.Kind == Finally }
@@ -96,18 +96,18 @@ func (n *Node) GoesOn() Status {
 func (n *Node) Settings() string {
 	parts := make([]string, len(n.Ports))
 	for i, port := range n.Ports {
-		parts[i] = port.Name + "=" + source.Line(port.Value)
+		parts[i] = port.Name + "=" + source.Printable(port.Value)
 	}
 	return strings.Join(parts, " ")
 }
 
 // Tree is a tree's nodes, depth first, and the program that runs it.
 type Tree struct {
-	Nodes   []Node
-	Program Program
-	Sketch  bool     // it has errors: its nodes are only listed, so it has no paths and no program
-	XML     bool     // it follows BehaviorTree.CPP's rules
-	Keys    []string // the variables that its ports read
+	Nodes     []Node
+	Program   Program
+	NamesOnly bool     // it has errors: its nodes are only listed, so it has no paths and no program
+	XML       bool     // it follows BehaviorTree.CPP's rules
+	PortVars  []string // the variables that its ports read
 
 	// TicksInReset says that a reset can tick nodes, as it does the handler of a TryCatch.
 	TicksInReset bool
@@ -119,9 +119,9 @@ type Tree struct {
 	Guesses     map[string]string
 	GuessedMain string
 
-	// Spare is the names of leaves that only unused subtrees have.
-	Spare  []string
-	Unused []Subtree
+	// UnusedLeaves is the names of leaves that only unused subtrees have.
+	UnusedLeaves []string
+	Unused       []Subtree
 
 	byName map[string][]int
 	byType map[string][]int // the engine's nodes that have no name
@@ -196,9 +196,9 @@ func (t *Tree) appendPath(out []byte, i int) []byte {
 func (t *Tree) Title(i int) string {
 	label := t.Nodes[i].Label
 	if len(t.byName[label]) == 1 {
-		return source.Line(label)
+		return source.Printable(label)
 	}
-	return source.Line(label) + " (" + t.Path(i) + ")"
+	return source.Printable(label) + " (" + t.Path(i) + ")"
 }
 
 // Text writes a trace: one node a line, indented two spaces a level.

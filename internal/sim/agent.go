@@ -105,7 +105,7 @@ func (a *Agent) RunningActions() []string {
 	names := []string{}
 	for i := range a.Nodes {
 		if a.Nodes[i].Running && a.world.Tree.Nodes[i].Kind == shape.Action {
-			names = append(names, a.world.Key(i))
+			names = append(names, a.world.ScriptName(i))
 		}
 	}
 	return names

@@ -8,11 +8,11 @@ import (
 	"github.com/rehearse/rehearse/internal/expr"
 )
 
-// Keyer saves a world as a key, and restores one. Two worlds with equal keys
+// StateCodec saves a world as a key, and restores one. Two worlds with equal keys
 // behave alike from then on, and their invariants agree. So a key holds all that
 // a later tick can depend on, and only that: timers as the time they have run,
 // and the clock and counters only if an expression reads them.
-type Keyer struct {
+type StateCodec struct {
 	world   *World
 	usesNow bool
 	ages    []time.Duration // by node: how much of its time since starting matters
@@ -22,10 +22,10 @@ type Keyer struct {
 	scratch []byte
 }
 
-// NewKeyer is given every expression that the world can evaluate, and by key the leaves that are free.
-func NewKeyer(w *World, exprs []*expr.Expr, free []bool) *Keyer {
-	k := &Keyer{world: w, ages: make([]time.Duration, len(w.Tree.Nodes)), strings: map[string]string{}}
-	for node, key := range w.Setup.KeyOf {
+// NewStateCodec is given every expression that the world can evaluate, and by key the leaves that are free.
+func NewStateCodec(w *World, exprs []*expr.Expr, free []bool) *StateCodec {
+	k := &StateCodec{world: w, ages: make([]time.Duration, len(w.Tree.Nodes)), strings: map[string]string{}}
+	for node, key := range w.Setup.ScriptOf {
 		if key >= 0 && w.scripts[key] != nil && !free[key] {
 			k.ages[node] = w.scripts[key].Takes
 		}
@@ -50,7 +50,7 @@ func NewKeyer(w *World, exprs []*expr.Expr, free []bool) *Keyer {
 }
 
 // Append appends the world's key.
-func (k *Keyer) Append(key []byte) []byte {
+func (k *StateCodec) Append(key []byte) []byte {
 	w := k.world
 	number := func(n int64) { key = binary.AppendUvarint(key, uint64(n)) }
 	if k.usesNow {
@@ -121,7 +121,7 @@ func (r *keyReader) bytes() []byte {
 }
 
 // Restore puts the world in a key's state. If no expression reads the clock, the time is then 0.
-func (k *Keyer) Restore(key []byte) {
+func (k *StateCodec) Restore(key []byte) {
 	w, in := k.world, keyReader(key)
 	w.Now, w.Fault = 0, nil
 	if k.usesNow {
@@ -153,7 +153,7 @@ func (k *Keyer) Restore(key []byte) {
 	}
 }
 
-func (k *Keyer) readValues(in *keyReader, values []expr.Value) {
+func (k *StateCodec) readValues(in *keyReader, values []expr.Value) {
 	for i := range values {
 		v := &values[i]
 		if v.Type == expr.String {

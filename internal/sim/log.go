@@ -55,15 +55,15 @@ func (w *World) HaltsAction(e Entry) bool {
 
 // IsEvent reports whether an entry is a leaf's call or halt.
 func (w *World) IsEvent(e Entry) bool {
-	return e.Kind == Called && w.Tree.Nodes[e.Node].Kind != shape.Gate || w.HaltsAction(e)
+	return e.Kind == Called && w.Tree.Nodes[e.Node].Kind != shape.ScriptedDecorator || w.HaltsAction(e)
 }
 
 // Event writes a leaf's call or halt, as in "hurt success".
 func (w *World) Event(e Entry) string {
 	if e.Kind == Halted {
-		return w.Key(int(e.Node)) + " " + scenario.Halted
+		return w.ScriptName(int(e.Node)) + " " + scenario.Halted
 	}
-	return w.Key(int(e.Node)) + " " + e.Status.String()
+	return w.ScriptName(int(e.Node)) + " " + e.Status.String()
 }
 
 // EnvAt returns what an agent's expressions saw at an entry of the log, by undoing the later changes.

@@ -58,7 +58,7 @@ func (a *Agent) Call(kind engine.CallKind, node int) shape.Status {
 
 // haltForReal takes the blame for a panic only while the hook runs, as it may itself follow a panic.
 func (a *Agent) haltForReal(node int) shape.Status {
-	if n := &a.world.Tree.Nodes[node]; n.Real || !n.Scripted() {
+	if n := &a.world.Tree.Nodes[node]; n.HasCode || !n.Scripted() {
 		before := a.culprit
 		a.culprit = node
 		a.machine.Proceed()
@@ -96,7 +96,7 @@ func (a *Agent) imposed(node int) shape.Status {
 
 // answer works out a script's answer. An imposed one replaces it, but still uses up an item of a list.
 func (a *Agent) answer(s *scenario.Script, node int, fresh bool, status shape.Status) shape.Status {
-	place := &a.places[a.world.Setup.KeyOf[node]]
+	place := &a.places[a.world.Setup.ScriptOf[node]]
 	switch {
 	case status != 0:
 	case s.While != nil:

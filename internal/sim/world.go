@@ -124,22 +124,22 @@ func (w *World) Set(assignment scenario.Assignment) {
 
 // Rescript replaces a script. A list starts at its first item.
 func (w *World) Rescript(r scenario.Rescript) {
-	w.scripts[r.Key] = r.Script
+	w.scripts[r.Index] = r.Script
 	for _, a := range w.Agents {
-		a.places[r.Key] = 0
+		a.places[r.Index] = 0
 	}
 }
 
 // Script returns the script that answers for a node, or nil.
 func (w *World) Script(node int) *scenario.Script {
-	if key := w.Setup.KeyOf[node]; key >= 0 {
+	if key := w.Setup.ScriptOf[node]; key >= 0 {
 		return w.scripts[key]
 	}
 	return nil
 }
 
-// Key returns the name that a leaf goes by.
-func (w *World) Key(node int) string { return w.Setup.Keys[w.Setup.KeyOf[node]] }
+// ScriptName returns the name that a leaf goes by.
+func (w *World) ScriptName(node int) string { return w.Setup.ScriptNames[w.Setup.ScriptOf[node]] }
 
 // Force replaces all forced answers that are left.
 func (w *World) Force(forces []scenario.Force) {

@@ -31,7 +31,7 @@ func Suggest(word string, known []string) string {
 			continue
 		case appearance(candidate) != seen:
 		case norm.NFC.String(candidate) == norm.NFC.String(word):
-			return fmt.Sprintf("; '%s' looks the same, but its accents are encoded differently", Line(candidate))
+			return fmt.Sprintf("; '%s' looks the same, but its accents are encoded differently", Printable(candidate))
 		default:
 			return fmt.Sprintf("; %+q looks the same, but this is %+q", candidate, word)
 		}
@@ -40,7 +40,7 @@ func Suggest(word string, known []string) string {
 		}
 	}
 	if best != "" {
-		return fmt.Sprintf("; did you mean '%s'?", Line(best))
+		return fmt.Sprintf("; did you mean '%s'?", Printable(best))
 	}
 	if len(known) == 0 || len(known) > few {
 		return ""
@@ -74,9 +74,9 @@ func swapped(a, b string) bool {
 	return false
 }
 
-// Line makes a user's text safe to show on one line: it is quoted if it has control characters.
+// Printable makes a user's text safe to show on one line: it is quoted if it has control characters.
 // Goldens hold what it returns, so its rule cannot change.
-func Line(text string) string {
+func Printable(text string) string {
 	if strings.ContainsFunc(text, unicode.IsControl) {
 		return strconv.Quote(text)
 	}
@@ -86,9 +86,9 @@ func Line(text string) string {
 // Brief is Line for text that may be too long for a message.
 func Brief(text string) string {
 	if start, rest := SplitAt(text, 60); rest != "" {
-		return Line(start + "…")
+		return Printable(start + "…")
 	}
-	return Line(text)
+	return Printable(text)
 }
 
 // Count gives a number with its noun, as in "1 tick" and "2 ticks".

@@ -69,7 +69,7 @@ func passing(tree *scenario.File, path string) (string, error) {
 		}
 		return d.text("      - expect: " + doc.NewMap().Put("status", doc.Word(agent.Status.Word())).Put("running", running).Flow() + "\n"), nil
 	}
-	return draft{File: tree, actions: "running"}.text("      # The first tick cannot be run: " + source.Line(fault) + "\n      - {reset: true, expect: {running: []}}\n"), nil
+	return draft{File: tree, actions: "running"}.text("      # The first tick cannot be run: " + source.Printable(fault) + "\n      - {reset: true, expect: {running: []}}\n"), nil
 }
 
 func (d draft) text(steps string) string {
@@ -139,19 +139,19 @@ func (d draft) vars() *doc.Value {
 }
 
 func (d draft) leaves() *doc.Value {
-	scripts := slices.Repeat([]string{d.actions}, len(d.Setup.Keys))
-	for node, key := range d.Setup.KeyOf {
+	scripts := slices.Repeat([]string{d.actions}, len(d.Setup.ScriptNames))
+	for node, key := range d.Setup.ScriptOf {
 		switch kind := d.Tree.Nodes[node].Kind; {
 		case kind == shape.Condition:
 			scripts[key] = fmt.Sprint(d.conditions)
-		case kind == shape.Gate:
+		case kind == shape.ScriptedDecorator:
 			scripts[key] = "true"
 		case kind == shape.Finally && scripts[key] == "running":
 			scripts[key] = "success"
 		}
 	}
 	leaves := doc.NewMap()
-	for key, name := range d.Setup.Keys {
+	for key, name := range d.Setup.ScriptNames {
 		leaves.Put(name, doc.Word(scripts[key]))
 	}
 	return leaves

@@ -11,29 +11,29 @@ import (
 
 const strictUsage = "exit 1 if there is a warning"
 
-// strictGate returns what --strict has against a run.
-func strictGate(strict bool, warnings harness.Problems) []report.MissedGate {
+// strictDemand returns what --strict has against a run.
+func strictDemand(strict bool, warnings harness.Problems) []report.MissedDemand {
 	if !strict || len(warnings) == 0 {
 		return nil
 	}
 	message := "--strict allows no warning, and the run has " + source.Count(len(warnings), "warning")
-	return []report.MissedGate{{Flag: "--strict", Message: message}}
+	return []report.MissedDemand{{Flag: "--strict", Message: message}}
 }
 
 // belowMinimum is the gate of a flag that sets the least percentage of something.
-func belowMinimum(flag, what string, percent, minimum float64) []report.MissedGate {
+func belowMinimum(flag, what string, percent, minimum float64) []report.MissedDemand {
 	if percent >= minimum {
 		return nil
 	}
 	message := fmt.Sprintf("%s is %s, below the minimum of %g%%", what, report.Percent(percent), minimum)
-	return []report.MissedGate{{Flag: flag, Message: message}}
+	return []report.MissedDemand{{Flag: flag, Message: message}}
 }
 
 // annotate prints warnings and missed gates as annotations, if GitHub Actions runs the command.
-func annotate(warnings harness.Problems, missed []report.MissedGate) {
+func annotate(warnings harness.Problems, missed []report.MissedDemand) {
 	if workspace, inActions := githubWorkspace(); inActions {
 		printer(os.Stdout).AnnotateProblems("warning", warnings, workspace)
-		printer(os.Stdout).AnnotateGates(missed)
+		printer(os.Stdout).AnnotateDemands(missed)
 	}
 }
 

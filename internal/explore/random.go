@@ -17,9 +17,9 @@ const (
 	longestRun = 1 << 13 // ticks, after what it takes over from an earlier run
 )
 
-// dice picks at random, once it has replayed the picks of an earlier run.
+// randomPicker picks at random, once it has replayed the picks of an earlier run.
 // It tends to repeat itself, as many bugs need an input to stay put for a while.
-type dice struct {
+type randomPicker struct {
 	*rand.Rand
 	replay    []int32
 	picks     []int32
@@ -28,7 +28,7 @@ type dice struct {
 	resetOdds float64
 }
 
-func (d *dice) pick(slot, options int) int {
+func (d *randomPicker) pick(slot, options int) int {
 	choice, repeated := d.last[slot]
 	switch {
 	case len(d.picks) < len(d.replay):
@@ -45,26 +45,26 @@ func (d *dice) pick(slot, options int) int {
 	return choice
 }
 
-// lead is the beginning of a run that gave some node a new outcome.
-type lead struct {
+// prefix is the beginning of a run that gave some node a new outcome.
+type prefix struct {
 	picks []int32
 	ticks int
 }
 
 type walk struct {
 	done      bool
-	lead      lead
+	lead      prefix
 	seen      []shape.Outcomes
 	deadlines []sim.Deadline
-	broken    []lead // by invariant
-	fault     lead
+	broken    []prefix // by invariant
+	fault     prefix
 }
 
-// wander makes random runs of a part.
-func (options Options) wander(ctx context.Context, p *part, progress func()) {
-	var leads []lead
+// randomRuns makes random runs of a part.
+func (options Options) randomRuns(ctx context.Context, p *part, progress func()) {
+	var leads []prefix
 	shards := int64(max(1, options.Shards))
-	for next := int64(max(1, options.Shard) - 1); ctx.Err() == nil && !p.settled(); {
+	for next := int64(max(1, options.Shard) - 1); ctx.Err() == nil && !p.allBroken(); {
 		var numbers []int64
 		for ; len(numbers) < roundSize && (options.Runs == 0 || next < options.Runs); next += shards {
 			numbers = append(numbers, next)
@@ -84,11 +84,11 @@ func (options Options) wander(ctx context.Context, p *part, progress func()) {
 	}
 }
 
-func (p *part) walk(ctx context.Context, random *rand.Rand, leads []lead) walk {
+func (p *part) walk(ctx context.Context, random *rand.Rand, leads []prefix) walk {
 	if ctx.Err() != nil {
 		return walk{}
 	}
-	d := &dice{
+	d := &randomPicker{
 		Rand: random, last: map[int]int{},
 		steady: []float64{0, 0.5, 0.9, 0.99, 0.999}[random.IntN(5)], resetOdds: []float64{0, 0, 0.01, 0.2}[random.IntN(4)],
 	}
@@ -97,12 +97,12 @@ func (p *part) walk(ctx context.Context, random *rand.Rand, leads []lead) walk {
 		from := leads[random.IntN(len(leads))]
 		d.replay, ticks = from.picks, ticks+from.ticks
 	}
-	w := walk{seen: slices.Clone(p.seen), broken: make([]lead, len(p.invariants))}
+	w := walk{seen: slices.Clone(p.seen), broken: make([]prefix, len(p.invariants))}
 	s := p.newStepper(d, w.seen)
 	for tick := 1; tick <= min(ticks, p.longest()) && ctx.Err() == nil; tick++ {
 		novel := false
 		s.resetsAndTick(tick == 1, func() { novel = s.noteOutcomes() || novel })
-		here := lead{d.picks, tick}
+		here := prefix{d.picks, tick}
 		if s.world.Fault != nil {
 			w.fault = here
 			break
@@ -158,11 +158,11 @@ func (p *part) merge(w walk) (novel bool) {
 }
 
 // keep replays a lead for its moves, if it is the first or the shortest of its kind.
-func (p *part) keep(into **trail, l lead) {
+func (p *part) keep(into **trail, l prefix) {
 	if l.ticks == 0 || *into != nil && ticksOf((*into).moves) <= l.ticks {
 		return
 	}
-	s := p.newStepper(&dice{Rand: rand.New(rand.NewPCG(0, 0)), replay: l.picks, last: map[int]int{}}, nil)
+	s := p.newStepper(&randomPicker{Rand: rand.New(rand.NewPCG(0, 0)), replay: l.picks, last: map[int]int{}}, nil)
 	*into = new(trail)
 	for tick := range l.ticks {
 		s.resetsAndTick(tick == 0, func() { (*into).moves = append((*into).moves, s.move.clone()) })

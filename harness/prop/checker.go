@@ -14,8 +14,8 @@ import (
 // probeType is a decorator of the checker's own, through which it sees whether State is cleared.
 const probeType = "state-probe"
 
-// bench builds trees and plays trials on them.
-type bench[C any] struct {
+// lawChecker builds trees and plays trials on them.
+type lawChecker[C any] struct {
 	newContext func() C
 	registry   engine.Registry[C]
 	trees      *rapid.Generator[*engine.Spec]
@@ -34,8 +34,8 @@ type subject[C any] interface {
 	Intercept(func(engine.Call[C]) engine.Status)
 }
 
-func newBench[C any](newContext func() C, custom []Custom[C]) *bench[C] {
-	b := &bench[C]{
+func newLawChecker[C any](newContext func() C, custom []Custom[C]) *lawChecker[C] {
+	b := &lawChecker[C]{
 		newContext: newContext, probe: engine.State[int, C],
 		newAgent: func(tree *engine.Tree[C]) subject[C] { return tree.NewAgent() },
 		registry: engine.Registry[C]{
@@ -68,7 +68,7 @@ func newBench[C any](newContext func() C, custom []Custom[C]) *bench[C] {
 	return b
 }
 
-func (b *bench[C]) newProbe(child engine.Node[C]) engine.Node[C] {
+func (b *lawChecker[C]) newProbe(child engine.Node[C]) engine.Node[C] {
 	return engine.Custom(engine.Rule[C]{Type: probeType, Tick: func(_ C, run engine.Run[C]) engine.Status {
 		ticks := b.probe(run)
 		*b.probed = append(*b.probed, *ticks)
@@ -77,7 +77,7 @@ func (b *bench[C]) newProbe(child engine.Node[C]) engine.Node[C] {
 	}}, child)
 }
 
-func (b *bench[C]) node(spec *engine.Spec) engine.Node[C] {
+func (b *lawChecker[C]) node(spec *engine.Spec) engine.Node[C] {
 	node, err := b.registry.BuildNode(spec)
 	if err != nil {
 		panic(err)
@@ -85,9 +85,11 @@ func (b *bench[C]) node(spec *engine.Spec) engine.Node[C] {
 	return node
 }
 
-func (b *bench[C]) tree(root engine.Node[C]) *engine.Tree[C] { return engine.Must(engine.New(root)) }
+func (b *lawChecker[C]) tree(root engine.Node[C]) *engine.Tree[C] {
+	return engine.Must(engine.New(root))
+}
 
-func (b *bench[C]) draw(t *rapid.T) trial {
+func (b *lawChecker[C]) draw(t *rapid.T) trial {
 	c := trial{tree: b.trees.Draw(t, "tree"), answers: map[string][]engine.Status{}}
 	for i := range leafNames {
 		c.answers[fmt.Sprint("c", i)] = Answers(engine.Success, engine.Failure).Draw(t, "condition")
@@ -124,7 +126,7 @@ func (b beat) String() string {
 
 // player is one agent, with its leaves scripted by a trial.
 type player[C any] struct {
-	*bench[C]
+	*lawChecker[C]
 	tree    *engine.Tree[C]
 	cleanup []string // by node
 	trial   trial
@@ -136,12 +138,12 @@ type player[C any] struct {
 	starts  []int // the places in states of those that had just started
 }
 
-func (b *bench[C]) player(tree *engine.Tree[C], c trial) *player[C] {
+func (b *lawChecker[C]) player(tree *engine.Tree[C], c trial) *player[C] {
 	return b.playerOf(b.newAgent(tree), tree, c)
 }
 
-func (b *bench[C]) playerOf(agent subject[C], tree *engine.Tree[C], c trial) *player[C] {
-	p := &player[C]{bench: b, tree: tree, trial: c, ctx: b.newContext(), used: map[string]int{}}
+func (b *lawChecker[C]) playerOf(agent subject[C], tree *engine.Tree[C], c trial) *player[C] {
+	p := &player[C]{lawChecker: b, tree: tree, trial: c, ctx: b.newContext(), used: map[string]int{}}
 	eachNode(tree.Spec(), func(s *engine.Spec) { p.cleanup = append(p.cleanup, s.Cleanup) })
 	agent.Seed(c.seed, 0)
 	p.drive(agent)

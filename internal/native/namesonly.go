@@ -6,10 +6,10 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// sketch lists the nodes of a tree that does not build, so that the rest of its
+// namesOnly lists the nodes of a tree that does not build, so that the rest of its
 // file can still be checked against their names. It returns nil if some of the
 // tree is missing, as its names would then seem misspelt.
-func sketch(specs *Specs, trees map[string]*engine.Spec, stubs map[leaf]bool, spare []string) *shape.Tree {
+func namesOnly(specs *Specs, trees map[string]*engine.Spec, stubs map[leaf]bool, spare []string) *shape.Tree {
 	nodes, whole := []shape.Node{{Parent: -1}}, true
 	visit(specs.Root, trees, map[*engine.Spec]bool{}, func(spec *engine.Spec) {
 		from, isSubtree := specs.from[spec], source.Fold(spec.Type) == "tree"
@@ -17,7 +17,7 @@ func sketch(specs *Specs, trees map[string]*engine.Spec, stubs map[leaf]bool, sp
 			return
 		}
 		n := describeNode(spec)
-		if n.Pos, n.Label, n.Real = from.Pos, spec.Name, !stubs[leafOf(spec)]; n.Label == "" {
+		if n.Pos, n.Label, n.HasCode = from.Pos, spec.Name, !stubs[leafOf(spec)]; n.Label == "" {
 			n.Label = spec.Type
 		}
 		nodes = append(nodes, n)
@@ -26,6 +26,6 @@ func sketch(specs *Specs, trees map[string]*engine.Spec, stubs map[leaf]bool, sp
 		return nil
 	}
 	tree := shape.NewTree(nodes)
-	tree.Sketch, tree.Spare = true, spare
+	tree.NamesOnly, tree.UnusedLeaves = true, spare
 	return tree
 }

@@ -16,7 +16,7 @@ import (
 type merger struct {
 	*graph
 	seen map[string]int // by key: the juncture's place in the way of the tick that first reached it
-	way  []juncture     // of the tick in hand
+	way  []mergePoint   // of the tick in hand
 	key  []byte
 
 	passed   int  // how many junctures this tick has passed
@@ -24,7 +24,7 @@ type merger struct {
 	spinning bool // this tick is being left to run into the limit on its work
 }
 
-type juncture struct {
+type mergePoint struct {
 	key   string
 	picks int // how many the tick had made on reaching it
 }
@@ -75,7 +75,7 @@ func (m *merger) reach(a *sim.Agent, node int) bool {
 	case !known:
 		key := string(m.key)
 		m.seen[key] = place
-		m.way = append(m.way, juncture{key, m.odometer.at})
+		m.way = append(m.way, mergePoint{key, m.odometer.at})
 		m.bytes += int64(len(key)) + stateOverhead
 	case m.fault == nil && earlier < place && m.way[earlier].key == string(m.key):
 		// One fault rules out every proof, so only the first circle is followed to its end.
