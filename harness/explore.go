@@ -14,6 +14,7 @@ import (
 	"github.com/rehearse/rehearse/internal/cannotfail"
 	"github.com/rehearse/rehearse/internal/explain"
 	"github.com/rehearse/rehearse/internal/explore"
+	"github.com/rehearse/rehearse/internal/prose"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/source"
@@ -177,8 +178,8 @@ func stuckProblem(example *explore.Example, agent int) Problem {
 		whose = "agent " + source.Printable(a.Name)
 	}
 	stuck := problemAt(w.Tree.Nodes[deepest].Pos, "%s can get stuck: after %s, %s runs for ever with no action or timer under way",
-		whose, source.Count(example.Ticks(), "tick"), w.Tree.Title(deepest))
-	stuck.Text += "\n" + source.Indent(source.Safe(story.Text())+"\n\n"+explain.State(w, a), "  ")
+		whose, prose.Count(example.Ticks(), "tick"), w.Tree.Title(deepest))
+	stuck.Text += "\n" + prose.Indent(source.Safe(story.Text())+"\n\n"+explain.State(w, a), "  ")
 	return stuck
 }
 

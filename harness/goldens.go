@@ -12,6 +12,7 @@ import (
 
 	"github.com/rehearse/rehearse/golden"
 	"github.com/rehearse/rehearse/internal/links"
+	"github.com/rehearse/rehearse/internal/prose"
 	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/source"
@@ -53,7 +54,7 @@ func (s *Scenario) checkGolden(transcript *run.Transcript) (updated bool, failur
 	if diff == "" {
 		return false, nil
 	}
-	failure = fail("the run differs from its golden, "+path, source.Indent(diff, "  ")+"\n\nif the change is right, "+how)
+	failure = fail("the run differs from its golden, "+path, prose.Indent(diff, "  ")+"\n\nif the change is right, "+how)
 	if tick := firstChange.FindStringSubmatch(diff); tick != nil {
 		failure.Tick, _ = strconv.ParseInt(tick[1], 10, 64)
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/shell"
 	"github.com/rehearse/rehearse/internal/sim"
-	"github.com/rehearse/rehearse/internal/source"
 )
 
 // Run loads and runs the scenario files at some paths, each a file or a folder.
@@ -139,5 +139,5 @@ func (s *Scenario) command() string {
 	}) {
 		pattern = "^" + pattern + "$"
 	}
-	return "rehearse test " + source.ShellPath(file.Path) + " --run " + source.ShellWord(source.VisibleRegexp(pattern))
+	return "rehearse test " + shell.Path(file.Path) + " --run " + shell.Word(shell.VisibleRegexp(pattern))
 }

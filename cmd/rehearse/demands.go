@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"github.com/rehearse/rehearse/harness"
+	"github.com/rehearse/rehearse/internal/prose"
 	"github.com/rehearse/rehearse/internal/report"
 	"github.com/rehearse/rehearse/internal/source"
 )
@@ -16,7 +17,7 @@ func strictDemand(strict bool, warnings harness.Problems) []report.MissedDemand 
 	if !strict || len(warnings) == 0 {
 		return nil
 	}
-	message := "--strict allows no warning, and the run has " + source.Count(len(warnings), "warning")
+	message := "--strict allows no warning, and the run has " + prose.Count(len(warnings), "warning")
 	return []report.MissedDemand{{Flag: "--strict", Message: message}}
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rehearse/rehearse/internal/shell"
 	"github.com/rehearse/rehearse/internal/source"
 	"github.com/rehearse/rehearse/internal/starter"
 )
@@ -24,7 +25,7 @@ func newInit() *cobra.Command {
 			}
 			printWarnings(warnings)
 			shown := source.Safe(source.Printable(path))
-			_, err = fmt.Printf("wrote %s\nnext: rehearse test %s\n", shown, source.ShellPath(path))
+			_, err = fmt.Printf("wrote %s\nnext: rehearse test %s\n", shown, shell.Path(path))
 			return err
 		},
 	}

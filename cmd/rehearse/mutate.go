@@ -9,8 +9,8 @@ import (
 
 	"github.com/rehearse/rehearse/harness"
 	"github.com/rehearse/rehearse/internal/mutate"
+	"github.com/rehearse/rehearse/internal/prose"
 	"github.com/rehearse/rehearse/internal/scenario"
-	"github.com/rehearse/rehearse/internal/source"
 )
 
 type mutateFlags struct {
@@ -77,7 +77,7 @@ func passingFiles(paths []string) (files []*scenario.File, warnings harness.Prob
 	}
 	warnings = r.Warnings
 	if skipped := r.Count(harness.Skipped); skipped > 0 {
-		warnings = append(warnings, problemf("left out, for want of Go code: %s", source.Count(skipped, "scenario")))
+		warnings = append(warnings, problemf("left out, for want of Go code: %s", prose.Count(skipped, "scenario")))
 	}
 	files, err = loadModels(slices.DeleteFunc(r.Results, func(r harness.Result) bool { return r.Outcome == harness.Skipped }))
 	return files, warnings, err

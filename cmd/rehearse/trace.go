@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rehearse/rehearse/internal/prose"
 	"github.com/rehearse/rehearse/internal/report"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/source"
@@ -65,7 +66,7 @@ func (f *traceFlags) trace(cmd *cobra.Command, args []string) error {
 	case longest < 0:
 		return fmt.Errorf("no scenario to trace in %s", file.Path)
 	case longest < f.tick:
-		return fmt.Errorf("there is no tick %d: the run ends after %s", f.tick, source.Count(longest, "tick"))
+		return fmt.Errorf("there is no tick %d: the run ends after %s", f.tick, prose.Count(longest, "tick"))
 	case f.why == "" && f.tick == 0:
 		out.Legend(file.Tree, request.Width)
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/rehearse/rehearse/internal/prose"
 	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/sim"
 	"github.com/rehearse/rehearse/internal/source"
@@ -37,9 +38,9 @@ func Failure(w *sim.World, f *run.Failure) string {
 		} else if miss.Pos.File != f.Misses[0].Pos.File {
 			fmt.Fprintf(&out, "%v:\n", miss.Pos)
 		}
-		out.WriteString(source.Indent(miss.Pos.Excerpt(miss.Message), "  ") + "\n")
+		out.WriteString(prose.Indent(miss.Pos.Excerpt(miss.Message), "  ") + "\n")
 		if miss.Detail != "" {
-			out.WriteString("\n" + source.Indent(miss.Detail, "  ") + "\n")
+			out.WriteString("\n" + prose.Indent(miss.Detail, "  ") + "\n")
 		}
 	}
 	if f.Agent != nil {
@@ -66,7 +67,7 @@ func State(w *sim.World, a *sim.Agent) string {
 func Problem(pos source.Pos, message string) string {
 	text := (&source.Error{Pos: pos, Message: message}).Error()
 	if pos.Line > 0 {
-		text += "\n" + source.Indent(pos.Excerpt(""), "  ")
+		text += "\n" + prose.Indent(pos.Excerpt(""), "  ")
 	}
 	return source.Safe(text)
 }

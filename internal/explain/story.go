@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rehearse/rehearse/internal/prose"
 	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
@@ -80,7 +81,7 @@ func (s *Story) given(w *sim.World) (count int) {
 
 func (s *Story) flush() {
 	if s.repeats > 0 {
-		s.lines = append(s.lines, fmt.Sprintf("… nothing new for %s, up to %s", source.Count(s.repeats, "tick"), s.until))
+		s.lines = append(s.lines, fmt.Sprintf("… nothing new for %s, up to %s", prose.Count(s.repeats, "tick"), s.until))
 	}
 	s.repeats = 0
 }

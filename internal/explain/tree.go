@@ -7,6 +7,7 @@ import (
 
 	"github.com/rivo/uniseg"
 
+	"github.com/rehearse/rehearse/internal/prose"
 	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/source"
 )
@@ -26,7 +27,7 @@ func (b *Beat) Tree() string {
 		n := &b.tree.Nodes[i]
 		line, note := strings.Repeat("  ", n.Depth)+source.Printable(n.Label)+" "+b.Shown(i).String(), b.note(i)
 		if len(b.tree.Nodes) > wholeTree && len(n.Children) > 0 && !b.Touched(i) {
-			note = fmt.Sprintf("and %s below it", source.Count(n.End-i-1, "node"))
+			note = fmt.Sprintf("and %s below it", prose.Count(n.End-i-1, "node"))
 			i = n.End - 1
 		}
 		lines, notes = append(lines, line), append(notes, note)

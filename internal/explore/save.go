@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rehearse/rehearse/internal/doc"
+	"github.com/rehearse/rehearse/internal/prose"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/source"
@@ -147,7 +148,7 @@ func (e *Example) forceDoc(force scenario.Force) *doc.Value {
 func Inputs(file *scenario.File) string {
 	var parts, free, dts []string
 	if len(file.Agents) > 1 {
-		parts = append(parts, source.Count(len(file.Agents), "agent"))
+		parts = append(parts, prose.Count(len(file.Agents), "agent"))
 	}
 	for _, vary := range file.Explore.Vary {
 		name := vary.Var.Name

@@ -9,6 +9,7 @@ import (
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/builtin"
 
+	"github.com/rehearse/rehearse/internal/prose"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
@@ -54,7 +55,7 @@ func (c *compiler) call(n ast.Node, name string, args []ast.Node) term {
 		}
 		return result
 	case slices.Contains(functionNames(), name):
-		return c.fail(n, "%s cannot take %s", name, source.Count(len(args), "argument"))
+		return c.fail(n, "%s cannot take %s", name, prose.Count(len(args), "argument"))
 	case name == "now":
 		return c.fail(n, "'now' is not a function: write it without brackets")
 	}

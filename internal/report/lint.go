@@ -3,6 +3,7 @@ package report
 import (
 	"github.com/rehearse/rehearse/internal/explain"
 	"github.com/rehearse/rehearse/internal/lint"
+	"github.com/rehearse/rehearse/internal/prose"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
@@ -17,7 +18,7 @@ func (p Printer) Lint(findings []lint.Finding, files int) {
 		}
 		p.printf("%s %s\n  why: %s\n  fix: %s\n\n", label, explain.Problem(f.Pos, f.Message+" ["+f.Rule+"]"), f.Why, f.Fix)
 	}
-	p.printf("%s, %s in %s\n", source.Count(errors, "error"), source.Count(len(findings)-errors, "warning"), source.Count(files, "file"))
+	p.printf("%s, %s in %s\n", prose.Count(errors, "error"), prose.Count(len(findings)-errors, "warning"), prose.Count(files, "file"))
 	if len(findings) > 0 {
 		p.printf("%s\n", p.paint(faint, `to silence a rule on a node, give it "nolint": ["rule-name"], or in XML _nolint="rule-name"`))
 	}

@@ -3,6 +3,7 @@ package report
 import (
 	"github.com/rehearse/rehearse/harness"
 	"github.com/rehearse/rehearse/internal/mutate"
+	"github.com/rehearse/rehearse/internal/prose"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
@@ -21,7 +22,7 @@ func (p Printer) Mutation(r mutate.Result, warnings harness.Problems) {
 	}
 	p.Warnings(warnings)
 	if count := r.Count(mutate.CannotRun); count > 0 {
-		p.printf("left out of the score: %s that can only spin or throw\n", source.Count(count, "mutant"))
+		p.printf("left out of the score: %s that can only spin or throw\n", prose.Count(count, "mutant"))
 	}
 	score, scored := r.Score()
 	if !scored {
@@ -30,6 +31,6 @@ func (p Printer) Mutation(r mutate.Result, warnings harness.Problems) {
 	}
 	killed := r.Count(mutate.Killed)
 	survived := r.Count(mutate.Survived)
-	graded := source.Count(killed+survived, "mutant")
+	graded := prose.Count(killed+survived, "mutant")
 	p.printf("score: %s (%d of %s killed, %d survived)\n", Percent(score), killed, graded, survived)
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/rehearse/rehearse/internal/prose"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
@@ -52,7 +53,7 @@ func (p Printer) heading(colour, verdict, subject string) {
 	p.printf("%s  %s\n", p.paint(colour, fmt.Sprintf("%-4s", verdict)), source.Printable(subject))
 }
 
-func (p Printer) block(text string) { p.printf("%s\n\n", source.Indent(text, "  ")) }
+func (p Printer) block(text string) { p.printf("%s\n\n", prose.Indent(text, "  ")) }
 
 // Progress is one line of a terminal, rewritten as work goes on. A nil Progress shows nothing.
 type Progress struct {

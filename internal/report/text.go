@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rehearse/rehearse/harness"
+	"github.com/rehearse/rehearse/internal/prose"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
@@ -52,7 +53,7 @@ func (p Printer) file(results []harness.Result, verbose bool) {
 			p.printf("wrote %s\n", result.Golden)
 		}
 	}
-	subject := fmt.Sprintf("%s (%s)", results[0].Position.File, source.Count(len(results), "scenario"))
+	subject := fmt.Sprintf("%s (%s)", results[0].Position.File, prose.Count(len(results), "scenario"))
 	if results[0].Outcome == harness.Skipped {
 		p.heading(yellow, "skip", subject+": it needs Go code, so go test runs it")
 	} else if passed {
@@ -86,10 +87,10 @@ func (p Printer) Summary(r *harness.Report, missed []MissedDemand) {
 		line += fmt.Sprintf(", %d skipped", skipped)
 	}
 	if len(r.Errors) > 0 {
-		line += ", " + source.Count(len(r.Errors), "error") + " in the input"
+		line += ", " + prose.Count(len(r.Errors), "error") + " in the input"
 	}
 	if len(r.Warnings) > 0 {
-		line += ", " + source.Count(len(r.Warnings), "warning")
+		line += ", " + prose.Count(len(r.Warnings), "warning")
 		colour = yellow
 	}
 	if r.Count(harness.Failed)+len(r.Errors)+len(missed) > 0 {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rehearse/rehearse/internal/explain"
+	"github.com/rehearse/rehearse/internal/prose"
 	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/sim"
@@ -50,7 +51,7 @@ func (p Printer) Trace(sc *scenario.Scenario, request TraceRequest) (ticks int64
 	}
 	if f := outcome.Failure; f != nil {
 		p.printf("%s %s\n%s\n\n", p.paint(red, "it fails in "+explain.Moment(outcome.World, f.Agent)+":"), f.Misses[0].Pos,
-			source.Indent(f.Misses[0].Pos.Excerpt(f.Misses[0].Message), "  "))
+			prose.Indent(f.Misses[0].Pos.Excerpt(f.Misses[0].Message), "  "))
 	}
 	return outcome.World.Ticks
 }

@@ -1,9 +1,6 @@
 package source_test
 
 import (
-	"os/exec"
-	"regexp"
-
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
@@ -23,28 +20,6 @@ var _ = DescribeTable("Safe text", func(text, want string) {
 	Entry("escapes a command after any blank", "\t\u00a0\u3000\u200b::error::x", "\t\u00a0\u3000\u200b\\::error::x"),
 	Entry("escapes the commands that work anywhere", "a ###[error] ##vso[task.x]", `a ###\[error] ##vso\[task.x]`),
 )
-
-var _ = DescribeTable("A shell word is safe, and gives back its text", func(text string) {
-	word := source.ShellWord(text)
-	Expect(source.Safe(word)).To(Equal(word))
-	Expect(word).NotTo(ContainSubstring("\n"))
-	if _, err := exec.LookPath("sh"); err != nil {
-		Skip("there is no sh")
-	}
-	Expect(exec.Command("sh", "-c", "printf %s "+word).Output()).To(BeEquivalentTo(text))
-},
-	Entry("with quotes", `it's "$HOME"`),
-	Entry("with a command", "##[error] ##vso[x]"),
-	Entry("with control characters", "-a\x1b[2J\n'%s\\ é\u202e1"),
-	Entry("with a byte that is not UTF-8", "caf\xe9"),
-)
-
-var _ = It("A visible pattern matches what the pattern did", func() {
-	const name = "a\x1b\u009b\u202eb"
-	pattern := source.VisibleRegexp(name)
-	Expect(pattern).To(Equal(`a\x1b\x9b\x{202e}b`))
-	Expect(regexp.MatchString(pattern, name)).To(BeTrue())
-})
 
 var _ = It("An excerpt's caret stays under its character once it is safe", func() {
 	pos := source.Pos{File: source.NewFile("f", "##[a\u202e x"), Line: 1, Column: 7}

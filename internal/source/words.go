@@ -90,23 +90,3 @@ func Brief(text string) string {
 	}
 	return Printable(text)
 }
-
-// Count gives a number with its noun, as in "1 tick" and "2 ticks".
-func Count[N int | int64](n N, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// Indent puts a margin before each line that is not empty.
-func Indent(text, margin string) string {
-	var out strings.Builder
-	for line := range strings.Lines(text) {
-		if line != "\n" {
-			out.WriteString(margin)
-		}
-		out.WriteString(line)
-	}
-	return out.String()
-}

@@ -1,24 +1,27 @@
-package source
+// Package shell quotes text for the commands that messages tell the user to type.
+package shell
 
 import (
 	"fmt"
 	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/rehearse/rehearse/internal/source"
 )
 
 var shellSafe = regexp.MustCompile(`^[\pL\pN_./:=@%+,-]+$`)
 
-// ShellWord quotes text as one word of a POSIX shell command. The word is on one
-// line, and [Safe] does not change it, so it can be pasted from any output.
-func ShellWord(text string) string {
+// Word quotes text as one word of a POSIX shell command. The word is on one
+// line, and [source.Safe] does not change it, so it can be pasted from any output.
+func Word(text string) string {
 	switch {
 	case shellSafe.MatchString(text):
 		return text
-	case strings.ContainsFunc(text, IsControl) || EscapeControls(text) != text:
+	case strings.ContainsFunc(text, source.IsControl) || source.EscapeControls(text) != text:
 		return printfWord(text)
 	}
-	return "'" + EscapeLogCommands(strings.ReplaceAll(text, "'", `'\''`), `''[`) + "'"
+	return "'" + source.EscapeLogCommands(strings.ReplaceAll(text, "'", `'\''`), `''[`) + "'"
 }
 
 // printfWord has the shell make the text from octal escapes, as not every shell reads $'...'.
@@ -34,12 +37,12 @@ func printfWord(text string) string {
 	return `"$(printf '` + format.String() + `')"`
 }
 
-// ShellPath quotes a path as an argument that cannot be taken for a flag.
-func ShellPath(path string) string {
+// Path quotes a path as an argument that cannot be taken for a flag.
+func Path(path string) string {
 	if strings.HasPrefix(path, "-") {
 		path = "./" + path
 	}
-	return ShellWord(path)
+	return Word(path)
 }
 
 // VisibleRegexp writes a pattern's control characters as escapes, so that it can be shown and pasted.
@@ -47,7 +50,7 @@ func VisibleRegexp(pattern string) string {
 	var out strings.Builder
 	for _, r := range pattern {
 		switch {
-		case !IsControl(r):
+		case !source.IsControl(r):
 			out.WriteRune(r)
 		case r <= unicode.MaxLatin1:
 			fmt.Fprintf(&out, `\x%02x`, r)
