@@ -18,7 +18,7 @@ import (
 )
 
 var (
-	goldenKey     = regexp.MustCompile(`(?i)golden["']?\s*:`)
+	goldenKey     = regexp.MustCompile(`(?i)g[-_]*o[-_]*l[-_]*d[-_]*e[-_]*n[-_]*["']?\s*:`)
 	dataExtension = regexp.MustCompile(`(?i)\.(ya?ml|json)$`)
 )
 

@@ -44,6 +44,7 @@ var _ = Describe("Parse", func() {
 		Entry("document markers", "f", "---\na: 1\n...\n---\n", `{"a":1}`),
 		Entry("the directive of YAML 1.2", "f", "# first\n\n%YAML 1.2 # why\n---\na: 1", `{"a":1}`),
 		Entry("text that looks like that directive", "f", "\"a\n%YAML 1.2\"", `"a %YAML 1.2"`),
+		Entry("a key that begins with slashes", "f.yaml", "// go: 1", `{"// go":1}`),
 		Entry("a .jsonc file with no comment", "f.jsonc", `{"a": "// b"}`, `{"a":"// b"}`),
 		Entry("JSON's surrogate pairs and tabs", "F.JSON", "{\n\t\"a\": \"\\ud83d\\ude00\"}", `{"a":"😀"}`),
 		Entry("JSON's numbers as they are written", "f.json", "[1700000000012.5, 1e999]", "[1700000000012.5,1e999]"),

@@ -96,7 +96,7 @@ func explainYAML(file *source.File, err error) error {
 var (
 	slashComment = regexp.MustCompile(`(^|\s)/[/*]`)
 	// YAML reads such a comment as the start of the key that follows it.
-	commentInKey = regexp.MustCompile(`^/[/*](\s|.*")`)
+	commentInKey = regexp.MustCompile(`^/[/*].*"`)
 )
 
 const slashHint = "// and /* do not start a comment: JSON has no comments, and a comment in YAML starts with #"

@@ -68,10 +68,17 @@ func kindOfBrokenMap(text string) fileKind {
 	case countAmong(first, "tree", "go")+countAmong(first, scenarioKeys...) > 0 &&
 		countAmong(keys, "tree") > 0 && countAmong(keys, scenarioKeys...) > 0:
 		return scenarioFile
-	case countAmong(first, nodeKeys...) > 0 && nodes > 0, countAmong(keys, "child", "children") > 0 && nodes > 1:
+	case countAmong(first, nodeKeys...) > 0 && nodes > 0 && beginsAsNode(keys),
+		countAmong(keys, "child", "children") > 0 && nodes > 1:
 		return treeFile
 	}
 	return otherFile
+}
+
+// beginsAsNode reports whether only a node's keys come before the first type.
+func beginsAsNode(keys []string) bool {
+	before := keys[:max(0, slices.Index(keys, "type"))]
+	return countAmong(before, nodeKeys...) == len(before)
 }
 
 // foldedMatches returns the pattern's first group wherever it matches.

@@ -69,6 +69,7 @@ var _ = DescribeTable("In a folder, lint passes over", func(name, text string) {
 	Expect(loaded).To(BeZero())
 },
 	Entry(nil, "package.json", `{"name": "game", "type": "module"}`),
+	Entry(nil, "deploy.yaml", "name: deploy\nsteps:\n - type: wait\n---\nname: other\n"),
 	Entry(nil, "tsconfig.json", "// mine\n{\"compilerOptions\": {\"types\": [\"tree\"],}}"),
 	Entry(nil, "tasks.jsonc", `{"tasks": [{"type": "shell", "dependsOrder": "sequence"},]}`),
 	Entry(nil, "schema.json", `{"type": "object", "properties": {"type": {"const": "action"}, "children": {}}}`),
