@@ -18,8 +18,7 @@ import (
 )
 
 var (
-	goldenKey     = regexp.MustCompile(`(?i)g[-_]*o[-_]*l[-_]*d[-_]*e[-_]*n[-_]*["']?\s*:`)
-	dataExtension = regexp.MustCompile(`(?i)\.(ya?ml|json)$`)
+	goldenKey = regexp.MustCompile(`(?i)g[-_]*o[-_]*l[-_]*d[-_]*e[-_]*n[-_]*["']?\s*:`)
 )
 
 // goldenOwners knows which goldens belong to the scenarios of a run, and which may belong to others.
@@ -131,7 +130,7 @@ func (c *config) mayHaveGoldens(path string) bool {
 	if err != nil {
 		return goldenKey.Match(data)
 	}
-	return goldenKey.MatchString(file.Text) || dataExtension.MatchString(path) && hasSyntaxError(file)
+	return goldenKey.MatchString(file.Text) || source.HasExtension(path, doc.Extensions...) && hasSyntaxError(file)
 }
 
 func hasSyntaxError(file *source.File) bool {

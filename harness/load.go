@@ -75,8 +75,7 @@ func (c *config) load(paths []string) loaded {
 		warning := problemAt(source.Pos{File: source.NewFile(path, "")}, text, scenarioNames)
 		all.misnamed = append(all.misnamed, &File{Path: path, Warnings: Problems{warning}})
 	}
-	loader := c.Loader
-	loader.Disk.Listings = new(source.Listings)
+	loader := c.Sharing()
 	all.files = parallel.Map(c.workers(), found.Files, func(path string) *File { return c.newFile(loader.Load(path)) })
 	c.refuseSharedGoldens(all.files)
 	for _, f := range all.files {

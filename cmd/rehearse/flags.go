@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/rehearse/rehearse/harness"
+	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
@@ -25,10 +26,12 @@ func explainFlag(cmd *cobra.Command, err error) error {
 	return fmt.Errorf("%w%s\nsee '%s --help'", err, hint, cmd.CommandPath())
 }
 
-var inputExtensions = []string{"yaml", "yml", "json", "xml"}
-
 func completeInputs(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	return inputExtensions, cobra.ShellCompDirectiveFilterFileExt
+	var extensions []cobra.Completion
+	for _, extension := range scenario.TreeExtensions() {
+		extensions = append(extensions, strings.TrimPrefix(extension, "."))
+	}
+	return extensions, cobra.ShellCompDirectiveFilterFileExt
 }
 
 // oneArgument names what is missing, which cobra.ExactArgs does not.

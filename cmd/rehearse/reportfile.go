@@ -8,15 +8,16 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/pflag"
 
 	"github.com/rehearse/rehearse/internal/atomicfile"
+	"github.com/rehearse/rehearse/internal/doc"
 	"github.com/rehearse/rehearse/internal/links"
 	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/source"
 )
 
 var (
@@ -88,7 +89,7 @@ func checkReportPath(path string) error {
 }
 
 func hasInputExtension(path string) bool {
-	return slices.Contains([]string{".yaml", ".yml", ".json", scenario.GoldenExt}, strings.ToLower(filepath.Ext(path)))
+	return source.HasExtension(path, doc.Extensions...) || source.HasExtension(path, scenario.GoldenExt)
 }
 
 // isStream reports whether a path is a device, a pipe or the command's own output. None of them may be read.

@@ -10,6 +10,7 @@ import (
 	"github.com/rehearse/rehearse/engine"
 	"github.com/rehearse/rehearse/harness"
 	"github.com/rehearse/rehearse/internal/doc"
+	"github.com/rehearse/rehearse/internal/scenariotext"
 )
 
 // Property is something that should hold of a tree after every tick.
@@ -80,6 +81,8 @@ func (s Step[C]) play(ctx C, rig *harness.Rig) {
 }
 
 func boundFile[C any](seed uint64, steps []Step[C]) string {
-	file := doc.NewMap().Put("go", doc.Word("true")).Put("seed", doc.Word(fmt.Sprint(seed)))
-	return file.Put("scenarios", scenarioDoc("found by a property", steps)).YAML()
+	file := scenariotext.File{Name: "found by a property", Steps: writtenSteps(steps)}
+	file.Add("go", doc.Word("true"))
+	file.Add("seed", doc.Word(fmt.Sprint(seed)))
+	return file.Compact()
 }

@@ -2,6 +2,7 @@ package prop
 
 import (
 	"reflect"
+	"slices"
 	"time"
 
 	"pgregory.net/rapid"
@@ -10,6 +11,7 @@ import (
 	"github.com/rehearse/rehearse/internal/doc"
 	"github.com/rehearse/rehearse/internal/native"
 	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/scenariotext"
 )
 
 // Step is one step of a schedule: some changes, and then a reset or a tick.
@@ -78,29 +80,20 @@ func Schedules[C any](inputs ...Input[C]) *rapid.Generator[[]Step[C]] {
 	})
 }
 
-// scenarioDoc writes a schedule as a file's list of scenarios.
-func scenarioDoc[C any](name string, steps []Step[C]) *doc.Value {
-	list := doc.NewList()
+// writtenSteps gives a schedule as a scenario's steps.
+func writtenSteps[C any](steps []Step[C]) (written []scenariotext.Step) {
 	for _, s := range steps {
-		step, set := doc.NewMap(), doc.NewMap()
-		last := map[string]int{}
-		for i, change := range s.Changes {
-			last[change.name] = i
-		}
-		for i, change := range s.Changes {
-			if last[change.name] == i {
-				set.Put(change.name, change.value)
-			}
-		}
-		if len(set.Fields) > 0 {
-			step.Put("set", set)
-		}
-		if s.Reset {
-			step.Put("reset", doc.Word("true"))
-		} else {
-			step.Put("at", doc.Word(s.Now.String()))
-		}
-		list.Items = append(list.Items, step)
+		written = append(written, scenariotext.Step{Set: s.lastChanges(), ResetAll: s.Reset, At: &s.Now})
 	}
-	return doc.NewList(doc.NewMap().Put("name", doc.String(name)).Put("steps", list))
+	return written
+}
+
+// lastChanges leaves out each change that a later one of the step undoes.
+func (s Step[C]) lastChanges() (changes []scenariotext.Change) {
+	for i, change := range s.Changes {
+		if !slices.ContainsFunc(s.Changes[i+1:], func(later Change[C]) bool { return later.name == change.name }) {
+			changes = append(changes, scenariotext.Change{Target: change.name, Value: change.value})
+		}
+	}
+	return changes
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rehearse/rehearse/engine"
 	"github.com/rehearse/rehearse/internal/doc"
+	"github.com/rehearse/rehearse/internal/scenariotext"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
@@ -34,7 +35,9 @@ func eachNode(s *engine.Spec, visit func(*engine.Spec)) {
 
 // file writes the trial as a scenario file.
 func (c trial) file(name string) string {
-	file, leaves, custom := doc.NewMap(), doc.NewMap(), false
+	file := scenariotext.File{Name: name, Steps: writtenSteps(c.steps)}
+	leaves := doc.NewMap()
+	custom := false
 	used := map[string]bool{}
 	eachNode(c.tree, func(s *engine.Spec) { used[s.Name], used[s.Cleanup], custom = true, true, custom || !isBuiltIn(s.Type) })
 	for _, leaf := range slices.Sorted(maps.Keys(c.answers)) {
@@ -47,11 +50,13 @@ func (c trial) file(name string) string {
 		}
 	}
 	if custom {
-		file.Put("go", doc.Word("true"))
+		file.Add("go", doc.Word("true"))
 	}
 	text, _ := c.tree.MarshalJSON() // generated trees are valid
-	file.Put("tree", doc.Parse(source.NewFile("tree.json", string(text)), new(source.Errors)))
-	return file.Put("leaves", leaves).Put("seed", doc.Word(fmt.Sprint(c.seed))).Put("scenarios", scenarioDoc(name, c.steps)).YAML()
+	file.Add("tree", doc.Parse(source.NewFile("tree.json", string(text)), new(source.Errors)))
+	file.Add("leaves", leaves)
+	file.Add("seed", doc.Word(fmt.Sprint(c.seed)))
+	return file.Compact()
 }
 
 // shrink goes on where rapid stops: rapid cannot lift a subtree into its parent's place.

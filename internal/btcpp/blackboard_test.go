@@ -14,7 +14,7 @@ const modelOfS = `<TreeNodesModel><SubTree ID="S"><input_port name="n" default="
 var _ = Describe("a key in a port that decides the flow", func() {
 	DescribeTable("reads a variable", func(f files, variable string) {
 		tree := f.tree(once)
-		Expect(tree.PortVars).To(Equal([]string{variable}))
+		Expect(tree.PortVars()).To(Equal([]string{variable}))
 		r := scripts{}.on(tree)
 		r.vars[variable] = expr.OfNumber(2)
 		Expect(r.tick(0)).To(Equal("A success, A success: success"))
@@ -63,7 +63,7 @@ var _ = Describe("a key in a port that decides the flow", func() {
 
 	It("is only shown in any other port", func() {
 		tree := document(`<FollowPath path="{path}"/>`).tree(once)
-		Expect(tree.PortVars).To(BeEmpty())
+		Expect(tree.PortVars()).To(BeEmpty())
 		Expect(tree.Nodes[0].Settings()).To(Equal("path={path}"))
 	})
 })

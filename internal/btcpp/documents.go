@@ -8,29 +8,6 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// Options are a scenario file's 'btcpp' settings.
-type Options struct {
-	Main        Word
-	Models      []Word // paths
-	ExactlyOnce bool
-	ActsAs      map[string]Stand
-	// Guess lets an unknown control act as a Sequence, and an unknown decorator pass
-	// its child's answer on. That is enough to draw a tree, but not to judge it.
-	Guess bool
-}
-
-// Word is a name or a path, and where it was written.
-type Word struct {
-	Text string
-	Pos  source.Pos
-}
-
-// Stand says which known node one of the user's own acts as, and gives it ports.
-type Stand struct {
-	Node  Word
-	Ports map[string]Word
-}
-
 // Loader is what loading needs from its caller.
 type Loader struct {
 	Options

@@ -14,6 +14,11 @@ import (
 
 // Load reads an XML file. It returns nil after reporting errors.
 func (ld Loader) Load(path string, from source.Pos) *shape.Tree {
+	tree, _ := ld.load(path, from)
+	return tree
+}
+
+func (ld Loader) load(path string, from source.Pos) (*shape.Tree, guesses) {
 	l := library{Loader: ld, trees: map[string]*definition{}, models: map[string]*model{}, read: map[string]*document{}}
 	before := len(*l.Errs)
 	for _, model := range l.Models {
@@ -21,7 +26,7 @@ func (ld Loader) Load(path string, from source.Pos) *shape.Tree {
 	}
 	file := l.document(path, from)
 	if file == nil {
-		return nil
+		return nil, guesses{}
 	}
 	l.enter(file)
 	l.checkStands()
@@ -31,25 +36,25 @@ func (ld Loader) Load(path string, from source.Pos) *shape.Tree {
 	}
 	switch {
 	case main == nil || len(*l.Errs) > before || l.Errs.Full():
-		return nil
+		return nil, guesses{}
 	case main.root.height > engine.MaxDepth:
 		l.Errs.Addf(main.element.pos, "%s", tooDeep)
-		return nil
+		return nil, guesses{}
 	case main.root.size > engine.MaxNodes:
 		l.Errs.Addf(main.element.pos, "the tree has more than %d nodes once its subtrees are expanded", engine.MaxNodes)
-		return nil
+		return nil, guesses{}
 	}
-	x := expander{library: &l, program: &program{exactlyOnce: l.ExactlyOnce}, guesses: map[string]string{},
+	x := expander{library: &l, program: &program{exactlyOnce: l.ExactlyOnce}, guesses: guesses{actsAs: map[string]string{}},
 		shown: map[*use]shape.Node{}, entries: map[string]entry{}, given: map[entry]bool{}}
 	x.shapes, x.program.nodes = make([]shape.Node, 0, main.root.size), make([]node, 0, main.root.size)
 	main.used = true
 	if x.expand(main.root, -1, nil); len(*l.Errs) > before {
-		return nil
+		return nil, guesses{}
 	}
 	if len(file.own) > 1 && l.Main.Text == "" && file.root.attribute("main_tree_to_execute") == nil {
-		x.main = main.id
+		x.guesses.main = main.id
 	}
-	return x.tree()
+	return x.tree(), x.guesses
 }
 
 func (l *library) checkStands() {
@@ -78,8 +83,7 @@ type expander struct {
 	program *program
 	shapes  []shape.Node
 	reads   []shape.Read
-	guesses map[string]string
-	main    string
+	guesses guesses
 
 	shown   map[*use]shape.Node // so that the uses of a subtree share their lists
 	entries map[string]entry    // by the variable that stands for it
@@ -99,6 +103,9 @@ func (u *use) show() shape.Node {
 	}
 	if s.Name != "" {
 		s.Label = s.Name
+	}
+	if s.Name != s.ID {
+		s.Alias = s.Name
 	}
 	for _, a := range u.ports {
 		s.Ports = append(s.Ports, shape.Port{Name: a.name, Value: a.value})
@@ -126,7 +133,7 @@ func (x *expander) expand(u *use, parent int, in *scope) int {
 		x.program.latched = append(x.program.latched, i)
 	}
 	if u.guessed && u.rule.role != leaf {
-		x.guesses[u.id] = u.rule.name
+		x.guesses.actsAs[u.id] = u.rule.name
 	}
 	x.shapes, x.program.nodes = append(x.shapes, s), append(x.program.nodes, n)
 	if u.subtree != nil {
@@ -149,6 +156,7 @@ func describe(s *shape.Node, n *node) {
 		case p.variable != "" || !p.given:
 		case p.kind == millis:
 			s.Duration = time.Duration(p.number) * time.Millisecond
+			s.HasDuration = s.Duration > 0
 		case n.op == opParallel && p.number >= 0:
 			*[...]*int{&s.Succeed, &s.Fail}[i] = int(p.number)
 		}
@@ -195,17 +203,14 @@ func (n *node) overThreshold(name string, threshold int) string {
 
 func (x *expander) tree() *shape.Tree {
 	tree := shape.NewTree(x.shapes)
-	tree.XML = true
 	tree.Reads = x.reads
-	x.program.shape = tree
-	tree.Guesses, tree.GuessedMain = x.guesses, x.main
-	tree.ResetKeepsMemory = true
-	tree.TicksInReset = slices.ContainsFunc(x.program.nodes, func(n node) bool {
-		return n.op == opTryCatch && n.may(notZero)
-	})
-	for _, read := range x.reads {
-		tree.PortVars = append(tree.PortVars, read.Variable)
+	tree.Traits = shape.Traits{
+		Skips:            true,
+		ShowsPorts:       true,
+		ResetKeepsMemory: true,
+		TicksInReset:     slices.ContainsFunc(x.program.nodes, func(n node) bool { return n.op == opTryCatch && n.may(notZero) }),
 	}
+	x.program.shape = tree
 	var spare func(*use)
 	spare = func(u *use) {
 		if u.rule.op == opLeaf || u.rule.kind == shape.ScriptedDecorator {

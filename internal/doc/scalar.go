@@ -7,14 +7,14 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/rehearse/rehearse/engine"
 )
 
 var (
-	decimal    = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
-	notFinite  = regexp.MustCompile(`(?i)^[-+]?\.(inf|nan)$`)
-	grouped    = regexp.MustCompile(`\d+(_\d+)+`)
-	beforeUnit = regexp.MustCompile(`([\d.])[\s\p{Zs}]+(\pL)`)
-	afterUnit  = regexp.MustCompile(`(\pL)[\s\p{Zs}]+([\d.])`)
+	decimal   = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
+	notFinite = regexp.MustCompile(`(?i)^[-+]?\.(inf|nan)$`)
+	grouped   = regexp.MustCompile(`\d+(_\d+)+`)
 )
 
 // LooksNumeric reports whether a scalar is written as a number, even one out of range.
@@ -60,33 +60,35 @@ func (v *Value) Whole(least, most int) (int, error) {
 
 // Bool reads a value that is known to be a boolean, so yes, no, on and off will do too.
 func (v *Value) Bool() (bool, error) {
-	switch strings.ToLower(v.Text) {
-	case "true", "yes", "on":
-		return true, nil
-	case "false", "no", "off":
-		return false, nil
+	spec, ok := v.asNodeKey("reactiveSequence", "haltFirst")
+	if !ok {
+		return false, fmt.Errorf("want true or false, got %s", v.Describe())
 	}
-	return false, fmt.Errorf("want true or false, got %s", v.Describe())
+	return spec.HaltFirst, nil
 }
 
 // Duration reads "1.5s", "300 ms" or a number of milliseconds, exactly.
 func (v *Value) Duration() (time.Duration, error) {
-	text := beforeUnit.ReplaceAllString(strings.ToLower(v.Ungrouped()), "$1$2")
-	text = afterUnit.ReplaceAllString(text, "$1$2")
-	if number, err := v.Number(); err == nil {
-		if strings.Contains(text, "e") {
-			text = strconv.FormatFloat(number, 'f', -1, 64)
-		}
-		text += "ms"
+	spec, ok := v.asNodeKey("wait", "ms")
+	if !ok {
+		const want = "a duration such as 1.5s, 300ms or a number of milliseconds, of at most 292 years"
+		return 0, fmt.Errorf("want %s; got %s", want, v.Describe())
 	}
-	d, err := time.ParseDuration(text)
-	switch {
-	case err != nil || v.Kind != Scalar:
-		return 0, fmt.Errorf("want a duration such as 1.5s, 300ms or a number of milliseconds, of at most 292 years; got %s", v.Describe())
-	case d < 0:
+	if spec.Duration < 0 {
 		return 0, fmt.Errorf("a duration cannot be negative, got %s", v.Describe())
 	}
-	return d, nil
+	return spec.Duration, nil
+}
+
+// asNodeKey has the engine read a scalar as one key of a node, so that trees and scenario files
+// take the same spellings. The engine imports nothing of ours, and so cannot use a reader here.
+func (v *Value) asNodeKey(nodeType, key string) (spec engine.Spec, ok bool) {
+	if v.Kind != Scalar {
+		return spec, false
+	}
+	node := NewMap().Put("type", String(nodeType)).Put(key, String(v.Text))
+	err := spec.UnmarshalJSON(node.AppendJSON(nil))
+	return spec, err == nil
 }
 
 // GroupedHint explains a value that [Value.LooksGrouped], in a place that takes text as well as numbers.

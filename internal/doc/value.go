@@ -41,6 +41,9 @@ type Value struct {
 // Field is an entry of a map.
 type Field struct{ Key, Value *Value }
 
+// Extensions are those of JSON and YAML files.
+var Extensions = []string{".json", ".yaml", ".yml"}
+
 // Parse reads a file as JSON if its name ends in .json, and as YAML otherwise.
 // It returns nil if the file cannot be read at all.
 func Parse(file *source.File, errs *source.Errors) *Value {
@@ -86,6 +89,14 @@ func (v *Value) Each() []*Value {
 		return v.Items
 	}
 	return []*Value{v}
+}
+
+// List is [Value.Each] for a list that may be left empty.
+func (v *Value) List() []*Value {
+	if v == nil || v.Kind == Null {
+		return nil
+	}
+	return v.Each()
 }
 
 // Lookup returns the entry for one of rehearse's own keys, or the zero Field.

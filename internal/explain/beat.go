@@ -77,9 +77,9 @@ func (b *Beat) evidence(node int) string {
 	switch {
 	case b.Statuses[node] == 0:
 		return ""
-	case n.Kind == shape.Parallel && !b.tree.XML && b.Statuses[node] == shape.Running && len(b.deciders(node)) == 0:
+	case n.Kind == shape.Parallel && b.tree.ParallelsCanHang && b.Statuses[node] == shape.Running && len(b.deciders(node)) == 0:
 		return "every child has finished, and neither threshold is met"
-	case (n.Kind == shape.Wait || n.Kind == shape.Timeout) && (n.Duration > 0 || !b.tree.XML):
+	case (n.Kind == shape.Wait || n.Kind == shape.Timeout) && n.HasDuration:
 		return fmt.Sprintf("%v of %v", b.world.Now-state.Since, n.Duration)
 	case n.Kind == shape.Cooldown && b.Statuses[node+1] == 0:
 		return fmt.Sprintf("cooling down until %v", b.agent.Nodes[node+1].Ended+n.Duration)

@@ -52,7 +52,7 @@ func (b *Beat) note(node int) string {
 	if basis := b.evidence(node); basis != "" {
 		parts = append(parts, basis)
 	}
-	if n := &b.tree.Nodes[node]; b.tree.XML && len(n.Ports) > 0 && b.Touched(node) {
+	if n := &b.tree.Nodes[node]; b.tree.ShowsPorts && len(n.Ports) > 0 && b.Touched(node) {
 		parts = append(parts, Clip(n.Settings(), mostSettings))
 	}
 	if place := b.Halt(node); place > 0 {

@@ -120,7 +120,7 @@ func (b *Beat) parentEffect(node int, child shape.Status, subject string) string
 		return ", which brings " + subject + " to its threshold" + aside(n.Settings())
 	case n.Kind == shape.Loop && status == shape.Running:
 		return ", but " + subject + " goes round again" + aside(n.Settings())
-	case n.Type == "repeat" && status == shape.Success, n.Type == "retry" && status == shape.Failure:
+	case status.Finished() && status == n.AfterLastPass:
 		return ", and " + subject + " has no pass left" + aside(n.Settings())
 	case n.Decorates && status == child.Opposite():
 		return ", which " + subject + " turns into " + status.Word()
@@ -214,7 +214,7 @@ func (b *Beat) haltCause(node int) string {
 
 // madeWayFor is the action for whose sake a node with haltFirst halted another, or 0.
 func (b *Beat) madeWayFor(node, by int) int {
-	if !slices.ContainsFunc(b.tree.Nodes[by].Ports, func(port shape.Port) bool { return port.Name == "haltFirst" }) {
+	if !b.tree.Nodes[by].HaltFirst {
 		return 0
 	}
 	for _, e := range b.world.Log[b.haltedAt[node]:] {

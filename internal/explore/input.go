@@ -60,7 +60,7 @@ func viewsOf(v *expr.Var, exprs []*expr.Expr) (views []expr.View) {
 
 func distinguishable(file *scenario.File, vary scenario.Vary, views []expr.View) (choices []expr.Value) {
 	// Go code and ports see the value itself.
-	if file.Tree.Program.Opaque() || slices.Contains(file.Tree.PortVars, vary.Var.Name) {
+	if file.Tree.Program.Opaque() || slices.Contains(file.Tree.PortVars(), vary.Var.Name) {
 		return vary.Values
 	}
 	env := file.FirstValues()

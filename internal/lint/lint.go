@@ -25,11 +25,13 @@ type Finding struct {
 // Files lints loaded files. A tree that several use, or a subtree used twice, is reported once.
 func Files(files []*scenario.File) []Finding {
 	var all []Finding
+	linted := map[*shape.Tree]bool{}
 	for _, file := range files {
 		l := linter{tree: file.Tree, waits: map[int]time.Duration{}}
-		for node := range file.Tree.Nodes {
+		for node := 0; !linted[file.Tree] && node < len(file.Tree.Nodes); node++ {
 			l.node(node)
 		}
+		linted[file.Tree] = true
 		l.unused(file)
 		for _, warning := range file.Warnings {
 			l.add(assumption, warning.Pos, warning.Message)

@@ -18,16 +18,16 @@ type Loaded struct {
 // file for a tree only if it looks like one and no scenario file has read it.
 // It returns the files that loaded, whatever the error.
 func Load(disk source.Disk, paths []string) (Loaded, error) {
-	disk.Listings = new(source.Listings)
-	found := scenario.Find(disk, paths, mayHoldTree)
-	l := loader{disk: disk, read: map[string]bool{}, reported: map[string]bool{}, errs: found.Errors}
+	shared := scenario.Loader{Disk: disk}.Sharing()
+	found := scenario.Find(shared.Disk, paths, mayHoldTree)
+	l := loader{Loader: shared, read: map[string]bool{}, reported: map[string]bool{}, errs: found.Errors}
 	scenarioFiles, trees := l.classify(found.Files, paths)
 	for _, path := range scenarioFiles {
 		l.scenarioFile(path)
 	}
 	for _, path := range trees {
 		if !l.read[source.Absolute(path)] {
-			l.add(scenario.Loader{Disk: disk}.LoadTree(path))
+			l.add(l.LoadTree(path))
 		}
 	}
 	switch where := strings.Join(paths, ", "); {
@@ -42,7 +42,7 @@ func Load(disk source.Disk, paths []string) (Loaded, error) {
 
 type loader struct {
 	Loaded
-	disk     source.Disk
+	scenario.Loader
 	read     map[string]bool // by absolute path
 	errs     source.Errors
 	reported map[string]bool // the text of each of errs
@@ -52,23 +52,23 @@ type loader struct {
 func (l *loader) classify(found, given []string) (scenarioFiles, trees []string) {
 	named := map[string]bool{}
 	for _, path := range given {
-		named[l.disk.Join(path)] = true
+		named[l.Disk.Join(path)] = true
 	}
 	for _, path := range found {
-		switch kind, err := kindOfFile(l.disk, path); {
+		switch kind, err := kindOfFile(l.Disk, path); {
 		case kind == scenarioFile:
 			scenarioFiles = append(scenarioFiles, path)
 		case kind == treeFile || named[path]:
 			trees = append(trees, path)
 		case err != nil:
-			l.Unchecked = append(l.Unchecked, &source.Error{Message: l.disk.Explain(path, err).Error()})
+			l.Unchecked = append(l.Unchecked, &source.Error{Message: l.Disk.Explain(path, err).Error()})
 		}
 	}
 	return scenarioFiles, trees
 }
 
 func (l *loader) scenarioFile(path string) {
-	file, err := scenario.Loader{Disk: l.disk}.Load(path)
+	file, err := l.Load(path)
 	if !file.NeedsGo {
 		l.add(file, err)
 		return

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/rehearse/rehearse/engine"
-	"github.com/rehearse/rehearse/internal/native"
 	"github.com/rehearse/rehearse/internal/shape"
 )
 
@@ -59,14 +58,14 @@ var rules = map[string]rule{
 func (l *linter) parallel(i int) {
 	n := &l.tree.Nodes[i]
 	for nth, given := range []int{n.Succeed, n.Fail} {
-		if given == 0 || given > len(n.Children) && given != engine.All && !l.tree.XML {
+		if given == 0 || given > len(n.Children) && given != engine.All && l.tree.ParallelsCanHang {
 			l.report(parallelThreshold, i, "the parallel's threshold for %s is %d, and the number of its children is %d", [...]string{"success", "failure"}[nth], given, len(n.Children))
 		}
 	}
-	if l.tree.XML { // BehaviorTree.CPP's parallel fails once it cannot succeed
+	if !l.tree.ParallelsCanHang {
 		return
 	}
-	succeed, fail := native.Thresholds(n)
+	succeed, fail := n.Thresholds()
 	fewest, most := 0, 0 // successes, once every child has finished
 	for _, child := range n.Children {
 		can := l.tree.Nodes[child].Can

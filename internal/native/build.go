@@ -17,6 +17,8 @@ type Builder interface {
 	// Build returns nil, or only a sketch, after reporting errors. File is where a tree built in Go is said to be.
 	Build(specs *Specs, file source.Pos) *shape.Tree
 	HasTree() bool
+	// HasTypes reports whether building calls the user's code, which may then keep state for each tree.
+	HasTypes() bool
 	Vars() []Var
 }
 
@@ -48,6 +50,9 @@ func NoCode() Builder { return &Code[struct{}]{} }
 
 // HasTree reports whether there is a tree built in Go.
 func (c *Code[C]) HasTree() bool { return c.Tree != nil }
+
+// HasTypes reports whether the registry has custom types.
+func (c *Code[C]) HasTypes() bool { return len(c.Registry.Types) > 0 }
 
 // Vars lists the variables in field order.
 func (c *Code[C]) Vars() []Var {
@@ -164,6 +169,7 @@ func (c *Code[C]) describe(compiled *engine.Tree[C], specs *Specs, file source.P
 		n.HasCode = n.Scripted() && !stubs[leafOf(flat[i])]
 	}
 	tree := shape.NewTree(nodes)
+	tree.ParallelsCanHang = true
 	tree.SetProgram(&program[C]{code: c, tree: compiled, shape: tree})
 	c.place(tree, compiled, specs, file)
 	return tree

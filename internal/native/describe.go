@@ -20,17 +20,20 @@ var kinds = map[string]shape.Kind{
 	"cooldown": shape.Cooldown, "chance": shape.Chance, "finally": shape.Finally,
 }
 
+var afterLastPass = map[string]shape.Status{"repeat": shape.Success, "retry": shape.Failure}
+
 func describeNode(spec *engine.Spec) shape.Node {
 	kind, builtIn := kinds[spec.Type]
 	n := shape.Node{
 		Kind: kind, Type: spec.Type, Name: spec.Name, ID: leafOf(spec).name, NoLint: spec.NoLint,
 		Decorates: spec.Child != nil, Reactive: builtIn && strings.HasPrefix(spec.Type, "reactive"),
 		Duration: spec.Duration, P: spec.P, Succeed: shape.Unset, Fail: shape.Unset,
-		Never: neverAnswered(spec),
+		Never: neverAnswered(spec), HaltFirst: spec.HaltFirst, AfterLastPass: afterLastPass[spec.Type],
 	}
 	port := func(name, value string) { n.Ports = append(n.Ports, shape.Port{Name: name, Value: value}) }
 	switch kind {
 	case shape.Wait, shape.Timeout, shape.Cooldown:
+		n.HasDuration = true
 		port("ms", expr.OfNumber(expr.Milliseconds(spec.Duration)).String())
 	case shape.Loop:
 		port("times", count(spec.Times))
@@ -79,16 +82,4 @@ func count(n int) string {
 		return "Infinity"
 	}
 	return strconv.Itoa(n)
-}
-
-// Thresholds returns how many of a parallel's children must succeed, and how many must fail.
-func Thresholds(n *shape.Node) (succeed, fail int) {
-	succeed, fail = len(n.Children), 1
-	if n.Succeed != shape.Unset {
-		succeed = n.Succeed
-	}
-	if n.Fail != shape.Unset {
-		fail = n.Fail
-	}
-	return min(succeed, len(n.Children)), min(fail, len(n.Children))
 }

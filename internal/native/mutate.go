@@ -142,7 +142,7 @@ func (m *mutator[C]) nearby(from int, outcome shape.Outcomes) []int {
 }
 
 func (m *mutator[C]) thresholds() {
-	succeed, fail := Thresholds(m.node)
+	succeed, fail := m.node.Thresholds()
 	for _, to := range m.nearby(succeed, shape.CanSucceed) {
 		m.add(fmt.Sprintf("change succeed from %d to %d", succeed, to), func(s *engine.Spec) { s.Succeed = &to })
 	}

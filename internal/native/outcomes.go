@@ -175,7 +175,7 @@ func (a analysis) guarded(i int, within limits) prospect {
 
 func (a analysis) parallel(i int, within limits) prospect {
 	n := &a.tree.Nodes[i]
-	succeed, fail := Thresholds(n)
+	succeed, fail := n.Thresholds()
 	var successes, failures []moment
 	// Children that cannot run use up the room below the thresholds.
 	roomS, roomF, either := succeed-1, fail-1, 0

@@ -47,7 +47,7 @@ func (p *placer) written(node int, spec *engine.Spec, pos source.Pos) {
 	if from != nil {
 		pos = from.Pos
 	}
-	if subtree := p.subtrees[spec.Name]; subtree != nil && source.Fold(spec.Type) == "tree" {
+	if subtree := p.subtrees[spec.Name]; subtree != nil && isSubtree(spec) {
 		p.written(node, subtree, pos)
 		return
 	}

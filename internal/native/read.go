@@ -17,6 +17,8 @@ type Specs struct {
 	from     map[*engine.Spec]*doc.Value
 	invalid  map[*engine.Spec]bool // reported already
 	errs     *source.Errors
+	// needsCode, if set, gets the unknown types and subtrees in place of errs.
+	needsCode *source.Errors
 }
 
 type subtree struct {
@@ -88,12 +90,23 @@ func (s *Specs) report(err error, fallback source.Pos, withPath bool) {
 				pos = field.Value.Pos
 			}
 		}
+		if s.needsCode != nil && lacksCode(e) {
+			s.needsCode.Addf(pos, "%s", message)
+			continue
+		}
 		if withPath {
 			message = e.Path + ": " + message
 		}
 		s.errs.Unknownf(pos, e.Unknown, func() []string { return e.Known }, "%s", message)
 	}
 }
+
+// lacksCode reports whether an error is about a type or a subtree that a registry could supply.
+func lacksCode(e *engine.BuildError) bool {
+	return e.Unknown != "" && (e.Key == "type" || e.Key == "name" && isSubtree(e.Spec))
+}
+
+func isSubtree(spec *engine.Spec) bool { return source.Fold(spec.Type) == "tree" }
 
 // visit calls each once for every spec that root reaches, through subtrees too.
 func visit(root *engine.Spec, trees map[string]*engine.Spec, seen map[*engine.Spec]bool, each func(*engine.Spec)) {
@@ -102,7 +115,7 @@ func visit(root *engine.Spec, trees map[string]*engine.Spec, seen map[*engine.Sp
 	}
 	seen[root] = true
 	each(root)
-	if source.Fold(root.Type) == "tree" {
+	if isSubtree(root) {
 		visit(trees[root.Name], trees, seen, each)
 	}
 	for _, child := range childrenOf(root) {

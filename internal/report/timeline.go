@@ -174,7 +174,7 @@ func (p Printer) Timeline(t *Timeline, width int) {
 // Legend explains a timeline's cells, on as many lines as the width needs.
 func (p Printer) Legend(tree *shape.Tree, width int) {
 	keys := []string{"✗ failure", "▸ running", "H1 first halt", "· not ticked"}
-	if tree.XML {
+	if tree.Skips {
 		keys = append(keys, "- skipped")
 	}
 	line := "✓ success"

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -32,7 +33,7 @@ func (r *stepReader) expect(s *Step, v *doc.Value) {
 
 // checks reads one map of expectations.
 func (r *stepReader) checks(v *doc.Value) []Check {
-	keys := r.fields(v, "'expect'", append([]string{"agent"}, checkKeys...)...)
+	keys := r.KeysWithHints(v, "'expect'", r.expectHints(), append([]string{"agent"}, checkKeys...)...)
 	agent := r.agentOrEvery(keys["agent"])
 	var checks []Check
 	for kind, key := range checkKeys {
@@ -57,6 +58,25 @@ func (r *stepReader) checks(v *doc.Value) []Check {
 	return checks
 }
 
+func (r *stepReader) expectHints() doc.Hints {
+	return doc.Hints{
+		ForScalar: "; an expression goes under 'that', as in {that: hp == 2}",
+		ForKey: func(field doc.Field) string {
+			if r.vars[field.Key.Text] == nil {
+				return ""
+			}
+			return fmt.Sprintf("; check a variable under 'that', as in {that: %s == %s}", field.Key.Text, field.Value.Flow())
+		},
+	}
+}
+
+var stepHints = doc.Hints{ForKey: func(field doc.Field) string {
+	if slices.Contains(checkKeys, field.Key.Text) {
+		return "; it goes inside 'expect'"
+	}
+	return ""
+}}
+
 func (r *stepReader) fill(check *Check, v *doc.Value) {
 	switch check.Kind {
 	case CheckStatus:
@@ -72,7 +92,7 @@ func (r *stepReader) fill(check *Check, v *doc.Value) {
 			what = "an event such as 'hurt success', with no colon"
 		}
 		for _, item := range v.Each() {
-			word := r.name(item, what)
+			word := r.Name(item, what)
 			switch {
 			case word == "" || r.errs.Full():
 			case check.Kind == CheckHaltOrder:
@@ -93,7 +113,7 @@ func (r *stepReader) status(word string, in *doc.Value, others ...string) shape.
 	status := shape.ParseStatus(word)
 	if in.Kind != doc.Scalar {
 		r.errs.Addf(in.Pos, "want one status, got %s", in.Describe())
-	} else if status == 0 || status == shape.Skipped && r.file.Tree != nil && !r.file.Tree.XML {
+	} else if status == 0 || status == shape.Skipped && r.file.Tree != nil && !r.file.Tree.Skips {
 		r.errs.Addf(in.Pos, "want a status, got %s%s", doc.Word(word).Describe(), source.Suggest(word, slices.Concat(answerWords, others)))
 	}
 	return status

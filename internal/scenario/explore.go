@@ -12,9 +12,9 @@ import (
 
 func (l *loader) invariants(v *doc.Value) {
 	names := map[string]bool{}
-	for _, item := range list(v) {
+	for _, item := range v.List() {
 		before := len(l.errs)
-		keys := l.fields(item, "an invariant", "name", "always", "never", "while", "eventually", "within")
+		keys := l.Keys(item, "an invariant", "name", "always", "never", "while", "eventually", "within")
 		inv := &Invariant{Pos: item.Pos, Doc: item}
 		forms, timed := given(keys, "always", "never", "while"), given(keys, "while", "eventually", "within")
 		switch {
@@ -27,7 +27,7 @@ func (l *loader) invariants(v *doc.Value) {
 			l.errs.Addf(item.Pos, "'while', 'eventually' and 'within' go together")
 		}
 		if name := keys["name"]; name != nil {
-			if inv.Name = l.name(name, "a name"); names[inv.Name] {
+			if inv.Name = l.Name(name, "a name"); names[inv.Name] {
 				l.errs.Addf(name.Pos, "there are two invariants named %s", name.Describe())
 			}
 			names[inv.Name] = true
@@ -36,7 +36,7 @@ func (l *loader) invariants(v *doc.Value) {
 		inv.Always, inv.Never = l.condition(keys["always"], scope), l.condition(keys["never"], scope)
 		inv.While, inv.Eventually = l.condition(keys["while"], scope), l.condition(keys["eventually"], scope)
 		if within := keys["within"]; within != nil {
-			inv.Within = l.duration(within)
+			inv.Within = l.Duration(within)
 		}
 		l.file.Invariants = append(l.file.Invariants, inv)
 	}
@@ -44,7 +44,7 @@ func (l *loader) invariants(v *doc.Value) {
 
 // invariantNames lists the invariants of a file whose expressions only the Go code can give a meaning.
 func (l *loader) invariantNames(v *doc.Value) {
-	for _, item := range list(v) {
+	for _, item := range v.List() {
 		inv := &Invariant{Pos: item.Pos, Doc: item}
 		if name := item.Lookup("name").Value; name != nil {
 			inv.Name = name.Text
@@ -59,9 +59,9 @@ func (l *loader) explore(v *doc.Value) {
 	if v == nil || v.Kind == doc.Null {
 		return
 	}
-	keys := l.fields(v, "'explore'", "vary", "free", "dt", "reset")
-	f.Explore.Reset = l.flag(keys["reset"])
-	for _, entry := range l.entries(keys["vary"], "'vary'") {
+	keys := l.Keys(v, "'explore'", "vary", "free", "dt", "reset")
+	f.Explore.Reset = l.Flag(keys["reset"])
+	for _, entry := range l.Entries(keys["vary"], "'vary'") {
 		if target, agent := l.target(entry.Key); target != nil {
 			vary := Vary{Var: target, Agent: agent}
 			vary.Values, vary.Text = l.domain(target, entry.Value)
@@ -82,7 +82,7 @@ func (l *loader) explore(v *doc.Value) {
 
 func (l *loader) free(v *doc.Value) {
 	f := l.file
-	for _, item := range list(v) {
+	for _, item := range v.List() {
 		nodes, isLeaf := l.scriptable[item.Text]
 		if !isLeaf && v.Kind == doc.Scalar && source.Fold(item.Text) == "all" {
 			f.Explore.Free = slices.Repeat([]bool{true}, len(f.Setup.ScriptNames))
@@ -106,7 +106,7 @@ func (l *loader) domain(target *expr.Var, v *doc.Value) (values []expr.Value, te
 		}
 		return values, doc.NewList(v.Each()...).Flow()
 	}
-	keys := l.fields(v, "a range", "min", "max")
+	keys := l.Keys(v, "a range", "min", "max")
 	switch {
 	case keys["min"] == nil || keys["max"] == nil:
 		l.errs.Addf(v.Pos, "a range needs 'min' and 'max'")
@@ -116,7 +116,7 @@ func (l *loader) domain(target *expr.Var, v *doc.Value) (values []expr.Value, te
 		return nil, ""
 	}
 	const bound = 1<<31 - 1
-	least, most := l.whole(keys["min"], -bound, bound), l.whole(keys["max"], -bound, bound)
+	least, most := l.Whole(keys["min"], -bound, bound), l.Whole(keys["max"], -bound, bound)
 	switch {
 	case least > most:
 		l.errs.Addf(v.Pos, "the range is empty: min is above max")

@@ -1,11 +1,14 @@
 package scenario
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/rehearse/rehearse/internal/doc"
 	"github.com/rehearse/rehearse/internal/expr"
+	"github.com/rehearse/rehearse/internal/format"
 	"github.com/rehearse/rehearse/internal/native"
+	"github.com/rehearse/rehearse/internal/parallel"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
@@ -15,15 +18,22 @@ type Loader struct {
 	Code native.Builder // nil for none
 	// StandIns has an action stand in for each subtree of a bare tree that cannot be found.
 	StandIns bool
+
+	// These are nil unless the loader is [Loader.Sharing].
+	parsed *format.Parsed
+	trees  *parallel.Memo[treeIdentity, *builtTree]
 }
 
 // loader is the state of one load. It goes on after an error, to report them all.
 type loader struct {
 	Loader
-	file   *File
-	errs   source.Errors
-	vars   map[string]*expr.Var
-	agents map[string]int // those that are listed by name
+	doc.Reader
+	files     format.Files
+	needsCode *source.Errors // see format.Request
+	file      *File
+	errs      source.Errors
+	vars      map[string]*expr.Var
+	agents    map[string]int // those that are listed by name
 
 	leaves       map[string]*Script // the file's
 	defaultLeaf  *Script
@@ -33,19 +43,21 @@ type loader struct {
 	ranged, rescripted int // so far: values in ranges, and leaves in scenarios' own setups
 }
 
-var fileKeys = []string{
-	"tree", "trees", "vars", "shared", "agents", "leaves", "default_leaf", "dt", "seed",
-	"invariants", "explore", "btcpp", "scenarios", "go", "$schema",
-}
+var fileKeys = slices.Concat(
+	[]string{"tree"},
+	optionsKeys(),
+	[]string{"vars", "shared", "agents", "leaves", "default_leaf", "dt", "seed"},
+	[]string{"invariants", "explore", "scenarios", "go", "$schema"},
+)
 
 // Load reads a scenario file. With an error, which is a source.Errors, only the
 // File's Path and Sources are of use.
 func (ld Loader) Load(path string) (*File, error) {
 	l := ld.begin(path)
-	if root := l.parse(path, source.Pos{}); root != nil {
+	if root := l.files.Parse(path, source.Pos{}); root != nil {
 		l.read(root)
 	}
-	return l.file, l.errs.Err()
+	return l.end()
 }
 
 // LoadText is Load for a file that is not on the disk.
@@ -54,11 +66,25 @@ func (ld Loader) LoadText(path, text string) (*File, error) {
 	if root := doc.Parse(source.NewFile(path, text), &l.errs); root != nil {
 		l.read(root)
 	}
-	return l.file, l.errs.Err()
+	return l.end()
+}
+
+// LoadTreeOf reads only the tree of a file that needs Go code, as if that code were empty.
+// It returns apart the errors that the code could mend. The tree is nil if the file gives none.
+func (ld Loader) LoadTreeOf(path string) (file *File, needsCode source.Errors, err error) {
+	l := ld.begin(path)
+	l.needsCode = &needsCode
+	l.file.Doc = l.files.Parse(path, source.Pos{})
+	if l.file.Has("tree") {
+		unreported := doc.Reader{Errs: new(source.Errors)} // Load reports the mistakes in these keys
+		l.readTree(unreported.Keys(l.file.Doc, "a scenario file", fileKeys...), l.file.Doc.Pos)
+	}
+	file, err = l.end()
+	return file, needsCode, err
 }
 
 func (ld Loader) begin(path string) *loader {
-	return &loader{
+	l := &loader{
 		Loader: ld,
 		file:   &File{Path: path, Disk: ld.Disk, Dt: DefaultDt, Used: map[*expr.Var]bool{}},
 		vars:   map[string]*expr.Var{},
@@ -66,21 +92,14 @@ func (ld Loader) begin(path string) *loader {
 
 		forceTargets: map[string][]int{},
 	}
+	l.Reader = doc.Reader{Errs: &l.errs}
+	l.files = format.Files{Disk: ld.Disk, Errs: &l.errs, Parsed: ld.parsed}
+	return l
 }
 
-// open reads a file. From is where another file names it.
-func (l *loader) open(path string, from source.Pos) *source.File {
-	l.file.Sources = append(l.file.Sources, path)
-	text, err := l.Disk.Read(path)
-	l.errs.Add(from, err)
-	return text
-}
-
-func (l *loader) parse(path string, from source.Pos) *doc.Value {
-	if text := l.open(path, from); text != nil {
-		return doc.Parse(text, &l.errs)
-	}
-	return nil
+func (l *loader) end() (*File, error) {
+	l.file.Sources = l.files.Sources
+	return l.file, l.errs.Err()
 }
 
 func (l *loader) read(root *doc.Value) {
@@ -90,11 +109,11 @@ func (l *loader) read(root *doc.Value) {
 		l.errs.Addf(root.Pos, "this is a tree, not a scenario file; 'rehearse init' writes a scenario file for a tree")
 		return
 	}
-	top := l.fields(root, "a scenario file", fileKeys...)
+	top := l.Keys(root, "a scenario file", fileKeys...)
 	if root.Kind != doc.Map {
 		return
 	}
-	if f.NeedsGo = l.flag(top["go"]) && l.Code == nil; f.NeedsGo {
+	if f.NeedsGo = l.Flag(top["go"]) && l.Code == nil; f.NeedsGo {
 		l.invariantNames(top["invariants"])
 		l.scenarios(top["scenarios"])
 		return
@@ -127,7 +146,7 @@ func (l *loader) readAgents(v *doc.Value) {
 	if v == nil || v.LooksNumeric() {
 		count := 1
 		if v != nil {
-			count = l.whole(v, 1, MaxAgents)
+			count = l.Whole(v, 1, MaxAgents)
 		}
 		l.file.Agents = make([]string, count)
 		for i := range count {
@@ -141,7 +160,7 @@ func (l *loader) readAgents(v *doc.Value) {
 		l.file.Agents = append(l.file.Agents, name)
 	}
 	for _, item := range v.Each() {
-		name := l.name(item, "an agent's name")
+		name := l.Name(item, "an agent's name")
 		if _, taken := l.agents[name]; taken {
 			l.errs.Addf(item.Pos, "there are two agents named %s", item.Describe())
 		}
@@ -167,7 +186,7 @@ func (l *loader) checkSize(top map[string]*doc.Value, pos source.Pos) {
 		check(len(f.Tree.Nodes), "nodes")
 	}
 	check(f.Own, "variables")
-	check(len(list(top["invariants"])), "invariants")
+	check(len(top["invariants"].List()), "invariants")
 }
 
 // agent returns the index of the agent that a value names.
@@ -186,5 +205,5 @@ func (l *loader) agentOrEvery(v *doc.Value) int {
 	if v == nil {
 		return Every
 	}
-	return l.agent(l.name(v, "an agent's name"), v.Pos)
+	return l.agent(l.Name(v, "an agent's name"), v.Pos)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rehearse/rehearse/internal/doc"
 	"github.com/rehearse/rehearse/internal/expr"
+	"github.com/rehearse/rehearse/internal/format"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/source"
 )
@@ -31,7 +32,6 @@ type File struct {
 	Path     string
 	Disk     source.Disk
 	Doc      *doc.Value // nil for a bare tree
-	Subtrees *doc.Value // for a bare JSON or YAML tree: what was found for 'trees'
 	Sources  []string   // every file that was read, or looked for
 	Warnings source.Errors
 
@@ -39,7 +39,9 @@ type File struct {
 	// Only its invariants' names, and its scenarios' names, tags and goldens, are then loaded.
 	NeedsGo bool
 
-	Tree        *shape.Tree
+	Format *format.Format
+	format.Loaded
+
 	Vars        []*expr.Var
 	Own, Shared int // how many variables of each kind
 	Fields      []Field

@@ -11,7 +11,7 @@ import (
 func (l *loader) scenarios(v *doc.Value) {
 	names := map[string]*Scenario{}
 	goldens := map[[2]string]*Scenario{}
-	for _, item := range list(v) {
+	for _, item := range v.List() {
 		if l.errs.Full() || l.rescripted > MaxAgentNodes {
 			return
 		}
@@ -40,30 +40,30 @@ func (l *loader) scenario(v *doc.Value) *Scenario {
 	f := l.file
 	sc := &Scenario{File: f, Pos: v.Pos}
 	before := len(l.errs)
-	keys := l.fields(v, "a scenario", "name", "steps", "tags", "golden", "vars", "leaves")
+	keys := l.Keys(v, "a scenario", "name", "steps", "tags", "golden", "vars", "leaves")
 	sound := len(l.errs) == before
 	if name := keys["name"]; name != nil {
-		sc.Name = l.name(name, "a name")
+		sc.Name = l.Name(name, "a name")
 	} else if sound {
 		l.errs.Addf(v.Pos, "a scenario needs a 'name'")
 	}
-	for _, tag := range list(keys["tags"]) {
-		sc.Tags = append(sc.Tags, l.name(tag, "a tag"))
+	for _, tag := range keys["tags"].List() {
+		sc.Tags = append(sc.Tags, l.Name(tag, "a tag"))
 	}
-	if l.flag(keys["golden"]) {
+	if l.Flag(keys["golden"]) {
 		sc.Golden = GoldenPath(l.Disk, f.Path, sc.Name)
 	}
 	if f.NeedsGo {
 		return sc
 	}
-	steps := list(keys["steps"])
+	steps := keys["steps"].List()
 	if len(steps) == 0 && sound {
 		l.errs.Addf(v.Pos, "a scenario needs at least one step under 'steps'")
 	}
 	layers, stepKeys := []map[string]*Script{l.scripts(keys["leaves"])}, make([]map[string]*doc.Value, len(steps))
 	for i, step := range steps {
 		if step.Kind != doc.Null { // a bare "-" is one tick
-			stepKeys[i] = l.fields(step, "a step", stepKeyNames...)
+			stepKeys[i] = l.KeysWithHints(step, "a step", stepHints, stepKeyNames...)
 		}
 		layers = append(layers, l.scripts(stepKeys[i]["leaves"]))
 	}
@@ -81,7 +81,7 @@ func (l *loader) scenario(v *doc.Value) *Scenario {
 
 // checkShadowed refuses a step's script under an ID whose leaves all go by their names.
 func (l *loader) checkShadowed(s *Setup, leaves *doc.Value) {
-	if leaves == nil || l.file.Tree == nil || !l.file.Tree.XML {
+	if leaves == nil || l.file.Tree == nil {
 		return
 	}
 	for _, entry := range leaves.Fields {

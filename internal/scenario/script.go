@@ -45,7 +45,7 @@ func (s *Script) Can() shape.Outcomes {
 // scripts reads a 'leaves' map.
 func (l *loader) scripts(v *doc.Value) map[string]*Script {
 	scripts := map[string]*Script{}
-	for _, entry := range l.entries(v, "'leaves'") {
+	for _, entry := range l.Entries(v, "'leaves'") {
 		l.checkLeafName(entry.Key, "a script for ")
 		scripts[entry.Key.Text] = l.script(entry.Value)
 	}
@@ -55,7 +55,7 @@ func (l *loader) scripts(v *doc.Value) map[string]*Script {
 func (l *loader) checkLeafName(name *doc.Value, role string) {
 	if _, known := l.scriptable[name.Text]; !known && l.file.Tree != nil {
 		l.errs.Unknownf(name.Pos, name.Text, func() []string { return slices.Sorted(maps.Keys(l.scriptable)) },
-			"there is %s%s, but the tree has no such leaf%s", role, name.Describe(), spaceHint(name))
+			"there is %s%s, but the tree has no such leaf%s", role, name.Describe(), name.SpaceHint())
 	}
 }
 
@@ -67,7 +67,7 @@ func (l *loader) script(v *doc.Value) *Script {
 		return s
 	}
 	before := len(l.errs)
-	keys := l.fields(v, "a script", scriptKeys...)
+	keys := l.Keys(v, "a script", scriptKeys...)
 	switch forms := given(keys, "answers", "takes", "succeed_when", "fail_when"); {
 	case len(forms) == 0 && len(l.errs) == before && keys["then"] == nil:
 		l.errs.Addf(v.Pos, "a script needs one of 'answers', 'takes', 'succeed_when' and 'fail_when'")
@@ -78,7 +78,7 @@ func (l *loader) script(v *doc.Value) *Script {
 		l.answers(s, answers)
 	}
 	if takes := keys["takes"]; takes != nil {
-		s.Timed, s.Takes, s.Answers = true, l.duration(takes), []shape.Status{shape.Success}
+		s.Timed, s.Takes, s.Answers = true, l.Duration(takes), []shape.Status{shape.Success}
 	}
 	if then := keys["then"]; then != nil {
 		if s.Answers = l.statuses(then); !s.Timed {
@@ -87,7 +87,7 @@ func (l *loader) script(v *doc.Value) *Script {
 			l.errs.Addf(then.Pos, "'then' is how an attempt ends: success or failure")
 		}
 	}
-	s.Cycle = l.flag(keys["cycle"])
+	s.Cycle = l.Flag(keys["cycle"])
 	s.SucceedWhen, s.FailWhen = l.condition(keys["succeed_when"], l.leafScope()), l.condition(keys["fail_when"], l.leafScope())
 	for hook, key := range hookKeys {
 		for _, item := range keys[key].Each() {
@@ -127,8 +127,10 @@ func (l *loader) statuses(v *doc.Value) []shape.Status {
 	var all []shape.Status
 	for _, item := range v.Each() {
 		status := shape.ParseStatus(item.Text)
-		if holds, err := item.Bool(); err == nil {
-			status = shape.StatusOf(holds)
+		if status == 0 {
+			if holds, err := item.Bool(); err == nil {
+				status = shape.StatusOf(holds)
+			}
 		}
 		if status == 0 || status == shape.Skipped {
 			l.errs.Addf(item.Pos, "%s is not an answer%s", item.Describe(), source.Suggest(item.Text, answerWords))

@@ -24,7 +24,7 @@ func (l *loader) setup(values []Assignment, layers []map[string]*Script) *Setup 
 			continue
 		}
 		name := n.ID
-		if own := alias(tree, n); own != "" && slices.ContainsFunc(layers, func(m map[string]*Script) bool { return m[own] != nil }) {
+		if own := n.Alias; own != "" && slices.ContainsFunc(layers, func(m map[string]*Script) bool { return m[own] != nil }) {
 			name = own
 		}
 		key, known := keys[name]

@@ -23,7 +23,7 @@ type stepReader struct {
 
 func (r *stepReader) step(pos source.Pos, keys map[string]*doc.Value, scripts map[string]*Script) *Step {
 	s := &Step{Pos: pos, Set: r.assignments(keys["set"], "'set'"), Leaves: r.rescripts(r.scenario.Setup, scripts)}
-	for _, item := range list(keys["force"]) {
+	for _, item := range keys["force"].List() {
 		s.Force = append(s.Force, r.force(item))
 	}
 	if s.Reset = r.resets(keys["reset"]); s.Reset == nil {
@@ -50,11 +50,11 @@ func (r *stepReader) timing(s *Step, keys map[string]*doc.Value) {
 	s.Ticks = 1
 	switch {
 	case keys["ticks"] != nil:
-		s.Ticks, pos = int64(r.whole(keys["ticks"], 1, MaxAgentTicks)), keys["ticks"].Pos
+		s.Ticks, pos = int64(r.Whole(keys["ticks"], 1, MaxAgentTicks)), keys["ticks"].Pos
 	case keys["for"] != nil:
 		s.Ticks, pos = cover(r.loader.step(keys["for"])), keys["for"].Pos
 	case keys["until"] != nil && keys["within"] != nil:
-		s.Until, s.Within = r.condition(keys["until"], r.checkScope()), r.duration(keys["within"])
+		s.Until, s.Within = r.condition(keys["until"], r.checkScope()), r.Duration(keys["within"])
 		s.Ticks, pos = cover(s.Within), keys["within"].Pos
 	case keys["at"] != nil:
 		at, err := keys["at"].Duration()
@@ -110,7 +110,7 @@ func (r *stepReader) resets(v *doc.Value) []int {
 }
 
 func (r *stepReader) force(v *doc.Value) Force {
-	keys := r.fields(v, "a force", "node", "answers", "agent")
+	keys := r.Keys(v, "a force", "node", "answers", "agent")
 	force := Force{Agent: r.agentOrEvery(keys["agent"])}
 	node, answers, tree := keys["node"], keys["answers"], r.file.Tree
 	if node == nil || answers == nil {
@@ -119,7 +119,7 @@ func (r *stepReader) force(v *doc.Value) Force {
 	if node == nil || answers == nil || tree == nil || tree.NamesOnly || r.errs.Full() {
 		return force
 	}
-	if r.name(node, "a node's name or path") == "" {
+	if r.Name(node, "a node's name or path") == "" {
 		return force
 	}
 	if r.forceTargets[node.Text] == nil {

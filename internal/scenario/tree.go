@@ -1,73 +1,85 @@
 package scenario
 
 import (
+	"cmp"
+
 	"github.com/rehearse/rehearse/internal/doc"
+	"github.com/rehearse/rehearse/internal/format"
 	"github.com/rehearse/rehearse/internal/native"
-	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
+// readTree reads the tree of a scenario file, which may borrow another's.
 func (l *loader) readTree(top map[string]*doc.Value, pos source.Pos) {
-	l.treeOf(top, pos, false)
-	l.index()
-}
-
-// treeOf reads the tree of a scenario file, which may be borrowing another's.
-func (l *loader) treeOf(top map[string]*doc.Value, pos source.Pos, borrowed bool) {
+	if isBorrowed(top) {
+		top, pos = l.lender(top)
+	}
 	tree := top["tree"]
 	switch {
+	case top == nil:
 	case tree == nil && l.code().HasTree():
-		l.file.Tree = l.code().Build(native.NewSpecs(&l.errs), source.Pos{File: pos.File})
+		l.loadTree(format.Request{From: pos}, nil)
 	case tree == nil:
 		l.errs.Addf(pos, "the file needs a 'tree': a path, or the root node")
 	case tree.Kind != doc.Scalar:
-		l.buildSpecs(tree, top)
-	case !IsScenarioFile(tree.Text):
-		l.buildTree(l.beside(tree), tree.Pos, top)
-	case borrowed || top["trees"] != nil || top["btcpp"] != nil:
-		l.errs.Addf(tree.Pos, "a tree can be borrowed only whole, and only from a scenario file that does not borrow its own")
+		l.loadTree(format.Request{Inline: tree, From: tree.Pos}, top)
 	default:
-		if other := l.parse(l.beside(tree), tree.Pos); other != nil {
-			l.treeOf(l.fields(other, "a scenario file", fileKeys...), other.Pos, true)
-		}
+		l.loadTree(format.Request{Path: l.files.Beside(tree), From: tree.Pos}, top)
 	}
+	l.index()
 }
 
-func (l *loader) beside(path *doc.Value) string { return l.Disk.Beside(path.Pos.Name(), path.Text) }
+func isBorrowed(top map[string]*doc.Value) bool {
+	tree := top["tree"]
+	return tree != nil && tree.Kind == doc.Scalar && IsScenarioFile(tree.Text)
+}
 
-func (l *loader) code() native.Builder {
-	if l.Code == nil {
+// lender returns the keys of the scenario file whose tree is borrowed, or nil after an error.
+func (l *loader) lender(borrower map[string]*doc.Value) (top map[string]*doc.Value, pos source.Pos) {
+	const rule = "a tree can be borrowed only whole, and only from a scenario file that does not borrow its own"
+	path := borrower["tree"]
+	if len(given(borrower, optionsKeys()...)) > 0 {
+		l.errs.Addf(path.Pos, rule)
+		return nil, pos
+	}
+	root := l.files.Parse(l.files.Beside(path), path.Pos)
+	if root == nil {
+		return nil, pos
+	}
+	top = l.Keys(root, "a scenario file", fileKeys...)
+	if isBorrowed(top) {
+		l.errs.Addf(top["tree"].Pos, rule)
+		return nil, pos
+	}
+	return top, root.Pos
+}
+
+func (ld Loader) code() native.Builder {
+	if ld.Code == nil {
 		return native.NoCode()
 	}
-	return l.Code
+	return ld.Code
 }
 
-func (l *loader) buildTree(path string, from source.Pos, top map[string]*doc.Value) {
-	if isXML(path) {
-		l.buildXML(path, from, top)
-	} else if root := l.parse(path, from); root != nil {
-		l.buildSpecs(root, top)
+// loadTree has the tree's format load it. Top is the keys of the scenario file that names it, if one does.
+func (l *loader) loadTree(request format.Request, top map[string]*doc.Value) {
+	f := l.formatOf(request.Path)
+	for _, key := range given(top, optionsKeys()...) {
+		if key != f.OptionsKey {
+			l.errs.Addf(top[key].Pos, "%s", cmp.Or(f.Refusals[key], "'"+key+"' is not for this kind of tree"))
+		}
 	}
-}
+	request.Options = top[f.OptionsKey]
+	request.StandIns = l.StandIns
+	request.HasGoVars = len(l.code().Vars()) > 0
+	request.NeedsCode = l.needsCode
 
-func (l *loader) buildSpecs(root *doc.Value, top map[string]*doc.Value) {
-	if v := top["btcpp"]; v != nil {
-		l.errs.Addf(v.Pos, "'btcpp' is for XML trees, and this tree is not one")
-	}
-	specs, whole := native.NewSpecs(&l.errs), true
-	specs.Root = specs.Read(root)
-	for _, entry := range l.entries(top["trees"], "'trees'") {
-		subtree := entry.Value
-		if subtree.Kind == doc.Scalar {
-			subtree = l.parse(l.beside(subtree), subtree.Pos)
-		}
-		if whole = whole && subtree != nil; subtree != nil {
-			specs.AddSubtree(entry.Key, subtree)
-		}
-	}
-	if whole {
-		l.file.Tree = l.code().Build(specs, root.Pos)
-	}
+	built := l.buildOnce(f, request)
+	l.file.Format = f
+	l.file.Loaded = built.Loaded
+	l.files.Sources = append(l.files.Sources, built.sources...)
+	l.errs.Add(source.Pos{}, built.errs)
+	l.file.Warnings.Add(source.Pos{}, built.warnings)
 }
 
 // index notes the names that scripts may have.
@@ -83,17 +95,9 @@ func (l *loader) index() {
 	for i := range tree.Nodes {
 		if n := &tree.Nodes[i]; n.Scripted() {
 			l.scriptable[n.ID] = append(l.scriptable[n.ID], i)
-			if alias(tree, n) != "" {
-				l.scriptable[n.Name] = append(l.scriptable[n.Name], i)
+			if n.Alias != "" {
+				l.scriptable[n.Alias] = append(l.scriptable[n.Alias], i)
 			}
 		}
 	}
-}
-
-// alias is the name attribute of an XML leaf, which a script may use in place of its ID.
-func alias(tree *shape.Tree, n *shape.Node) string {
-	if tree.XML && n.Name != n.ID {
-		return n.Name
-	}
-	return ""
 }

@@ -18,7 +18,7 @@ func (l *loader) readVars(own, shared *doc.Value) {
 	for _, group := range []struct {
 		entries []doc.Field
 		shared  bool
-	}{{l.entries(own, "'vars'"), false}, {l.entries(shared, "'shared'"), true}} {
+	}{{l.Entries(own, "'vars'"), false}, {l.Entries(shared, "'shared'"), true}} {
 		for _, entry := range group.entries {
 			v := &expr.Var{Name: entry.Key.Text, Shared: group.shared, Pos: entry.Key.Pos}
 			v.First.Type = typeOf(entry.Value)
@@ -42,8 +42,8 @@ func (l *loader) readVars(own, shared *doc.Value) {
 		f.Fields = append(f.Fields, Field{l.vars[b.Name], i})
 		f.Used[l.vars[b.Name]] = true
 	}
-	for i := 0; f.Tree != nil && i < len(f.Tree.PortVars); i++ {
-		f.Used[l.vars[f.Tree.PortVars[i]]] = true
+	for i := 0; f.Tree != nil && i < len(f.Tree.Reads); i++ {
+		f.Used[l.vars[f.Tree.Reads[i].Variable]] = true
 	}
 }
 
@@ -125,7 +125,7 @@ func (l *loader) target(key *doc.Value) (v *expr.Var, agent int) {
 	}
 	switch v = l.vars[name]; {
 	case v == nil && !l.errs.Full():
-		l.errs.Addf(key.Pos, "%s%s", l.leafScope().Unknown(name), spaceHint(key))
+		l.errs.Addf(key.Pos, "%s%s", l.leafScope().Unknown(name), key.SpaceHint())
 	case v != nil && v.Shared && agent != Every:
 		l.errs.Addf(key.Pos, "'%s' is shared, so it has no copy for one agent", name)
 	}
@@ -135,7 +135,7 @@ func (l *loader) target(key *doc.Value) (v *expr.Var, agent int) {
 // assignments puts one agent's values last, so that they win in whichever order they are written.
 func (l *loader) assignments(v *doc.Value, what string) []Assignment {
 	var forAll, forOne []Assignment
-	for _, entry := range l.entries(v, what) {
+	for _, entry := range l.Entries(v, what) {
 		target, agent := l.target(entry.Key)
 		if target == nil {
 			continue

@@ -45,6 +45,7 @@ type Node struct {
 	Type      string // as its file writes it
 	Name      string
 	ID        string // what its script goes by: a leaf's name or XML ID, or a finally's cleanup
+	Alias     string // another name that its script may go by, or ""
 	Label     string // what a trace shows
 	Decorates bool   // paths reach its child by ".child"
 	Pos       source.Pos
@@ -52,7 +53,10 @@ type Node struct {
 	Ports     []Port
 
 	Reactive      bool
+	HaltFirst     bool
 	Duration      time.Duration
+	HasDuration   bool    // Duration is known before any tick, and applies
+	AfterLastPass Status  // what a loop answers when it has no pass left, if that answer can mean nothing else; or 0
 	Succeed, Fail int     // a parallel's thresholds as written, or Unset
 	P             float64 // of a chance
 	HasCode       bool    // Go code stands behind its calls
@@ -92,6 +96,19 @@ func (n *Node) GoesOn() Status {
 	}
 }
 
+// Thresholds returns how many of a parallel's children must succeed, and how many must fail.
+func (n *Node) Thresholds() (succeed, fail int) {
+	succeed = len(n.Children)
+	if n.Succeed != Unset {
+		succeed = min(n.Succeed, len(n.Children))
+	}
+	fail = 1
+	if n.Fail != Unset {
+		fail = n.Fail
+	}
+	return succeed, min(fail, len(n.Children))
+}
+
 // Settings shows the node's ports, as in "ms=2000".
 func (n *Node) Settings() string {
 	parts := make([]string, len(n.Ports))
@@ -103,28 +120,43 @@ func (n *Node) Settings() string {
 
 // Tree is a tree's nodes, depth first, and the program that runs it.
 type Tree struct {
-	Nodes     []Node
-	Program   Program
-	NamesOnly bool     // it has errors: its nodes are only listed, so it has no paths and no program
-	XML       bool     // it follows BehaviorTree.CPP's rules
-	PortVars  []string // the variables that its ports read
-
-	// TicksInReset says that a reset can tick nodes, as it does the handler of a TryCatch.
-	TicksInReset bool
-	// ResetKeepsMemory says that an agent which has been reset may differ from a new one.
-	ResetKeepsMemory bool
+	Nodes   []Node
+	Program Program
+	Traits
+	// NamesOnly says that it has errors: its nodes are only listed, so it has no paths and no program.
+	NamesOnly bool
 
 	Reads []Read
-	// What was guessed in loading a bare XML tree: by ID, what its own nodes act as; and its main tree.
-	Guesses     map[string]string
-	GuessedMain string
-
 	// UnusedLeaves is the names of leaves that only unused subtrees have.
 	UnusedLeaves []string
 	Unused       []Subtree
 
 	byName map[string][]int
 	byType map[string][]int // the engine's nodes that have no name
+}
+
+// Traits is how one format's rules differ from another's, as far as other packages need to know.
+type Traits struct {
+	// Skips says that a node can answer skipped.
+	Skips bool
+	// ShowsPorts says that ports tell nodes apart, so a failure shows them.
+	ShowsPorts bool
+	// ParallelsCanHang says that a parallel finishes only by meeting a threshold,
+	// and that one above the number of its children means all.
+	ParallelsCanHang bool
+	// TicksInReset says that a reset can tick nodes, as it does the handler of a TryCatch.
+	TicksInReset bool
+	// ResetKeepsMemory says that an agent which has been reset may differ from a new one.
+	ResetKeepsMemory bool
+}
+
+// PortVars lists the variables that the tree's ports read.
+func (t *Tree) PortVars() []string {
+	names := make([]string, len(t.Reads))
+	for i, read := range t.Reads {
+		names[i] = read.Variable
+	}
+	return names
 }
 
 // Read is a port that takes its value from a variable.
@@ -175,6 +207,13 @@ func (t *Tree) SetProgram(program Program) {
 	for i, can := range program.Outcomes(func(int) bool { return false }) {
 		t.Nodes[i].Can = can
 	}
+}
+
+// PointsInto reports whether any of the tree's positions is in a file.
+func (t *Tree) PointsInto(file *source.File) bool {
+	return slices.ContainsFunc(t.Nodes, func(n Node) bool { return n.Pos.File == file }) ||
+		slices.ContainsFunc(t.Reads, func(r Read) bool { return r.Pos.File == file }) ||
+		slices.ContainsFunc(t.Unused, func(s Subtree) bool { return s.Pos.File == file })
 }
 
 // Path returns a node's path, such as "$.children[1].child".

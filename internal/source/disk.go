@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding"
@@ -111,11 +112,11 @@ func (d Disk) Explain(name string, err error) error {
 		return fmt.Errorf("cannot read %s: %w", name, err)
 	}
 	base := filepath.Base(name)
-	hint := Suggest(base, d.neighbours(d.Join(name, ".."), base))
-	if !strings.Contains(hint, "did you mean") {
-		hint = ""
+	near := nearest(base, d.neighbours(d.Join(name, ".."), base))
+	if !near.found || near.looksTheSame {
+		return fmt.Errorf("there is no %s", name)
 	}
-	return fmt.Errorf("there is no %s%s", name, hint)
+	return fmt.Errorf("there is no %s%s", name, near.hint(base))
 }
 
 // Decode turns bytes into text: UTF-8, or UTF-16 with a byte order mark.
@@ -138,4 +139,9 @@ func Absolute(path string) string {
 		return whole
 	}
 	return path
+}
+
+// HasExtension reports whether a path ends in one of some extensions, in any letter case.
+func HasExtension(path string, extensions ...string) bool {
+	return slices.Contains(extensions, strings.ToLower(filepath.Ext(path)))
 }

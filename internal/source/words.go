@@ -16,31 +16,58 @@ func Fold(word string) string {
 	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(word, "-", ""), "_", ""))
 }
 
+// longestWord is the most bytes in a word that gets a suggestion, as comparing is slow.
+const longestWord = 100
+
+// match is the known word that an unknown one may be a slip for.
+type match struct {
+	word         string
+	found        bool
+	looksTheSame bool // the two differ only in what a screen hides
+}
+
+func nearest(word string, known []string) (best match) {
+	if len(word) > longestWord {
+		return best
+	}
+	folded := Fold(word)
+	seen := appearance(word)
+	bestScore := 0.55
+	for _, candidate := range known {
+		if len(candidate) > 4*longestWord || candidate == word {
+			continue
+		}
+		if appearance(candidate) == seen {
+			return match{word: candidate, found: true, looksTheSame: true}
+		}
+		score := levenshtein.Match(folded, Fold(candidate), nil)
+		if score > bestScore || swapped(word, candidate) {
+			best = match{word: candidate, found: candidate != ""}
+			bestScore = max(score, bestScore)
+		}
+	}
+	return best
+}
+
+func (m match) hint(word string) string {
+	switch {
+	case !m.looksTheSame:
+		return fmt.Sprintf("; did you mean '%s'?", Printable(m.word))
+	case norm.NFC.String(m.word) == norm.NFC.String(word):
+		return fmt.Sprintf("; '%s' looks the same, but its accents are encoded differently", Printable(m.word))
+	}
+	return fmt.Sprintf("; %+q looks the same, but this is %+q", m.word, word)
+}
+
 // Suggest returns what to add to a message about an unknown word: the nearest
 // known word, or else all of them if they are few.
 func Suggest(word string, known []string) string {
-	const longest, few = 100, 24
-	if len(word) > longest {
+	const few = 24
+	if near := nearest(word, known); near.found {
+		return near.hint(word)
+	}
+	if len(word) > longestWord {
 		return ""
-	}
-	folded, seen := Fold(word), appearance(word)
-	best, bestScore := "", 0.55
-	for _, candidate := range known {
-		switch {
-		case len(candidate) > 4*longest || candidate == word:
-			continue
-		case appearance(candidate) != seen:
-		case norm.NFC.String(candidate) == norm.NFC.String(word):
-			return fmt.Sprintf("; '%s' looks the same, but its accents are encoded differently", Printable(candidate))
-		default:
-			return fmt.Sprintf("; %+q looks the same, but this is %+q", candidate, word)
-		}
-		if score := levenshtein.Match(folded, Fold(candidate), nil); score > bestScore || swapped(word, candidate) {
-			best, bestScore = candidate, max(score, bestScore)
-		}
-	}
-	if best != "" {
-		return fmt.Sprintf("; did you mean '%s'?", Printable(best))
 	}
 	if len(known) == 0 || len(known) > few {
 		return ""

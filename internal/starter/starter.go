@@ -5,15 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/rehearse/rehearse/internal/doc"
+	"github.com/rehearse/rehearse/internal/format"
 	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/scenariotext"
 	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/sim"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
@@ -38,90 +39,73 @@ func Write(treePath string) (path string, warnings source.Errors, err error) {
 	return path, tree.Warnings, err
 }
 
-// draft is one choice of first scripts and settings.
+// draft is a tree with one choice of first scripts and options.
 type draft struct {
 	*scenario.File
-	actions     string
-	conditions  bool
-	exactlyOnce bool
+	format.Starter
 }
 
 // passing runs drafts until one's first tick goes through, and has the scenario expect what that tick did.
 func passing(tree *scenario.File, path string) (string, error) {
 	var fault string
-	drafts := []draft{{tree, "running", false, false}, {tree, "running", true, false}, {tree, "running", false, true}, {tree, "running", true, true}}
-	if tree.Tree.XML { // most of its leaves may be conditions or instant, which nothing here tells
-		drafts = slices.Insert(drafts, 0, draft{tree, "success", true, false})
-	}
-	for _, d := range drafts {
-		file, err := scenario.Loader{}.LoadText(path, d.text("      - ticks: 1\n"))
+	for _, starter := range tree.Starters {
+		d := draft{tree, starter}
+		file, err := scenario.Loader{}.LoadText(path, d.text(scenariotext.Step{}))
 		if err != nil {
 			return "", err
 		}
 		outcome := run.Scenario(file.Scenarios[0], run.Options{})
-		if outcome.Failure != nil {
-			fault = outcome.Failure.Misses[0].Message
-			continue
+		if outcome.Failure == nil {
+			return d.text(scenariotext.Step{Expect: expectationOf(outcome.World.Agents[0])}), nil
 		}
-		agent, running := outcome.World.Agents[0], doc.NewList()
-		for _, name := range agent.RunningActions() {
-			running.Items = append(running.Items, doc.String(name))
-		}
-		return d.text("      - expect: " + doc.NewMap().Put("status", doc.Word(agent.Status.Word())).Put("running", running).Flow() + "\n"), nil
+		fault = outcome.Failure.Misses[0].Message
 	}
-	return draft{File: tree, actions: "running"}.text("      # The first tick cannot be run: " + source.Printable(fault) + "\n      - {reset: true, expect: {running: []}}\n"), nil
+	plain := draft{tree, format.Starter{Actions: shape.Running, Options: tree.Starters[0].Options}}
+	return plain.text(scenariotext.Step{
+		Comment:  "The first tick cannot be run: " + source.Printable(fault),
+		ResetAll: true,
+		Expect:   doc.NewMap().Put("running", doc.NewList()),
+	}), nil
 }
 
-func (d draft) text(steps string) string {
-	var out strings.Builder
-	section := func(comment string, key string, value *doc.Value) {
-		if len(value.Fields) == 0 {
-			return
-		}
-		fmt.Fprintf(&out, "\n%s\n%s:\n", comment, key)
-		for _, field := range value.Fields {
-			fmt.Fprintf(&out, "  %s: %s\n", field.Key.Flow(), field.Value.Flow())
-		}
+func expectationOf(agent *sim.Agent) *doc.Value {
+	running := doc.NewList()
+	for _, name := range agent.RunningActions() {
+		running.Items = append(running.Items, doc.String(name))
 	}
-	fmt.Fprintf(&out, "# Run this file with `rehearse test`, and watch it with `rehearse trace`.\ntree: %s\n", doc.String(filepath.Base(d.Path)).Flow())
-	if d.Subtrees != nil {
-		section("# Each subtree is a path, or its root node.", "trees", d.Subtrees)
-	}
-	section("# How to read and tick the XML. Check any acts_as: it is a guess at the rule of a node of your own.", "btcpp", d.settings())
-	if vars := d.vars(); len(vars.Fields) > 0 {
-		section("# The tree's ports read these. Scripts and checks can too, and a step's `set` changes them.", "vars", vars)
-	} else {
-		out.WriteString("\n# Variables for scripts and checks to read. A step's `set` changes them.\n# vars: {hp: 10}\n")
-	}
-	section(scriptsComment, "leaves", d.leaves())
-	return out.String() + "\nscenarios:\n  - name: the first tick\n    steps:\n" + steps + moreSteps
+	return doc.NewMap().Put("status", doc.Word(agent.Status.Word())).Put("running", running)
 }
 
 const (
-	scriptsComment = `# A script answers for each leaf. Some forms:
-#   success    hp < 3    [running, running, failure]    {takes: 300ms, on_success: hp += 1}`
-	moreSteps = `      # A step makes its changes, ticks, and then checks. For example:
-      # - set: {hp: 2}
-      #   for: 2s
-      #   expect: {status: running, halted: [], that: hp < 3}
-`
+	header        = "Run this file with `rehearse test`, and watch it with `rehearse trace`."
+	varsComment   = "The tree's ports read these. Scripts and checks can too, and a step's `set` changes them."
+	noVarsComment = "Variables for scripts and checks to read. A step's `set` changes them.\nvars: {hp: 10}"
+
+	scriptsComment = `A script answers for each leaf. Some forms:
+  success    hp < 3    [running, running, failure]    {takes: 300ms, on_success: hp += 1}`
+
+	footer = `A step makes its changes, ticks, and then checks. For example:
+- set: {hp: 2}
+  for: 2s
+  expect: {status: running, halted: [], that: hp < 3}`
 )
 
-func (d draft) settings() *doc.Value {
-	settings, stands := doc.NewMap(), doc.NewMap()
-	if d.Tree.GuessedMain != "" {
-		settings.Put("main", doc.String(d.Tree.GuessedMain))
+func (d draft) text(step scenariotext.Step) string {
+	file := scenariotext.File{Header: header, Name: "the first tick", Steps: []scenariotext.Step{step}, Footer: footer}
+	file.Add("tree", doc.String(filepath.Base(d.Path)))
+	addSection := func(name string, entries *doc.Value, comment string) {
+		if len(entries.Fields) > 0 {
+			file.Keys = append(file.Keys, scenariotext.Key{Name: name, Value: entries, Comment: comment})
+		}
 	}
-	if d.exactlyOnce && d.Tree.XML {
-		settings.Put("tick", doc.Word("exactly_once"))
+	addSection(d.Format.OptionsKey, d.Options, d.Format.OptionsComment)
+	vars := d.vars()
+	addSection("vars", vars, varsComment)
+	if len(vars.Fields) == 0 {
+		file.Keys = append(file.Keys, scenariotext.Key{Comment: noVarsComment})
 	}
-	for _, id := range slices.Sorted(maps.Keys(d.Tree.Guesses)) {
-		stands.Put(id, doc.Word(d.Tree.Guesses[id]))
-	}
-	if len(stands.Fields) > 0 {
-		settings.Put("acts_as", stands)
-	}
-	return settings
+	addSection("leaves", d.leaves(), scriptsComment)
+	return file.Annotated()
 }
 
 func (d draft) vars() *doc.Value {
@@ -139,11 +123,11 @@ func (d draft) vars() *doc.Value {
 }
 
 func (d draft) leaves() *doc.Value {
-	scripts := slices.Repeat([]string{d.actions}, len(d.Setup.ScriptNames))
+	scripts := slices.Repeat([]string{d.Actions.Word()}, len(d.Setup.ScriptNames))
 	for node, key := range d.Setup.ScriptOf {
 		switch kind := d.Tree.Nodes[node].Kind; {
 		case kind == shape.Condition:
-			scripts[key] = fmt.Sprint(d.conditions)
+			scripts[key] = fmt.Sprint(d.Conditions)
 		case kind == shape.ScriptedDecorator:
 			scripts[key] = "true"
 		case kind == shape.Finally && scripts[key] == "running":

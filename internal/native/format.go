@@ -1,0 +1,80 @@
+package native
+
+import (
+	"slices"
+
+	"github.com/rehearse/rehearse/internal/doc"
+	"github.com/rehearse/rehearse/internal/format"
+	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+// Format is the engine's own trees, in JSON or YAML, with some Go code behind them.
+func Format(code Builder) *format.Format {
+	return &format.Format{
+		Extensions:     slices.Concat(doc.Extensions, format.LooseJSONExtensions),
+		OptionsKey:     "trees",
+		OptionsComment: "Each subtree is a path, or its root node.",
+		Refusals:       map[string]string{"btcpp": "'btcpp' is for XML trees, and this tree is not one"},
+		MoveOptions:    moveSubtrees,
+		Load:           func(r format.Request) format.Loaded { return load(r, code) },
+		Recognises:     recognises,
+	}
+}
+
+func moveSubtrees(subtrees *doc.Value, move func(*doc.Value) *doc.Value) *doc.Value {
+	moved := &doc.Value{Kind: subtrees.Kind}
+	for _, subtree := range subtrees.Fields {
+		if subtree.Value.Kind != doc.Scalar {
+			return nil
+		}
+		moved.Put(subtree.Key.Text, move(subtree.Value))
+	}
+	return moved
+}
+
+func load(r format.Request, code Builder) (loaded format.Loaded) {
+	specs := NewSpecs(r.Errs)
+	specs.needsCode = r.NeedsCode
+	root := r.Inline
+	switch {
+	case r.Path != "":
+		root = r.Parse(r.Path, r.From)
+	case root == nil:
+		return format.Loaded{Tree: code.Build(specs, source.Pos{File: r.From.File})}
+	}
+	if root == nil {
+		return loaded
+	}
+	subtrees := r.Options
+	if r.Bare {
+		subtrees = findSubtrees(r, root)
+		loaded.Starters = []format.Starter{
+			{Actions: shape.Running, Conditions: false, Options: subtrees},
+			{Actions: shape.Running, Conditions: true, Options: subtrees},
+		}
+	}
+	specs.Root = specs.Read(root)
+	if readSubtrees(r, specs, subtrees) {
+		loaded.Tree = code.Build(specs, root.Pos)
+	}
+	return loaded
+}
+
+// readSubtrees reports whether every subtree's file could be read.
+func readSubtrees(r format.Request, specs *Specs, subtrees *doc.Value) (complete bool) {
+	complete = true
+	reader := doc.Reader{Errs: r.Errs}
+	for _, entry := range reader.Entries(subtrees, "'trees'") {
+		root := entry.Value
+		if root.Kind == doc.Scalar {
+			root = r.Parse(r.Beside(root), root.Pos)
+		}
+		if root == nil {
+			complete = false
+			continue
+		}
+		specs.AddSubtree(entry.Key, root)
+	}
+	return complete
+}

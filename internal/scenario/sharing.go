@@ -1,0 +1,75 @@
+package scenario
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/rehearse/rehearse/internal/doc"
+	"github.com/rehearse/rehearse/internal/format"
+	"github.com/rehearse/rehearse/internal/parallel"
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+// Sharing returns a loader whose loads share what they read, so that a tree is parsed and
+// built once however many files use it. It does not see later changes, so it serves one run.
+func (ld Loader) Sharing() Loader {
+	ld.Disk.Listings = new(source.Listings)
+	ld.parsed = new(format.Parsed)
+	ld.trees = new(parallel.Memo[treeIdentity, *builtTree])
+	return ld
+}
+
+// treeIdentity is all that decides which tree a request gives.
+type treeIdentity struct {
+	path    string
+	inline  *doc.Value
+	options string
+	folder  string // of the file with the options, as their paths are relative to it
+}
+
+// builtTree is a format's answer to a request.
+type builtTree struct {
+	format.Loaded
+	sources        []string
+	errs, warnings source.Errors
+	// onlyFor, if set, is the scenario file that asked. A position points into it, so the tree is no other's.
+	onlyFor *source.File
+}
+
+// buildOnce returns the tree that another file has built already, if that one will do.
+func (l *loader) buildOnce(f *format.Format, request format.Request) *builtTree {
+	build := func() *builtTree { return l.build(f, request) }
+	isFromGo := request.Path == "" && request.Inline == nil
+	if isFromGo || request.Bare || request.NeedsCode != nil || l.code().HasTypes() {
+		return build()
+	}
+	identity := treeIdentity{path: request.Path, inline: request.Inline}
+	if request.Options != nil {
+		identity.options = request.Options.Flow()
+		identity.folder = filepath.Dir(request.From.Name())
+	}
+	built := l.trees.Get(identity, build)
+	if built.onlyFor != nil && built.onlyFor != request.From.File {
+		return build()
+	}
+	return built
+}
+
+func (l *loader) build(f *format.Format, request format.Request) *builtTree {
+	built := new(builtTree)
+	request.Files = &format.Files{Disk: l.Disk, Errs: &built.errs, Parsed: l.parsed}
+	request.Warnings = &built.warnings
+	built.Loaded = f.Load(request)
+	built.sources = request.Sources
+	if built.pointsInto(request.From.File) {
+		built.onlyFor = request.From.File
+	}
+	return built
+}
+
+func (b *builtTree) pointsInto(file *source.File) bool {
+	if slices.ContainsFunc(slices.Concat(b.errs, b.warnings), func(e *source.Error) bool { return e.Pos.File == file }) {
+		return true
+	}
+	return b.Tree != nil && b.Tree.PointsInto(file)
+}

@@ -1,0 +1,92 @@
+// Package scenariotext writes scenario files: counterexamples, failed properties and first files for a tree.
+//
+// A [File] is some [Key] values and then one scenario, which is a list of [Step] values.
+// [File.Compact] and [File.Annotated] lay it out.
+package scenariotext
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/rehearse/rehearse/internal/doc"
+	"github.com/rehearse/rehearse/internal/prose"
+)
+
+// File is a scenario file with one scenario.
+type File struct {
+	Header string // a comment for the first line
+	Keys   []Key
+	Name   string
+	Steps  []Step
+	// Footer is a comment after the steps. Only [File.Annotated] writes it.
+	Footer string
+}
+
+// Key is an entry at the top of a file.
+type Key struct {
+	Name  string
+	Value *doc.Value // nil to write only the comment
+	// Comment goes above it. Only [File.Annotated] writes it.
+	Comment string
+}
+
+// Add appends a key with no comment.
+func (f *File) Add(name string, value *doc.Value) {
+	f.Keys = append(f.Keys, Key{Name: name, Value: value})
+}
+
+// Compact writes on one line whatever fits on one.
+func (f *File) Compact() string {
+	top := doc.NewMap()
+	for _, key := range f.Keys {
+		top.Put(key.Name, key.Value)
+	}
+	steps := doc.NewList()
+	for _, step := range f.Steps {
+		steps.Items = append(steps.Items, step.value())
+	}
+	top.Put("scenarios", doc.NewList(doc.NewMap().Put("name", doc.String(f.Name)).Put("steps", steps)))
+	return comment(f.Header, "") + top.YAML()
+}
+
+// Annotated writes a file for a person to go on with: each entry of a key, and each step, has a line of its own.
+func (f *File) Annotated() string {
+	const stepMargin = "      "
+	var out strings.Builder
+	out.WriteString(comment(f.Header, ""))
+	for _, key := range f.Keys {
+		key.writeAnnotated(&out)
+	}
+	fmt.Fprintf(&out, "\nscenarios:\n  - name: %s\n    steps:\n", doc.String(f.Name).Flow())
+	for _, step := range f.Steps {
+		out.WriteString(comment(step.Comment, stepMargin))
+		fmt.Fprintf(&out, "%s- %s\n", stepMargin, step.line())
+	}
+	out.WriteString(comment(f.Footer, stepMargin))
+	return out.String()
+}
+
+func (k Key) writeAnnotated(out *strings.Builder) {
+	if k.Comment != "" {
+		out.WriteString("\n" + comment(k.Comment, ""))
+	}
+	if k.Value == nil {
+		return
+	}
+	if k.Value.Kind != doc.Map {
+		fmt.Fprintf(out, "%s: %s\n", k.Name, k.Value.Flow())
+		return
+	}
+	fmt.Fprintf(out, "%s:\n", k.Name)
+	for _, field := range k.Value.Fields {
+		fmt.Fprintf(out, "  %s: %s\n", field.Key.Flow(), field.Value.Flow())
+	}
+}
+
+// comment puts a margin and "# " before each line of some text.
+func comment(text, margin string) string {
+	if text == "" {
+		return ""
+	}
+	return prose.Indent(text, margin+"# ") + "\n"
+}

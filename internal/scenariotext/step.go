@@ -1,0 +1,89 @@
+package scenariotext
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/rehearse/rehearse/internal/doc"
+)
+
+// Step is one step of a scenario. With no reset and no time it is Ticks ticks, or one.
+type Step struct {
+	Set   []Change
+	Force []Force
+
+	ResetAll bool
+	Reset    []string // agents
+	At       *time.Duration
+	Ticks    int64
+
+	Expect *doc.Value
+	// Comment goes above it. Only [File.Annotated] writes it.
+	Comment string
+}
+
+// Change gives a variable a value.
+type Change struct {
+	Target string // as in "hp" or "ada.hp"
+	Value  *doc.Value
+}
+
+// Force is the answers that a node is made to give.
+type Force struct {
+	Node    string
+	Answers []string
+	Agent   string // "" for all
+}
+
+func (s Step) value() *doc.Value {
+	step := doc.NewMap()
+	if len(s.Set) > 0 {
+		set := doc.NewMap()
+		for _, change := range s.Set {
+			set.Put(change.Target, change.Value)
+		}
+		step.Put("set", set)
+	}
+	if len(s.Force) > 0 {
+		step.Put("force", listOf(s.Force, Force.value))
+	}
+	switch {
+	case s.ResetAll:
+		step.Put("reset", doc.Word("true"))
+	case s.Reset != nil:
+		step.Put("reset", listOf(s.Reset, doc.String))
+	case s.At != nil:
+		step.Put("at", doc.Word(s.At.String()))
+	case s.Ticks > 1 || len(step.Fields) == 0 && s.Expect == nil:
+		step.Put("ticks", doc.Word(fmt.Sprint(max(1, s.Ticks))))
+	}
+	if s.Expect != nil {
+		step.Put("expect", s.Expect)
+	}
+	return step
+}
+
+// line writes a step on one line. A step with one key needs no braces.
+func (s Step) line() string {
+	step := s.value()
+	if len(step.Fields) > 1 {
+		return step.Flow()
+	}
+	return step.Fields[0].Key.Flow() + ": " + step.Fields[0].Value.Flow()
+}
+
+func (f Force) value() *doc.Value {
+	force := doc.NewMap().Put("node", doc.String(f.Node)).Put("answers", listOf(f.Answers, doc.Word))
+	if f.Agent != "" {
+		force.Put("agent", doc.String(f.Agent))
+	}
+	return force
+}
+
+func listOf[T any](items []T, write func(T) *doc.Value) *doc.Value {
+	list := doc.NewList()
+	for _, item := range items {
+		list.Items = append(list.Items, write(item))
+	}
+	return list
+}
