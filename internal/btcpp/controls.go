@@ -74,10 +74,7 @@ func (m *machine) threshold(i, nth int) (count int, negative bool) {
 	if given > len(n.children) {
 		m.throw(i, "%s", n.overThreshold(n.ports[nth].name, given))
 	}
-	if given < 0 {
-		return max(len(n.children)+given+1, 0), true
-	}
-	return given, false
+	return n.ofChildren(given), given < 0
 }
 
 // tally counts a parallel's children by how they finished.

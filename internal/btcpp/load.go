@@ -179,8 +179,11 @@ func (n *node) never() shape.Status {
 }
 
 // broken says why every tick of a node throws, or is "".
-func (n *node) broken() string {
-	if count := len(n.children); n.most > 0 && (count < n.fewest || count > n.most) {
+func (n *node) broken() string { return n.brokenWith(len(n.children)) }
+
+// brokenWith is broken, were the node to have some number of children.
+func (n *node) brokenWith(count int) string {
+	if n.most > 0 && (count < n.fewest || count > n.most) {
 		if n.fewest == n.most {
 			return fmt.Sprintf("needs exactly %d children, and has %d", n.most, count)
 		}
@@ -190,7 +193,7 @@ func (n *node) broken() string {
 		if !p.given && p.kind != text {
 			return "needs the port " + p.name
 		}
-		if n.kind == shape.Parallel && p.variable == "" && int(p.number) > len(n.children) {
+		if n.kind == shape.Parallel && p.variable == "" && int(p.number) > count {
 			return n.overThreshold(p.name, int(p.number))
 		}
 	}
@@ -231,6 +234,7 @@ func (x *expander) tree() *shape.Tree {
 	}
 	tree.UnusedLeaves = slices.DeleteFunc(tree.UnusedLeaves, func(name string) bool { return name == "" })
 	tree.SetProgram(x.program)
+	x.program.findTickedAgain()
 	x.program.findMergeable()
 	return tree
 }

@@ -18,11 +18,12 @@ type program struct {
 
 type node struct {
 	*rule
-	parent    int
-	children  []int
-	ports     []port
-	inverted  bool // in a mutant
-	mergeable bool // while it is ticked, neither it nor a node above it knows more than the key
+	parent      int
+	children    []int
+	ports       []port
+	tickedAgain bool // it may be ticked again after it has finished, without a reset
+	inverted    bool // in a mutant
+	mergeable   bool // while it is ticked, neither it nor a node above it knows more than the key
 }
 
 // memory is all that a node keeps. Each rule says what it uses.

@@ -113,7 +113,7 @@ var _ = Describe("a user's own node", func() {
 
 	It("is mutated as that node would be", func() {
 		tree := document(`<Steps><A/><B/></Steps>`).tree(actsAs("Steps", "Sequence"))
-		Expect(tree.Program.Mutations([]int{0})).To(ContainElement(HaveField("Change", "make it a Fallback")))
+		Expect(tree.Program.Edits(0).Opposite.Type).To(Equal("Fallback"))
 	})
 
 	DescribeTable("is refused", func(options btcpp.Options, message string) {

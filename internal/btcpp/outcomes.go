@@ -20,10 +20,21 @@ const (
 
 // Outcomes is part of shape.Program.
 func (p *program) Outcomes(instant func(node int) bool) []shape.Outcomes {
+	return p.analyse(instant).found
+}
+
+func (p *program) findTickedAgain() {
+	for i, again := range p.analyse(func(int) bool { return false }).again {
+		p.nodes[i].tickedAgain = again
+	}
+}
+
+func (p *program) analyse(instant func(node int) bool) analysis {
 	a := analysis{
 		program: p,
 		instant: instant,
 		skips:   make([]bool, len(p.nodes)),
+		again:   make([]bool, len(p.nodes)),
 		found:   make([]shape.Outcomes, len(p.nodes)),
 	}
 	for i, n := range slices.Backward(p.nodes) {
@@ -32,13 +43,14 @@ func (p *program) Outcomes(instant func(node int) bool) []shape.Outcomes {
 		}
 	}
 	a.can(0, setting{deadline: math.Inf(1), yieldShows: p.exactlyOnce})
-	return a.found
+	return a
 }
 
 type analysis struct {
 	*program
 	instant func(node int) bool
 	found   []shape.Outcomes // by node
+	again   []bool           // by node: see setting
 	skips   []bool           // by node: whether it or one below it is a RunOnce, the only source of skips
 }
 
@@ -51,6 +63,7 @@ type setting struct {
 
 func (a analysis) can(i int, in setting) shape.Outcomes {
 	own := a.outcomes(i, in)
+	a.again[i] = in.again
 	a.found[i] = own &^ canYield
 	if own.Has(canRun) || own.Has(canYield) && in.yieldShows {
 		a.found[i] |= canRun | shape.CanHalt
@@ -181,12 +194,7 @@ func (a analysis) together(i int, in setting) shape.Outcomes {
 		beforeLast, some, givesWay = some, some|can, givesWay && can.Has(canFail|canSkip)
 		passes, failures = passes+int(bit(can.Has(canSucceed|canSkip))), failures+int(bit(can.Has(canFail)))
 	}
-	count := func(nth int) int {
-		if given := int(n.ports[nth].number); given >= 0 {
-			return given
-		}
-		return max(len(n.children)+int(n.ports[nth].number)+1, 0)
-	}
+	count := func(nth int) int { return n.ofChildren(int(n.ports[nth].number)) }
 	unfinished := some&(canStay|canSkip) | when(n.op == opParallel && some.Has(canSkip), canRun)
 	switch {
 	case n.op == opRoundRobin:

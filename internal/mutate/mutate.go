@@ -25,9 +25,9 @@ type Mutant struct {
 }
 
 type suspect struct {
-	file     *scenario.File
-	nodes    []int
-	mutation shape.Mutation
+	file  *scenario.File
+	nodes []int
+	edit  shape.Edit
 }
 
 // Outcome is what became of a mutant. Among several scenarios the highest counts.
@@ -112,18 +112,32 @@ func list(files []*scenario.File) []*Mutant {
 			if uses[origin][0] != node {
 				continue
 			}
-			for _, mutation := range file.Tree.Program.Mutations(uses[origin]) {
+			for _, mutation := range mistakesAtAny(file.Tree, uses[origin]) {
 				id, n := identity{origin, mutation.Change}, &file.Tree.Nodes[node]
 				if known[id] == nil {
 					known[id] = &Mutant{Pos: n.Pos, Label: n.Label, Change: mutation.Change}
 					mutants = append(mutants, known[id])
 				}
-				known[id].suspects = append(known[id].suspects, suspect{file, uses[origin], mutation})
+				known[id].suspects = append(known[id].suspects, suspect{file, uses[origin], mutation.Edit})
 			}
 		}
 	}
 	slices.SortStableFunc(mutants, func(a, b *Mutant) int { return source.Compare(a.Pos, b.Pos) })
 	return mutants
+}
+
+// mistakesAtAny lists the mistakes that could matter in any use of one place in a file.
+func mistakesAtAny(tree *shape.Tree, uses []int) (all []shape.Mistake) {
+	listed := map[string]bool{}
+	for _, use := range uses {
+		for _, mistake := range mistakesAt(tree, use) {
+			if !listed[mistake.Change] {
+				listed[mistake.Change] = true
+				all = append(all, mistake)
+			}
+		}
+	}
+	return all
 }
 
 // baseline is how a scenario goes with no mistake made.
@@ -151,7 +165,7 @@ func (b baseline) reaches(nodes []int) bool {
 }
 
 func (s suspect) try(witnesses []baseline) Outcome {
-	program := s.mutation.Apply()
+	program := s.edit(s.nodes)
 	if program == nil {
 		return CannotRun
 	}

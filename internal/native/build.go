@@ -170,7 +170,7 @@ func (c *Code[C]) describe(compiled *engine.Tree[C], specs *Specs, file source.P
 	}
 	tree := shape.NewTree(nodes)
 	tree.ParallelsCanHang = true
-	tree.SetProgram(&program[C]{code: c, tree: compiled, shape: tree})
+	tree.SetProgram(&program[C]{code: c, tree: compiled, shape: tree, specs: flat})
 	c.place(tree, compiled, specs, file)
 	return tree
 }

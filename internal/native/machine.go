@@ -12,6 +12,7 @@ type program[C any] struct {
 	code  *Code[C]
 	tree  *engine.Tree[C]
 	shape *shape.Tree
+	specs []*engine.Spec // by node
 	// origin is set in a mutant: each node's index in the unchanged tree, or -1 for an added node.
 	origin []int
 }

@@ -3,174 +3,117 @@ package native
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/rehearse/rehearse/engine"
 	"github.com/rehearse/rehearse/internal/shape"
 )
 
-// Mutations lists the mistakes that designers make at a node: those that could matter in any of its uses.
-func (p *program[C]) Mutations(nodes []int) (found []shape.Mutation) {
-	for _, use := range nodes {
-		m := mutator[C]{program: p, at: nodes, use: use, node: &p.shape.Nodes[use], found: found}
-		if m.node.Can != 0 {
-			m.list()
-		}
-		found = m.found
-	}
-	return found
+// twins gives the types that a sequence or selector is mistaken for.
+var twins = map[string]struct{ opposite, twin string }{
+	"sequence":         {"selector", "reactiveSequence"},
+	"selector":         {"sequence", "reactiveSelector"},
+	"reactiveSequence": {"reactiveSelector", "sequence"},
+	"reactiveSelector": {"reactiveSequence", "selector"},
 }
 
-func (m *mutator[C]) list() {
-	n := m.node
-	if n.Decorates && !m.matters() {
-		if n.Kind == shape.Loop && m.spec().Times == 1 || n.Kind == shape.Cooldown && n.Duration == 0 || n.Kind == shape.Chance {
-			m.settings() // it is only these that make it idle
-		}
-		return
+// Edits is part of shape.Program.
+func (p *program[C]) Edits(node int) shape.Edits {
+	n := &p.shape.Nodes[node]
+	spec := p.specs[node]
+	edits := shape.Edits{
+		Invert: func(nodes []int) shape.Program { return p.mutant(nodes, nil) },
+		Reorder: func(places []int) shape.Edit {
+			return p.edit(func(s *engine.Spec) { s.Children = shape.Reordered(s.Children, places) })
+		},
 	}
-	for _, edit := range m.shape.ChildEdits(m.use) {
-		m.add(edit.Change, func(s *engine.Spec) { s.Children = shape.Apply(edit, s.Children) })
+	if types, has := twins[n.Type]; has {
+		edits.Opposite = p.retype(types.opposite, spec.HaltFirst)
+		edits.Twin = p.retype(types.twin, false)
 	}
-	m.settings()
+	if spec.HaltFirst {
+		edits.DropHaltFirst = p.edit(func(s *engine.Spec) { s.HaltFirst = false })
+	}
 	if n.Decorates {
 		// A sequence of one child changes nothing, and keeps the node's place in traces.
-		m.add("drop it, and keep its child", func(s *engine.Spec) { *s = engine.Spec{Type: "sequence", Children: []*engine.Spec{s.Child}} })
+		edits.Unwrap = p.edit(func(s *engine.Spec) { *s = engine.Spec{Type: "sequence", Children: []*engine.Spec{s.Child}} })
+		edits.ActsOn, edits.ActsAlone = actsOn(spec)
 	}
+	p.addSettings(&edits, n, spec)
+	return edits
 }
 
-func (m *mutator[C]) settings() {
-	switch n := m.node; n.Kind {
-	case shape.Condition:
-		if n.Parent < 0 || m.shape.Nodes[n.Parent].Kind != shape.Invert { // there it is the same as dropping the invert
-			m.add("invert it", nil)
-		}
-	case shape.Sequence, shape.Selector:
-		m.inOrder()
-	case shape.Parallel:
-		m.thresholds()
-	case shape.Loop:
-		m.counts()
-	case shape.Chance:
-		m.odds()
+func (p *program[C]) edit(change func(*engine.Spec)) shape.Edit {
+	return func(nodes []int) shape.Program { return p.mutant(nodes, change) }
+}
+
+func (p *program[C]) retype(to string, haltFirst bool) shape.Retype {
+	return shape.Retype{Type: to, Edit: p.edit(func(s *engine.Spec) {
+		s.Type = to
+		s.HaltFirst = haltFirst
+	})}
+}
+
+// actsOn gives a decorator's ActsOn and ActsAlone: see [shape.Edits].
+func actsOn(spec *engine.Spec) (outcomes shape.Outcomes, alone bool) {
+	const finishing = shape.CanSucceed | shape.CanFail
+	switch {
+	case spec.Type == "invert", spec.Type == "cooldown" && spec.Duration > 0:
+		return finishing, false
+	case spec.Type == "succeed", spec.Type == "retry" && spec.Times > 1:
+		return shape.CanFail, false
+	case spec.Type == "repeat" && spec.Times > 1:
+		return shape.CanSucceed, false
+	case spec.Type == "timeout":
+		return shape.CanRun, spec.Duration == 0
+	case spec.Type == "chance":
+		return 0, spec.P < 1
+	}
+	return 0, !slices.Contains([]string{"cooldown", "retry", "repeat"}, spec.Type)
+}
+
+func (p *program[C]) addSettings(edits *shape.Edits, n *shape.Node, spec *engine.Spec) {
+	switch n.Kind {
 	case shape.Wait, shape.Timeout, shape.Cooldown:
-		for _, d := range shape.OtherTimes(n.Duration) {
-			m.add(fmt.Sprintf("change %v to %v", n.Duration, d), func(s *engine.Spec) { s.Duration = d })
+		edits.Times = []shape.TimeSetting{{Value: n.Duration, Change: func(to time.Duration) shape.Mistake {
+			change := fmt.Sprintf("change %v to %v", n.Duration, to)
+			return shape.Mistake{Change: change, Edit: p.edit(func(s *engine.Spec) { s.Duration = to })}
+		}}}
+	case shape.Loop:
+		passes := p.count("times", spec.Times, func(s *engine.Spec, to int) { s.Times = to })
+		passes.Role = shape.Passes
+		passes.Endless = spec.Times == engine.Forever
+		passes.Most = engine.Forever - 1
+		edits.Counts = []shape.CountSetting{passes}
+	case shape.Parallel:
+		succeed, fail := n.Thresholds()
+		edits.Counts = []shape.CountSetting{
+			threshold(p.count("succeed", succeed, func(s *engine.Spec, to int) { s.Succeed = &to }), n, shape.CanSucceed),
+			threshold(p.count("fail", fail, func(s *engine.Spec, to int) { s.Fail = &to }), n, shape.CanFail),
+		}
+	case shape.Chance:
+		if n.P > 0 {
+			change := fmt.Sprintf("change p from %v to %v", n.P, n.P/2)
+			edits.Others = []shape.Mistake{{Change: change, Edit: p.edit(func(s *engine.Spec) { s.P = n.P / 2 })}}
 		}
 	}
 }
 
-type mutator[C any] struct {
-	*program[C]
-	at    []int // every use of the node
-	use   int   // the one that is being looked at
-	node  *shape.Node
-	found []shape.Mutation
+func (p *program[C]) count(key string, value int, set func(s *engine.Spec, to int)) shape.CountSetting {
+	return shape.CountSetting{Value: value, Change: func(to int) shape.Mistake {
+		change := fmt.Sprintf("change %s from %s to %d", key, count(value), to)
+		return shape.Mistake{Change: change, Edit: p.edit(func(s *engine.Spec) { set(s, to) })}
+	}}
 }
 
-// add makes a mutation of an edit. A nil edit inverts the node.
-func (m *mutator[C]) add(change string, edit func(*engine.Spec)) {
-	if slices.ContainsFunc(m.found, func(known shape.Mutation) bool { return known.Change == change }) {
-		return
-	}
-	m.found = append(m.found, shape.Mutation{Change: change, Apply: func() shape.Program { return m.mutant(m.at, edit) }})
+func threshold(setting shape.CountSetting, n *shape.Node, of shape.Outcomes) shape.CountSetting {
+	setting.Role = shape.Threshold
+	setting.Most = len(n.Children)
+	setting.Of = of
+	return setting
 }
 
-// matters reports whether a decorator ever does more than pass its child's answer on.
-func (m *mutator[C]) matters() bool {
-	n, child := m.node, &m.shape.Nodes[m.use+1]
-	switch n.Type {
-	case "succeed":
-		return child.Can.Has(shape.CanFail)
-	case "invert":
-		return child.Can.Has(shape.CanSucceed | shape.CanFail)
-	case "repeat":
-		return m.spec().Times > 1 && child.Can.Has(shape.CanSucceed)
-	case "retry":
-		return m.spec().Times > 1 && child.Can.Has(shape.CanFail)
-	case "timeout":
-		return n.Duration == 0 || child.Can.Has(shape.CanRun)
-	case "cooldown":
-		return n.Duration > 0 && child.Can.Has(shape.CanSucceed|shape.CanFail)
-	case "chance":
-		return n.P < 1
-	}
-	return true
-}
-
-func (m *mutator[C]) spec() *engine.Spec { return m.tree.Node(m.use).Source }
-
-func (m *mutator[C]) inOrder() {
-	n := m.node
-	if len(n.Children) < 2 {
-		return
-	}
-	retype := func(to string) {
-		m.add("make it a "+to, func(s *engine.Spec) { s.Type, s.HaltFirst = to, s.HaltFirst && to[0] == 'r' })
-	}
-	types := []string{"sequence", "selector", "reactiveSequence", "reactiveSelector"}
-	now := slices.Index(types, n.Type)
-	retype(types[now^1])
-	if m.shape.ResumesPastFirst(m.use) {
-		retype(types[now^2])
-	}
-	if m.spec().HaltFirst && m.actsBeforeRunningChild() {
-		m.add("drop haltFirst", func(s *engine.Spec) { s.HaltFirst = false })
-	}
-}
-
-// actsBeforeRunningChild reports whether haltFirst ever has anything to do.
-func (m *mutator[C]) actsBeforeRunningChild() bool {
-	acts := false
-	for _, child := range m.node.Children {
-		if acts && m.shape.Nodes[child].Can.Has(shape.CanRun) {
-			return true
-		}
-		acts = acts || m.shape.Contains(child, func(n *shape.Node) bool { return n.Kind == shape.Action })
-	}
-	return false
-}
-
-// nearby gives the thresholds next to one, unless too few children can have the outcome to tell them apart.
-func (m *mutator[C]) nearby(from int, outcome shape.Outcomes) []int {
-	able := 0
-	for _, child := range m.node.Children {
-		if m.shape.Nodes[child].Can.Has(outcome) {
-			able++
-		}
-	}
-	return slices.DeleteFunc(shape.Neighbours(from, len(m.node.Children)), func(to int) bool { return min(from, to) > able })
-}
-
-func (m *mutator[C]) thresholds() {
-	succeed, fail := m.node.Thresholds()
-	for _, to := range m.nearby(succeed, shape.CanSucceed) {
-		m.add(fmt.Sprintf("change succeed from %d to %d", succeed, to), func(s *engine.Spec) { s.Succeed = &to })
-	}
-	for _, to := range m.nearby(fail, shape.CanFail) {
-		m.add(fmt.Sprintf("change fail from %d to %d", fail, to), func(s *engine.Spec) { s.Fail = &to })
-	}
-}
-
-func (m *mutator[C]) counts() {
-	times := m.spec().Times
-	others := []int{2}
-	if times != engine.Forever {
-		others = shape.Neighbours(times, engine.Forever-1)
-	}
-	for _, to := range others {
-		// One pass is the same as dropping the node.
-		if to > 1 {
-			m.add(fmt.Sprintf("change times from %s to %d", count(times), to), func(s *engine.Spec) { s.Times = to })
-		}
-	}
-}
-
-func (m *mutator[C]) odds() {
-	if from := m.node.P; from > 0 {
-		m.add(fmt.Sprintf("change p from %v to %v", from, from/2), func(s *engine.Spec) { s.P = from / 2 })
-	}
-}
-
+// mutant builds the tree with an edit at some nodes. A nil edit inverts them.
 func (p *program[C]) mutant(nodes []int, edit func(*engine.Spec)) shape.Program {
 	root := p.tree.Spec()
 	flat := flatten(root, nil)

@@ -13,7 +13,7 @@ import (
 func (p *program[C]) Outcomes(instant func(node int) bool) []shape.Outcomes {
 	a := analysis{
 		tree:    p.shape,
-		specs:   flatten(p.tree.Spec(), nil),
+		specs:   p.specs,
 		instant: instant,
 		can:     make([]shape.Outcomes, len(p.shape.Nodes)),
 	}

@@ -1,97 +1,87 @@
 package shape
 
-import (
-	"fmt"
-	"math"
-	"slices"
-	"time"
+import "time"
+
+// Edits is what a format can change at one node. Package mutate decides which of the changes are worth trying.
+type Edits struct {
+	// Reorder keeps the children at some places, in that order.
+	Reorder func(places []int) Edit
+	// AllowsChildren, if set, reports whether the node could still be ticked with so many children.
+	AllowsChildren func(count int) bool
+	// Invert swaps the success and failure of a condition.
+	Invert Edit
+
+	// Opposite makes a sequence a selector or the reverse, and Twin makes it reactive or plain.
+	Opposite, Twin Retype
+	// Remembers says that it differs from its twin even if no child after the first can run.
+	Remembers bool
+	// DropHaltFirst is set for a node that has haltFirst.
+	DropHaltFirst Edit
+
+	// Unwrap puts a decorator's child in its place. It is nil for other nodes.
+	Unwrap Edit
+	// ActsOn is the outcomes of a decorator's child that it does more with than pass on.
+	// ActsAlone says that it makes a difference whatever its child does.
+	// With neither, its settings make it idle, and another value might not.
+	ActsOn    Outcomes
+	ActsAlone bool
+
+	Times  []TimeSetting
+	Counts []CountSetting
+	// Others is the mistakes in settings of other kinds, such as odds and flags.
+	Others []Mistake
+}
+
+// Edit returns a program with one change at some nodes, which all come from one place in a file.
+// The program reports its nodes by their indexes in the unchanged tree, so that checks can notice
+// only how it behaves. It is nil if the change takes the tree past a limit.
+type Edit func(nodes []int) Program
+
+// Mistake is an edit, and the words for it.
+type Mistake struct {
+	Change string
+	Edit   Edit
+}
+
+// Retype makes a node one of another type. It is zero if there is no such type.
+type Retype struct {
+	Type string
+	Edit Edit
+}
+
+// TimeSetting is a duration of a node.
+type TimeSetting struct {
+	Value  time.Duration
+	Change func(to time.Duration) Mistake
+}
+
+// CountSetting is a whole number of a node.
+type CountSetting struct {
+	Role    CountRole
+	Value   int
+	Endless bool // there is no limit, and so no Value
+	// Most is the highest value that differs from the one below it.
+	Most int
+	// Of is the outcomes of children that it counts.
+	Of     Outcomes
+	Change func(to int) Mistake
+}
+
+// CountRole says what a count is a count of.
+type CountRole uint8
+
+// The roles.
+const (
+	Passes    CountRole = iota // of a loop, where 1 is the same as no loop
+	Retries                    // of the first child
+	Threshold                  // of children that finish in some way
 )
 
-// The parts of mutation that are the same for every kind of tree.
-
-// ChildEdit drops one child, or swaps it with the next.
-type ChildEdit struct {
-	Change string
-	nth    int
-	drop   bool
-}
-
-// Apply returns a changed copy of a list of children.
-func Apply[T any](edit ChildEdit, children []T) []T {
-	children = slices.Clone(children)
-	if edit.drop {
-		return slices.Delete(children, edit.nth, edit.nth+1)
+// Reordered returns the items at some places, in that order.
+func Reordered[T any](items []T, places []int) []T {
+	reordered := make([]T, len(places))
+	for i, place := range places {
+		reordered[i] = items[place]
 	}
-	children[edit.nth], children[edit.nth+1] = children[edit.nth+1], children[edit.nth]
-	return children
-}
-
-// ChildEdits lists the drops and swaps among a node's children. It leaves out those that
-// change nothing, and those that give the same tree as another.
-func (t *Tree) ChildEdits(i int) []ChildEdit {
-	var edits []ChildEdit
-	children := t.Nodes[i].Children
-	for nth, child := range children {
-		if len(children) > 1 && t.Nodes[child].Can != 0 && (nth == 0 || !t.alike(children[nth-1], child)) {
-			edits = append(edits, ChildEdit{"drop " + t.childName(nth, child), nth, true})
-		}
-		if nth+1 < len(children) && t.Nodes[child].Can != 0 && !t.commute(child, children[nth+1]) {
-			change := fmt.Sprintf("swap %s and %s", t.childName(nth, child), t.childName(nth+1, children[nth+1]))
-			edits = append(edits, ChildEdit{change, nth, false})
-		}
-	}
-	return edits
-}
-
-func (t *Tree) childName(nth, child int) string {
-	return fmt.Sprintf("child %d (%s)", nth+1, t.Nodes[child].Label)
-}
-
-// commute reports whether two siblings do the same in either order.
-func (t *Tree) commute(i, j int) bool {
-	parent := &t.Nodes[t.Nodes[i].Parent]
-	acts := func(n *Node) bool {
-		return n.Kind != Condition && n.Kind != Invert && n.GoesOn() == 0 && (n.Kind != Wait || parent.Kind != Parallel)
-	}
-	switch {
-	case t.alike(i, j):
-		return true
-	case parent.GoesOn() == 0 && parent.Kind != Parallel:
-		return false
-	}
-	return !t.Contains(i, acts) && !t.Contains(j, acts)
-}
-
-// Contains reports whether a node, or any below it, passes a test.
-func (t *Tree) Contains(i int, test func(*Node) bool) bool {
-	for below := i; below < t.Nodes[i].End; below++ {
-		if test(&t.Nodes[below]) {
-			return true
-		}
-	}
-	return false
-}
-
-func (t *Tree) alike(i, j int) bool {
-	a, b := &t.Nodes[i], &t.Nodes[j]
-	return a.Type == b.Type && a.Label == b.Label && slices.Equal(a.Ports, b.Ports) && slices.EqualFunc(a.Children, b.Children, t.alike)
-}
-
-// ResumesPastFirst reports whether a child after the first can run. If none
-// can, a sequence or selector is the same as its reactive twin.
-func (t *Tree) ResumesPastFirst(i int) bool {
-	return slices.ContainsFunc(t.Nodes[i].Children[1:], func(child int) bool { return t.Nodes[child].Can.Has(CanRun) })
-}
-
-// OtherTimes gives the wrong times to try in place of d.
-func OtherTimes(d time.Duration) []time.Duration {
-	if d == 0 {
-		return []time.Duration{time.Second}
-	}
-	return []time.Duration{d / 2, d + min(d, math.MaxInt64-d)}
-}
-
-// Neighbours gives the counts one away from n that lie between 1 and most.
-func Neighbours(n, most int) []int {
-	return slices.DeleteFunc([]int{n - 1, n + 1}, func(to int) bool { return to < 1 || to > most })
+	return reordered
 }

@@ -84,3 +84,13 @@ func (t *Tree) follow(path string) ([]int, error) {
 	}
 	return []int{at}, nil
 }
+
+// Contains reports whether a node, or any below it, passes a test.
+func (t *Tree) Contains(i int, test func(*Node) bool) bool {
+	for below := i; below < t.Nodes[i].End; below++ {
+		if test(&t.Nodes[below]) {
+			return true
+		}
+	}
+	return false
+}

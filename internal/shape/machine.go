@@ -11,22 +11,13 @@ import (
 type Program interface {
 	// Machines makes one machine for each host.
 	Machines(hosts []Host, seed uint64) []Machine
-	// Mutations lists the mistakes that can be made at some positions, which all
-	// come from one place in a file.
-	Mutations(nodes []int) []Mutation
+	// Edits says what can be changed at a node.
+	Edits(node int) Edits
 	// Outcomes gives, by node, what could become of it if the leaves answered anything, except that
 	// those which instant accepts never run. It may allow too much, but never too little.
 	Outcomes(instant func(node int) bool) []Outcomes
 	// Opaque reports whether the user's code may hold state that a key leaves out.
 	Opaque() bool
-}
-
-// Mutation is one mistake.
-type Mutation struct {
-	Change string
-	// Apply returns a program that makes the mistake, yet reports its nodes by their
-	// indexes in the unchanged tree. Checks can then notice only how it behaves.
-	Apply func() Program
 }
 
 // Machine is one agent's tree. Its methods panic with a *Fault, or with whatever the user's code throws.

@@ -1,0 +1,141 @@
+package mutate
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/rehearse/rehearse/internal/shape"
+)
+
+// mistakesAt lists the mistakes that designers make at a node, in any kind of tree.
+// It leaves out those that plainly change nothing, and those that give the same tree as another.
+func mistakesAt(tree *shape.Tree, node int) []shape.Mistake {
+	p := policy{tree: tree, node: &tree.Nodes[node]}
+	if p.node.Can == 0 { // no tick reaches it
+		return nil
+	}
+	p.edits = tree.Program.Edits(node)
+	if p.edits.Unwrap != nil {
+		return p.ofDecorator()
+	}
+	return slices.Concat(p.ofChildren(), p.ofType(), p.ofSettings())
+}
+
+type policy struct {
+	tree  *shape.Tree
+	node  *shape.Node
+	edits shape.Edits
+}
+
+func (p policy) child(nth int) *shape.Node { return &p.tree.Nodes[p.node.Children[nth]] }
+
+func (p policy) ofDecorator() []shape.Mistake {
+	switch {
+	case p.edits.ActsAlone || p.child(0).Can.Has(p.edits.ActsOn):
+		return append(p.ofSettings(), shape.Mistake{Change: "drop it, and keep its child", Edit: p.edits.Unwrap})
+	case p.edits.ActsOn == 0:
+		return p.ofSettings()
+	}
+	return nil // its child gives it nothing to do
+}
+
+func (p policy) ofType() (mistakes []shape.Mistake) {
+	// Below an invert, inverting is the same as dropping the invert.
+	belowInvert := p.node.Parent >= 0 && p.tree.Nodes[p.node.Parent].Kind == shape.Invert
+	if p.node.Kind == shape.Condition && !belowInvert {
+		return []shape.Mistake{{Change: "invert it", Edit: p.edits.Invert}}
+	}
+	if p.edits.Opposite.Edit == nil || len(p.node.Children) < 2 {
+		return nil
+	}
+	mistakes = append(mistakes, retyped(p.edits.Opposite))
+	if p.edits.Remembers || p.resumesPastFirst() {
+		mistakes = append(mistakes, retyped(p.edits.Twin))
+	}
+	if p.edits.DropHaltFirst != nil && p.actsBeforeRunningChild() {
+		mistakes = append(mistakes, shape.Mistake{Change: "drop haltFirst", Edit: p.edits.DropHaltFirst})
+	}
+	return mistakes
+}
+
+func retyped(to shape.Retype) shape.Mistake {
+	return shape.Mistake{Change: "make it a " + to.Type, Edit: to.Edit}
+}
+
+// resumesPastFirst reports whether a child after the first can run. If none
+// can, a sequence or selector is the same as its reactive twin.
+func (p policy) resumesPastFirst() bool {
+	canRun := func(child int) bool { return p.tree.Nodes[child].Can.Has(shape.CanRun) }
+	return slices.ContainsFunc(p.node.Children[1:], canRun)
+}
+
+// actsBeforeRunningChild reports whether haltFirst ever has anything to do.
+func (p policy) actsBeforeRunningChild() bool {
+	isAction := func(n *shape.Node) bool { return n.Kind == shape.Action }
+	acts := false
+	for _, child := range p.node.Children {
+		if acts && p.tree.Nodes[child].Can.Has(shape.CanRun) {
+			return true
+		}
+		acts = acts || p.tree.Contains(child, isAction)
+	}
+	return false
+}
+
+func (p policy) ofSettings() (mistakes []shape.Mistake) {
+	for _, setting := range p.edits.Times {
+		for _, to := range otherTimes(setting.Value) {
+			mistakes = append(mistakes, setting.Change(to))
+		}
+	}
+	for _, setting := range p.edits.Counts {
+		for _, to := range p.otherCounts(setting) {
+			mistakes = append(mistakes, setting.Change(to))
+		}
+	}
+	return append(mistakes, p.edits.Others...)
+}
+
+// otherTimes is half and double, or a second in place of no time.
+func otherTimes(d time.Duration) []time.Duration {
+	if d == 0 {
+		return []time.Duration{time.Second}
+	}
+	return []time.Duration{d / 2, d + min(d, math.MaxInt64-d)}
+}
+
+// otherCounts is one less and one more, or 2 in place of no limit.
+func (p policy) otherCounts(setting shape.CountSetting) []int {
+	others := []int{setting.Value - 1, setting.Value + 1}
+	if setting.Endless {
+		others = []int{2}
+	}
+	return slices.DeleteFunc(others, func(to int) bool { return !p.differs(setting, to) })
+}
+
+// differs reports whether another value of a count is a mistake of its own, and one that could show.
+func (p policy) differs(setting shape.CountSetting, to int) bool {
+	lower := min(setting.Value, to)
+	if to < 1 || !setting.Endless && lower >= setting.Most {
+		return false
+	}
+	switch setting.Role {
+	case shape.Passes:
+		return to > 1 // one pass is the same as dropping the node
+	case shape.Retries:
+		return p.child(0).Can.Has(setting.Of)
+	default:
+		return lower <= p.childrenThatCan(setting.Of)
+	}
+}
+
+func (p policy) childrenThatCan(outcomes shape.Outcomes) int {
+	count := 0
+	for nth := range p.node.Children {
+		if p.child(nth).Can.Has(outcomes) {
+			count++
+		}
+	}
+	return count
+}
