@@ -186,7 +186,7 @@ var _ = Describe("a document", func() {
 		now := document(renamed, rest).tree(once)
 		Expect(labels(was)).To(Equal(labels(now)))
 		Expect(was.Nodes[0].Ports).To(Equal(now.Nodes[0].Ports))
-		Expect(was.PortVars()).To(Equal(now.PortVars))
+		Expect(was.PortVars()).To(Equal(now.PortVars()))
 	},
 		EntryDescription("%[1]s"),
 		Entry(nil, `<SequenceStar><A/></SequenceStar>`, `<SequenceWithMemory><A/></SequenceWithMemory>`),

@@ -19,20 +19,20 @@ const (
 )
 
 // Outcomes is part of shape.Program.
-func (p *program) Outcomes(instant func(node int) bool) []shape.Outcomes {
-	return p.analyse(instant).found
+func (p *program) Outcomes(answers func(leaf int) shape.Outcomes) []shape.Outcomes {
+	return p.analyse(answers).found
 }
 
 func (p *program) findTickedAgain() {
-	for i, again := range p.analyse(func(int) bool { return false }).again {
+	for i, again := range p.analyse(func(int) shape.Outcomes { return shape.AnyAnswer }).again {
 		p.nodes[i].tickedAgain = again
 	}
 }
 
-func (p *program) analyse(instant func(node int) bool) analysis {
+func (p *program) analyse(answers func(leaf int) shape.Outcomes) analysis {
 	a := analysis{
 		program: p,
-		instant: instant,
+		answers: answers,
 		skips:   make([]bool, len(p.nodes)),
 		again:   make([]bool, len(p.nodes)),
 		found:   make([]shape.Outcomes, len(p.nodes)),
@@ -48,7 +48,7 @@ func (p *program) analyse(instant func(node int) bool) analysis {
 
 type analysis struct {
 	*program
-	instant func(node int) bool
+	answers func(leaf int) shape.Outcomes
 	found   []shape.Outcomes // by node
 	again   []bool           // by node: see setting
 	skips   []bool           // by node: whether it or one below it is a RunOnce, the only source of skips
@@ -123,9 +123,9 @@ func (a analysis) outcomes(i int, in setting) shape.Outcomes {
 	n := &a.nodes[i]
 	switch {
 	case n.kind == shape.Condition:
-		return canSucceed | canFail
+		return a.answers(i) &^ canRun
 	case n.op == opLeaf:
-		return canSucceed | canFail | when(!a.instant(i), canRun)
+		return a.answers(i)
 	case n.op == opConstant:
 		return n.goesOn.Outcome()
 	case n.op == opSleep:

@@ -3,6 +3,7 @@ package btcpp_test
 import (
 	"bytes"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -73,6 +74,37 @@ var _ = DescribeTableSubtree("what a proof rests on", func(options btcpp.Options
 		}
 		slices.SortFunc(missed, func(a, b string) int { return len(a) - len(b) })
 		Expect(missed[:min(len(missed), 5)]).To(BeEmpty())
+	})
+
+	It("never gives a node an outcome that its leaves' answers are said to rule out", func() {
+		for seed, s := range samples(options) {
+			rng := rand.New(rand.NewPCG(uint64(seed), 3))
+			allowed := make([][]shape.Status, len(s.tree.Nodes))
+			for i := range allowed {
+				allowed[i] = []shape.Status{oneOf(rng, shape.Success, shape.Failure), oneOf(rng, shape.Success, shape.Failure)}
+				if s.tree.Nodes[i].CanAnswerRunning() && rng.IntN(2) == 0 {
+					allowed[i] = append(allowed[i][rng.IntN(3):], shape.Running)
+				}
+			}
+			places := map[*shape.Node]int{}
+			for i := range s.tree.Nodes {
+				places[&s.tree.Nodes[i]] = i
+			}
+			w := newWanderer(s.tree, uint64(seed))
+			w.answer = func(n *shape.Node) shape.Status {
+				if !n.IsLeaf() {
+					return oneOf(rng, shape.Success, shape.Failure)
+				}
+				return oneOf(rng, allowed[places[n]]...)
+			}
+			for step, ok := 0, true; step < 30 && ok; step++ {
+				_, ok = w.wander(0)
+			}
+			can := s.tree.Program.Outcomes(func(leaf int) shape.Outcomes { return shape.OutcomesOf(allowed[leaf]) })
+			for i, seen := range w.seen {
+				Expect(seen&^can[i]).To(BeZero(), "%s: %s, with %v", s.name, s.tree.Title(i), allowed)
+			}
+		}
 	})
 
 	DescribeTable("claims no outcome that coverage could never reach", func(nodes string) {

@@ -8,7 +8,6 @@ package cannotfail
 import (
 	"slices"
 
-	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
@@ -22,7 +21,7 @@ func InScenarios(file *scenario.File) source.Errors {
 		return nil
 	}
 	c := newChecker(file)
-	all := newWorld(file)
+	all := newWholeWorld(file)
 	for _, sc := range file.Scenarios {
 		c.scenario(sc)
 		if len(file.Invariants) > 0 {
@@ -39,7 +38,7 @@ func InScenarios(file *scenario.File) source.Errors {
 // InSearch warns of the invariants that a search of the file could never find broken.
 func InSearch(file *scenario.File) source.Errors {
 	c := newChecker(file)
-	searched := newWorld(file)
+	searched := newWholeWorld(file)
 	searched.addSearch()
 	c.invariants(searched)
 	return c.sorted()
@@ -65,12 +64,11 @@ type checker struct {
 	file     *scenario.File
 	tree     *shape.Tree
 	outcomes map[string][]shape.Outcomes // by which leaves are instant, as scenarios mostly agree on that
-	first    expr.Env
 	warnings source.Errors
 }
 
 func newChecker(file *scenario.File) *checker {
-	return &checker{file: file, tree: file.Tree, first: file.FirstValues(), outcomes: map[string][]shape.Outcomes{}}
+	return &checker{file: file, tree: file.Tree, outcomes: map[string][]shape.Outcomes{}}
 }
 
 func (c *checker) sorted() source.Errors {

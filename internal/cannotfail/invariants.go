@@ -2,7 +2,6 @@ package cannotfail
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/scenario"
@@ -10,6 +9,7 @@ import (
 )
 
 func (c *checker) invariants(w *world) {
+	w.finish()
 	for _, inv := range c.file.Invariants {
 		for _, e := range inv.Exprs() {
 			c.questions(e, w)
@@ -35,19 +35,10 @@ func (c *checker) decided(inv *scenario.Invariant, e *expr.Expr, harmless bool, 
 	if e == nil {
 		return
 	}
-	holds, decided := e.Decided(c.first, w.isFixed)
+	holds, decided := e.Decided(c.file.FirstValues(), w.isFixed)
 	if !decided || holds != harmless {
 		return
 	}
-	var fixed []string
-	for _, view := range e.Views {
-		if w.isFixed(view.Var) && !slices.Contains(fixed, view.Var.Name) {
-			fixed = append(fixed, view.Var.Name)
-		}
-	}
-	why := ""
-	if fixed != nil {
-		why = ", as nothing changes " + strings.Join(fixed, " or ")
-	}
+	why := asNothingChanges(w.fixedIn(e))
 	c.warnings.Addf(e.Pos, "the invariant '%s' checks nothing: this is always %t%s", source.Printable(inv.Name), holds, why)
 }

@@ -76,9 +76,11 @@ func (c *checker) whyNever(node int, status shape.Status, w *world) string {
 	case n.Never == status, n.IsLeaf() && status == shape.Skipped:
 		return fmt.Sprintf("no node of its type answers %v", status)
 	case n.IsLeaf() && w.answers[node] != 0 && !w.answers[node].Has(status.Outcome()):
-		return scriptReason(label, status)
-	case n.IsLeaf() || status.Finished():
+		return scriptReason(label, status, w.unchanged[node])
+	case n.IsLeaf():
 		return ""
+	case status.Finished():
+		return c.whyNeverEnds(node, status, w)
 	}
 	can := c.can(w)[node]
 	switch {
@@ -92,27 +94,46 @@ func (c *checker) whyNever(node int, status shape.Status, w *world) string {
 	return label + " always finishes in the tick that starts it"
 }
 
-func scriptReason(label string, status shape.Status) string {
-	if status == shape.Running {
+// whyNeverEnds says why an inner node never succeeds or never fails, if that is only for want of any choice below it.
+// A scenario's step is spared, as constant scripts are how it sets its scene.
+func (c *checker) whyNeverEnds(node int, status shape.Status, w *world) string {
+	n := &c.tree.Nodes[node]
+	if !w.isWhole || !n.Can.Has(status.Outcome()) || !w.isConstantBelow(node) {
+		return ""
+	}
+	fixed := c.tree.Program.Outcomes(func(leaf int) shape.Outcomes {
+		if leaf < node || leaf >= n.End {
+			return shape.AnyAnswer
+		}
+		return cmp.Or(w.answers[leaf], shape.AnyAnswer)
+	})
+	if fixed[node].Has(status.Outcome()) {
+		return ""
+	}
+	return "every leaf below " + source.Printable(n.Label) + " always gives the same answer"
+}
+
+func scriptReason(label string, status shape.Status, unchanged []string) string {
+	if status == shape.Running && len(unchanged) == 0 {
 		return "the script of " + label + " answers at once; give it one that runs, such as {takes: 1s}"
 	}
-	return fmt.Sprintf("the script of %s never answers %v", label, status)
+	return fmt.Sprintf("the script of %s never answers %v%s", label, status, asNothingChanges(unchanged))
 }
 
 // can gives what may become of each node, when only the actions that can run in a world do.
+// Each may still succeed and fail, so that no guard's script rules anything out.
 func (c *checker) can(w *world) []shape.Outcomes {
-	if w.can != nil {
-		return w.can
+	if w.outcomes != nil {
+		return w.outcomes
 	}
-	instant := make([]byte, len(w.answers))
-	for node := range instant {
-		if w.isInstant(node) {
-			instant[node] = 1
-		}
+	answers := make([]byte, len(w.answers))
+	for node := range answers {
+		answers[node] = byte(w.answers[node] | shape.CanSucceed | shape.CanFail)
 	}
-	if c.outcomes[string(instant)] == nil {
-		c.outcomes[string(instant)] = c.tree.Program.Outcomes(w.isInstant)
+	if c.outcomes[string(answers)] == nil {
+		allowed := func(leaf int) shape.Outcomes { return shape.Outcomes(answers[leaf]) }
+		c.outcomes[string(answers)] = c.tree.Program.Outcomes(allowed)
 	}
-	w.can = c.outcomes[string(instant)]
-	return w.can
+	w.outcomes = c.outcomes[string(answers)]
+	return w.outcomes
 }

@@ -1,7 +1,9 @@
 package cannotfail
 
 import (
+	"math/bits"
 	"slices"
+	"strings"
 
 	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/scenario"
@@ -13,14 +15,46 @@ type world struct {
 	file    *scenario.File
 	answers []shape.Outcomes // by node
 	changed map[*expr.Var]bool
-	// can is what may become of each node. It is nil until a question needs it.
-	can []shape.Outcomes
+	// isWhole says that it is all of some runs, and not a scenario up to one step.
+	isWhole bool
+	// pending is, in a whole world, the scripts whose answers wait until it is known which variables change.
+	pending map[leafScript]bool
+	// unchanged is, by node, the variables for want of whose change its script gives fewer answers.
+	unchanged map[int][]string
+	// outcomes is what may become of each node. It is nil until a question needs it.
+	outcomes []shape.Outcomes
 }
 
-const anyAnswer = shape.CanSucceed | shape.CanFail | shape.CanRun
+type leafScript struct {
+	node   int
+	script *scenario.Script
+}
 
 func newWorld(file *scenario.File) *world {
 	return &world{file: file, answers: make([]shape.Outcomes, len(file.Tree.Nodes)), changed: map[*expr.Var]bool{}}
+}
+
+// newWholeWorld makes a world for invariants. Call finish once all its runs are added.
+func newWholeWorld(file *scenario.File) *world {
+	w := newWorld(file)
+	w.isWhole = true
+	w.pending = map[leafScript]bool{}
+	w.unchanged = map[int][]string{}
+	return w
+}
+
+// finish adds the answers that the pending scripts can give with the variables that change.
+func (w *world) finish() {
+	first := w.file.FirstValues()
+	for leaf := range w.pending {
+		w.addAnswers(leaf.node, leaf.script.Can(func(e *expr.Expr, value bool) bool {
+			holds, decided := e.Decided(first, w.isFixed)
+			if decided {
+				w.unchanged[leaf.node] = append(w.unchanged[leaf.node], w.fixedIn(e)...)
+			}
+			return !decided || holds == value
+		}))
+	}
 }
 
 func (w *world) addSearch() {
@@ -28,7 +62,7 @@ func (w *world) addSearch() {
 	w.addSetup(setup)
 	for node, key := range setup.ScriptOf {
 		if key >= 0 && w.file.Explore.Free[key] {
-			w.answers[node] = anyAnswer
+			w.answers[node] = shape.AnyAnswer
 		}
 	}
 	for _, vary := range w.file.Explore.Vary {
@@ -50,7 +84,7 @@ func (w *world) addSetup(setup *scenario.Setup) {
 		case setup.Scripts[key] != nil:
 			w.addScript(node, setup.Scripts[key])
 		case w.file.Tree.Nodes[node].HasCode:
-			w.addAnswers(node, anyAnswer)
+			w.addAnswers(node, shape.AnyAnswer)
 		}
 	}
 	w.addAssignments(setup.Values)
@@ -73,7 +107,11 @@ func (w *world) addStep(setup *scenario.Setup, step *scenario.Step) {
 }
 
 func (w *world) addScript(node int, script *scenario.Script) {
-	w.addAnswers(node, script.Can())
+	if w.isWhole && len(script.Exprs()) > 0 {
+		w.pending[leafScript{node, script}] = true
+	} else {
+		w.addAnswers(node, script.Can(func(*expr.Expr, bool) bool { return true }))
+	}
 	for _, effects := range script.Effects {
 		for _, effect := range effects {
 			w.changed[effect.Target] = true
@@ -84,7 +122,7 @@ func (w *world) addScript(node int, script *scenario.Script) {
 func (w *world) addAnswers(node int, answers shape.Outcomes) {
 	if answers&^w.answers[node] != 0 {
 		w.answers[node] |= answers
-		w.can = nil
+		w.outcomes = nil
 	}
 }
 
@@ -105,6 +143,34 @@ func (w *world) isFixed(v *expr.Var) bool {
 	inGoCode := slices.ContainsFunc(w.file.Fields, func(field scenario.Field) bool { return field.Var == v })
 	byPort := slices.ContainsFunc(w.file.Tree.Reads, func(r shape.Read) bool { return r.Writes && r.Variable == v.Name })
 	return !w.changed[v] && !inGoCode && !byPort
+}
+
+// fixedIn names the variables in an expression that keep their first values.
+func (w *world) fixedIn(e *expr.Expr) (names []string) {
+	for _, view := range e.Views {
+		if w.isFixed(view.Var) {
+			names = append(names, view.Var.Name)
+		}
+	}
+	return names
+}
+
+// asNothingChanges is what to add to a reason that rests on some variables, if it does.
+func asNothingChanges(names []string) string {
+	if len(names) == 0 {
+		return ""
+	}
+	return ", as nothing changes " + strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), " or ")
+}
+
+// isConstantBelow reports whether no leaf below a node has a choice of answers.
+func (w *world) isConstantBelow(node int) bool {
+	for below := node; below < w.file.Tree.Nodes[node].End; below++ {
+		if bits.OnesCount8(uint8(w.answers[below])) > 1 {
+			return false
+		}
+	}
+	return true
 }
 
 func (w *world) isInstant(node int) bool { return !w.answers[node].Has(shape.CanRun) }

@@ -46,7 +46,11 @@ func (b *Beat) Tree() string {
 
 func (b *Beat) note(node int) string {
 	var parts []string
-	if b.Shown(node) != b.Statuses[node] {
+	switch {
+	case b.Shown(node) == b.Statuses[node]:
+	case b.world.Fault != nil:
+		parts = append(parts, "the tick was cut short")
+	default:
 		parts = append(parts, "still running, though not ticked")
 	}
 	if basis := b.evidence(node); basis != "" {

@@ -10,11 +10,11 @@ import (
 )
 
 // Outcomes is part of shape.Program.
-func (p *program[C]) Outcomes(instant func(node int) bool) []shape.Outcomes {
+func (p *program[C]) Outcomes(answers func(leaf int) shape.Outcomes) []shape.Outcomes {
 	a := analysis{
 		tree:    p.shape,
 		specs:   p.specs,
-		instant: instant,
+		answers: answers,
 		can:     make([]shape.Outcomes, len(p.shape.Nodes)),
 	}
 	a.node(0, limits{time: forever - 1})
@@ -76,7 +76,7 @@ func (l limits) cut(m moment) moment {
 type analysis struct {
 	tree    *shape.Tree
 	specs   []*engine.Spec
-	instant func(node int) bool
+	answers func(leaf int) shape.Outcomes
 	can     []shape.Outcomes // by node
 }
 
@@ -97,9 +97,10 @@ func (a analysis) node(i int, within limits) prospect {
 
 func (a analysis) rule(i int, within limits) prospect {
 	n := &a.tree.Nodes[i]
+	if n.IsLeaf() {
+		return a.leaf(i)
+	}
 	switch n.Type {
-	case "condition":
-		return prospect{}
 	case "wait":
 		return prospect{moment{n.Duration, n.Duration > 0}, never, n.Duration > 0}
 	case "sequence", "reactiveSequence":
@@ -125,7 +126,19 @@ func (a analysis) rule(i int, within limits) prospect {
 	for _, child := range n.Children {
 		a.node(child, limits{time: within.time}) // a custom node may tick a child twice in one tick
 	}
-	return prospect{runs: !n.IsLeaf() || !a.instant(i)}
+	return prospect{runs: true}
+}
+
+func (a analysis) leaf(i int) prospect {
+	answers := a.answers(i)
+	p := prospect{runs: answers.Has(shape.CanRun) && a.tree.Nodes[i].CanAnswerRunning()}
+	if !answers.Has(shape.CanSucceed) {
+		p.success = never
+	}
+	if !answers.Has(shape.CanFail) {
+		p.failure = never
+	}
+	return p
 }
 
 // inOrder is a sequence, or a selector when view swaps success and failure.

@@ -26,12 +26,19 @@ func fileOfTree(g Gomega, tree string) *scenario.File {
 
 // outcomesShown is what becomes of each node in a long run with random answers, steps and resets.
 func outcomesShown(file *scenario.File, ticks int) []shape.Outcomes {
+	return outcomesShownBy(file, ticks, nil)
+}
+
+// outcomesShownBy keeps each leaf to its allowed answers, if any are given.
+func outcomesShownBy(file *scenario.File, ticks int, allowed [][]shape.Status) []shape.Outcomes {
 	random, seen := rand.New(rand.NewPCG(1, 2)), make([]shape.Outcomes, len(file.Tree.Nodes))
 	w := sim.New(sim.Config{File: file, Setup: file.Setup})
 	w.Choose = func(_ *sim.Agent, node int) shape.Status {
 		switch n := &file.Tree.Nodes[node]; {
 		case n.Kind == shape.Chance:
 			return 0
+		case allowed != nil:
+			return allowed[node][random.IntN(len(allowed[node]))]
 		case n.Kind == shape.Action && random.IntN(3) == 0:
 			return shape.Running
 		}
@@ -59,6 +66,27 @@ func TestNoRunShowsAnOutcomeThatCanLacks(t *testing.T) {
 		file := fileOfTree(g, strings.Replace(tree, "%", string(text), 1))
 		for node, shown := range outcomesShown(file, 400) {
 			g.Expect((shown &^ file.Tree.Nodes[node].Can).Words()).To(BeEmpty(), "%s in %s", file.Tree.Path(node), text)
+		}
+	})
+}
+
+func TestNoRunShowsAnOutcomeThatScriptsAreSaidToRuleOut(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		g := NewWithT(t)
+		text, err := json.Marshal(prop.Trees(prop.Grammar{}).Draw(t, "tree"))
+		g.Expect(err).NotTo(HaveOccurred())
+		file := fileOfTree(g, string(text))
+		allowed := make([][]shape.Status, len(file.Tree.Nodes))
+		for node := range allowed {
+			answers := []shape.Status{shape.Success, shape.Failure}
+			if file.Tree.Nodes[node].Kind == shape.Action {
+				answers = append(answers, shape.Running)
+			}
+			allowed[node] = rapid.SliceOfN(rapid.SampledFrom(answers), 1, 2).Draw(t, "answers")
+		}
+		can := file.Tree.Program.Outcomes(func(leaf int) shape.Outcomes { return shape.OutcomesOf(allowed[leaf]) })
+		for node, shown := range outcomesShownBy(file, 200, allowed) {
+			g.Expect((shown &^ can[node]).Words()).To(BeEmpty(), "%s in %s, with %v", file.Tree.Path(node), text, allowed)
 		}
 	})
 }

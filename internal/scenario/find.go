@@ -11,6 +11,8 @@ import (
 
 	"github.com/agext/levenshtein"
 
+	"github.com/rehearse/rehearse/internal/doc"
+	"github.com/rehearse/rehearse/internal/format"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
@@ -74,8 +76,6 @@ func Find(disk source.Disk, paths []string, wanted func(name string) bool) Found
 var (
 	// Backups, such as .yaml.bak and .yaml~, are meant to be passed over.
 	nearExtension = regexp.MustCompile(`(?i)\.(y[a-z]{1,3}|js[a-z]{2}.?|txt|s[a-z]+ios?)\s*$`)
-	checksKey     = regexp.MustCompile(`\b(steps|invariants)["']?\s*:`)
-	topKey        = regexp.MustCompile(`\b(scenarios|tree)["']?\s*:`)
 )
 
 // isMisnamed reads only the files whose names come close, as a game has thousands of others.
@@ -88,6 +88,16 @@ func isMisnamed(disk source.Disk, path string) bool {
 	if !nearExtension.MatchString(name) || !slices.ContainsFunc(words, nearWord) {
 		return false
 	}
-	file, err := disk.Read(path)
-	return err == nil && checksKey.MatchString(file.Text) && topKey.MatchString(file.Text)
+	if info, err := disk.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	candidate, err := format.ReadCandidate(disk, path)
+	return err == nil && (Recognises(candidate) || hasSteps(candidate))
+}
+
+// hasSteps finds a file for a tree that is built in Go, which needs no other key than its scenarios.
+func hasSteps(c format.Candidate) bool {
+	return c.Has("scenarios") && slices.ContainsFunc(c.Map.Lookup("scenarios").Value.Each(), func(sc *doc.Value) bool {
+		return sc.Lookup("steps").Key != nil
+	})
 }

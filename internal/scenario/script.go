@@ -22,22 +22,28 @@ var (
 func (s *Script) Exprs() []*expr.Expr { return present(s.While, s.SucceedWhen, s.FailWhen) }
 
 // CanRun reports whether the script may answer running.
-func (s *Script) CanRun() bool { return s.Can().Has(shape.CanRun) }
+func (s *Script) CanRun() bool {
+	return s.Can(func(*expr.Expr, bool) bool { return true }).Has(shape.CanRun)
+}
 
-// Can is the answers that the script may give.
-func (s *Script) Can() shape.Outcomes {
+// Can is the answers that the script may give, where mayBe says whether an expression may have a value.
+func (s *Script) Can(mayBe func(e *expr.Expr, value bool) bool) shape.Outcomes {
 	can := shape.OutcomesOf(s.Answers)
+	addIf := func(possible bool, outcome shape.Outcomes) {
+		if possible {
+			can |= outcome
+		}
+	}
+	addIf(s.Takes > 0, shape.CanRun)
 	if s.While != nil {
-		can |= shape.CanSucceed | shape.CanFail
+		addIf(mayBe(s.While, true), shape.CanSucceed)
+		addIf(mayBe(s.While, false), shape.CanFail)
 	}
-	if s.SucceedWhen != nil {
-		can |= shape.CanSucceed | shape.CanRun
-	}
-	if s.FailWhen != nil {
-		can |= shape.CanFail | shape.CanRun
-	}
-	if s.Takes > 0 {
-		can |= shape.CanRun
+	if s.SucceedWhen != nil || s.FailWhen != nil {
+		mayGoOn := s.SucceedWhen == nil || mayBe(s.SucceedWhen, false)
+		addIf(s.SucceedWhen != nil && mayBe(s.SucceedWhen, true), shape.CanSucceed)
+		addIf(mayGoOn && s.FailWhen != nil && mayBe(s.FailWhen, true), shape.CanFail)
+		addIf(mayGoOn && (s.FailWhen == nil || mayBe(s.FailWhen, false)), shape.CanRun)
 	}
 	return can
 }

@@ -13,9 +13,9 @@ type Program interface {
 	Machines(hosts []Host, seed uint64) []Machine
 	// Edits says what can be changed at a node.
 	Edits(node int) Edits
-	// Outcomes gives, by node, what could become of it if the leaves answered anything, except that
-	// those which instant accepts never run. It may allow too much, but never too little.
-	Outcomes(instant func(node int) bool) []Outcomes
+	// Outcomes gives, by node, what could become of it if each leaf gave any of the answers
+	// that it is allowed. It may allow too much, but never too little.
+	Outcomes(answers func(leaf int) Outcomes) []Outcomes
 	// Opaque reports whether the user's code may hold state that a key leaves out.
 	Opaque() bool
 }

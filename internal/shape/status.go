@@ -72,6 +72,9 @@ const (
 	CanHalt    Outcomes = CanSkip << 1
 )
 
+// AnyAnswer is all that a script or Go code can answer.
+const AnyAnswer = CanSucceed | CanFail | CanRun
+
 // Outcome is the set of just this status.
 func (s Status) Outcome() Outcomes { return 1 << s &^ 1 }
 

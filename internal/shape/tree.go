@@ -204,7 +204,7 @@ func NewTree(nodes []Node) *Tree {
 // SetProgram gives the tree its program, and each node its Can.
 func (t *Tree) SetProgram(program Program) {
 	t.Program = program
-	for i, can := range program.Outcomes(func(int) bool { return false }) {
+	for i, can := range program.Outcomes(func(int) Outcomes { return AnyAnswer }) {
 		t.Nodes[i].Can = can
 	}
 }
