@@ -40,7 +40,7 @@ func coverFiles(files []*File, results []Result) *Coverage {
 		if result.seen == nil {
 			continue
 		}
-		for node, t := range all.of(result.file.Tree) {
+		for node, t := range all.of(result.file().Tree) {
 			t.seen |= result.seen[node]
 		}
 	}

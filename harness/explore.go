@@ -14,7 +14,9 @@ import (
 	"github.com/rehearse/rehearse/internal/cannotfail"
 	"github.com/rehearse/rehearse/internal/explain"
 	"github.com/rehearse/rehearse/internal/explore"
+	"github.com/rehearse/rehearse/internal/handle"
 	"github.com/rehearse/rehearse/internal/prose"
+	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/source"
@@ -68,9 +70,13 @@ type Finding struct {
 	Text     string `json:"text,omitempty"`     // its story, the broken line and the tree
 	File     string `json:"file,omitempty"`     // where Save put it
 
+	replayHandle
 	example *explore.Example
 	stem    string
 }
+
+// replayHandle gives the command a counterexample to record for the viewer.
+type replayHandle = handle.Handle[explore.Replayed]
 
 // Exploration is what a search found.
 type Exploration struct {
@@ -197,6 +203,7 @@ func findingOf(file *scenario.File, found *explore.Finding) *Finding {
 	sc := found.Example.Scenario()
 	story := explain.Story{Steps: sc.Steps, Cast: explain.CastOf(sc)}
 	outcome := found.Example.Replay(story.Watch)
+	f.replayHandle = handle.New(replayed(sc, outcome.Failure))
 	f.Name, f.Verdict, f.Ticks, f.Shortest = sc.Name, Violated, found.Example.Ticks(), found.Example.Shortest
 	f.Text = source.Safe(story.Text()) + "\n\n"
 	if outcome.Failure == nil {
@@ -209,6 +216,19 @@ func findingOf(file *scenario.File, found *explore.Finding) *Finding {
 		f.Position = positionOf(outcome.Failure.Misses[0].Pos)
 	}
 	return f
+}
+
+func replayed(sc *scenario.Scenario, failure *run.Failure) explore.Replayed {
+	replay := explore.Replayed{Scenario: sc}
+	if failure == nil {
+		return replay
+	}
+	replay.Step = failure.Step
+	replay.Message = failure.Misses[0].Message
+	if failure.Agent != nil {
+		replay.Agent = failure.Agent.Name
+	}
+	return replay
 }
 
 // Scenario returns the counterexample as the text of a scenario file to be kept

@@ -6,28 +6,24 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/rehearse/rehearse/golden"
 	"github.com/rehearse/rehearse/internal/links"
 	"github.com/rehearse/rehearse/internal/prose"
-	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/source"
+	"github.com/rehearse/rehearse/internal/transcript"
 )
 
-var firstChange = regexp.MustCompile(`(?m)^[-+](?:after )?ticks? (\d+)`)
-
 // checkGolden compares or writes the golden of a run whose own expectations held.
-func (s *Scenario) checkGolden(transcript *run.Transcript) (updated bool, failure *Failure) {
+func (s *Scenario) checkGolden(recorded *transcript.Transcript) (updated bool, failure *Failure) {
 	path, disk := s.model.Golden, s.config.Disk
 	fail := func(message, more string) *Failure {
 		text := source.Safe(strings.TrimSpace(fmt.Sprintf("%v: %s\n\n%s", s.Position, message, more)))
 		return &Failure{Position: s.Position, Message: message, Text: text}
 	}
-	got, err := transcript.Text()
+	got, err := recorded.Text()
 	if err == nil && s.config.update && disk.FS == nil {
 		updated, err = updateGolden(path, got)
 		if err == nil {
@@ -55,9 +51,7 @@ func (s *Scenario) checkGolden(transcript *run.Transcript) (updated bool, failur
 		return false, nil
 	}
 	failure = fail("the run differs from its golden, "+path, prose.Indent(diff, "  ")+"\n\nif the change is right, "+how)
-	if tick := firstChange.FindStringSubmatch(diff); tick != nil {
-		failure.Tick, _ = strconv.ParseInt(tick[1], 10, 64)
-	}
+	failure.Tick = transcript.FirstDifference(string(want), got)
 	return false, failure
 }
 
@@ -76,5 +70,5 @@ func isGoldenOrEmpty(path string) bool {
 		_, err = os.Stat(path)
 		return errors.Is(err, fs.ErrNotExist)
 	}
-	return file.Text == "" || strings.HasPrefix(file.Text, run.GoldenMark)
+	return file.Text == "" || strings.HasPrefix(file.Text, transcript.Mark)
 }

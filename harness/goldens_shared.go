@@ -6,6 +6,7 @@ import (
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/sim"
 	"github.com/rehearse/rehearse/internal/source"
+	"github.com/rehearse/rehearse/internal/transcript"
 )
 
 // refuseSharedGoldens settles where each scenario's golden is, and gives an error to each file in which
@@ -41,9 +42,9 @@ func (u goldenUser) transcript() string {
 	if u.File.NeedsGo {
 		return ""
 	}
-	var transcript run.Transcript
-	run.Scenario(u.Scenario, run.Options{Watchers: []func(*sim.World){transcript.Watch}})
-	text, _ := transcript.Text() // the scenario's own run reports the error
+	var recorded transcript.Transcript
+	run.Scenario(u.Scenario, run.Options{Watchers: []func(*sim.World){recorded.Watch}})
+	text, _ := recorded.Text() // the scenario's own run reports the error
 	return text
 }
 

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/rehearse/rehearse/internal/atomicfile"
-	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/source"
+	"github.com/rehearse/rehearse/internal/transcript"
 )
 
 // sweepGoldens finds the goldens that no scenario owns, and in an update removes those that rehearse wrote.
@@ -82,10 +82,10 @@ func (c *config) sweep(path string, report *Report) {
 	if text, err := source.Decode(path, data); err == nil {
 		firstLine = text.Line(1)
 	}
-	ours := run.IsScenarioGolden(firstLine)
+	ours := transcript.IsOfScenario(firstLine)
 	pos := source.Pos{File: source.NewFile(path, "")}
 	switch {
-	case !ours && strings.HasPrefix(firstLine, run.GoldenMark): // a Rig's
+	case !ours && strings.HasPrefix(firstLine, transcript.Mark): // a Rig's
 		return
 	case !ours:
 		report.Warnings = append(report.Warnings,

@@ -3,6 +3,7 @@ package harness
 import (
 	"time"
 
+	"github.com/rehearse/rehearse/internal/handle"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
@@ -31,9 +32,20 @@ type Result struct {
 	// Elapsed is the real time that the run took.
 	Elapsed time.Duration `json:"-"`
 
-	file      *scenario.File
+	scenarioHandle
 	seen      []shape.Outcomes // by node, with WithCoverage
 	deadlines []sim.Deadline   // by invariant
+}
+
+// scenarioHandle gives the command a result's scenario, to record or to mutate without loading it again.
+type scenarioHandle = handle.Handle[*scenario.Scenario]
+
+// file returns nil for a Result that no run made.
+func (r *Result) file() *scenario.File {
+	if sc := handle.Of(r); sc != nil {
+		return sc.File
+	}
+	return nil
 }
 
 // Failure is the first thing in a scenario that did not hold.

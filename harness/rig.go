@@ -9,12 +9,14 @@ import (
 	"github.com/rehearse/rehearse/engine"
 	"github.com/rehearse/rehearse/fakeclock"
 	"github.com/rehearse/rehearse/internal/explain"
+	"github.com/rehearse/rehearse/internal/handle"
 	"github.com/rehearse/rehearse/internal/native"
 	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
 	"github.com/rehearse/rehearse/internal/source"
+	"github.com/rehearse/rehearse/internal/transcript"
 )
 
 // T is the part of *testing.T that a [Rig] needs. GinkgoT() and *rapid.T have it too.
@@ -31,16 +33,16 @@ type T interface {
 // speak of the latest step. A panic in a leaf, or a name that the tree lacks,
 // fails the test.
 type Rig struct {
-	handle
+	seenHandle
 	t          T
 	world      *sim.World
 	clock      *run.Clock
-	transcript run.Transcript
-	step       []sim.Entry
+	transcript transcript.Transcript
+	seen       *run.Seen // in the latest step
 }
 
-// handle gives package match the tree.
-type handle = sim.Handle
+// seenHandle lets package match put a scenario file's own checks to a rig.
+type seenHandle = handle.Handle[*run.Seen]
 
 // RigOption is an option of [NewRig].
 type RigOption func(*rigConfig)
@@ -73,9 +75,10 @@ func NewRig[C any](t T, tree *engine.Tree[C], ctx C, options ...RigOption) *Rig 
 	}
 	file.Seed = c.seed
 	world := sim.New(sim.Config{File: file, Setup: file.Setup})
+	seen := &run.Seen{World: world, Agent: world.Agents[0]}
 	return &Rig{
-		handle: world.Handle(), t: t, world: world, clock: &run.Clock{Clock: c.clock},
-		transcript: run.Transcript{Owner: ", from a Go test"},
+		seenHandle: handle.New(seen), seen: seen, t: t, world: world, clock: &run.Clock{Clock: c.clock},
+		transcript: transcript.Transcript{Owner: ", from a Go test"},
 	}
 }
 
@@ -119,7 +122,7 @@ func (r *Rig) Tick() engine.Status {
 // Ticks ticks n times, and returns the root's last answer.
 func (r *Rig) Ticks(n int) engine.Status {
 	r.t.Helper()
-	if r.step = nil; n < 1 {
+	if r.seen.Step = nil; n < 1 {
 		r.fatalf("a step needs at least one tick")
 	}
 	for i := 0; i < n && r.world.Fault == nil; i++ {
@@ -151,7 +154,7 @@ func (r *Rig) At(now time.Duration) engine.Status {
 // Reset resets the agent.
 func (r *Rig) Reset() {
 	r.t.Helper()
-	r.step = nil
+	r.seen.Step = nil
 	r.world.Begin()
 	r.world.Reset(scenario.Every)
 	r.endBeat()
@@ -167,7 +170,7 @@ func (r *Rig) tick() {
 func (r *Rig) endBeat() {
 	r.t.Helper()
 	r.transcript.Watch(r.world)
-	r.step = append(r.step, r.world.Log...)
+	r.seen.Step = append(r.seen.Step, r.world.Log...)
 	if fault := r.world.Fault; fault != nil {
 		r.fatalf("%s\n\n%v", strings.TrimSpace(fault.Reason+"\n"+fault.Stack), r)
 	}
@@ -201,27 +204,17 @@ func (r *Rig) IsRunning(node string) bool {
 }
 
 // Halted names the actions that were halted in the latest step, in order.
-func (r *Rig) Halted() []string {
-	return r.words(r.world.HaltsAction, func(e sim.Entry) string { return r.world.ScriptName(int(e.Node)) })
-}
+func (r *Rig) Halted() []string { return r.words(scenario.CheckHalted) }
 
 // HaltOrder lists every node that was halted in the latest step, in order: by
 // its name or type if that is enough to tell which it is, and else by its path.
-func (r *Rig) HaltOrder() []string {
-	return r.words(func(e sim.Entry) bool { return e.Kind == sim.Halted }, func(e sim.Entry) string { return r.world.Tree.Handle(int(e.Node)) })
-}
+func (r *Rig) HaltOrder() []string { return r.words(scenario.CheckHaltOrder) }
 
 // Events lists the latest step's leaf calls and halts, such as "hurt success" and "chase halted".
-func (r *Rig) Events() []string { return r.words(r.world.IsEvent, r.world.Event) }
+func (r *Rig) Events() []string { return r.words(scenario.CheckEvents) }
 
-func (r *Rig) words(keep func(sim.Entry) bool, word func(sim.Entry) string) []string {
-	words := []string{}
-	for _, e := range r.step {
-		if keep(e) {
-			words = append(words, word(e))
-		}
-	}
-	return words
+func (r *Rig) words(kind scenario.CheckKind) []string {
+	return r.seen.Words(&scenario.Check{Kind: kind})
 }
 
 // Trace returns the text of the last tick's trace.

@@ -8,12 +8,14 @@ import (
 	"time"
 
 	"github.com/rehearse/rehearse/internal/explain"
+	"github.com/rehearse/rehearse/internal/handle"
 	"github.com/rehearse/rehearse/internal/parallel"
 	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/shell"
 	"github.com/rehearse/rehearse/internal/sim"
+	"github.com/rehearse/rehearse/internal/transcript"
 )
 
 // Run loads and runs the scenario files at some paths, each a file or a folder.
@@ -86,13 +88,14 @@ func (s *Scenario) Run() Result { return s.run(nil) }
 
 func (s *Scenario) run(watchers []func(*sim.World)) Result {
 	sc := s.model
-	result := Result{Name: s.Name, Position: s.Position, Tags: s.Tags, Outcome: Skipped, Golden: sc.Golden, file: sc.File}
+	result := Result{Name: s.Name, Position: s.Position, Tags: s.Tags, Outcome: Skipped, Golden: sc.Golden}
+	result.scenarioHandle = handle.New(sc)
 	if sc.File.NeedsGo {
 		return result
 	}
-	var transcript run.Transcript
+	var recorded transcript.Transcript
 	if sc.Golden != "" {
-		watchers = append(watchers, transcript.Watch)
+		watchers = append(watchers, recorded.Watch)
 	}
 	if s.config.cover {
 		result.seen = make([]shape.Outcomes, len(sc.File.Tree.Nodes))
@@ -106,7 +109,7 @@ func (s *Scenario) run(watchers []func(*sim.World)) Result {
 	if outcome.Failure != nil {
 		result.Failure = failureOf(outcome.World, outcome.Failure)
 	} else if sc.Golden != "" {
-		result.Updated, result.Failure = s.checkGolden(&transcript)
+		result.Updated, result.Failure = s.checkGolden(&recorded)
 	}
 	if result.Failure != nil {
 		result.Outcome, result.Failure.Rerun = Failed, s.command()

@@ -45,7 +45,7 @@ func (f *File) RunWarnings(results []Result) (warnings Problems) {
 	passed := map[string]bool{}
 	deadlines := make([]sim.Deadline, len(f.model.Invariants))
 	for _, result := range results {
-		if result.file != f.model || result.Outcome != Passed {
+		if result.file() != f.model || result.Outcome != Passed {
 			continue
 		}
 		passed[result.Name] = true

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rehearse/rehearse/harness"
+	"github.com/rehearse/rehearse/internal/handle"
 	"github.com/rehearse/rehearse/internal/mutate"
 	"github.com/rehearse/rehearse/internal/prose"
 	"github.com/rehearse/rehearse/internal/scenario"
@@ -79,21 +80,14 @@ func passingFiles(paths []string) (files []*scenario.File, warnings harness.Prob
 	if skipped := r.Count(harness.Skipped); skipped > 0 {
 		warnings = append(warnings, problemf("left out, for want of Go code: %s", prose.Count(skipped, "scenario")))
 	}
-	files, err = loadModels(slices.DeleteFunc(r.Results, func(r harness.Result) bool { return r.Outcome == harness.Skipped }))
-	return files, warnings, err
+	return filesThatRan(r.Results), warnings, nil
 }
 
-// loadModels loads the files that some results are of, in order.
-func loadModels(results []harness.Result) (files []*scenario.File, err error) {
-	for i, result := range results {
-		if i > 0 && results[i-1].Position.File == result.Position.File {
-			continue
+func filesThatRan(results []harness.Result) (files []*scenario.File) {
+	for _, result := range results {
+		if result.Outcome != harness.Skipped {
+			files = append(files, handle.Of(result).File)
 		}
-		file, err := scenario.Loader{}.Load(result.Position.File)
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, file)
 	}
-	return files, nil
+	return slices.Compact(files)
 }

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rehearse/rehearse/internal/history"
 	"github.com/rehearse/rehearse/internal/prose"
-	"github.com/rehearse/rehearse/internal/report"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/source"
 )
@@ -56,8 +56,13 @@ func (f *traceFlags) trace(cmd *cobra.Command, args []string) error {
 	var names []string
 	for _, sc := range file.Scenarios {
 		names = append(names, sc.Name)
-		if f.run.matches(sc.Name) {
-			longest = max(longest, out.Trace(sc, request))
+		if !f.run.matches(sc.Name) {
+			continue
+		}
+		trace := history.Play(sc, request)
+		longest = max(longest, trace.Ticks)
+		if trace.Ticks >= f.tick {
+			out.Trace(trace, terminalWidth())
 		}
 	}
 	switch {
@@ -68,7 +73,7 @@ func (f *traceFlags) trace(cmd *cobra.Command, args []string) error {
 	case longest < f.tick:
 		return fmt.Errorf("there is no tick %d: the run ends after %s", f.tick, prose.Count(longest, "tick"))
 	case f.why == "" && f.tick == 0:
-		out.Legend(file.Tree, request.Width)
+		out.Legend(file.Tree, terminalWidth())
 	}
 	printer(os.Stderr).Warnings(f.run.unmatched(names))
 	if f.agent == "" && len(file.Agents) > mostAgents {
@@ -77,8 +82,8 @@ func (f *traceFlags) trace(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-func (f *traceFlags) request(file *scenario.File) (request report.TraceRequest, err error) {
-	request = report.TraceRequest{Tick: f.tick, Width: terminalWidth()}
+func (f *traceFlags) request(file *scenario.File) (request history.TraceRequest, err error) {
+	request = history.TraceRequest{Tick: f.tick}
 	for agent := range min(len(file.Agents), mostAgents) {
 		request.Agents = append(request.Agents, agent)
 	}

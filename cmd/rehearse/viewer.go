@@ -2,46 +2,89 @@ package main
 
 import (
 	"io"
-	"path/filepath"
+	"slices"
 
 	"github.com/rehearse/rehearse/harness"
+	"github.com/rehearse/rehearse/internal/handle"
+	"github.com/rehearse/rehearse/internal/history"
 	"github.com/rehearse/rehearse/internal/report"
 	"github.com/rehearse/rehearse/internal/scenario"
 )
 
+// entry is a line of the viewer's list, and the scenario to record for it, if there is one.
+type entry struct {
+	report.Shown
+	scenario *scenario.Scenario
+}
+
 func writeTestPage(out io.Writer, r *harness.Report, coverage *harness.Coverage, missed []report.MissedDemand) error {
-	files, err := loadModels(r.Results)
-	if err != nil {
-		return err
-	}
-	scenarios := map[[2]string]*scenario.Scenario{}
-	for _, file := range files {
-		for _, sc := range file.Scenarios {
-			scenarios[[2]string{file.Path, sc.Name}] = sc
-		}
-	}
-	var shown []report.Shown
+	var entries []entry
 	for _, result := range r.Results {
-		if sc := scenarios[[2]string{result.Position.File, result.Name}]; sc != nil {
-			shown = append(shown, report.Shown{Scenario: sc, Result: result})
+		e := entry{Shown: report.Shown{Result: result}}
+		if result.Outcome != harness.Skipped {
+			e.scenario = handle.Of(result)
 		}
+		entries = append(entries, e)
 	}
-	return report.HTML(out, "rehearse test", shown, coverage, report.Notes(missed, r.Errors, r.Warnings))
+	page := report.Page{Title: "rehearse test", Notes: report.Notes(missed, r.Errors, r.Warnings), Coverage: coverage}
+	return writePage(out, page, entries)
 }
 
 func writeExplorePage(out io.Writer, found *harness.Exploration, missed []report.MissedDemand) error {
-	var shown []report.Shown
-	dir := filepath.Dir(found.Path)
-	for _, f := range found.Invariants {
-		if f.Verdict != harness.Violated {
-			shown = append(shown, report.Unbroken(f))
-			continue
-		}
-		file, err := scenario.Loader{}.LoadText(filepath.Join(dir, "counterexample.scenario.yaml"), f.Scenario(dir))
-		if err != nil {
-			return err
-		}
-		shown = append(shown, report.Counterexample(file.Scenarios[0], f))
+	var entries []entry
+	for _, finding := range found.Invariants {
+		entries = append(entries, entryOf(finding))
 	}
-	return report.HTML(out, "rehearse explore", shown, nil, report.Notes(missed, found.Faults, found.Warnings))
+	page := report.Page{Title: "rehearse explore", Notes: report.Notes(missed, found.Faults, found.Warnings)}
+	return writePage(out, page, entries)
+}
+
+var outcomeOfVerdict = map[harness.Verdict]harness.Outcome{
+	harness.Proved:   harness.Passed,
+	harness.Violated: harness.Failed,
+	harness.Unproven: harness.Skipped,
+}
+
+// entryOf lists a finding as the scenario of its counterexample would be listed.
+func entryOf(f *harness.Finding) entry {
+	result := harness.Result{Name: f.Name, Position: f.Position, Outcome: outcomeOfVerdict[f.Verdict], Ticks: int64(f.Ticks)}
+	replay := handle.Of(f)
+	if replay.Scenario != nil {
+		result.Failure = &harness.Failure{
+			Position: f.Position,
+			Message:  replay.Message,
+			Step:     replay.Step,
+			Tick:     result.Ticks,
+			Agent:    replay.Agent,
+			Text:     f.Text,
+		}
+	}
+	return entry{report.Shown{Result: result, Verdict: f.Verdict}, replay.Scenario}
+}
+
+// writePage records failures first, so that they are there if the page fills up.
+func writePage(out io.Writer, page report.Page, entries []entry) error {
+	slices.SortStableFunc(entries, func(a, b entry) int { return report.CompareOutcomes(a.Result.Outcome, b.Result.Outcome) })
+	recorder := history.NewRecorder()
+	for _, e := range entries {
+		if e.scenario != nil {
+			e.File = e.scenario.File
+			e.Recording = e.record(recorder)
+		}
+		page.Runs = append(page.Runs, e.Shown)
+	}
+	page.Strings = recorder.Strings
+	return report.HTML(out, page)
+}
+
+func (e entry) record(recorder *history.Recorder) *history.Recording {
+	played := history.Played{Scenario: e.scenario, Ticks: e.Result.Ticks}
+	if failure := e.Result.Failure; failure != nil {
+		played.Failure = &history.Failure{Tick: failure.Tick, Agent: failure.Agent}
+	}
+	recording := recorder.Record(played)
+	if e.Verdict != "" && recording != nil && recording.Run != nil {
+		recording.Run.Line = "" // a counterexample's own text shows the line
+	}
+	return recording
 }

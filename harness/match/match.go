@@ -20,71 +20,71 @@ import (
 	"github.com/rehearse/rehearse/engine"
 	"github.com/rehearse/rehearse/golden"
 	"github.com/rehearse/rehearse/harness"
-	"github.com/rehearse/rehearse/internal/run"
+	"github.com/rehearse/rehearse/internal/handle"
+	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
-	"github.com/rehearse/rehearse/internal/sim"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
 // HaveStatus matches if the root answered this on the last tick.
 func HaveStatus(want engine.Status) types.GomegaMatcher {
 	return &matcher{what: "the status", compare: func(rig *harness.Rig) (string, error) {
-		switch got := rig.Status(); got {
-		case want:
-			return "", nil
-		case 0:
-			return fmt.Sprintf("want %v, but the agent has no status: it is new, or has been reset", want), nil
-		default:
-			return fmt.Sprintf("want %v, got %v", want, got), nil
-		}
+		return difference(rig, scenario.Check{Kind: scenario.CheckStatus, Status: shape.Status(want)}), nil
 	}}
+}
+
+// difference puts a scenario file's check to a rig.
+func difference(rig *harness.Rig, check scenario.Check) string {
+	message, _ := handle.Of(rig).Compare(&check)
+	return message
 }
 
 // HaveRunning matches if exactly these actions are running, in tree order.
 func HaveRunning(actions ...string) types.GomegaMatcher {
-	return names("the running actions", actions, (*harness.Rig).Running)
+	return haveActions("the running actions", scenario.CheckRunning, actions)
 }
 
 // HaveHalted matches if exactly these actions were halted in the latest step, in this order.
 func HaveHalted(actions ...string) types.GomegaMatcher {
-	return names("the halted actions", actions, (*harness.Rig).Halted)
+	return haveActions("the halted actions", scenario.CheckHalted, actions)
 }
 
-func names(what string, want []string, got func(*harness.Rig) []string) types.GomegaMatcher {
+func haveActions(what string, kind scenario.CheckKind, want []string) types.GomegaMatcher {
 	return &matcher{what: what, compare: func(rig *harness.Rig) (string, error) {
 		var actions []string
-		for _, n := range sim.WorldOf(rig).Tree.Nodes {
+		for _, n := range handle.Of(rig).World.Tree.Nodes {
 			if n.Kind == shape.Action {
 				actions = append(actions, n.ID)
 			}
 		}
-		return compareKnown("action", want, got(rig), actions)
+		if err := checkKnown("action", want, actions); err != nil {
+			return "", err
+		}
+		return difference(rig, scenario.Check{Kind: kind, Words: want}), nil
 	}}
 }
 
-func compareKnown(what string, want, got, known []string) (string, error) {
-	for _, word := range want {
+func checkKnown(what string, words, known []string) error {
+	for _, word := range words {
 		if !slices.Contains(known, word) {
-			return "", fmt.Errorf("the tree has no %s '%s'%s", what, word, source.Suggest(word, known))
+			return fmt.Errorf("the tree has no %s '%s'%s", what, word, source.Suggest(word, known))
 		}
 	}
-	return run.CompareLists(want, got), nil
+	return nil
 }
 
 // HaveHaltOrder is like [HaveHalted] for every node, inner ones too. Each is a name or a path.
 func HaveHaltOrder(nodes ...string) types.GomegaMatcher {
 	return &matcher{what: "the halt order", compare: func(rig *harness.Rig) (string, error) {
-		tree, got := sim.WorldOf(rig).Tree, rig.HaltOrder()
-		for i, name := range nodes {
-			meant, err := tree.Named(name)
+		check := scenario.Check{Kind: scenario.CheckHaltOrder, Words: nodes}
+		for _, name := range nodes {
+			meant, err := handle.Of(rig).World.Tree.Named(name)
 			if err != nil {
 				return "", err
 			}
-			if i < len(got) && slices.ContainsFunc(meant, func(node int) bool { return tree.Handle(node) == got[i] }) {
-				got[i] = name
-			}
+			check.Nodes = append(check.Nodes, meant)
 		}
-		return run.CompareLists(nodes, got), nil
+		return difference(rig, check), nil
 	}}
 }
 
@@ -93,10 +93,13 @@ func HaveHaltOrder(nodes ...string) types.GomegaMatcher {
 func HaveEvents(events ...string) types.GomegaMatcher {
 	return &matcher{what: "the events", compare: func(rig *harness.Rig) (string, error) {
 		var possible []string
-		for _, leaf := range sim.WorldOf(rig).Setup.ScriptNames {
+		for _, leaf := range handle.Of(rig).World.Setup.ScriptNames {
 			possible = append(possible, leaf+" success", leaf+" failure", leaf+" running", leaf+" halted")
 		}
-		return compareKnown("event", events, rig.Events(), possible)
+		if err := checkKnown("event", events, possible); err != nil {
+			return "", err
+		}
+		return difference(rig, scenario.Check{Kind: scenario.CheckEvents, Words: events}), nil
 	}}
 }
 
@@ -107,7 +110,8 @@ func HaveTrace(text string) types.GomegaMatcher {
 	margin := text[:len(text)-len(strings.TrimLeft(text, " \t"))]
 	text = strings.ReplaceAll(text[len(margin):], "\n"+margin, "\n")
 	return &matcher{what: "the trace", compare: func(rig *harness.Rig) (string, error) {
-		return golden.Diff(shape.TrimTrace(text), rig.Trace()), nil
+		_, diff := handle.Of(rig).Compare(&scenario.Check{Kind: scenario.CheckTrace, Trace: shape.TrimTrace(text)})
+		return diff, nil
 	}}
 }
 

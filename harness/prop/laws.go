@@ -86,13 +86,16 @@ func (b *breach) String() string {
 	return fmt.Sprintf("%s: at step %d, %s", lawNames[b.law], b.step+1, b.how)
 }
 
-// try returns the first law that a trial breaks. Laws 5, 6 and 8 compare two runs.
+// try returns the first law that a trial breaks, or its panic.
 func (b *lawChecker[C]) try(c trial) (found *breach) {
-	defer func() {
-		if thrown := recover(); thrown != nil {
-			found = &breach{how: fmt.Sprintf("it panicked: %v\n%s", thrown, sim.Stack())}
-		}
-	}()
+	if caught := sim.Catch(func() { found = b.firstBreach(c) }); caught != nil {
+		return &breach{how: fmt.Sprintf("it panicked: %v\n%s", caught.Value, caught.Stack)}
+	}
+	return found
+}
+
+// firstBreach plays a trial. Laws 5, 6 and 8 compare two runs.
+func (b *lawChecker[C]) firstBreach(c trial) (found *breach) {
 	tree := b.tree(b.node(c.tree))
 	alone := b.player(tree, c).play(c.steps)
 	if found = audit(outlineOf(tree), alone); found != nil {

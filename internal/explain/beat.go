@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/rehearse/rehearse/internal/expr"
-	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
 	"github.com/rehearse/rehearse/internal/source"
@@ -86,7 +85,7 @@ func (b *Beat) evidence(node int) string {
 	case !called || n.Kind == shape.Finally:
 		return ""
 	case n.Kind == shape.Chance:
-		return run.RollWord(b.world.Log[entry].Status)
+		return rollWord(b.world.Log[entry].Status)
 	case b.world.Log[entry].Forced:
 		return "forced"
 	}

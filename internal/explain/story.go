@@ -131,7 +131,7 @@ func tellEntry(w *sim.World, e sim.Entry, later []sim.Entry) string {
 	case e.Kind == sim.Changed:
 		return w.Changes[e.Ref].Var.Name + " = " + w.Changes[e.Ref].New.String()
 	case e.Kind == sim.Rolled:
-		return source.Printable(n.Label) + " " + run.RollWord(e.Status)
+		return source.Printable(n.Label) + " " + rollWord(e.Status)
 	case w.HaltsAction(e):
 		return source.Printable(w.ScriptName(int(e.Node))) + " is halted"
 	case e.Kind == sim.Started && n.Kind == shape.Action:

@@ -8,7 +8,6 @@ import (
 	"github.com/rivo/uniseg"
 
 	"github.com/rehearse/rehearse/internal/prose"
-	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
@@ -60,7 +59,7 @@ func (b *Beat) note(node int) string {
 		parts = append(parts, Clip(n.Settings(), mostSettings))
 	}
 	if place := b.Halt(node); place > 0 {
-		parts = append(parts, fmt.Sprintf("halt %d: %s", place, run.HaltReason(b.Halts[place-1], b.Title)))
+		parts = append(parts, fmt.Sprintf("halt %d: %s", place, haltReason(b.Halts[place-1], b.Title)))
 	}
 	return strings.Join(parts, "; ")
 }

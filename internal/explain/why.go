@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/rehearse/rehearse/engine"
-	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
 )
@@ -51,16 +50,16 @@ func (b *Beat) Reason(node int) string {
 	case len(b.deciders(node)) == 0:
 		return b.answer(node) + "." + b.approach(node)
 	}
-	return run.Past(status) + " because " + join(b.through(nil, node, "it")) + "." + b.approach(node)
+	return past(status) + " because " + join(b.through(nil, node, "it")) + "." + b.approach(node)
 }
 
 // answer is a node's own answer, as in "failed (dist < 8, with dist = 11)".
 func (b *Beat) answer(node int) string {
-	past := run.Past(b.Statuses[node])
+	verb := past(b.Statuses[node])
 	if b.tree.Nodes[node].Kind == shape.Timeout && b.Statuses[node] == shape.Failure && b.Statuses[node+1] == 0 {
-		past = "ran out of time"
+		verb = "ran out of time"
 	}
-	return past + aside(b.Evidence(node))
+	return verb + aside(b.Evidence(node))
 }
 
 func aside(text string) string {
@@ -191,7 +190,7 @@ func (b *Beat) blocked(node int) string {
 
 func (b *Beat) haltCause(node int) string {
 	halt := b.Halts[b.Halt(node)-1]
-	reason, by := run.HaltReason(halt, b.Title), int(halt.Ref)
+	reason, by := haltReason(halt, b.Title), int(halt.Ref)
 	switch {
 	case by < 0 || b.Statuses[by] == 0 || halt.Cause == engine.CausePanic:
 		return reason

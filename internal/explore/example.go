@@ -134,6 +134,14 @@ func (e *Example) target(node int) target {
 	return t
 }
 
+// Replayed is an example's scenario, and how that failed when it was run.
+type Replayed struct {
+	Scenario *scenario.Scenario
+	Step     int // from 1, or 0 if it did not fail
+	Agent    string
+	Message  string
+}
+
 // Replay runs the example as a scenario.
 func (e *Example) Replay(watchers ...func(*sim.World)) run.Outcome {
 	return run.Scenario(e.Scenario(), run.Options{Watchers: watchers})

@@ -12,6 +12,7 @@ import (
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
 	"github.com/rehearse/rehearse/internal/source"
+	"github.com/rehearse/rehearse/internal/transcript"
 )
 
 // Mutant is one mistake at one place in a file, made in every tree that has that place.
@@ -188,8 +189,8 @@ func play(sc *scenario.Scenario, program shape.Program) (golden string, end *sim
 		outcome := run.Scenario(sc, run.Options{Program: program})
 		return "", outcome.World, outcome.Failure == nil
 	}
-	var transcript run.Transcript
-	outcome := run.Scenario(sc, run.Options{Program: program, Watchers: []func(*sim.World){transcript.Watch}})
-	golden, err := transcript.Text()
+	var recorded transcript.Transcript
+	outcome := run.Scenario(sc, run.Options{Program: program, Watchers: []func(*sim.World){recorded.Watch}})
+	golden, err := recorded.Text()
 	return golden, outcome.World, outcome.Failure == nil && err == nil
 }

@@ -3,12 +3,13 @@ package report
 import (
 	"cmp"
 	"embed"
+	"fmt"
 	"html/template"
 	"io"
 	"slices"
 
 	"github.com/rehearse/rehearse/harness"
-	"github.com/rehearse/rehearse/internal/run"
+	"github.com/rehearse/rehearse/internal/history"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
 )
@@ -16,32 +17,51 @@ import (
 //go:embed viewer
 var viewer embed.FS
 
-// Shown is a scenario for the viewer. It is run again to record its history.
+// Page is what the viewer shows.
+type Page struct {
+	Title    string
+	Notes    []string // problems, shown above the runs
+	Runs     []Shown
+	Coverage *harness.Coverage
+	Strings  []string // the texts that the recordings refer to
+}
+
+// Shown is a scenario or an invariant in the viewer's list.
 type Shown struct {
-	Scenario *scenario.Scenario // nil if there is no run to show
-	Result   harness.Result
-	Verdict  harness.Verdict // of an invariant
+	Result  harness.Result
+	Verdict harness.Verdict // of an invariant
+	// File is nil if there is no run to show, and Recording also if the page was too full for it.
+	File      *scenario.File
+	Recording *history.Recording
 }
 
-// Unbroken lists an invariant for which no counterexample was found.
-func Unbroken(f *harness.Finding) Shown {
-	outcome := harness.Skipped
-	if f.Verdict == harness.Proved {
-		outcome = harness.Passed
-	}
-	return Shown{Result: harness.Result{Name: f.Name, Position: f.Position, Outcome: outcome}, Verdict: f.Verdict}
+var outcomeOrder = []harness.Outcome{harness.Failed, harness.Passed, harness.Skipped}
+
+// CompareOutcomes puts failures first, and what was skipped last.
+func CompareOutcomes(a, b harness.Outcome) int {
+	return cmp.Compare(slices.Index(outcomeOrder, a), slices.Index(outcomeOrder, b))
 }
 
-// Counterexample shows a finding, given the scenario that it is saved as.
-func Counterexample(sc *scenario.Scenario, f *harness.Finding) Shown {
-	failure := &harness.Failure{Position: f.Position, Text: f.Text, Tick: int64(f.Ticks)}
-	if replayed := run.Scenario(sc, run.Options{}).Failure; replayed != nil {
-		failure.Step, failure.Message = replayed.Step, replayed.Misses[0].Message
-		if replayed.Agent != nil {
-			failure.Agent = replayed.Agent.Name
-		}
+// note says why a run is not shown, or not all of it.
+func (s Shown) note() (note string) {
+	kept := s.Recording
+	switch {
+	case s.Verdict == harness.Proved:
+		return "Proved: none of the declared inputs can break this invariant."
+	case s.Verdict == harness.Unproven:
+		return "Unproven: the search found nothing that breaks this invariant, but did not try everything."
+	case s.Result.Outcome == harness.Skipped:
+		return "This scenario needs Go code, so go test runs it."
+	case kept == nil:
+		return "The page is full, so this run was not recorded. Pick it with --run."
 	}
-	return Shown{sc, harness.Result{Name: f.Name, Position: f.Position, Outcome: harness.Failed, Ticks: failure.Tick, Failure: failure}, f.Verdict}
+	if kept.First > 0 || kept.Last < s.Result.Ticks {
+		note = fmt.Sprintf("Ticks %d to %d of %d are shown. ", max(1, kept.First), kept.Last, s.Result.Ticks)
+	}
+	if kept.Agents < len(s.File.Agents) {
+		note += fmt.Sprintf("%d of %d agents are shown.", kept.Agents, len(s.File.Agents))
+	}
+	return note
 }
 
 // page is the viewer's data. viewer/viewer.js reads it.
@@ -53,9 +73,7 @@ type page struct {
 	Trees    [][]pageNode `json:"trees"`
 	Strings  []string     `json:"strings"`
 
-	ids   map[string]int
 	trees map[*shape.Tree]int
-	size  int
 }
 
 type pageRun struct {
@@ -66,7 +84,7 @@ type pageRun struct {
 	Failure *harness.Failure `json:"failure,omitempty"`
 	Note    string           `json:"note,omitempty"`
 	Tree    int              `json:"tree"`
-	*history
+	*history.Run
 }
 
 type pageNode struct {
@@ -81,10 +99,16 @@ type pageNode struct {
 	Missing  []string `json:"missing,omitempty"`
 }
 
-// HTML writes one page that needs nothing else. Failures come first. Notes are problems, shown above the list.
-func HTML(out io.Writer, title string, shown []Shown, coverage *harness.Coverage, notes []string) error {
-	p := page{Title: title, Notes: append([]string{}, notes...), Runs: []pageRun{}, ids: map[string]int{}, trees: map[*shape.Tree]int{}}
-	p.id("")
+// HTML writes one page that needs nothing else.
+func HTML(out io.Writer, shown Page) error {
+	p := page{
+		Title:   shown.Title,
+		Notes:   append([]string{}, shown.Notes...),
+		Runs:    []pageRun{},
+		Strings: shown.Strings,
+		trees:   map[*shape.Tree]int{},
+	}
+	coverage := shown.Coverage
 	covered := map[coverageKey]harness.NodeCoverage{}
 	if coverage != nil && coverage.Total > 0 {
 		p.Coverage = Percent(coverage.Percent)
@@ -92,23 +116,18 @@ func HTML(out io.Writer, title string, shown []Shown, coverage *harness.Coverage
 			covered[coverageKey{node.Position.String(), node.Label}] = node
 		}
 	}
-	rank := map[harness.Outcome]int{harness.Failed: 0, harness.Passed: 1, harness.Skipped: 2}
-	shown = slices.Clone(shown)
-	slices.SortStableFunc(shown, func(a, b Shown) int { return cmp.Compare(rank[a.Result.Outcome], rank[b.Result.Outcome]) })
-	for _, s := range shown {
-		r := pageRun{Name: s.Result.Name, At: s.Result.Position.String(), Outcome: s.Result.Outcome, Verdict: s.Verdict, Failure: s.Result.Failure}
-		switch {
-		case s.Verdict == harness.Proved:
-			r.Note = "Proved: none of the declared inputs can break this invariant."
-		case s.Verdict == harness.Unproven:
-			r.Note = "Unproven: the search found nothing that breaks this invariant, but did not try everything."
-		case s.Result.Outcome == harness.Skipped:
-			r.Note = "This scenario needs Go code, so go test runs it."
-		case p.size > maxPageSize:
-			r.Note = "The page is full, so this run was not recorded. Pick it with --run."
-		default:
-			r.Tree = p.tree(s.Scenario.File.Tree, covered)
-			r.history, r.Note = p.record(s)
+	for _, s := range shown.Runs {
+		r := pageRun{
+			Name:    s.Result.Name,
+			At:      s.Result.Position.String(),
+			Outcome: s.Result.Outcome,
+			Verdict: s.Verdict,
+			Failure: s.Result.Failure,
+			Note:    s.note(),
+		}
+		if s.Recording != nil {
+			r.Tree = p.tree(s.File.Tree, s.Recording.Titles, covered)
+			r.Run = s.Recording.Run
 		}
 		p.Runs = append(p.Runs, r)
 	}
@@ -123,7 +142,7 @@ func HTML(out io.Writer, title string, shown []Shown, coverage *harness.Coverage
 
 type coverageKey struct{ position, label string }
 
-func (p *page) tree(tree *shape.Tree, covered map[coverageKey]harness.NodeCoverage) int {
+func (p *page) tree(tree *shape.Tree, titles []string, covered map[coverageKey]harness.NodeCoverage) int {
 	if index, known := p.trees[tree]; known {
 		return index
 	}
@@ -132,19 +151,8 @@ func (p *page) tree(tree *shape.Tree, covered map[coverageKey]harness.NodeCovera
 		n := &tree.Nodes[i]
 		role := map[shape.Kind]string{shape.Condition: "condition", shape.Action: "action"}[n.Kind]
 		coverage := covered[coverageKey{n.Pos.String(), n.Label}]
-		nodes[i] = pageNode{n.Parent, n.Label, tree.Title(i), n.Type, role, n.Settings(), n.Pos.String(), coverage.Seen, coverage.Missing}
-		p.size += 100 + len(nodes[i].Title)
+		nodes[i] = pageNode{n.Parent, n.Label, titles[i], n.Type, role, n.Settings(), n.Pos.String(), coverage.Seen, coverage.Missing}
 	}
 	p.trees[tree], p.Trees = len(p.Trees), append(p.Trees, nodes)
 	return p.trees[tree]
-}
-
-// id returns a text's place in the page's table of strings.
-func (p *page) id(text string) int {
-	id, known := p.ids[text]
-	if !known {
-		id, p.size = len(p.Strings), p.size+len(text)
-		p.ids[text], p.Strings = id, append(p.Strings, text)
-	}
-	return id
 }

@@ -1,155 +1,82 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
-	"time"
 
 	"github.com/rivo/uniseg"
 
 	"github.com/rehearse/rehearse/internal/explain"
-	"github.com/rehearse/rehearse/internal/expr"
+	"github.com/rehearse/rehearse/internal/history"
+	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
-	"github.com/rehearse/rehearse/internal/sim"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// maxTimelineCells bounds a timeline's memory. Past it, only the latest columns are kept.
-const maxTimelineCells = 200_000
-
-// Timeline is one agent's run, with a row for each node and variable, and a
-// column for each tick. Ticks share a column if every node did the same, and no
-// variable changed but those that change on every tick.
-type Timeline struct {
-	Agent   int
-	world   *sim.World
-	columns []column
-	values  []expr.Value // at the end of the last column
-	streaks []int        // by variable: on how many ticks in a row it has changed
-	dropped bool
-}
-
-type column struct {
-	from, to   int64
-	start, end time.Duration
-	reset      bool
-	cells      []cell
-	values     []string // by variable, after the first tick; "" if unchanged
-	lasts      []string // by variable, after the last tick; "" if unchanged since the first
-}
-
-type cell struct {
-	status shape.Status
-	halt   int32
-}
-
 var glyphs = [...]string{"·", "✓", "✗", "▸", "-"}
 
-func (c cell) String() string {
-	if c.halt > 0 {
-		return fmt.Sprintf("H%d", c.halt)
+func cellText(c history.Cell) string {
+	if c.Halt > 0 {
+		return fmt.Sprintf("H%d", c.Halt)
 	}
-	return glyphs[c.status]
+	return glyphs[c.Status]
 }
 
-func (c cell) colour() string {
-	if c.halt > 0 {
+func cellColour(c history.Cell) string {
+	if c.Halt > 0 {
 		return magenta
 	}
-	return [...]string{faint, green, red, yellow, faint}[c.status]
+	return [...]string{faint, green, red, yellow, faint}[c.Status]
 }
 
-// Watch records a beat.
-func (t *Timeline) Watch(w *sim.World) {
-	a := w.Agents[t.Agent]
-	if sitsOut(w, a) {
-		return
-	}
-	t.world = w
-	beat, cells := explain.NewBeat(w, a), make([]cell, len(a.Nodes))
-	for node := range cells {
-		cells[node] = cell{beat.Shown(node), int32(beat.Halt(node))}
-	}
-	changes, news := t.changes(a)
-	if last := len(t.columns) - 1; last < 0 || news || w.IsReset || t.columns[last].reset || !slices.Equal(cells, t.columns[last].cells) {
-		if len(t.columns) > 1 && len(t.columns)*len(cells) > maxTimelineCells {
-			t.columns, t.dropped = t.columns[1:], true
-		}
-		t.columns = append(t.columns, column{from: w.Ticks, start: w.Now, reset: w.IsReset, cells: cells, values: changes, lasts: make([]string, len(changes))})
-		changes = nil
-	}
-	c := &t.columns[len(t.columns)-1]
-	c.to, c.end = w.Ticks, w.Now
-	for i, change := range changes {
-		c.lasts[i] = cmp.Or(change, c.lasts[i])
-	}
-}
-
-// changes returns each variable's new value, or "". A change is news unless the variable keeps changing.
-func (t *Timeline) changes(a *sim.Agent) (changes []string, news bool) {
-	const steady = 3
-	vars := t.world.File.Vars
-	if t.values == nil {
-		t.values, t.streaks = make([]expr.Value, len(vars)), make([]int, len(vars))
-	}
-	changes = make([]string, len(vars))
-	for i, v := range vars {
-		value := *a.Env.Slot(v)
-		if value == t.values[i] {
-			t.streaks[i] = 0
-			continue
-		}
-		t.streaks[i]++
-		t.values[i] = value
-		changes[i] = explain.Clip(source.Safe(value.String()), 10)
-		news = news || t.streaks[i] <= steady
-	}
-	return changes, news
-}
+// column draws one of a timeline's.
+type column history.Column
 
 func (c *column) value(i int) string {
-	if c.lasts[i] == "" {
-		return c.values[i]
+	if c.Lasts[i] == "" {
+		return c.Values[i]
 	}
-	return c.values[i] + "…" + c.lasts[i]
+	return c.Values[i] + "…" + c.Lasts[i]
 }
 
 func (c *column) heads() (tick, at string) {
 	switch {
-	case c.reset:
+	case c.IsReset:
 		return "reset", ""
-	case c.to > c.from:
-		return fmt.Sprintf("%d-%d", c.from, c.to), c.start.String()
+	case c.To > c.From:
+		return fmt.Sprintf("%d-%d", c.From, c.To), c.Start.String()
 	}
-	return fmt.Sprint(c.from), c.start.String()
+	return fmt.Sprint(c.From), c.Start.String()
 }
 
 func (c *column) width() int {
 	tick, at := c.heads()
 	width := max(len(tick), uniseg.StringWidth(at))
-	for _, cell := range c.cells {
-		if cell.halt > 0 {
-			width = max(width, len(cell.String()))
+	for _, cell := range c.Cells {
+		if cell.Halt > 0 {
+			width = max(width, len(cellText(cell)))
 		}
 	}
-	for i := range c.values {
+	for i := range c.Values {
 		width = max(width, uniseg.StringWidth(c.value(i)))
 	}
 	return width + 1
 }
 
-// Timeline prints a timeline in blocks that fit a terminal's width.
-func (p Printer) Timeline(t *Timeline, width int) {
-	if t.world == nil {
+// timeline prints a timeline in blocks that fit a terminal's width.
+func (p Printer) timeline(t *history.Timeline, width int) {
+	if t.File == nil {
 		return
 	}
-	if t.dropped {
-		p.printf("(the run is long: ticks before %d are left out; see them with --tick)\n", t.columns[0].from)
+	if t.Dropped {
+		p.printf("(the run is long: ticks before %d are left out; see them with --tick)\n", t.Columns[0].From)
 	}
-	labels, margin := t.labels(width / 2)
-	for rest := t.columns; len(rest) > 0; {
+	labels, margin := rowLabels(t.File, width/2)
+	columns := make([]column, len(t.Columns))
+	for i := range columns {
+		columns[i] = column(t.Columns[i])
+	}
+	for rest := columns; len(rest) > 0; {
 		var widths []int
 		for room := width - margin; len(widths) < len(rest); {
 			next := rest[len(widths)].width()
@@ -191,13 +118,13 @@ func (p Printer) Legend(tree *shape.Tree, width int) {
 
 const headRows = 2
 
-func (t *Timeline) labels(most int) (labels []string, margin int) {
+func rowLabels(file *scenario.File, most int) (labels []string, margin int) {
 	labels = []string{"tick", "at"}
-	for _, n := range t.world.Tree.Nodes {
+	for _, n := range file.Tree.Nodes {
 		label := strings.Repeat("  ", min(n.Depth, most/4)) + source.Printable(n.Label) + " " + n.Settings()
 		labels = append(labels, strings.TrimRight(label, " "))
 	}
-	for _, v := range t.world.File.Vars {
+	for _, v := range file.Vars {
 		labels = append(labels, v.Name+" =")
 	}
 	for i := range labels {
@@ -212,10 +139,10 @@ func (c *column) text(row int) (text, colour string) {
 	case node < 0:
 		tick, at := c.heads()
 		return [...]string{tick, at}[row], faint
-	case node < len(c.cells):
-		return c.cells[node].String(), c.cells[node].colour()
+	case node < len(c.Cells):
+		return cellText(c.Cells[node]), cellColour(c.Cells[node])
 	default:
-		return c.value(node - len(c.cells)), ""
+		return c.value(node - len(c.Cells)), ""
 	}
 }
 

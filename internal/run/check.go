@@ -7,55 +7,10 @@ import (
 
 	"github.com/rehearse/rehearse/golden"
 	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
 	"github.com/rehearse/rehearse/internal/source"
 )
-
-// tally keeps a step's halts and events for its checks. It keeps only a little
-// more than they expect, so that a long step takes no more memory than a short one.
-type tally struct {
-	lists [scenario.CheckEvents + 1]struct {
-		room    int // 0 if no check wants it
-		byAgent [][]sim.Entry
-	}
-	wanted bool
-}
-
-// surplus is how many unexpected items a failure shows.
-const surplus = 12
-
-func (t *tally) begin(w *sim.World, checks []scenario.Check) {
-	t.wanted = false
-	for kind := range t.lists {
-		t.lists[kind].room = 0
-	}
-	for _, check := range checks {
-		if check.Kind < scenario.CheckHalted || check.Kind > scenario.CheckEvents {
-			continue
-		}
-		list := &t.lists[check.Kind]
-		if list.room == 0 {
-			list.byAgent = make([][]sim.Entry, len(w.Agents))
-		}
-		t.wanted, list.room = true, max(list.room, len(check.Words)+surplus+1)
-	}
-}
-
-func (t *tally) add(w *sim.World) {
-	if !t.wanted {
-		return
-	}
-	keep := func(kind scenario.CheckKind, e sim.Entry, belongs bool) {
-		if list := &t.lists[kind]; belongs && list.room > 0 && len(list.byAgent[e.Agent]) < list.room {
-			list.byAgent[e.Agent] = append(list.byAgent[e.Agent], e)
-		}
-	}
-	for _, e := range w.Log {
-		keep(scenario.CheckHalted, e, w.HaltsAction(e))
-		keep(scenario.CheckHaltOrder, e, e.Kind == sim.Halted)
-		keep(scenario.CheckEvents, e, w.IsEvent(e))
-	}
-}
 
 // check returns all that the first failing agent missed.
 func (r *runner) check(s *scenario.Step) *Failure {
@@ -66,7 +21,8 @@ func (r *runner) check(s *scenario.Step) *Failure {
 		var misses []Miss
 		for i := range s.Checks {
 			if check := &s.Checks[i]; a.Covers(check.Agent) {
-				if message, detail := r.compare(a, check); message != "" {
+				seen := Seen{World: r.world, Agent: a, Step: r.tally.of(a, check.Kind)}
+				if message, detail := seen.Compare(check); message != "" {
 					misses = append(misses, Miss{check.Pos, message, detail})
 				}
 			}
@@ -82,54 +38,84 @@ func (r *runner) check(s *scenario.Step) *Failure {
 	return nil
 }
 
-// compare returns "" if the check holds.
-func (r *runner) compare(a *sim.Agent, check *scenario.Check) (message, detail string) {
-	w := r.world
+// Seen is what the checks of a step look at, in a scenario file and in a Go test alike.
+type Seen struct {
+	World *sim.World
+	Agent *sim.Agent
+	Step  []sim.Entry // the agent's log during the step
+}
+
+// Compare returns "" if a check holds. Detail is a diff, if there is one.
+func (s Seen) Compare(check *scenario.Check) (message, detail string) {
 	switch check.Kind {
 	case scenario.CheckStatus:
-		if a.Status == 0 {
-			return fmt.Sprintf("want %v, but the agent has no status: it is new, or has been reset", check.Status), ""
-		}
-		if a.Status != check.Status {
-			return fmt.Sprintf("want %v, got %v", check.Status, a.Status), ""
-		}
+		return compareStatus(check.Status, s.Agent.Status), ""
 	case scenario.CheckTrace:
-		if got := w.Tree.Text(a.Statuses()); got != check.Trace {
+		if got := s.World.Tree.Text(s.Agent.Statuses()); got != check.Trace {
 			return "the trace differs", golden.Diff(check.Trace, got)
 		}
 	case scenario.CheckThat:
-		if !a.Holds(check.That) {
-			return "this is false" + check.That.With(a.Env), ""
+		if !s.Agent.Holds(check.That) {
+			return "this is false" + check.That.With(s.Agent.Env), ""
 		}
-	case scenario.CheckRunning:
-		return CompareLists(check.Words, a.RunningActions()), ""
 	default:
-		return CompareLists(check.Words, r.words(a, check)), ""
+		return compareLists(check.Words, s.Words(check)), ""
 	}
 	return "", ""
 }
 
-// words writes what was tallied. A halted node is written as the check has it, if the check can mean it.
-func (r *runner) words(a *sim.Agent, check *scenario.Check) []string {
-	w, entries := r.world, r.tally.lists[check.Kind].byAgent[a.Place]
-	words := make([]string, len(entries))
-	for i, e := range entries {
-		switch node := int(e.Node); {
-		case check.Kind == scenario.CheckHalted:
-			words[i] = w.ScriptName(node)
-		case check.Kind == scenario.CheckEvents:
-			words[i] = w.Event(e)
-		case i < len(check.Nodes) && slices.Contains(check.Nodes[i], node):
-			words[i] = check.Words[i]
-		default:
-			words[i] = w.Tree.Handle(node)
+func compareStatus(want, got shape.Status) string {
+	switch got {
+	case want:
+		return ""
+	case 0:
+		return fmt.Sprintf("want %v, but the agent has no status: it is new, or has been reset", want)
+	}
+	return fmt.Sprintf("want %v, got %v", want, got)
+}
+
+// Words lists the actions, nodes or events that a check is about.
+// A halted node is written as the check has it, if the check can mean it.
+func (s Seen) Words(check *scenario.Check) []string {
+	if check.Kind == scenario.CheckRunning {
+		return s.Agent.RunningActions()
+	}
+	words := []string{}
+	for _, e := range s.Step {
+		if isListed(s.World, check.Kind, e) {
+			words = append(words, s.word(check, e, len(words)))
 		}
 	}
 	return words
 }
 
-// CompareLists returns "" for equal lists, and "want [a], got [b]" otherwise.
-func CompareLists(want, got []string) string {
+func (s Seen) word(check *scenario.Check, e sim.Entry, place int) string {
+	node := int(e.Node)
+	switch {
+	case check.Kind == scenario.CheckHalted:
+		return s.World.ScriptName(node)
+	case check.Kind == scenario.CheckEvents:
+		return s.World.Event(e)
+	case place < len(check.Nodes) && slices.Contains(check.Nodes[place], node):
+		return check.Words[place]
+	}
+	return s.World.Tree.Handle(node)
+}
+
+// isListed reports whether an entry of the log belongs in the list of a kind of check.
+func isListed(w *sim.World, kind scenario.CheckKind, e sim.Entry) bool {
+	switch kind {
+	case scenario.CheckHalted:
+		return w.HaltsAction(e)
+	case scenario.CheckHaltOrder:
+		return e.Kind == sim.Halted
+	default:
+		return w.IsEvent(e)
+	}
+}
+
+// compareLists returns "" for equal lists, and "want [a], got [b]" otherwise.
+func compareLists(want, got []string) string {
 	if slices.Equal(want, got) {
 		return ""
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/sim"
 	"github.com/rehearse/rehearse/internal/source"
+	"github.com/rehearse/rehearse/internal/transcript"
 )
 
 // FuzzScenario checks that any scenario file is refused with positions, or runs without a panic.
@@ -74,8 +75,8 @@ func loadAndRun(t *testing.T, files fstest.MapFS) {
 		if f.NeedsGo || sc.Ticks*int64(len(f.Agents)*len(f.Tree.Nodes)) > short {
 			continue
 		}
-		var transcript run.Transcript
-		outcome := run.Scenario(sc, run.Options{Watchers: []func(*sim.World){transcript.Watch}})
+		var recorded transcript.Transcript
+		outcome := run.Scenario(sc, run.Options{Watchers: []func(*sim.World){recorded.Watch}})
 		if fault := outcome.World.Fault; fault != nil && fault.Stack != "" {
 			t.Fatalf("%s\n%s", fault.Reason, fault.Stack)
 		}

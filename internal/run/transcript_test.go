@@ -6,14 +6,14 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/rehearse/rehearse/internal/run"
+	"github.com/rehearse/rehearse/internal/transcript"
 )
 
 func goldenOf(head string, steps ...string) string {
 	GinkgoHelper()
-	var transcript run.Transcript
-	Expect(verdict(withSteps(head, steps...), transcript.Watch)).To(BeEmpty())
-	text, err := transcript.Text()
+	var recorded transcript.Transcript
+	Expect(verdict(withSteps(head, steps...), recorded.Watch)).To(BeEmpty())
+	text, err := recorded.Text()
 	Expect(err).NotTo(HaveOccurred())
 	return text
 }
@@ -78,9 +78,9 @@ ticks 1003-1009 at 1m40.2s-1m40.8s: the same again
 	})
 
 	It("ends the run as soon as it is over the limit", func() {
-		var transcript run.Transcript
+		var recorded transcript.Transcript
 		sc := withSteps("tree: {type: action, name: "+strings.Repeat("a", 1<<20)+"}\ndefault_leaf: {answers: [success, failure], cycle: true}", "ticks: 1000")
-		Expect(verdict(sc, transcript.Watch)).To(MatchRegexp(`^step 1, tick 1\d at .*limit of 16 MiB`))
-		Expect(transcript.Text()).Error().To(HaveOccurred())
+		Expect(verdict(sc, recorded.Watch)).To(MatchRegexp(`^step 1, tick 1\d at .*limit of 16 MiB`))
+		Expect(recorded.Text()).Error().To(HaveOccurred())
 	})
 })

@@ -12,6 +12,7 @@ import (
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/sim"
 	"github.com/rehearse/rehearse/internal/source"
+	"github.com/rehearse/rehearse/internal/transcript"
 )
 
 const (
@@ -42,9 +43,9 @@ func passingRun(tree, file string) string {
 	disk := source.Disk{FS: fstest.MapFS{"my trees/guard.json": {Data: []byte(tree)}, "my tests/a.scenario.yaml": {Data: []byte(file)}}}
 	f, err := scenario.Loader{Disk: disk}.Load("my tests/a.scenario.yaml")
 	Expect(err).NotTo(HaveOccurred())
-	var transcript run.Transcript
-	Expect(run.Scenario(f.Scenarios[0], run.Options{Watchers: []func(*sim.World){transcript.Watch}}).Failure).To(BeNil())
-	text, err := transcript.Text()
+	var recorded transcript.Transcript
+	Expect(run.Scenario(f.Scenarios[0], run.Options{Watchers: []func(*sim.World){recorded.Watch}}).Failure).To(BeNil())
+	text, err := recorded.Text()
 	Expect(err).NotTo(HaveOccurred())
 	return text
 }

@@ -3,6 +3,7 @@ package sim
 import (
 	"fmt"
 	"path"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -16,27 +17,25 @@ func (w *World) guard(step func()) {
 	if w.Fault != nil {
 		return
 	}
-	defer func() {
-		if thrown := recover(); thrown != nil {
-			w.Fault = w.explainPanic(thrown)
-		}
-	}()
 	w.current = nil
-	step()
+	if caught := Catch(step); caught != nil {
+		w.Fault = w.explainPanic(caught)
+	}
 }
 
-func (w *World) explainPanic(thrown any) *Fault {
+func (w *World) explainPanic(caught *Panic) *Fault {
 	a := w.current
-	switch thrown := thrown.(type) {
+	switch thrown := caught.Value.(type) {
 	case *shape.Fault:
 		return &Fault{Pos: w.Tree.Nodes[thrown.Node].Pos, Agent: a, Reason: w.Tree.Title(thrown.Node) + " " + thrown.Reason}
 	case blamed:
-		return &Fault{Reason: string(thrown), Stack: Stack()}
+		return &Fault{Reason: string(thrown), Stack: caught.Stack}
 	}
-	fault := &Fault{Agent: a, Reason: fmt.Sprintf("the bound Go code panicked: %v", thrown), Stack: Stack()}
+	fault := &Fault{Agent: a, Reason: fmt.Sprintf("the bound Go code panicked: %v", caught.Value), Stack: caught.Stack}
 	if a != nil {
 		n := &w.Tree.Nodes[a.culprit]
-		fault.Pos, fault.Reason = n.Pos, fmt.Sprintf("%s (%s) panicked: %v", n.Label, w.Tree.Path(a.culprit), thrown)
+		fault.Pos = n.Pos
+		fault.Reason = fmt.Sprintf("%s (%s) panicked: %v", n.Label, w.Tree.Path(a.culprit), caught.Value)
 	}
 	return fault
 }
@@ -50,29 +49,49 @@ func Blame(function string) {
 	}
 }
 
-// catchers are the methods that recover the user's panics. The frames beyond them are the test's.
-var catchers = []string{".guard", ".read", ".write", ".try"}
+// Panic is a panic that was caught.
+type Panic struct {
+	Value any
+	Stack string // the user's frames, innermost first
+}
 
-// Stack returns the user's frames of the panic being handled, innermost first.
-// Call it from the deferred function that recovers.
-func Stack() string {
-	_, here, _, _ := runtime.Caller(0)
-	module := path.Join(here, "..", "..", "..") + "/"
+// Catch calls some code, and returns its panic or nil.
+func Catch(code func()) (caught *Panic) {
+	defer func() {
+		thrown := recover()
+		if thrown == nil {
+			return
+		}
+		caught = &Panic{Value: thrown}
+		if _, isFault := thrown.(*shape.Fault); !isFault { // a fault has a node in place of a stack
+			caught.Stack = usersFrames()
+		}
+	}()
+	code()
+	return nil
+}
+
+// usersFrames lists the user's frames between a panic and [Catch]. Those beyond it are the test's.
+func usersFrames() string {
+	catch := reflect.ValueOf(Catch).Pointer()
 	callers := make([]uintptr, 100)
 	frames := runtime.CallersFrames(callers[:runtime.Callers(2, callers)])
 	var lines []string
-	for more := true; more; {
-		var frame runtime.Frame
-		frame, more = frames.Next()
-		rest, inModule := strings.CutPrefix(frame.File, module)
-		top, _, _ := strings.Cut(rest, "/")
-		ours := inModule && (top == "engine" || top == "internal" || top == "harness") && !strings.HasSuffix(frame.File, "_test.go")
-		switch {
-		case ours && slices.Contains(catchers, path.Ext(frame.Function)):
-			more = false
-		case !ours && !strings.HasPrefix(frame.Function, "runtime."):
+	for {
+		frame, more := frames.Next()
+		if frame.Entry == catch || !more {
+			return strings.Join(lines, "\n")
+		}
+		if !isOurs(frame.File) && !strings.HasPrefix(frame.Function, "runtime.") {
 			lines = append(lines, fmt.Sprintf("%s\n    %s:%d", path.Base(frame.Function), frame.File, frame.Line))
 		}
 	}
-	return strings.Join(lines, "\n")
+}
+
+// isOurs reports whether a source file is the engine's or the harness's, and not a test or an example.
+func isOurs(file string) bool {
+	_, here, _, _ := runtime.Caller(0)
+	inModule, found := strings.CutPrefix(file, path.Join(here, "..", "..", "..")+"/")
+	top, _, _ := strings.Cut(inModule, "/")
+	return found && slices.Contains([]string{"engine", "internal", "harness"}, top) && !strings.HasSuffix(file, "_test.go")
 }

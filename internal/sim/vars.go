@@ -47,25 +47,27 @@ func (a *Agent) record(v *expr.Var, value expr.Value) {
 }
 
 func (a *Agent) write(field scenario.Field, value expr.Value, pos source.Pos) {
-	defer a.catch("setting", field.Var, pos)
-	if err := a.machine.(shape.Context).Set(field.Index, value); err != nil {
+	var err error
+	a.access("setting", field.Var, pos, func() { err = a.machine.(shape.Context).Set(field.Index, value) })
+	if err != nil {
 		a.world.fail(&Fault{Pos: pos, Agent: a, Reason: fmt.Sprintf("cannot set %s to %v: %v", field.Var.Name, value, err)})
 	}
 }
 
 func (a *Agent) read(field scenario.Field) expr.Value {
-	defer a.catch("reading", field.Var, field.Var.Pos)
-	value := a.machine.(shape.Context).Get(field.Index)
+	var value expr.Value
+	a.access("reading", field.Var, field.Var.Pos, func() { value = a.machine.(shape.Context).Get(field.Index) })
 	if math.IsNaN(value.Num) {
 		a.world.fail(&Fault{Pos: field.Var.Pos, Agent: a, Reason: field.Var.Name + " is not a number (NaN)"})
 	}
 	return value
 }
 
-// catch keeps a variable's panic from being blamed on the node that happens to be running.
-func (a *Agent) catch(doing string, v *expr.Var, pos source.Pos) {
-	if thrown := recover(); thrown != nil {
-		a.world.fail(&Fault{Pos: pos, Agent: a, Reason: fmt.Sprintf("%s the variable %s panicked: %v", doing, v.Name, thrown), Stack: Stack()})
+// access calls a variable's Go code, and keeps its panic from being blamed on the node that happens to be running.
+func (a *Agent) access(doing string, v *expr.Var, pos source.Pos, code func()) {
+	if caught := Catch(code); caught != nil {
+		reason := fmt.Sprintf("%s the variable %s panicked: %v", doing, v.Name, caught.Value)
+		a.world.fail(&Fault{Pos: pos, Agent: a, Reason: reason, Stack: caught.Stack})
 	}
 }
 

@@ -1,0 +1,215 @@
+package history
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rehearse/rehearse/internal/explain"
+	"github.com/rehearse/rehearse/internal/expr"
+	"github.com/rehearse/rehearse/internal/run"
+	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/sim"
+)
+
+// Limits on what the viewer holds.
+const (
+	maxPageSize   = 64 << 20   // bytes, roughly; runs past it are not recorded
+	maxPageTicks  = 20_000     // of one run: those that lead up to its end or its failure
+	maxRunCells   = 10_000_000 // ticks times agents times nodes, of one run
+	maxPageAgents = 12         // of one run, and the one that failed
+)
+
+// Run is a run as frames, one for each tick or reset. A track is a flat list
+// of records that each begin with a frame, and hold until the next record's.
+// The viewer's script reads its JSON.
+type Run struct {
+	Ticks  []int64    `json:"ticks"` // by frame; negative for the reset after that tick, less one
+	Times  []float64  `json:"times"` // in milliseconds
+	Vars   []string   `json:"vars"`
+	Agents []AgentRun `json:"agents"`
+	Line   string     `json:"line,omitempty"` // the one that did not hold
+}
+
+// AgentRun is one agent's tracks. Texts are places in [Recorder.Strings].
+type AgentRun struct {
+	Name string `json:"name"`
+	// Nodes has a track of (frame, status, place among the halts, why, evidence) for each
+	// node. A why of 0 means the same as its parent's. Where a why quotes a node's evidence,
+	// it has the node's index between NULs, so that changing values do not multiply the sentences.
+	Nodes [][]int `json:"nodes"`
+	Vars  [][]int `json:"vars"` // a track of (frame, value) for each
+	place int
+}
+
+// Played is a scenario and how its first run went, which decides the part of it to record.
+type Played struct {
+	Scenario *scenario.Scenario
+	Ticks    int64
+	Failure  *Failure // nil if it passed
+}
+
+// Failure is where a run failed.
+type Failure struct {
+	Tick  int64
+	Agent string
+}
+
+// Recording is a run, and how much of it was kept.
+type Recording struct {
+	Run *Run // nil if it has no frame
+	// Titles names each node of the tree.
+	Titles []string
+	// The ticks that were kept.
+	First, Last int64
+	Agents      int // how many were kept
+}
+
+// Recorder records the runs of one page. They share a table of texts, and a limit on their size.
+type Recorder struct {
+	// Strings is the texts. The first is "".
+	Strings []string
+
+	ids    map[string]int
+	titles map[*shape.Tree][]string
+	size   int
+}
+
+// NewRecorder returns a recorder with no runs.
+func NewRecorder() *Recorder {
+	return &Recorder{Strings: []string{""}, ids: map[string]int{"": 0}, titles: map[*shape.Tree][]string{}}
+}
+
+// Record plays a scenario again. It returns nil if the page is full.
+func (r *Recorder) Record(played Played) *Recording {
+	if r.size > maxPageSize {
+		return nil
+	}
+	file := played.Scenario.File
+	recorded := newRun(played)
+	kept := &Recording{Titles: r.titlesOf(file.Tree), Agents: len(recorded.Agents)}
+	kept.First, kept.Last = ticksToKeep(played, kept.Agents)
+	watch := func(w *sim.World) {
+		if kept.First <= w.Ticks && w.Ticks <= kept.Last {
+			r.addFrame(recorded, w)
+		}
+	}
+	outcome := run.Scenario(played.Scenario, run.Options{Watchers: []func(*sim.World){watch}})
+	if outcome.Failure != nil {
+		recorded.Line, _, _ = strings.Cut(outcome.Failure.Misses[0].Pos.Excerpt(""), "\n")
+	}
+	if len(recorded.Ticks) > 0 {
+		kept.Run = recorded
+	}
+	return kept
+}
+
+// newRun has no frames yet. Its agents are the first few, and the one that failed.
+func newRun(played Played) *Run {
+	file := played.Scenario.File
+	recorded := &Run{Vars: []string{}}
+	for _, v := range file.Vars {
+		recorded.Vars = append(recorded.Vars, v.Name)
+	}
+	for place, name := range file.Agents {
+		if place < maxPageAgents || played.Failure != nil && played.Failure.Agent == name {
+			recorded.Agents = append(recorded.Agents, AgentRun{
+				Name:  name,
+				Nodes: make([][]int, len(file.Tree.Nodes)),
+				Vars:  make([][]int, len(file.Vars)),
+				place: place,
+			})
+		}
+	}
+	return recorded
+}
+
+// ticksToKeep is as many ticks as the limits allow, about the failure or else up to the end.
+func ticksToKeep(played Played, agents int) (first, last int64) {
+	cellsPerTick := agents * len(played.Scenario.File.Tree.Nodes)
+	most := int64(max(2, min(maxPageTicks, maxRunCells/cellsPerTick)))
+	last = played.Ticks
+	if played.Failure != nil {
+		last = min(last, played.Failure.Tick+most/2)
+	}
+	return max(0, last-most), last
+}
+
+func (r *Recorder) titlesOf(tree *shape.Tree) []string {
+	const bytesPerNode = 100 // on the page, apart from its title
+	if r.titles[tree] != nil {
+		return r.titles[tree]
+	}
+	titles := make([]string, len(tree.Nodes))
+	for node := range titles {
+		titles[node] = tree.Title(node)
+		r.size += bytesPerNode + len(titles[node])
+	}
+	r.titles[tree] = titles
+	return titles
+}
+
+func (r *Recorder) addFrame(recorded *Run, w *sim.World) {
+	const bytesPerFrame = 16
+	for i := range recorded.Agents {
+		r.addAgentFrame(w, &recorded.Agents[i], len(recorded.Ticks))
+	}
+	tick := w.Ticks
+	if w.IsReset {
+		tick = -tick - 1
+	}
+	recorded.Ticks = append(recorded.Ticks, tick)
+	recorded.Times = append(recorded.Times, expr.Milliseconds(w.Now))
+	r.size += bytesPerFrame
+}
+
+func (r *Recorder) addAgentFrame(w *sim.World, tracks *AgentRun, frame int) {
+	a := w.Agents[tracks.place]
+	titles := r.titles[w.Tree]
+	beat := explain.NewBeat(w, a)
+	beat.Title = func(node int) string { return titles[node] }
+	evidence := make([]int, len(titles))
+	for node := range evidence {
+		evidence[node] = r.id(beat.Evidence(node))
+	}
+	beat.Evidence = func(node int) string {
+		if evidence[node] == 0 {
+			return ""
+		}
+		return "\x00" + strconv.Itoa(node) + "\x00"
+	}
+	for node := range titles {
+		why := 0
+		parent := w.Tree.Nodes[node].Parent
+		if parent < 0 || beat.Touched(node) || beat.Touched(parent) {
+			why = r.id(beat.Reason(node))
+		}
+		r.extend(&tracks.Nodes[node], frame, int(beat.Shown(node)), beat.Halt(node), why, evidence[node])
+	}
+	for i, v := range w.File.Vars {
+		r.extend(&tracks.Vars[i], frame, r.id(a.Env.Slot(v).String()))
+	}
+}
+
+// extend adds a record to a track, unless the last one says the same.
+func (r *Recorder) extend(track *[]int, frame int, record ...int) {
+	const bytesPerNumber = 4
+	if len(*track) > 0 && slices.Equal((*track)[len(*track)-len(record):], record) {
+		return
+	}
+	*track = append(*track, frame)
+	*track = append(*track, record...)
+	r.size += bytesPerNumber * (1 + len(record))
+}
+
+// id returns a text's place in Strings.
+func (r *Recorder) id(text string) int {
+	if id, known := r.ids[text]; known {
+		return id
+	}
+	r.ids[text] = len(r.Strings)
+	r.Strings = append(r.Strings, text)
+	r.size += len(text)
+	return r.ids[text]
+}
