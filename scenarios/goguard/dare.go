@@ -8,10 +8,12 @@ func Dare(child engine.Node[*Guard]) engine.Node[*Guard] {
 	return engine.Custom(engine.Rule[*Guard]{
 		Type: "dare",
 		Tick: func(g *Guard, run engine.Run[*Guard]) engine.Status {
-			if !run.IsRunning(0) && run.Float64() >= g.Nerve {
+			const onlyChild = 0
+			starting := !run.IsRunning(onlyChild)
+			if starting && run.Float64() >= g.Nerve {
 				return engine.Failure
 			}
-			return run.Tick(0)
+			return run.Tick(onlyChild)
 		},
 	}, child)
 }

@@ -8,56 +8,81 @@ import (
 	"github.com/rehearse/rehearse/engine"
 )
 
-// Guard walks a corridor. Home is at 0, and a step is one tick.
+// Guard walks a corridor. It takes one step a tick.
 type Guard struct {
 	HP     int
-	At     int
-	Sees   bool
+	At     int     // where the guard is
+	Sees   bool    // whether it sees the intruder
 	Target int     // where the intruder is
 	Nerve  float64 // the chance that a hurt guard shouts for help before fleeing
-	Moving bool
-	Shouts int
+	Moving bool    // whether a walk is under way
+	Shouts int     // how often it has shouted
 }
 
 // New returns a healthy guard at home.
 func New() *Guard { return &Guard{HP: 10, Nerve: 0.5} }
 
-const farPost = 3
+// The ends of the guard's rounds.
+const (
+	homePost = 0
+	farPost  = 3
+)
 
-// Tree is shared by all guards. HaltFirst keeps the old branch's stop from undoing the new one's walk.
-var Tree = engine.Must(engine.New(engine.Named("guard", engine.HaltFirst(engine.ReactiveSelector(
-	engine.Named("escape", engine.ReactiveSequence(
+// Tree is shared by all guards. Halting a walk clears Moving, so HaltFirst has
+// the old walk halted before the new one sets it.
+var Tree = engine.Must(engine.New(
+	engine.Named("guard", engine.HaltFirst(engine.ReactiveSelector(escape, hunt, rounds))),
+))
+
+// The branches of the tree, most urgent first.
+var (
+	escape = engine.Named("escape", engine.ReactiveSequence(
 		engine.Condition("hurt", func(g *Guard) bool { return g.HP < 3 }),
 		engine.Sequence(
 			engine.Succeed(Dare(engine.Action("shout", shout))),
-			walk("flee", func(*Guard) int { return 0 }),
-			engine.Action("hide", func(*Guard, time.Duration) engine.Status { return engine.Running }),
+			walk("flee", func(*Guard) int { return homePost }),
+			engine.Action("hide", hide),
 		),
-	)),
-	engine.Named("hunt", engine.ReactiveSequence(
+	))
+	hunt = engine.Named("hunt", engine.ReactiveSequence(
 		engine.Condition("sees", func(g *Guard) bool { return g.Sees }),
 		walk("chase", func(g *Guard) int { return g.Target }),
-	)),
-	engine.Named("rounds", engine.Sequence(
+	))
+	rounds = engine.Named("rounds", engine.Sequence(
 		walk("patrol", func(*Guard) int { return farPost }),
 		engine.Named[*Guard]("rest", engine.Wait(time.Second)),
-		walk("go home", func(*Guard) int { return 0 }),
-	)),
-)))))
+		walk("go home", func(*Guard) int { return homePost }),
+	))
+)
 
 func shout(g *Guard, _ time.Duration) engine.Status {
 	g.Shouts++
 	return engine.Success
 }
 
+// hide runs until it is halted.
+func hide(*Guard, time.Duration) engine.Status { return engine.Running }
+
 // walk takes a step towards the goal on each tick, and succeeds on reaching it.
 func walk(name string, goal func(*Guard) int) engine.Node[*Guard] {
-	return engine.Action(name, func(g *Guard, _ time.Duration) engine.Status {
+	tick := func(g *Guard, _ time.Duration) engine.Status {
 		to := goal(g)
-		g.At += min(max(to-g.At, -1), 1)
-		if g.Moving = g.At != to; g.Moving {
+		g.stepTowards(to)
+		g.Moving = g.At != to
+		if g.Moving {
 			return engine.Running
 		}
 		return engine.Success
-	}, engine.OnHalt(func(g *Guard) { g.Moving = false }))
+	}
+	halt := func(g *Guard) { g.Moving = false }
+	return engine.Action(name, tick, engine.OnHalt(halt))
+}
+
+func (g *Guard) stepTowards(place int) {
+	switch {
+	case g.At < place:
+		g.At++
+	case g.At > place:
+		g.At--
+	}
 }

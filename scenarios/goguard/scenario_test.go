@@ -6,6 +6,7 @@ import (
 	"github.com/rehearse/rehearse/harness"
 )
 
+// bound gives scenario files the guard's tree, and its fields as variables.
 var bound = harness.Bind(harness.Binding[*Guard]{
 	New:  New,
 	Tree: Tree,
