@@ -1,75 +1,92 @@
 package rehearse_test
 
 import (
-	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
-	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 )
 
-const module = "github.com/rehearse/rehearse/"
+const module = "github.com/rehearse/rehearse"
 
-func TestProject(t *testing.T) {
-	RegisterFailHandler(Fail)
-	RunSpecs(t, "project")
+// packageCell matches the first cell of a table's row, if that cell begins with code.
+var packageCell = regexp.MustCompile("(?m)^\\| `[^|]*")
+
+// packageRows gives each import path its row in the architecture page's table, counted from 1.
+func packageRows() map[string]int {
+	isSeparator := func(r rune) bool { return strings.ContainsRune("|`, ", r) }
+	rows := map[string]int{}
+	for i, cell := range packageCell.FindAllString(read("docs/architecture.md"), -1) {
+		for name := range strings.FieldsFuncSeq(cell, isSeparator) {
+			rows[module+"/"+name] = i + 1
+		}
+	}
+	return rows
 }
 
-// command is the built rehearse command.
-var command string
+// projectImports lists each package of the product, with the packages of this module that it imports.
+func projectImports() map[string][]string {
+	const pathAndImports = `{{.ImportPath}} {{join .Imports " "}}`
+	listing := goTool(".", "list", "-f", pathAndImports,
+		"./cmd/...", "./engine/...", "./fakeclock", "./golden", "./harness/...", "./internal/...")
 
-var _ = BeforeSuite(func() {
-	command = filepath.Join(GinkgoT().TempDir(), "rehearse.exe")
-	goTool(".", "build", "-o", command, "./cmd/rehearse")
-})
-
-func goTool(dir string, args ...string) string {
-	GinkgoHelper()
-	cmd := exec.Command("go", args...)
-	cmd.Dir, cmd.Stderr = dir, GinkgoWriter
-	out, err := cmd.Output()
-	Expect(err).NotTo(HaveOccurred(), "go %v", args)
-	return strings.TrimSpace(string(out))
+	imports := map[string][]string{}
+	for line := range strings.Lines(listing) {
+		paths := strings.Fields(line)
+		var ours []string
+		for _, imported := range paths[1:] {
+			if strings.HasPrefix(imported, module+"/") {
+				ours = append(ours, imported)
+			}
+		}
+		imports[paths[0]] = ours
+	}
+	return imports
 }
 
-func read(path string) string {
-	GinkgoHelper()
-	text, err := os.ReadFile(path)
-	Expect(err).NotTo(HaveOccurred())
-	return string(text)
+// gameMain is a program of another module. It uses the engine, and runs gameScenario with the harness.
+const gameMain = `package main
+
+import (
+	"fmt"
+
+	"` + module + `/engine"
+	"` + module + `/harness"
+)
+
+func main() {
+	tree := engine.Must(engine.New[struct{}](engine.Wait(0)))
+	status := tree.NewAgent().Tick(struct{}{}, 0)
+	passed := harness.Run([]string{"."}).Count(harness.Passed)
+	fmt.Println(status, passed)
 }
+`
+
+const gameScenario = "{tree: {type: wait, ms: 0}, scenarios: {name: a, steps: {expect: {status: success}}}}"
 
 var _ = Describe("imports", func() {
 	It("go only down the table in docs/architecture.md", func() {
-		level := map[string]int{}
-		for row, cell := range regexp.MustCompile("(?m)^\\| `[^|]*").FindAllString(read("docs/architecture.md"), -1) {
-			for name := range strings.FieldsFuncSeq(cell, func(r rune) bool { return strings.ContainsRune("|`, ", r) }) {
-				level[module+name] = row + 1
-			}
-		}
-		listing := goTool(".", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./cmd/...", "./engine/...", "./fakeclock", "./golden", "./harness/...", "./internal/...")
-		for line := range strings.Lines(listing) {
-			fields := strings.Fields(line)
-			Expect(level).To(HaveKey(fields[0]))
-			for _, imported := range fields[1:] {
-				if strings.HasPrefix(imported, module) {
-					Expect(level[imported]).To(BeNumerically(">", level[fields[0]]), "%s imports %s", fields[0], imported)
-				}
+		rows := packageRows()
+		for importer, imports := range projectImports() {
+			Expect(rows).To(HaveKey(importer))
+			for _, imported := range imports {
+				Expect(rows[imported]).To(BeNumerically(">", rows[importer]), "%s imports %s", importer, imported)
 			}
 		}
 	})
 
 	It("leave the engine and the clock with only the standard library", func() {
-		Expect(strings.Fields(goTool(".", "list", "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}", "./engine", "./fakeclock"))).
-			To(ConsistOf(module+"engine", module+"fakeclock"))
+		const pathUnlessStandard = "{{if not .Standard}}{{.ImportPath}}{{end}}"
+		listing := goTool(".", "list", "-deps", "-f", pathUnlessStandard, "./engine", "./fakeclock")
+		Expect(strings.Fields(listing)).To(ConsistOf(module+"/engine", module+"/fakeclock"))
 	})
 
 	DescribeTable("keep test frameworks where they belong",
-		func(pkg, banned string) { Expect(goTool(".", "list", "-deps", pkg)).NotTo(MatchRegexp(banned)) },
+		func(pkg, banned string) {
+			Expect(goTool(".", "list", "-deps", pkg)).NotTo(MatchRegexp(banned))
+		},
 		Entry("the command", "./cmd/rehearse", "ginkgo|gomega|pgregory"),
 		Entry("the matchers", "./harness/match", "ginkgo|pgregory"),
 		Entry("the properties", "./harness/prop", "ginkgo|gomega"),
@@ -77,23 +94,16 @@ var _ = Describe("imports", func() {
 	)
 
 	It("work from another module", func() {
-		here, err := filepath.Abs(".")
+		checkout, err := filepath.Abs(".")
 		Expect(err).NotTo(HaveOccurred())
-		dir := GinkgoT().TempDir()
-		for name, text := range map[string]string{
-			"go.mod": "module game\n\ngo 1.26\n",
-			"go.sum": read("go.sum"),
-			"main.go": `package main
-import ("fmt"; "` + module + `engine"; "` + module + `harness")
-func main() {
-	tree := engine.Must(engine.New[struct{}](engine.Wait(0)))
-	fmt.Print(tree.NewAgent().Tick(struct{}{}, 0), " ", harness.Run([]string{"."}).Count(harness.Passed))
-}`,
-			"a.scenario.yaml": "{tree: {type: wait, ms: 0}, scenarios: {name: a, steps: {expect: {status: success}}}}",
-		} {
-			Expect(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644)).To(Succeed())
-		}
-		goTool(dir, "mod", "edit", "-replace", strings.TrimSuffix(module, "/")+"="+here)
-		Expect(goTool(dir, "run", "-mod=mod", ".")).To(Equal("success 1"))
+
+		game := GinkgoT().TempDir()
+		write(filepath.Join(game, "go.mod"), "module game\n\ngo 1.26\n")
+		write(filepath.Join(game, "go.sum"), read("go.sum"))
+		write(filepath.Join(game, "main.go"), gameMain)
+		write(filepath.Join(game, "a.scenario.yaml"), gameScenario)
+
+		goTool(game, "mod", "edit", "-replace", module+"="+checkout)
+		Expect(goTool(game, "run", "-mod=mod", ".")).To(Equal("success 1"))
 	})
 })

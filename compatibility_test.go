@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -13,33 +14,44 @@ import (
 	"github.com/rehearse/rehearse/harness"
 )
 
-// leaves flattens JSON to paths and values. What a release may change keeps only its type.
-func leaves(into map[string]string, path string, value any) map[string]string {
+// changeableKeys are the JSON keys whose values a release may change: wording, and the effort of a search.
+var changeableKeys = []string{"text", "message", "inputs", "rerun", "states", "depth"}
+
+// flatJSON maps each path in a JSON document, such as "$.scenarios[0].name", to what must stay the same there.
+type flatJSON map[string]string
+
+func flatten(text string) flatJSON {
+	GinkgoHelper()
+	var document any
+	Expect(json.Unmarshal([]byte(text), &document)).To(Succeed())
+	flat := flatJSON{}
+	flat.add("$", document)
+	return flat
+}
+
+// add records a value and all that is in it. Of a changeable value it keeps only the type.
+func (f flatJSON) add(path string, value any) {
 	switch value := value.(type) {
 	case map[string]any:
 		for key, member := range value {
-			leaves(into, path+"."+key, member)
+			f.add(path+"."+key, member)
 		}
 	case []any:
-		into[path] = fmt.Sprint(len(value), " items")
+		f[path] = fmt.Sprint(len(value), " items")
 		for i, item := range value {
-			leaves(into, fmt.Sprintf("%s[%d]", path, i), item)
+			f.add(fmt.Sprintf("%s[%d]", path, i), item)
 		}
 	default:
-		into[path] = strings.ReplaceAll(fmt.Sprint(value), `\`, "/")
-		for _, key := range []string{".text", ".message", ".inputs", ".rerun", ".states", ".depth"} {
-			if strings.HasSuffix(path, key) {
-				into[path] = fmt.Sprintf("%T", value)
-			}
+		if isChangeable(path) {
+			f[path] = fmt.Sprintf("%T", value)
+		} else {
+			f[path] = strings.ReplaceAll(fmt.Sprint(value), `\`, "/") // file paths on Windows
 		}
 	}
-	return into
 }
 
-func leavesOf(text []byte) map[string]string {
-	var value any
-	Expect(json.Unmarshal(text, &value)).To(Succeed())
-	return leaves(map[string]string{}, "$", value)
+func isChangeable(path string) bool {
+	return slices.ContainsFunc(changeableKeys, func(key string) bool { return strings.HasSuffix(path, "."+key) })
 }
 
 var _ = Describe("what version 1 stored", func() {
@@ -54,15 +66,17 @@ var _ = Describe("what version 1 stored", func() {
 	})
 
 	DescribeTable("is still in the output of --json",
-		func(frozen string, status int, args ...string) {
-			cmd := exec.Command(command, args...)
-			cmd.Dir, cmd.Env = "testdata/v1", []string{}
+		func(frozenFile string, status int, args ...string) {
+			cmd := exec.Command(rehearseBinary, args...)
+			cmd.Dir = "testdata/v1"
+			cmd.Env = []string{} // empty, where nil would inherit ours
 			out, err := cmd.Output()
 			exit, _ := errors.AsType[*exec.ExitError](err)
 			Expect(exit).To(HaveField("ExitCode()", status))
-			now := leavesOf(out)
-			for path, value := range leavesOf([]byte(read("testdata/v1/" + frozen))) {
-				Expect(now[path]).To(Equal(value), path)
+
+			current := flatten(string(out))
+			for path, value := range flatten(read("testdata/v1/" + frozenFile)) {
+				Expect(current[path]).To(Equal(value), path)
 			}
 		},
 		Entry("of test", "test.out", 2, "test", "failing", "missing", "--cover", "--json"),

@@ -1,136 +1,81 @@
 package rehearse_test
 
 import (
-	"encoding/json"
-	"io/fs"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
-	"testing/fstest"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-
-	"github.com/rehearse/rehearse/engine"
-	"github.com/rehearse/rehearse/harness"
 )
 
 var (
-	codeBlock = regexp.MustCompile("(?ms)^```(\\w*)(?: (file|append)=(\\S+))?\n(.*?)^```$")
-	codeSpan  = regexp.MustCompile("`[^`]*`")
-	link      = regexp.MustCompile(`\]\(([^)#:]+)[)#]`)
-	margins   = regexp.MustCompile(`(?m)^[ \t]+`)
+	// commandInHelp matches a command's name in the output of "rehearse --help".
+	commandInHelp = regexp.MustCompile(`(?m)^  ([a-z]+)  `)
+	// flagInHelp matches the long name of each flag but --help in a command's help.
+	flagInHelp = regexp.MustCompile(`(?m)^ +(?:-[^h], )?(--[a-z-]+)`)
+	// shellInCIExample matches the shell commands of a CI example that work out a shard and run it.
+	shellInCIExample = regexp.MustCompile(`(?m)(n=\$|rehearse test ).*$`)
 )
 
-// sourceText is every source and example file of the project, without indentation.
-var sourceText = sync.OnceValue(func() string {
-	var all strings.Builder
-	Expect(filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && slices.Contains([]string{".go", ".yaml", ".yml", ".json", ".xml", ".txtar"}, filepath.Ext(path)) {
-			all.WriteString(margins.ReplaceAllString(read(path), ""))
-		}
-		return err
-	})).To(Succeed())
-	return all.String()
-})
-
-// workspace is a folder in which a text's commands run. It has a copy of the examples if the text names them.
-func workspace(text string) string {
-	dir := GinkgoT().TempDir()
-	if regexp.MustCompile(`rehearse .* ?scenarios\b[^.]`).MatchString(text) {
-		Expect(os.CopyFS(filepath.Join(dir, "scenarios"), os.DirFS("scenarios"))).To(Succeed())
+// namesInHelp runs a command with --help, and returns the pattern's group at each match in the output.
+func namesInHelp(command string, pattern *regexp.Regexp) []string {
+	GinkgoHelper()
+	help, status := runShell(".", command+" --help")
+	Expect(status).To(BeZero(), help)
+	var names []string
+	for _, match := range pattern.FindAllStringSubmatch(help, -1) {
+		names = append(names, match[1])
 	}
-	return dir
+	return names
 }
 
-func shell(dir, script string, env ...string) (string, error) {
-	if _, err := exec.LookPath("sh"); err != nil {
-		Skip("the docs' commands are written for a POSIX shell")
-	}
-	cmd := exec.Command("sh", "-c", `rehearse() { "$REHEARSE" "$@"; }; `+script)
-	cmd.Dir, cmd.Env = dir, append(append(os.Environ(), "REHEARSE="+command, "GITHUB_ACTIONS=", "REHEARSE_UPDATE=", "COLUMNS="), env...)
-	out, err := cmd.CombinedOutput()
-	return string(out), err
-}
-
-func checkConsole(dir, block string) {
-	for _, session := range strings.Split("\n"+block, "\n$ ")[1:] {
-		typed, shown, _ := strings.Cut(session+"\n", "\n")
-		pattern := strings.ReplaceAll("\n"+regexp.QuoteMeta(strings.TrimRight(shown, "\n"))+"\n", "\n\\.\\.\\.\n", "\n(?s:.*\n)?")
-		out, _ := shell(dir, typed)
-		out = "\n" + strings.TrimRight(out, "\n") + "\n"
-		Expect(regexp.MustCompile(`\A`+pattern+`\z`).MatchString(out)).To(BeTrue(), "$ %s%s", typed, out)
-	}
-}
-
-func checkScenario(text string) {
-	report := harness.Run([]string{"."}, harness.WithFS(fstest.MapFS{"doc.scenario.yaml": {Data: []byte(text)}}))
-	Expect(report.Errors).To(BeEmpty())
-	for _, result := range report.Results {
-		Expect(result.Outcome).To(Equal(harness.Passed), "%v", result.Failure)
-	}
+// sectionOf returns the second-level section of a page whose heading begins with title.
+func sectionOf(path, title string) string {
+	GinkgoHelper()
+	_, rest, found := strings.Cut(read(path), "\n## "+title)
+	Expect(found).To(BeTrue(), "%s has no section %s", path, title)
+	section, _, _ := strings.Cut(rest, "\n## ")
+	return section
 }
 
 var _ = Describe("the docs", func() {
-	pages, _ := filepath.Glob("docs/*.md")
+	pages, _ := filepath.Glob("docs/*.md") // Only a bad pattern is an error.
 	for _, page := range append(pages, "README.md", "CONTRIBUTING.md") {
 		It(page+" has examples that work, and links that lead somewhere", func() {
-			text := read(page)
-			dir := workspace(text)
-			for _, block := range codeBlock.FindAllStringSubmatch(text, -1) {
-				switch language, verb, file, code := block[1], block[2], block[3], block[4]; {
-				case verb == "append":
-					Expect(os.WriteFile(filepath.Join(dir, file), []byte(read(filepath.Join(dir, file))+code), 0o644)).To(Succeed())
-				case verb == "file":
-					Expect(os.WriteFile(filepath.Join(dir, file), []byte(code), 0o644)).To(Succeed())
-				case language == "console":
-					checkConsole(dir, code)
-				case language == "text", strings.Contains(sourceText(), margins.ReplaceAllString(code, "")):
-				case language == "sh":
-					for line := range strings.Lines(code) {
-						typed, _, _ := strings.Cut(line, "#")
-						Expect(read(".ci/run")).To(ContainSubstring(strings.TrimSpace(typed)), "CI does not run this")
-					}
-				case language == "yaml":
-					checkScenario(code)
-				case language == "json":
-					Expect(json.Unmarshal([]byte(code), new(engine.Spec))).To(Succeed())
-				default:
-					Fail("this is not an excerpt of any file:\n" + code)
-				}
-			}
-			for _, target := range link.FindAllStringSubmatch(codeSpan.ReplaceAllString(codeBlock.ReplaceAllString(text, ""), ""), -1) {
-				Expect(filepath.Join(filepath.Dir(page), target[1])).To(BeAnExistingFile())
+			if err := checkPage(page); err != nil {
+				Fail(page + ":\n" + err.Error())
 			}
 		})
 	}
 
+	It("has true sizes in docs/exploring.md", func() {
+		Expect(checkSizes(sectionOf("docs/exploring.md", "Sizes"))).To(Succeed())
+	})
+
 	It("has every command and flag in docs/commands.md", func() {
-		help, err := shell(".", "rehearse --help")
-		Expect(err).NotTo(HaveOccurred())
-		names := regexp.MustCompile(`(?m)^  ([a-z]+)  `).FindAllStringSubmatch(strings.Replace(help, "\n  help ", "", 1), -1)
+		names := namesInHelp("rehearse", commandInHelp)
+		names = slices.DeleteFunc(names, func(name string) bool { return name == "help" })
 		Expect(len(names)).To(BeNumerically(">", 7))
 		for _, name := range names {
-			_, section, _ := strings.Cut(read("docs/commands.md"), "\n## `rehearse "+name[1])
-			section, _, _ = strings.Cut(section, "\n## ")
-			Expect(section).NotTo(BeEmpty(), name[1])
-			usage, _ := shell(".", "rehearse "+name[1]+" --help")
-			for _, flag := range regexp.MustCompile(`(?m)^ +(?:-[^h], )?(--[a-z-]+)`).FindAllStringSubmatch(usage, -1) {
-				Expect(section).To(ContainSubstring("`"+flag[1]), "rehearse "+name[1])
+			command := "rehearse " + name
+			section := sectionOf("docs/commands.md", "`"+command)
+			for _, flag := range namesInHelp(command, flagInHelp) {
+				Expect(section).To(ContainSubstring("`"+flag), command)
 			}
 		}
 	})
 
 	DescribeTable("has CI examples whose commands run",
 		func(path, report string) {
-			lines := regexp.MustCompile(`(?m)(n=\$|rehearse test ).*$`).FindAllString(read(path), -1)
-			dir := workspace(read(path))
-			out, err := shell(dir, strings.ReplaceAll(strings.Join(lines, "\n"), "${{ matrix.shard }}", "4"), "JOB_COMPLETION_INDEX=3")
-			Expect(err).NotTo(HaveOccurred(), out)
+			example := read(path)
+			script := strings.Join(shellInCIExample.FindAllString(example, -1), "\n")
+			script = strings.ReplaceAll(script, "${{ matrix.shard }}", "4")
+
+			dir := newWorkspace(example)
+			output, status := runShell(dir, script, "JOB_COMPLETION_INDEX=3")
+			Expect(status).To(BeZero(), output)
 			Expect(filepath.Join(dir, report)).To(BeARegularFile())
 		},
 		Entry("GitHub Actions", "docs/ci/github.yml", "out/report.html"),
