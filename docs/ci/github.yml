@@ -12,7 +12,7 @@ jobs:
       - uses: actions/setup-go@v5
         with: {go-version: "1.26"}
       - run: go -C tools/rehearse install ./cmd/rehearse
-      - run: rehearse test scenarios --shard ${{ matrix.shard }}/4 --junit out/junit.xml --html out/report.html
+      - run: rehearse test scenarios --strict --shard ${{ matrix.shard }}/4 --junit out/junit.xml --html out/report.html
       - uses: actions/upload-artifact@v4
         if: always()
         with: {name: "rehearse-${{ matrix.shard }}", path: out}

@@ -16,7 +16,7 @@ spec:
           args:
             - |
               n=$(( JOB_COMPLETION_INDEX + 1 ))
-              rehearse test scenarios --shard $n/4 --junit out/junit-$n.xml --html out/report-$n.html
+              rehearse test scenarios --strict --shard $n/4 --junit out/junit-$n.xml --html out/report-$n.html
           workingDir: /project
           volumeMounts: [{name: out, mountPath: /project/out}]
       volumes:
