@@ -19,6 +19,8 @@ import (
 // The prefix ends in the version of that form.
 const exactPrefix = "\x00RHBT exact\x01"
 
+func (m savedMemory) isExact() bool { return bytes.HasPrefix(m, []byte(exactPrefix)) }
+
 func (m savedMemory) decode(into any) error {
 	if data, isExact := bytes.CutPrefix(m, []byte(exactPrefix)); isExact {
 		var exact exactValue
@@ -128,12 +130,26 @@ func gobKeepsValue(v reflect.Value, depth int) bool {
 	case v.Kind() == reflect.Struct:
 		return gobKeepsFields(v, depth)
 	case v.Kind() == reflect.Map:
-		return !v.IsNil() && gobKeepsMembers(v, depth)
+		return !v.IsNil() && gobKeepsEntries(v, depth)
 	case v.Kind() == reflect.Slice && v.Len() == 0:
 		return v.IsNil()
 	default:
-		return gobKeepsMembers(v, depth)
+		return gobKeepsItems(v, depth)
 	}
+}
+
+// gobKeepsItems checks a list. It need not look at items that are whole numbers, bools or strings.
+func gobKeepsItems(list reflect.Value, depth int) bool {
+	item := reflect.Zero(list.Type().Elem())
+	if isScalar(item.Type()) && !item.CanFloat() && !item.CanComplex() {
+		return true
+	}
+	for i := range list.Len() {
+		if !gobKeepsValue(list.Index(i), depth+1) {
+			return false
+		}
+	}
+	return true
 }
 
 func gobKeepsFields(v reflect.Value, depth int) bool {
@@ -146,8 +162,8 @@ func gobKeepsFields(v reflect.Value, depth int) bool {
 	return true
 }
 
-// gobKeepsMembers checks a map's keys and values, or a list's indexes and items.
-func gobKeepsMembers(v reflect.Value, depth int) bool {
+// gobKeepsEntries checks a map's keys and values.
+func gobKeepsEntries(v reflect.Value, depth int) bool {
 	for key, value := range v.Seq2() {
 		if !gobKeepsValue(key, depth+1) || !gobKeepsValue(value, depth+1) {
 			return false

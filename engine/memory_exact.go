@@ -15,7 +15,7 @@ const maxMemoryDepth = 100_000
 type exactValue struct {
 	Kind   exactKind
 	Scalar any          // a bool, int64, uint64, float64, complex128 or string
-	Bytes  []byte       // from the value's own MarshalBinary
+	Bytes  []byte       // from the value's own MarshalBinary, or a gob of a packed list
 	Keys   []exactValue // of a map
 	Names  []string     // of a struct's fields
 	Items  []exactValue // a list's items, a map's values, or a struct's fields
@@ -30,6 +30,7 @@ const (
 	exactList
 	exactMap
 	exactStruct
+	exactPacked
 )
 
 // exactValueOf takes a value whose type has passed checkPlain, or an embedded pointer to one.
@@ -51,9 +52,19 @@ func exactValueOf(v reflect.Value, depth int) (exactValue, error) {
 		return exactValueOf(v.Elem(), depth+1)
 	case kind == reflect.Map:
 		return exactMapOf(v, depth)
+	case canPack(v):
+		data, err := gobAfter("", v.Interface())
+		return exactValue{Kind: exactPacked, Bytes: data}, err
 	default:
 		return exactListOf(v, depth)
 	}
+}
+
+// canPack reports whether gob keeps a list of scalars whole, which it does in far less room than item by item.
+func canPack(list reflect.Value) bool {
+	item := list.Type().Elem()
+	hasMethods := reflect.PointerTo(list.Type()).NumMethod() > 0 || reflect.PointerTo(item).NumMethod() > 0
+	return list.Len() > 0 && isScalar(item) && !hasMethods && gobKeepsItems(list, 0)
 }
 
 func addressable(v reflect.Value) reflect.Value {

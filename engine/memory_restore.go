@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"bytes"
+	"encoding/gob"
 	"errors"
 	"fmt"
 	"reflect"
@@ -21,6 +23,8 @@ func (e exactValue) restore(into reflect.Value) error {
 		return e.restoreScalar(into)
 	case e.Kind == exactList && (kind == reflect.Slice || kind == reflect.Array && into.Len() == len(e.Items)):
 		return e.restoreList(into)
+	case e.Kind == exactPacked:
+		return gob.NewDecoder(bytes.NewReader(e.Bytes)).DecodeValue(into)
 	case e.Kind == exactMap && kind == reflect.Map && len(e.Keys) == len(e.Items):
 		return e.restoreMap(into)
 	case e.Kind == exactStruct && kind == reflect.Struct && len(e.Names) == len(e.Items):

@@ -56,6 +56,24 @@ func (o *ownStamped) UnmarshalBinary(data []byte) error {
 	return o.Time.UnmarshalBinary(data[1:])
 }
 
+// cachedClock has methods of its own that only pass the call on, as its cache is not worth saving.
+type cachedClock struct {
+	time.Time
+	cache *int
+}
+
+func (c cachedClock) MarshalBinary() ([]byte, error)     { return c.Time.MarshalBinary() }
+func (c *cachedClock) UnmarshalBinary(data []byte) error { return c.Time.UnmarshalBinary(data) }
+
+// cachedOf is the same with a type parameter and a pointer receiver.
+type cachedOf[T any] struct {
+	time.Time
+	cache *T
+}
+
+func (c *cachedOf[T]) MarshalBinary() ([]byte, error)    { return c.Time.MarshalBinary() }
+func (c *cachedOf[T]) UnmarshalBinary(data []byte) error { return c.Time.UnmarshalBinary(data) }
+
 // Gobbed, Texted and OneWay have methods that would save nothing.
 type (
 	Gobbed struct{ N int }
@@ -154,6 +172,27 @@ var _ = Describe("custom memory", func() {
 		It("of every kind", keptWhole(ofEveryKind))
 	})
 
+	It("is saved by its own methods, even if they only call an embedded field's", func() {
+		Expect(stateIn[cachedClock](holding(cachedClock{noon, new(1)}).saved())).To(Equal(cachedClock{Time: noon}))
+		Expect(stateIn[cachedOf[int]](holding(cachedOf[int]{noon, new(1)}).saved())).To(Equal(cachedOf[int]{Time: noon}))
+	})
+
+	It("takes no more room for a long list when it is saved field by field", func() {
+		type grid struct {
+			Cells []byte
+			Path  []int
+		}
+		memory := grid{Cells: make([]byte, 10_000), Path: []int{}}
+		snapshot := holding(memory).saved()
+		Expect(len(snapshot)).To(BeNumerically("<", 11_000))
+		Expect(stateIn[grid](snapshot)).To(Equal(memory))
+	})
+
+	It("makes a snapshot of version 2 only if it is saved field by field", func() {
+		Expect(holding(noon).saved()).To(HavePrefix("RHBT\x01"))
+		Expect(holding(stamped).saved()).To(HavePrefix("RHBT\x02"))
+	})
+
 	It("keeps the sign of a zero", func() {
 		type heading struct{ X float64 }
 		restored := stateIn[heading](holding(heading{math.Copysign(0, -1)}).saved())
@@ -188,6 +227,6 @@ var _ = Describe("custom memory", func() {
 		Expect(stateIn[Stamped](sample("embedded.v1.snapshot"))).To(Equal(Stamped{Time: noon}))
 		Expect(stateIn[stampedByPointer](sample("embedded.v1.snapshot"))).To(Equal(stampedByPointer{Time: &noon}))
 		Expect(stateIn[[]Stamped](sample("embedded-in-slice.v1.snapshot"))).To(Equal([]Stamped{{Time: noon}}))
-		Expect(stateIn[everyKind](sample("exact-memory.v1.snapshot"))).To(Equal(ofEveryKind))
+		Expect(stateIn[everyKind](sample("exact-memory.v2.snapshot"))).To(Equal(ofEveryKind))
 	})
 })

@@ -21,11 +21,13 @@ import (
 //	for each custom node, its state and its lasting memory: 0, or 1 + a length and the bytes (see memory_encode.go)
 //	a CRC-32 (IEEE, little-endian) of all the above
 //
-// Numbers are varints.
+// Numbers are varints. Version 2 is the same, but some memory is in its exact form.
+// It is written only then, so that a release which knows only version 1 reads all that it can.
 const (
-	snapshotMagic   = "RHBT"
-	snapshotVersion = 1
-	pcgPrefix       = "pcg:"
+	snapshotMagic = "RHBT"
+	plainVersion  = 1
+	exactVersion  = 2
+	pcgPrefix     = "pcg:"
 )
 
 // Errors of [Agent.UnmarshalBinary].
@@ -69,7 +71,7 @@ func (a *Agent[C]) MarshalBinary() ([]byte, error) {
 		return nil, errors.New("engine: an agent cannot be saved inside its own tick")
 	}
 	id := a.tree.fingerprint()
-	out := append(append([]byte(snapshotMagic), snapshotVersion), id[:]...)
+	out := append(append([]byte(snapshotMagic), plainVersion), id[:]...)
 	out = a.appendProgress(binary.AppendVarint(out, int64(a.now)), a.now, false)
 	for i := range a.tree.nodes {
 		if n := &a.tree.nodes[i]; !n.junction && a.answer(n) != 0 {
@@ -90,6 +92,9 @@ func (a *Agent[C]) MarshalBinary() ([]byte, error) {
 			saved, err := encodeMemory(memory)
 			if err != nil {
 				return nil, a.memoryError(i, "saved", err)
+			}
+			if saved.isExact() {
+				out[len(snapshotMagic)] = exactVersion
 			}
 			out = append(binary.AppendUvarint(out, uint64(len(saved))+1), saved...)
 		}
@@ -131,8 +136,9 @@ func (t *Tree[C]) openSnapshot(data []byte) ([]byte, error) {
 		crc32.ChecksumIEEE(data[:end]) != binary.LittleEndian.Uint32(data[end:]) {
 		return nil, ErrDamagedSnapshot
 	}
-	if version := data[len(snapshotMagic)]; version != snapshotVersion {
-		return nil, fmt.Errorf("engine: the snapshot has version %d, and this release reads version %d", version, snapshotVersion)
+	if version := data[len(snapshotMagic)]; version != plainVersion && version != exactVersion {
+		const text = "engine: the snapshot has version %d, and this release reads up to version %d"
+		return nil, fmt.Errorf(text, version, exactVersion)
 	}
 	if fingerprint(data[len(snapshotMagic)+1:]) != t.fingerprint() {
 		return nil, ErrOtherTree

@@ -87,8 +87,8 @@ var _ = Describe("a snapshot", func() {
 
 	It("of a newer version is refused as such", func() {
 		body := unsealed(snapshot)
-		body[len("RHBT")] = 2
-		Expect(s.agent.UnmarshalBinary(sealed(body))).To(MatchError(ContainSubstring("has version 2, and this release reads version 1")))
+		body[len("RHBT")] = 3
+		Expect(s.agent.UnmarshalBinary(sealed(body))).To(MatchError(ContainSubstring("has version 3, and this release reads up to version 2")))
 	})
 
 	It("needs an agent that a tree made", func() {

@@ -14,7 +14,7 @@ import (
 //
 //	{"type": "timeout", "ms": 500, "child": {"type": "action", "name": "open door"}}
 //
-// and the same in YAML. [Registry.Build] makes a tree of it.
+// and reads the same from YAML. [Registry.Build] makes a tree of it.
 type Spec struct {
 	// Type is a built-in node's type, "tree" for a subtree, or a key of [Registry.Types].
 	Type string

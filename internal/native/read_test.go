@@ -150,17 +150,23 @@ var _ = DescribeTableSubtree("a spec in YAML", func(l library) {
 			To(Equal(&engine.Spec{Type: "wait", Name: "007", Duration: 10 * time.Millisecond}))
 	})
 
-	It("keeps every digit of a long duration", func() {
+	It("reads what the library wrote, with every digit of a long duration", func() {
 		long := &engine.Spec{Type: "wait", Duration: math.MaxInt64}
 		written, err := l.marshal(long)
 		Expect(err).NotTo(HaveOccurred())
-		Expect(l.read(string(written))).To(Equal(long))
+		Expect(l.read(string(written))).To(WithTransform(asJSON, Equal(asJSON(long))))
 	})
 
 	It("is read from a list of its Go fields", func() {
 		const fields = `{type: wait, name: "", children: [], child: null, duration: 5s, times: 0, succeed: null,
 			fail: null, haltfirst: false, cleanup: "", p: 0, nolint: [], params: {}}`
 		Expect(l.read(fields)).To(WithTransform(asJSON, Equal(`{"type":"wait","ms":5000}`)))
+	})
+
+	It("takes a time under the name of its Go field", func() {
+		const tree = "{type: timeout, duration: 500ms, child: {type: sequence, children: [{type: wait, duration: 2000000}]}}"
+		const want = `{"type":"timeout","ms":500,"child":{"type":"sequence","children":[{"type":"wait","ms":2}]}}`
+		Expect(l.read(tree)).To(WithTransform(asJSON, Equal(want)))
 	})
 
 	nested := func(levels int) string {

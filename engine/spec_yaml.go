@@ -17,6 +17,7 @@ func (s *Spec) UnmarshalYAML(decode func(any) error) error {
 	if err := root.UnmarshalYAML(decode); err != nil {
 		return err
 	}
+	renameDurations(root.asJSON)
 	text, err := json.Marshal(root.asJSON)
 	if err != nil {
 		return fmt.Errorf("engine: the tree cannot be read: %w", err)
@@ -24,8 +25,7 @@ func (s *Spec) UnmarshalYAML(decode func(any) error) error {
 	return s.UnmarshalJSON(text)
 }
 
-// listsGoFields recognises what a YAML library writes for a Spec that has no
-// MarshalYAML: every Go field by its name. Games may have stored that form.
+// listsGoFields recognises what a YAML library writes for a Spec: every Go field by its name.
 func listsGoFields(decode func(any) error) bool {
 	var keys map[string]*unreadYAML
 	_ = decode(&keys) // the reading that follows reports any error
@@ -35,6 +35,30 @@ func listsGoFields(decode func(any) error) bool {
 		}
 	}
 	return true
+}
+
+// renameDurations lets a timed node give its time under the name of the Go field, as stored trees may.
+// A bare number there is in nanoseconds, as a time.Duration is.
+func renameDurations(value any) {
+	switch value := value.(type) {
+	case []any:
+		for _, item := range value {
+			renameDurations(item)
+		}
+	case map[string]any:
+		renameDurations(value["child"])
+		renameDurations(value["children"])
+		nodeType, _ := value["type"].(string)
+		duration := value["duration"]
+		if duration == nil || value["ms"] != nil || !kindOf(nodeType).needs("ms") {
+			return
+		}
+		if number, isNumber := duration.(json.RawMessage); isNumber {
+			duration = string(number) + "ns"
+		}
+		value["ms"] = duration
+		delete(value, "duration")
+	}
 }
 
 // unreadYAML stands for a value that is passed over.
