@@ -126,7 +126,8 @@ func loadsAlike(g Gomega, name, text string, l library) {
 	written, err := l.marshal(spec)
 	g.Expect(err).NotTo(HaveOccurred(), text)
 	g.Expect(l.read(string(written))).To(beAlike, string(written))
-	g.Expect(readInHarness(name, string(written))).To(beAlike, string(written))
+
+	g.Expect(readInHarness("written.json", asJSON(spec))).To(beAlike, asJSON(spec))
 }
 
 func TestTheEngineLoadsWhatTheHarnessLoads(t *testing.T) {
