@@ -14,8 +14,8 @@ type Candidate struct {
 	Path string
 	// Map is the file's content, if that is a JSON or YAML map.
 	Map *doc.Value
-	// Start is the beginning of its text, for a file that does not parse. It has only the ASCII,
-	// which is also what remains of UTF-16 and UTF-32 without their zero bytes.
+	// Start is the beginning of the text of a file that does not parse. Zero bytes and bytes
+	// outside ASCII are left out, so that UTF-16 and UTF-32 read like UTF-8.
 	Start string
 }
 
@@ -25,13 +25,13 @@ var LooseJSONExtensions = []string{".jsonc", ".json5"}
 
 // ReadCandidate reads an ordinary file. It leaves Start empty if Map can be trusted.
 func ReadCandidate(disk source.Disk, path string) (Candidate, error) {
-	const enough = 1 << 20 // bytes
+	const startBytes = 1024 * 1024
 	c := Candidate{Path: path}
-	start, err := disk.ReadStart(path, enough)
+	start, err := disk.ReadStart(path, startBytes)
 	if err != nil {
 		return c, err
 	}
-	c.Start = string(slices.DeleteFunc(start, func(b byte) bool { return b == 0 || b > '~' }))
+	c.Start = string(slices.DeleteFunc(start, isZeroOrNotASCII))
 	if c.IsMarkup() {
 		return c, nil
 	}
@@ -42,6 +42,9 @@ func ReadCandidate(disk source.Disk, path string) (Candidate, error) {
 	return c, nil
 }
 
+func isZeroOrNotASCII(b byte) bool { return b == 0 || b > '~' }
+
+// parseMap returns nil unless the file holds a JSON or YAML map.
 func parseMap(disk source.Disk, path string) *doc.Value {
 	file, err := disk.Read(path)
 	if err != nil {
@@ -61,7 +64,7 @@ func (c Candidate) IsMarkup() bool { return strings.HasPrefix(strings.TrimSpace(
 func (c Candidate) Has(key string) bool { return c.Map != nil && c.Map.Lookup(key).Key != nil }
 
 var (
-	// preamble is what may come before the first key: comments, a Markdown fence, a directive and "---".
+	// preamble is what may come before the first key: comments, a Markdown fence, a directive, "---" and "{".
 	preamble = regexp.MustCompile("^(?:\\s|(?:#|//|%|```|---).*|/\\*(?s:.*?)\\*/|\\{)*")
 	firstKey = regexp.MustCompile(`^["']?([$\w-]+)`)
 	anyKey   = regexp.MustCompile(`([\w-]+)["']?\s*:`)
@@ -78,12 +81,14 @@ func (c Candidate) FirstKey() string {
 // Keys returns what seem to be the keys in Start, at any depth, folded.
 func (c Candidate) Keys() []string { return c.Words(anyKey) }
 
-// Words returns a pattern's first group, folded, wherever it matches in a Start that may be a broken map.
-func (c Candidate) Words(pattern *regexp.Regexp) (words []string) {
+// Words returns the first group, folded, of each match of a pattern in Start after its preamble.
+// It returns nil for markup.
+func (c Candidate) Words(pattern *regexp.Regexp) []string {
 	if c.IsMarkup() {
 		return nil
 	}
-	text := c.Start[len(preamble.FindString(c.Start)):]
+	text := strings.TrimPrefix(c.Start, preamble.FindString(c.Start))
+	var words []string
 	for _, match := range pattern.FindAllStringSubmatch(text, -1) {
 		words = append(words, source.Fold(match[1]))
 	}

@@ -16,7 +16,7 @@ type Files struct {
 	Sources []string
 }
 
-// Parsed holds JSON and YAML files by path. It does not see later changes to them.
+// Parsed caches JSON and YAML files by path. It does not see later changes to them.
 type Parsed = parallel.Memo[string, parsedFile]
 
 type parsedFile struct {
@@ -39,15 +39,18 @@ func (f *Files) Open(path string, from source.Pos) *source.File {
 // Parse reads a JSON or YAML file, or returns nil. Other loads may share the result, so it must not be changed.
 func (f *Files) Parse(path string, from source.Pos) *doc.Value {
 	f.Sources = append(f.Sources, path)
-	parsed := f.Parsed.Get(path, func() (parsed parsedFile) {
-		file, err := f.Disk.Read(path)
-		if err != nil {
-			return parsedFile{readErr: err}
-		}
-		parsed.root = doc.Parse(file, &parsed.errs)
-		return parsed
-	})
+	parsed := f.Parsed.Get(path, func() parsedFile { return parseFile(f.Disk, path) })
 	f.Errs.Add(from, parsed.readErr)
 	f.Errs.Add(from, parsed.errs)
 	return parsed.root
+}
+
+func parseFile(disk source.Disk, path string) parsedFile {
+	file, err := disk.Read(path)
+	if err != nil {
+		return parsedFile{readErr: err}
+	}
+	var parsed parsedFile
+	parsed.root = doc.Parse(file, &parsed.errs)
+	return parsed
 }

@@ -3,7 +3,8 @@
 // A [Format] is one value, made by the format's own package: its extensions, its options in a
 // scenario file, and how to load and recognise its trees. Loading takes a [Request] and gives a
 // [shape.Tree], whose traits tell other packages all that they need to know of its rules.
-// Package scenario has the list of formats.
+// [Files] reads the files of one load. A [Candidate] is a file in a folder, which a format may
+// recognise as one of its trees. Package scenario has the list of formats.
 package format
 
 import (
@@ -21,13 +22,13 @@ type Format struct {
 	OptionsKey string
 	// OptionsComment explains that key in the file that init writes.
 	OptionsComment string
-	// Refusals has, by another format's OptionsKey, why it cannot go with this one.
+	// Refusals maps another format's OptionsKey to the reason why that key cannot be used with this format.
 	Refusals map[string]string
 	// MoveOptions returns a copy of the options with each path replaced by what move makes of it.
-	// It returns nil if they hold nodes, as a copy of those would not be mended with the tree.
+	// It returns nil if the options define nodes, because a copy would miss later edits to those nodes.
 	MoveOptions func(options *doc.Value, move func(path *doc.Value) *doc.Value) *doc.Value
 
-	// Load reports its mistakes to the request.
+	// Load reads a tree. It reports mistakes to the request's Errs.
 	Load func(Request) Loaded
 	// Recognises reports whether a file is meant to be such a tree, even if it would not load.
 	Recognises func(Candidate) bool
@@ -43,13 +44,13 @@ type Request struct {
 
 	// Bare says that there is no scenario file, so the format may assume what its options would say.
 	Bare bool
-	// StandIns has an action stand in for each subtree of a bare tree that cannot be found.
+	// StandIns replaces each subtree that a bare tree lacks with an action, instead of reporting an error.
 	StandIns bool
 	// HasGoVars says that variables of a Go context are bound.
 	HasGoVars bool
 
 	Warnings *source.Errors
-	// NeedsCode, if set, gets the errors that Go code could mend, in place of Errs.
+	// NeedsCode, if set, takes the place of Errs for the errors that binding Go code could fix.
 	NeedsCode *source.Errors
 }
 
@@ -57,7 +58,7 @@ type Request struct {
 type Loaded struct {
 	// Tree is nil, or has only names, after an error.
 	Tree *shape.Tree
-	// Guesswork, if set, says which assumption leaves no ground for a search's verdict.
+	// Guesswork, if set, names an assumption that would make the verdict of a search meaningless.
 	Guesswork *source.Error
 	// Starters are for init to try, in order, until the first tick goes through.
 	Starters []Starter

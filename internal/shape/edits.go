@@ -4,31 +4,33 @@ import "time"
 
 // Edits is what a format can change at one node. Package mutate decides which of the changes are worth trying.
 type Edits struct {
-	// Reorder keeps the children at some places, in that order.
+	// Reorder keeps only the children at the given places, in the given order.
 	Reorder func(places []int) Edit
 	// AllowsChildren, if set, reports whether the node could still be ticked with so many children.
 	AllowsChildren func(count int) bool
 	// Invert swaps the success and failure of a condition.
 	Invert Edit
 
-	// Opposite makes a sequence a selector or the reverse, and Twin makes it reactive or plain.
-	Opposite, Twin Retype
-	// Remembers says that it differs from its twin even if no child after the first can run.
+	// Opposite makes a sequence a selector, or the reverse.
+	Opposite Retype
+	// Twin makes a plain sequence or selector reactive, or the reverse.
+	Twin Retype
+	// Remembers says that the node differs from its twin even if no child after the first can answer running.
 	Remembers bool
 	// DropHaltFirst is set for a node that has haltFirst.
 	DropHaltFirst Edit
 
 	// Unwrap puts a decorator's child in its place. It is nil for other nodes.
 	Unwrap Edit
-	// ActsOn is the outcomes of a decorator's child that it does more with than pass on.
-	// ActsAlone says that it makes a difference whatever its child does.
-	// With neither, its settings make it idle, and another value might not.
-	ActsOn    Outcomes
+	// ActsOn is the outcomes of its child that a decorator changes or reacts to, rather than just passes on.
+	ActsOn Outcomes
+	// ActsAlone says that a decorator has an effect whatever its child does.
+	// If neither this nor ActsOn is set, its present settings give it no effect, though others might.
 	ActsAlone bool
 
 	Times  []TimeSetting
 	Counts []CountSetting
-	// Others is the mistakes in settings of other kinds, such as odds and flags.
+	// Others is the mistakes in settings that are neither times nor counts, such as probabilities and flags.
 	Others []Mistake
 }
 
@@ -37,7 +39,7 @@ type Edits struct {
 // only how it behaves. It is nil if the change takes the tree past a limit.
 type Edit func(nodes []int) Program
 
-// Mistake is an edit, and the words for it.
+// Mistake is an edit and its description.
 type Mistake struct {
 	Change string
 	Edit   Edit
@@ -60,14 +62,14 @@ type CountSetting struct {
 	Role    CountRole
 	Value   int
 	Endless bool // there is no limit, and so no Value
-	// Most is the highest value that differs from the one below it.
+	// Most is the highest value worth trying: all higher values behave as it does.
 	Most int
 	// Of is the outcomes of children that it counts.
 	Of     Outcomes
 	Change func(to int) Mistake
 }
 
-// CountRole says what a count is a count of.
+// CountRole says what a CountSetting counts.
 type CountRole uint8
 
 // The roles.
@@ -77,7 +79,7 @@ const (
 	Threshold                  // of children that finish in some way
 )
 
-// Reordered returns the items at some places, in that order.
+// Reordered returns the items at the given places, in the given order.
 func Reordered[T any](items []T, places []int) []T {
 	reordered := make([]T, len(places))
 	for i, place := range places {

@@ -3,94 +3,78 @@ package shape
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// Nth returns a node's place among its siblings.
-func (t *Tree) Nth(i int) int {
-	nth, _ := slices.BinarySearch(t.Nodes[t.Nodes[i].Parent].Children, i)
-	return nth
-}
-
 // Named returns every node that has the name, or the one node at the path.
+// In a tree that has only names, a path gives no node and no error.
 func (t *Tree) Named(name string) ([]int, error) {
-	if nodes := t.byName[name]; nodes != nil && name != "$" {
+	if nodes := t.byName[name]; nodes != nil && name != rootPath {
 		return nodes, nil
 	}
-	if strings.HasPrefix(name, "$") && t.NamesOnly {
-		return nil, nil
-	}
-	if strings.HasPrefix(name, "$") {
-		return t.follow(name)
+	if strings.HasPrefix(name, rootPath) {
+		if t.NamesOnly {
+			return nil, nil
+		}
+		node, err := t.nodeAt(name)
+		if err != nil {
+			return nil, err
+		}
+		return []int{node}, nil
 	}
 	// A type, unlike a name, may be spelt in any way.
 	if nodes := t.byType[source.Fold(name)]; nodes != nil {
 		return nodes, nil
 	}
-	const mostToCompare = 2000
-	hint := ""
-	if len(t.byName) <= mostToCompare {
-		hint = source.Suggest(name, slices.Sorted(maps.Keys(t.byName)))
-	}
-	return nil, fmt.Errorf("no node '%s'%s", source.Printable(name), hint)
+	return nil, fmt.Errorf("no node '%s'%s", source.Printable(name), t.suggestName(name))
 }
 
-// Find is what a question means by a name: every leaf that has it or, if no
-// leaf has, every inner node. A node's type stands in only if nothing is so named.
+// suggestName returns a "did you mean" hint, or "" if the tree has too many names to compare.
+func (t *Tree) suggestName(name string) string {
+	const mostToCompare = 2000
+	if len(t.byName) > mostToCompare {
+		return ""
+	}
+	return source.Suggest(name, slices.Sorted(maps.Keys(t.byName)))
+}
+
+// Find returns the nodes that a user means by a name. Of those that Named returns, it prefers
+// nodes that have the name to nodes that only have it as their type, and then leaves to inner nodes.
 func (t *Tree) Find(name string) ([]int, error) {
 	nodes, err := t.Named(name)
-	for _, prefer := range []func(*Node) bool{
-		func(n *Node) bool { return n.Name == name || n.ID == name },
-		func(n *Node) bool { return len(n.Children) == 0 },
-	} {
-		if some := slices.DeleteFunc(slices.Clone(nodes), func(i int) bool { return !prefer(&t.Nodes[i]) }); len(some) > 0 {
-			nodes = some
-		}
-	}
+	nodes = t.prefer(nodes, func(n *Node) bool { return n.Name == name || n.ID == name })
+	nodes = t.prefer(nodes, func(n *Node) bool { return len(n.Children) == 0 })
 	return nodes, err
 }
 
-// Handle is the shortest text that Find takes to mean just this node.
+// prefer returns the nodes that pass a test, or all of them if none does.
+func (t *Tree) prefer(nodes []int, test func(*Node) bool) []int {
+	fails := func(i int) bool { return !test(&t.Nodes[i]) }
+	passed := slices.DeleteFunc(slices.Clone(nodes), fails)
+	if len(passed) == 0 {
+		return nodes
+	}
+	return passed
+}
+
+// Handle returns text for which Find gives just this node: its label if that will do, and its path otherwise.
 func (t *Tree) Handle(i int) string {
-	if nodes, _ := t.Find(t.Nodes[i].Label); len(nodes) == 1 && nodes[0] == i {
-		return t.Nodes[i].Label
+	label := t.Nodes[i].Label
+	nodes, _ := t.Find(label)
+	if len(nodes) == 1 && nodes[0] == i {
+		return label
 	}
 	return t.Path(i)
 }
 
-var pathStep = regexp.MustCompile(`^\.child(?:ren\[(\d{1,9})\])?`)
-
-func (t *Tree) follow(path string) ([]int, error) {
-	at := 0
-	for rest := path[1:]; rest != ""; {
-		step := pathStep.FindStringSubmatch(rest)
-		if step == nil {
-			return nil, fmt.Errorf("'%s' is not a path: write $, then .children[i] or .child for each level", source.Printable(path))
-		}
-		nth, _ := strconv.Atoi(step[1])
-		children := t.Nodes[at].Children
-		switch {
-		case len(children) == 0:
-			return nil, fmt.Errorf("no node at %s: %s has no children", path, t.Title(at))
-		case nth >= len(children) || step[1] == "" && len(children) > 1:
-			return nil, fmt.Errorf("no node at %s: the last child of %s is %s", path, t.Title(at), t.Path(children[len(children)-1]))
-		}
-		at, rest = children[nth], rest[len(step[0]):]
+// Title names a node in a sentence: by its label if no other node has that, and with its path otherwise.
+func (t *Tree) Title(i int) string {
+	label := t.Nodes[i].Label
+	if len(t.byName[label]) == 1 {
+		return source.Printable(label)
 	}
-	return []int{at}, nil
-}
-
-// Contains reports whether a node, or any below it, passes a test.
-func (t *Tree) Contains(i int, test func(*Node) bool) bool {
-	for below := i; below < t.Nodes[i].End; below++ {
-		if test(&t.Nodes[below]) {
-			return true
-		}
-	}
-	return false
+	return source.Printable(label) + " (" + t.Path(i) + ")"
 }

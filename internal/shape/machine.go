@@ -13,10 +13,10 @@ type Program interface {
 	Machines(hosts []Host, seed uint64) []Machine
 	// Edits says what can be changed at a node.
 	Edits(node int) Edits
-	// Outcomes gives, by node, what could become of it if each leaf gave any of the answers
-	// that it is allowed. It may allow too much, but never too little.
+	// Outcomes gives, for each node, what could become of it if each leaf may give any of its answers.
+	// It may include an outcome that cannot happen, but never leaves out one that can.
 	Outcomes(answers func(leaf int) Outcomes) []Outcomes
-	// Opaque reports whether the user's code may hold state that a key leaves out.
+	// Opaque reports whether the user's code may have state that a state key leaves out.
 	Opaque() bool
 }
 
@@ -24,12 +24,12 @@ type Program interface {
 type Machine interface {
 	Tick(now time.Duration) Status
 	Reset()
-	// Proceed makes, for real, the call that the machine has just put to its host.
+	// Proceed runs the Go code behind the call that the host is now answering.
 	Proceed() Status
 	// Statuses fills in the last tick's trace.
 	Statuses(into []Status)
 
-	// AppendKey and RestoreKey save and restore the machine, with timers relative to now.
+	// AppendKey and RestoreKey save and restore the machine as a state key. Timers are relative to now.
 	AppendKey(dst []byte, now time.Duration) []byte
 	RestoreKey(key []byte, now time.Duration)
 }
@@ -43,9 +43,11 @@ type Context interface {
 // Host is the world, as one agent's machine sees it.
 type Host interface {
 	Identity() (name string, index int)
+	// Call asks for the answer of a scripted node.
 	Call(kind engine.CallKind, node int) Status
 	Started(node int)
 	Ended(node int, status Status)
+	// Halted says that a running node was stopped, why, and by which node.
 	Halted(node int, cause engine.Cause, by int)
 	// Lookup returns a variable's value, for a port that names it.
 	Lookup(name string) (expr.Value, bool)
@@ -53,9 +55,9 @@ type Host interface {
 	Store(name string, value expr.Value)
 }
 
-// MergingHost is a host that follows every way through a tick.
+// MergingHost is a host that tries every combination of answers in a tick, and wants to know where they rejoin.
 type MergingHost interface {
-	// MergePoint says that the rest of the tick depends only on this node, the machine's key and the host.
+	// MergePoint says that the rest of the tick depends only on this node, the machine's state key and the host.
 	MergePoint(node int)
 }
 

@@ -15,16 +15,16 @@ type Origin struct {
 	unwritten    Unwritten
 }
 
-// fileIdentity has a hash of the text, as two file systems may each have a file of one name.
+// fileIdentity includes a hash of the text, because two file systems may have different files at the same path.
 type fileIdentity struct {
 	path string
 	hash [sha256.Size]byte
 }
 
-// Unwritten tells apart the nodes that no file has.
+// Unwritten identifies a node that was not written in a file.
 type Unwritten struct {
 	// Owner is the tree built in Go, or the registry's spec, that the node is part of. It is only compared.
-	// It is nil for a node that a custom type in a file has made.
+	// It is nil for a node that was made by a custom type which a file uses.
 	Owner  any
 	Number int // among the nodes made for that owner, or for that place in a file
 }
@@ -41,7 +41,10 @@ func (t *Tree) Origins() []Origin {
 		}
 		file, known := files[n.Pos.File]
 		if !known {
-			file = fileIdentity{source.Absolute(n.Pos.Name()), sha256.Sum256([]byte(n.Pos.File.Text))}
+			file = fileIdentity{
+				path: source.Absolute(n.Pos.Name()),
+				hash: sha256.Sum256([]byte(n.Pos.File.Text)),
+			}
 			files[n.Pos.File] = file
 		}
 		origins[i].file = file

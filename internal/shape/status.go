@@ -7,7 +7,7 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// Status is the engine's status, with BehaviorTree.CPP's fourth answer. Zero means "not ticked".
+// Status is the engine's status, plus BehaviorTree.CPP's skipped. Zero means "not ticked".
 type Status uint8
 
 // The answers.
@@ -35,10 +35,14 @@ func (s Status) Finished() bool { return s == Success || s == Failure }
 
 // Opposite swaps success and failure.
 func (s Status) Opposite() Status {
-	if s.Finished() {
-		return Success + Failure - s
+	switch s {
+	case Success:
+		return Failure
+	case Failure:
+		return Success
+	default:
+		return s
 	}
-	return s
 }
 
 // StatusOf is success if ok, and failure if not.
@@ -58,48 +62,4 @@ func ParseStatus(word string) Status {
 		}
 	}
 	return 0
-}
-
-// Outcomes is a set of the things that can become of a node.
-type Outcomes uint8
-
-// The outcomes. Coverage counts all but CanSkip.
-const (
-	CanSucceed Outcomes = 1 << Success
-	CanFail    Outcomes = 1 << Failure
-	CanRun     Outcomes = 1 << Running
-	CanSkip    Outcomes = 1 << Skipped
-	CanHalt    Outcomes = CanSkip << 1
-)
-
-// AnyAnswer is all that a script or Go code can answer.
-const AnyAnswer = CanSucceed | CanFail | CanRun
-
-// Outcome is the set of just this status.
-func (s Status) Outcome() Outcomes { return 1 << s &^ 1 }
-
-// OutcomesOf is the set of some statuses.
-func OutcomesOf(statuses []Status) Outcomes {
-	var set Outcomes
-	for _, status := range statuses {
-		set |= status.Outcome()
-	}
-	return set
-}
-
-// Has reports whether the sets overlap.
-func (o Outcomes) Has(some Outcomes) bool { return o&some != 0 }
-
-// Words names the outcomes that coverage counts.
-func (o Outcomes) Words() []string {
-	words := []string{}
-	for status := Success; status <= Running; status++ {
-		if o.Has(status.Outcome()) {
-			words = append(words, status.Word())
-		}
-	}
-	if o.Has(CanHalt) {
-		words = append(words, "halted")
-	}
-	return words
 }

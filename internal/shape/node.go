@@ -1,0 +1,121 @@
+package shape
+
+import (
+	"strings"
+	"time"
+
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+// Kind groups the node types that follow a similar rule. It is as much as explanations and lint need to know.
+type Kind uint8
+
+// The kinds. Other is any node that belongs to none of the families.
+const (
+	Other Kind = iota
+	Condition
+	Action
+	Wait
+	Sequence
+	Selector
+	Parallel
+	Invert
+	Loop
+	Timeout
+	Cooldown
+	Chance
+	Finally
+	ScriptedDecorator // a decorator that asks a script whether its child is due
+)
+
+// Node is one position in a tree.
+type Node struct {
+	// Its place in the tree. NewTree works out the others from Parent.
+	Parent   int // -1 for the root
+	Children []int
+	End      int // one past the index of its last descendant
+	Depth    int
+
+	// What it is, and what it is called.
+	Kind      Kind
+	Type      string // as its file writes it
+	Name      string
+	ID        string // its script name: a leaf's name or XML ID, or a finally's cleanup
+	Alias     string // a second script name, or ""
+	Label     string // what a trace shows
+	Decorates bool   // a path reaches its child by ".child", not ".children[0]"
+
+	// Where it was written.
+	Pos       source.Pos
+	Unwritten Unwritten // zero if it was written in a file
+	NoLint    []string  // the lint rules that are switched off for it
+
+	// Its settings. Ports shows them to users, and the other fields are for analysis.
+	Ports         []Port
+	Reactive      bool // it ticks its earlier children again while a later one runs
+	HaltFirst     bool // it halts the running branch before it starts another
+	Duration      time.Duration
+	HasDuration   bool    // Duration applies, and is known before any tick
+	Succeed, Fail int     // a parallel's thresholds as written, or Unset
+	P             float64 // the probability of a chance
+
+	// What is known of its behaviour.
+	Can           Outcomes // what could become of it, whatever the leaves answer
+	Never         Status   // the answer that its type never gives, whatever its children do; or 0
+	AfterLastPass Status   // what a loop answers when it has no pass left, if only that causes the answer; or 0
+	HasCode       bool     // Go code is bound to its calls
+	Delays        bool     // it is a decorator that waits for a time before it ticks its child
+	Guessed       bool     // it is an action only because nothing says that it is a condition
+	Broken        string   // why every tick of it is a fault, or ""
+	Withholds     string   // why it may leave a child unticked, as in "was not due"
+}
+
+// Unset is the value of a threshold that was left out.
+const Unset = -1
+
+// Port is a setting of a node, as shown to users.
+type Port struct{ Name, Value string }
+
+// IsLeaf reports whether the node is a condition or an action.
+func (n *Node) IsLeaf() bool { return n.Kind == Condition || n.Kind == Action }
+
+// Scripted reports whether a script can answer for the node.
+func (n *Node) Scripted() bool { return n.IsLeaf() || n.Kind == Finally || n.Kind == ScriptedDecorator }
+
+// CanAnswerRunning reports whether the node's script may say running.
+func (n *Node) CanAnswerRunning() bool { return n.Kind == Action || n.Kind == Finally }
+
+// GoesOn is the answer on which a sequence or selector moves to its next child.
+func (n *Node) GoesOn() Status {
+	switch n.Kind {
+	case Sequence:
+		return Success
+	case Selector:
+		return Failure
+	default:
+		return 0
+	}
+}
+
+// Thresholds returns how many of a parallel's children must succeed, and how many must fail.
+func (n *Node) Thresholds() (succeed, fail int) {
+	succeed = len(n.Children)
+	if n.Succeed != Unset {
+		succeed = min(n.Succeed, len(n.Children))
+	}
+	fail = 1
+	if n.Fail != Unset {
+		fail = n.Fail
+	}
+	fail = min(fail, len(n.Children))
+	return succeed, fail
+}
+
+// Settings shows the node's ports, as in "ms=2000".
+func (n *Node) Settings() string {
+	parts := make([]string, len(n.Ports))
+	for i, port := range n.Ports {
+		parts[i] = port.Name + "=" + source.Printable(port.Value)
+	}
+	return strings.Join(parts, " ")
+}
