@@ -12,22 +12,14 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// check returns all that the first failing agent missed.
+// check makes a step's checks, and returns all the misses of the first agent that has any.
 func (r *runner) check(s *scenario.Step) *Failure {
 	if len(s.Checks) == 0 {
 		return nil
 	}
 	for _, a := range r.world.Agents {
-		var misses []Miss
-		for i := range s.Checks {
-			if check := &s.Checks[i]; a.Covers(check.Agent) {
-				seen := Seen{World: r.world, Agent: a, Step: r.tally.of(a, check.Kind)}
-				if message, detail := seen.Compare(check); message != "" {
-					misses = append(misses, Miss{check.Pos, message, detail})
-				}
-			}
-		}
-		if failure := r.fault(s); failure != nil {
+		misses := r.missesOf(a, s.Checks)
+		if failure := r.faultFailure(s); failure != nil { // a check could not be evaluated
 			return failure
 		}
 		if misses != nil {
@@ -38,6 +30,22 @@ func (r *runner) check(s *scenario.Step) *Failure {
 	return nil
 }
 
+func (r *runner) missesOf(a *sim.Agent, checks []scenario.Check) []Miss {
+	var misses []Miss
+	for i := range checks {
+		check := &checks[i]
+		if !a.Covers(check.Agent) {
+			continue
+		}
+		seen := Seen{World: r.world, Agent: a, Step: r.tally.entriesOf(a, check.Kind)}
+		message, detail := seen.Compare(check)
+		if message != "" {
+			misses = append(misses, Miss{Pos: check.Pos, Message: message, Detail: detail})
+		}
+	}
+	return misses
+}
+
 // Seen is what the checks of a step look at, in a scenario file and in a Go test alike.
 type Seen struct {
 	World *sim.World
@@ -45,7 +53,7 @@ type Seen struct {
 	Step  []sim.Entry // the agent's log during the step
 }
 
-// Compare returns "" if a check holds. Detail is a diff, if there is one.
+// Compare says how a check fails, or returns "" if it holds. The detail is a diff, if there is one.
 func (s Seen) Compare(check *scenario.Check) (message, detail string) {
 	switch check.Kind {
 	case scenario.CheckStatus:
@@ -75,7 +83,6 @@ func compareStatus(want, got shape.Status) string {
 }
 
 // Words lists the actions, nodes or events that a check is about.
-// A halted node is written as the check has it, if the check can mean it.
 func (s Seen) Words(check *scenario.Check) []string {
 	if check.Kind == scenario.CheckRunning {
 		return s.Agent.RunningActions()
@@ -89,6 +96,8 @@ func (s Seen) Words(check *scenario.Check) []string {
 	return words
 }
 
+// word writes an entry as the item at some place in a check's list. A node has several names, so
+// halt_order uses the check's own word at that place, if that word can mean the node.
 func (s Seen) word(check *scenario.Check, e sim.Entry, place int) string {
 	node := int(e.Node)
 	switch {
@@ -120,22 +129,25 @@ func compareLists(want, got []string) string {
 		return ""
 	}
 	if most := len(want) + surplus; len(got) > most {
-		got = append(got[:most:most], "…")
+		got = append(slices.Clone(got[:most]), "…")
 	}
-	wantText, gotText := source.Printable(strings.Join(want, ", ")), source.Printable(strings.Join(got, ", "))
-	if len(wantText)+len(gotText) > 50 {
+	wantText := source.Printable(strings.Join(want, ", "))
+	gotText := source.Printable(strings.Join(got, ", "))
+	const fitsOneLine = 50
+	if len(wantText)+len(gotText) > fitsOneLine {
 		return fmt.Sprintf("want [%s]\ngot  [%s]%s", wantText, gotText, firstDifference(want, got))
 	}
 	return fmt.Sprintf("want [%s], got [%s]", wantText, gotText)
 }
 
-// firstDifference points into lists that are too long to compare by eye.
+// firstDifference says where two lists first differ, or returns "" if that is early enough to see at a glance.
 func firstDifference(want, got []string) string {
 	same := 0
 	for same < min(len(want), len(got)) && want[same] == got[same] {
 		same++
 	}
-	if same < 4 {
+	const seenAtAGlance = 4
+	if same < seenAtAGlance {
 		return ""
 	}
 	item := func(list []string) string {

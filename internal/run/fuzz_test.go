@@ -28,9 +28,13 @@ scenarios:
   - {<<: *x, force: {node: a, agent: bob, answers: [failure]}}
   - {until: status("$") == running, within: 1s, leaves: {b: {takes: 1, then: [failure]}}}
   - {reset: [ada], expect: [{agent: ada, halt_order: [a, limit]}]}`,
-		oneLeaf + "scenarios: [{name: s, leaves: {a: {fail_when: 1/n > 1}}, steps: [{at: 5, expect: {events: a running, trace: x, running: a}}]}]",
-		"tree: {type: tree, name: t}\ntrees: {t: {type: chance, p: 1, child: {type: finally, cleanup: c, child: {type: wait, ms: 1}}}}\n" +
-			"default_leaf: success\nscenarios: {name: s, steps: [{force: {node: $, answers: hit}, ticks: 2, expect: {status: failure, halted: []}}]}",
+		oneLeaf + "scenarios: [{name: s, leaves: {a: {fail_when: 1/n > 1}}, " +
+			"steps: [{at: 5, expect: {events: a running, trace: x, running: a}}]}]",
+		"tree: {type: tree, name: t}\n" +
+			"trees: {t: {type: chance, p: 1, child: {type: finally, cleanup: c, child: {type: wait, ms: 1}}}}\n" +
+			"default_leaf: success\n" +
+			"scenarios: {name: s, steps: " +
+			"[{force: {node: $, answers: hit}, ticks: 2, expect: {status: failure, halted: []}}]}",
 	} {
 		f.Add([]byte(seed))
 	}
@@ -42,9 +46,12 @@ scenarios:
 // FuzzTree checks the same of any tree, read as JSON and as YAML.
 func FuzzTree(f *testing.F) {
 	for _, seed := range []string{
-		`{"type":"reactiveSelector","haltFirst":true,"children":[{"type":"condition","name":"c"},{"type":"retry","times":"Infinity","child":{"type":"action","name":"a"}}]}`,
-		`{"type":"parallel","succeed":1,"fail":2,"children":[{"type":"wait","ms":0.5},{"type":"cooldown","ms":150,"child":{"type":"tree","name":"t"}}]}`,
-		"type: finally\ncleanup: c\nchild: {type: timeout, ms: 1s, child: {type: chance, p: .5, child: {type: invert, child: {type: action, name: a}}}}",
+		`{"type":"reactiveSelector","haltFirst":true,"children":[{"type":"condition","name":"c"},` +
+			`{"type":"retry","times":"Infinity","child":{"type":"action","name":"a"}}]}`,
+		`{"type":"parallel","succeed":1,"fail":2,"children":[{"type":"wait","ms":0.5},` +
+			`{"type":"cooldown","ms":150,"child":{"type":"tree","name":"t"}}]}`,
+		"type: finally\ncleanup: c\nchild: {type: timeout, ms: 1s, " +
+			"child: {type: chance, p: .5, child: {type: invert, child: {type: action, name: a}}}}",
 	} {
 		f.Add([]byte(seed))
 	}
@@ -62,12 +69,7 @@ scenarios: {name: s, steps: [{ticks: 5}, {reset: true}, {expect: {that: false}}]
 func loadAndRun(t *testing.T, files fstest.MapFS) {
 	f, err := scenario.Loader{Disk: source.Disk{FS: files}}.Load("f.scenario.yaml")
 	if err != nil {
-		errs, _ := errors.AsType[source.Errors](err)
-		for _, e := range errs {
-			if e.Pos.File == nil || explain.Problem(e.Pos, e.Message) == "" {
-				t.Fatalf("an error has no position: %v", e)
-			}
-		}
+		requirePositions(t, err)
 		return
 	}
 	const short = 10_000
@@ -82,6 +84,15 @@ func loadAndRun(t *testing.T, files fstest.MapFS) {
 		}
 		if outcome.Failure != nil && explain.Failure(outcome.World, outcome.Failure) == "" {
 			t.Fatal("a failure has no text")
+		}
+	}
+}
+
+func requirePositions(t *testing.T, err error) {
+	errs, _ := errors.AsType[source.Errors](err)
+	for _, e := range errs {
+		if e.Pos.File == nil || explain.Problem(e.Pos, e.Message) == "" {
+			t.Fatalf("an error has no position: %v", e)
 		}
 	}
 }

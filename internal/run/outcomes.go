@@ -5,7 +5,7 @@ import (
 	"github.com/rehearse/rehearse/internal/sim"
 )
 
-// OutcomeOf is what an entry of the last beat shows to have become of its node.
+// OutcomeOf returns the outcomes that an entry of the last beat shows its node to have had.
 func OutcomeOf(w *sim.World, e sim.Entry) shape.Outcomes {
 	switch {
 	case e.Kind == sim.Ended:
@@ -18,7 +18,7 @@ func OutcomeOf(w *sim.World, e sim.Entry) shape.Outcomes {
 	return 0
 }
 
-// NoteOutcomes returns a watcher that adds what becomes of each node to seen.
+// NoteOutcomes returns a watcher that adds each node's outcomes to seen, which is by node.
 func NoteOutcomes(seen []shape.Outcomes) func(*sim.World) {
 	return func(w *sim.World) {
 		for _, e := range w.Log {

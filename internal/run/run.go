@@ -1,11 +1,13 @@
 // Package run takes a world through a scenario's steps, and checks what they expect.
+//
+// [Scenario] makes a new world, plays the steps, and returns an [Outcome] with the first [Failure].
+// Watchers in [Options] see every beat, which is how goldens, coverage and the viewer record a run.
+// Go tests, which move a world themselves, share the [Clock] and the checks of [Seen].
 package run
 
 import (
 	"fmt"
-	"time"
 
-	"github.com/rehearse/rehearse/fakeclock"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
@@ -42,43 +44,24 @@ type Miss struct {
 
 // Scenario runs a scenario from nothing.
 func Scenario(sc *scenario.Scenario, options Options) Outcome {
-	r := runner{
-		Options: options, clock: NewClock(sc.File.Dt),
-		world: sim.New(sim.Config{File: sc.File, Setup: sc.Setup, Invariants: sc.File.Invariants, Program: options.Program}),
-	}
+	world := sim.New(sim.Config{
+		File:       sc.File,
+		Setup:      sc.Setup,
+		Invariants: sc.File.Invariants,
+		Program:    options.Program,
+	})
+	r := runner{Options: options, world: world, clock: NewClock(sc.File.Dt)}
 	for i, step := range sc.Steps {
-		if failure := r.step(step); failure != nil {
+		failure := r.step(step)
+		if failure != nil {
 			failure.Step = i + 1
-			return Outcome{r.world, failure}
+			return Outcome{World: world, Failure: failure}
 		}
 	}
-	return Outcome{World: r.world}
+	return Outcome{World: world}
 }
 
-// Clock gives the times of ticks: the first at 0, and each later one a step after the last.
-type Clock struct {
-	*fakeclock.Clock
-	started bool
-}
-
-// NewClock returns a clock before its first tick.
-func NewClock(dt time.Duration) *Clock { return &Clock{Clock: fakeclock.New(dt)} }
-
-// Next returns the time of the next tick.
-func (c *Clock) Next() time.Duration {
-	if c.started {
-		return c.Step()
-	}
-	c.started = true
-	return c.Now()
-}
-
-// NextAt has the next tick at a given time.
-func (c *Clock) NextAt(t time.Duration) error {
-	c.started = false
-	return c.AdvanceTo(t)
-}
-
+// runner is one run of a scenario.
 type runner struct {
 	Options
 	world *sim.World
@@ -86,6 +69,7 @@ type runner struct {
 	tally tally
 }
 
+// step makes a step's changes, then its resets or ticks, and then its checks.
 func (r *runner) step(s *scenario.Step) *Failure {
 	w := r.world
 	w.Begin()
@@ -113,32 +97,40 @@ func (r *runner) step(s *scenario.Step) *Failure {
 	return r.check(s)
 }
 
+// ticks makes a step's ticks. With an 'until', it stops as soon as that is true for every agent.
 func (r *runner) ticks(s *scenario.Step) *Failure {
 	w := r.world
-	if s.At != nil && r.clock.NextAt(*s.At) != nil {
-		return failure(nil, s.AtPos, "time cannot go backwards: %v is before the last tick, at %v", *s.At, w.Now)
+	if s.At != nil {
+		err := r.clock.NextAt(*s.At)
+		if err != nil {
+			return failuref(nil, s.AtPos, "time cannot go backwards: %v is before the last tick, at %v", *s.At, w.Now)
+		}
 	}
 	var waiting *sim.Agent
 	for tick := range s.Ticks {
-		if tick > 0 {
+		if tick > 0 { // the first tick shares its beat with the step's changes
 			w.Begin()
 		}
 		w.Tick(r.clock.Next())
-		if failure := r.endBeat(s); failure != nil {
+		failure := r.endBeat(s)
+		if failure != nil {
 			return failure
 		}
-		if s.Until != nil {
-			if waiting = r.firstWaiting(s); waiting == nil || w.Fault != nil {
-				return r.fault(s)
-			}
+		if s.Until == nil {
+			continue
+		}
+		waiting = r.firstWaiting(s)
+		if waiting == nil || w.Fault != nil {
+			return r.faultFailure(s)
 		}
 	}
 	if waiting != nil {
-		return failure(waiting, s.Until.Pos, "still false after %v%s", s.Within, s.Until.With(waiting.Env))
+		return failuref(waiting, s.Until.Pos, "still false after %v%s", s.Within, s.Until.With(waiting.Env))
 	}
 	return nil
 }
 
+// firstWaiting returns the first agent for which a step's 'until' is false, or nil.
 func (r *runner) firstWaiting(s *scenario.Step) *sim.Agent {
 	for _, a := range r.world.Agents {
 		if !a.Holds(s.Until) {
@@ -148,6 +140,7 @@ func (r *runner) firstWaiting(s *scenario.Step) *sim.Agent {
 	return nil
 }
 
+// endBeat shows a beat to the tally and the watchers, and returns its failure if it has one.
 func (r *runner) endBeat(s *scenario.Step) *Failure {
 	w := r.world
 	r.tally.add(w)
@@ -155,33 +148,34 @@ func (r *runner) endBeat(s *scenario.Step) *Failure {
 		watch(w)
 	}
 	if len(w.Breaches) > 0 {
-		return breached(w, w.Breaches[0])
+		return breachFailure(w, w.Breaches[0])
 	}
-	return r.fault(s)
+	return r.faultFailure(s)
 }
 
-// breached is the failure for a broken invariant.
-func breached(w *sim.World, b sim.Breach) *Failure {
+// breachFailure is the failure for a broken invariant.
+func breachFailure(w *sim.World, b sim.Breach) *Failure {
 	pos, how := w.Describe(b)
 	name := w.Invariants[b.Invariant].Name
-	f := failure(b.Agent, pos, "the invariant '%s' is broken: %s", source.Printable(name), how)
+	f := failuref(b.Agent, pos, "the invariant '%s' is broken: %s", source.Printable(name), how)
 	f.Invariant = name
 	return f
 }
 
-// fault is the failure for the world's fault, or nil if it has none.
-func (r *runner) fault(s *scenario.Step) *Failure {
+// faultFailure is the failure for the world's fault, or nil if it has none.
+func (r *runner) faultFailure(s *scenario.Step) *Failure {
 	fault := r.world.Fault
 	if fault == nil {
 		return nil
 	}
-	miss := Miss{fault.Pos, fault.Reason, fault.Stack}
+	miss := Miss{Pos: fault.Pos, Message: fault.Reason, Detail: fault.Stack}
 	if miss.Pos.Line == 0 && s.Pos.File != nil {
-		miss.Pos = s.Pos
+		miss.Pos = s.Pos // a fault with no position of its own points at the step
 	}
 	return &Failure{Agent: fault.Agent, Misses: []Miss{miss}}
 }
 
-func failure(a *sim.Agent, pos source.Pos, format string, args ...any) *Failure {
+// failuref returns a failure with one miss.
+func failuref(a *sim.Agent, pos source.Pos, format string, args ...any) *Failure {
 	return &Failure{Agent: a, Misses: []Miss{{Pos: pos, Message: fmt.Sprintf(format, args...)}}}
 }

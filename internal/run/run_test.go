@@ -90,7 +90,8 @@ var _ = Describe("A script", func() {
 	)
 
 	It("keeps a list's place through a reset", func() {
-		Expect(answers(withSteps(oneLeaf+"leaves: {a: [running, failure, success]}", "{}", "reset: true", "ticks: 2"))).To(Equal("r.fs"))
+		sc := withSteps(oneLeaf+"leaves: {a: [running, failure, success]}", "{}", "reset: true", "ticks: 2")
+		Expect(answers(sc)).To(Equal("r.fs"))
 	})
 
 	It("shares a list among the leaves of one name, but times each node on its own", func() {
@@ -144,12 +145,14 @@ var _ = Describe("A step", func() {
 	})
 
 	It("fails an 'at' that an 'until' has overtaken", func() {
-		Expect(verdict(withSteps(guarded, "{until: now == 300, within: 1s}", "at: 200"))).To(ContainSubstring("time cannot go backwards"))
+		sc := withSteps(guarded, "{until: now == 300, within: 1s}", "at: 200")
+		Expect(verdict(sc)).To(ContainSubstring("time cannot go backwards"))
 	})
 
 	It("replaces a script from there on: a list starts afresh, and a running node keeps its start", func() {
-		Expect(answers(withSteps(oneLeaf+"leaves: {a: [failure, running]}",
-			"ticks: 2", "{leaves: {a: {takes: 200ms}}, ticks: 2}", "{leaves: {a: [failure, success]}, ticks: 2}", "{}"))).To(Equal("frrsfss"))
+		sc := withSteps(oneLeaf+"leaves: {a: [failure, running]}",
+			"ticks: 2", "{leaves: {a: {takes: 200ms}}, ticks: 2}", "{leaves: {a: [failure, success]}, ticks: 2}", "{}")
+		Expect(answers(sc)).To(Equal("frrsfss"))
 	})
 
 	It("forces answers in call order for that step only, and effects still run", func() {
@@ -167,32 +170,43 @@ var _ = Describe("A step", func() {
 var _ = Describe("An expectation", func() {
 	DescribeTable("holds when it is right, and says want and got when it is wrong", func(right, wrong, want string) {
 		passes(guarded, "{}", "{set: {hurt: true}, expect: {"+right+"}}")
-		Expect(verdict(withSteps(guarded, "{}", "{set: {hurt: true}, expect: {"+wrong+"}}"))).To(Equal("step 2, tick 2 at 100ms: " + want))
+		sc := withSteps(guarded, "{}", "{set: {hurt: true}, expect: {"+wrong+"}}")
+		Expect(verdict(sc)).To(Equal("step 2, tick 2 at 100ms: " + want))
 	},
 		Entry(nil, "status: Running", "status: success", "want success, got running"),
 		Entry(nil, "running: b", "running: []", "want [], got [b]"),
 		Entry(nil, "halted: [a]", "halted: [a, a]", "want [a, a], got [a]"),
 		Entry(nil, "halt_order: [a, '$.children[1]']", "halt_order: [limit, a]", "want [limit, a], got [a, limit]"),
-		Entry(nil, "events: [hurt success, b running, a HALTED]", "events: b running", "want [b running], got [hurt success, b running, a halted]"),
-		Entry(nil, `trace: "reactive-selector running\n  escape running\n    hurt success\n    b running\n  limit ·\n    a ·\n"`,
+		Entry(nil, "events: [hurt success, b running, a HALTED]", "events: b running",
+			"want [b running], got [hurt success, b running, a halted]"),
+		Entry(nil,
+			`trace: "reactive-selector running\n  escape running\n    hurt success\n    b running\n  limit `+
+				`·\n    a ·\n"`,
 			"trace: reactive-selector running", "the trace differs"),
-		Entry(nil, `that: [n == 1, halted("a")]`, `that: [n == 1, running("a")]`, `this is false, with running("a") = false`),
-		Entry(nil, `that: [status("a") == "", status("$") == running]`, `that: status("hurt") == failure`, `this is false, with status("hurt") = "success"`),
-		Entry(nil, "status: running, running: b", "running: a, status: failure", "want [a], got [b]: want failure, got running"),
+		Entry(nil, `that: [n == 1, halted("a")]`, `that: [n == 1, running("a")]`,
+			`this is false, with running("a") = false`),
+		Entry(nil, `that: [status("a") == "", status("$") == running]`, `that: status("hurt") == failure`,
+			`this is false, with status("hurt") = "success"`),
+		Entry(nil, "status: running, running: b", "running: a, status: failure",
+			"want [a], got [b]: want failure, got running"),
 	)
 
 	It("sees the halts of the whole step, while halted() sees the last tick's", func() {
-		passes(guarded, `{ticks: 12, expect: {halted: a, that: [not halted("a"), starts("a") == 2]}}`, "expect: {halted: []}")
+		passes(guarded, `{ticks: 12, expect: {halted: a, that: [not halted("a"), starts("a") == 2]}}`,
+			"expect: {halted: []}")
 	})
 
 	It("sees a reset's halts, and then no status, while variables and starts stay", func() {
 		passes(guarded, `{ticks: 3, set: {hp: 1}, expect: {that: running_for("a") == 200}}`,
-			`{reset: true, expect: {halt_order: [a, limit, $], running: [], that: [hp == 1, status("$") == "", starts("a") == 1, running_for("a") == 0]}}`)
-		Expect(verdict(withSteps(guarded, "{}", "{reset: true, expect: {status: running}}"))).To(ContainSubstring("has been reset"))
+			`{reset: true, expect: {halt_order: [a, limit, $], running: [], `+
+				`that: [hp == 1, status("$") == "", starts("a") == 1, running_for("a") == 0]}}`)
+		sc := withSteps(guarded, "{}", "{reset: true, expect: {status: running}}")
+		Expect(verdict(sc)).To(ContainSubstring("has been reset"))
 	})
 
 	It("points at the first difference in long lists, and cuts a surplus short", func() {
-		Expect(verdict(withSteps(guarded, "{ticks: 1000, expect: {events: ["+strings.Repeat("hurt failure, a running, ", 2)+"hurt success]}}"))).
+		events := strings.Repeat("hurt failure, a running, ", 2) + "hurt success"
+		Expect(verdict(withSteps(guarded, "{ticks: 1000, expect: {events: ["+events+"]}}"))).
 			To(HaveSuffix(", …]\nat item 5: want 'hurt success', got 'hurt failure'"))
 	})
 })
@@ -203,13 +217,18 @@ var _ = Describe("An invariant", func() {
 	DescribeTable("is checked after every tick", func(invariant string, steps []string, want string) {
 		Expect(verdict(withSteps(guarded+"invariants: "+invariant, steps...))).To(MatchRegexp(want))
 	},
-		Entry("always", "{name: i, always: now < 300}", []string{"for: 1s"}, "tick 4 at 300ms: the invariant 'i' is broken: this is false, with now = 300"),
+		Entry("always", "{name: i, always: now < 300}", []string{"for: 1s"},
+			"tick 4 at 300ms: the invariant 'i' is broken: this is false, with now = 300"),
 		Entry("never", `{name: i, never: halted("a")}`, []string{"for: 2s"}, "tick 11 at 1s: .*this is true"),
 		Entry("one that cannot be evaluated", "{name: i, never: 1 / n < 0}", []string{"{}"}, "division by zero"),
-		Entry("while, broken at exactly within", slow, []string{"{}", "{set: {hp: 1}, for: 1s}"}, "tick 4 at 300ms: .*still false after 200ms"),
-		Entry("while, met on the last tick", slow, []string{"{set: {hp: 1}, ticks: 2}", "{set: {hurt: true}, for: 1s}"}, "^$"),
-		Entry("while, timed afresh after a gap", slow, []string{"{set: {hp: 1}, ticks: 2}", "set: {hp: 5}", "{set: {hp: 1}, ticks: 2}"}, "^$"),
-		Entry("while, not cleared by a reset", slow, []string{"{set: {hp: 1}, ticks: 2}", "reset: true", "{}"}, "step 3, tick 3 at 200ms"),
+		Entry("while, broken at exactly within", slow, []string{"{}", "{set: {hp: 1}, for: 1s}"},
+			"tick 4 at 300ms: .*still false after 200ms"),
+		Entry("while, met on the last tick", slow,
+			[]string{"{set: {hp: 1}, ticks: 2}", "{set: {hurt: true}, for: 1s}"}, "^$"),
+		Entry("while, timed afresh after a gap", slow,
+			[]string{"{set: {hp: 1}, ticks: 2}", "set: {hp: 5}", "{set: {hp: 1}, ticks: 2}"}, "^$"),
+		Entry("while, not cleared by a reset", slow,
+			[]string{"{set: {hp: 1}, ticks: 2}", "reset: true", "{}"}, "step 3, tick 3 at 200ms"),
 	)
 })
 
@@ -217,7 +236,8 @@ var _ = Describe("Several agents", func() {
 	const pair = "agents: [ada, bob]\n"
 
 	It("have their own variables, and one agent's value wins in any order", func() {
-		passes(pair+guarded, "{set: {bob.hurt: false, hurt: true}, expect: [{agent: ada, running: b}, {agent: bob, running: a}]}")
+		passes(pair+guarded,
+			"{set: {bob.hurt: false, hurt: true}, expect: [{agent: ada, running: b}, {agent: bob, running: a}]}")
 	})
 
 	It("must each meet an expectation that names none", func() {
@@ -257,13 +277,15 @@ scenarios:
 	})
 
 	It("fails with an account that stays short, however long its variables", func() {
-		outcome := run.Scenario(withSteps(guarded+"shared: {log: "+strings.Repeat("x", 5000)+"}", "expect: {status: success}"), run.Options{})
+		sc := withSteps(guarded+"shared: {log: "+strings.Repeat("x", 5000)+"}", "expect: {status: success}")
+		outcome := run.Scenario(sc, run.Options{})
 		Expect(explain.Failure(outcome.World, outcome.Failure)).To(MatchRegexp(`with hp = 10, .*"x{900,999}…$`))
 	})
 
 	It("rolls the same for one seed, and differently for another", func() {
 		rolls := func(seed string) string {
-			return answers(withSteps("tree: {type: chance, p: 0.5, child: {type: wait, ms: 0}}\nseed: "+seed, "ticks: 40"))
+			const coin = "tree: {type: chance, p: 0.5, child: {type: wait, ms: 0}}\n"
+			return answers(withSteps(coin+"seed: "+seed, "ticks: 40"))
 		}
 		Expect(rolls("1")).To(And(Equal(rolls("'1'")), Not(Equal(rolls("2")))))
 	})

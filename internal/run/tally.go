@@ -5,54 +5,69 @@ import (
 	"github.com/rehearse/rehearse/internal/sim"
 )
 
-// tally keeps a step's halts and events for its checks. It keeps only a little
-// more than they expect, so that a long step takes no more memory than a short one.
+// tally keeps a step's halts and events for its checks, as the world's log lasts only one beat.
+// It keeps only a little more than the checks expect, so that a long step takes no more memory than a short one.
 type tally struct {
-	lists [scenario.CheckEvents + 1]struct {
-		room    int // 0 if no check wants it
-		byAgent [][]sim.Entry
-	}
-	wanted bool
+	lists  [lastTallied + 1]tallyList // by kind of check
+	wanted bool                       // some check of this step wants some list
 }
+
+// tallyList is the entries that one kind of check looks at.
+type tallyList struct {
+	limit   int // the most entries to keep for an agent; 0 if no check wants the list
+	byAgent [][]sim.Entry
+}
+
+// The range of the kinds of check that look at a whole step's log.
+const (
+	firstTallied = scenario.CheckHalted
+	lastTallied  = scenario.CheckEvents
+)
 
 // surplus is how many unexpected items a failure shows.
 const surplus = 12
 
+// begin empties the tally, for a step with some checks.
 func (t *tally) begin(w *sim.World, checks []scenario.Check) {
 	t.wanted = false
 	for kind := range t.lists {
-		t.lists[kind].room = 0
+		t.lists[kind].limit = 0
 	}
 	for _, check := range checks {
-		if check.Kind < scenario.CheckHalted || check.Kind > scenario.CheckEvents {
+		if check.Kind < firstTallied || check.Kind > lastTallied {
 			continue
 		}
+		t.wanted = true
 		list := &t.lists[check.Kind]
-		if list.room == 0 {
+		if list.limit == 0 {
 			list.byAgent = make([][]sim.Entry, len(w.Agents))
 		}
-		t.wanted, list.room = true, max(list.room, len(check.Words)+surplus+1)
+		// One entry more than is shown tells a failure that it has left some out.
+		list.limit = max(list.limit, len(check.Words)+surplus+1)
 	}
 }
 
+// add keeps the wanted entries of the last beat.
 func (t *tally) add(w *sim.World) {
 	if !t.wanted {
 		return
 	}
-	for kind := scenario.CheckHalted; kind <= scenario.CheckEvents; kind++ {
+	for kind := firstTallied; kind <= lastTallied; kind++ {
 		list := &t.lists[kind]
-		for i := 0; list.room > 0 && i < len(w.Log); i++ {
-			e := w.Log[i]
-			if isListed(w, kind, e) && len(list.byAgent[e.Agent]) < list.room {
+		if list.limit == 0 {
+			continue
+		}
+		for _, e := range w.Log {
+			if isListed(w, kind, e) && len(list.byAgent[e.Agent]) < list.limit {
 				list.byAgent[e.Agent] = append(list.byAgent[e.Agent], e)
 			}
 		}
 	}
 }
 
-// of returns the entries that were kept for a check of an agent.
-func (t *tally) of(a *sim.Agent, kind scenario.CheckKind) []sim.Entry {
-	if int(kind) >= len(t.lists) || t.lists[kind].room == 0 {
+// entriesOf returns the entries that were kept for an agent and a kind of check.
+func (t *tally) entriesOf(a *sim.Agent, kind scenario.CheckKind) []sim.Entry {
+	if kind > lastTallied || t.lists[kind].limit == 0 {
 		return nil
 	}
 	return t.lists[kind].byAgent[a.Place]

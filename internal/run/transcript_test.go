@@ -21,7 +21,8 @@ func goldenOf(head string, steps ...string) string {
 // Users' goldens hold these words: a change here needs a new version.
 var _ = Describe("A golden", func() {
 	It("has changes, starts, ends, and halts with their cause, in order", func() {
-		Expect(goldenOf(guarded, "ticks: 3", "at: 1s", "{}", "set: {hurt: true, hp: 10}", "reset: true")).To(Equal(`rehearse golden v1
+		text := goldenOf(guarded, "ticks: 3", "at: 1s", "{}", "set: {hurt: true, hp: 10}", "reset: true")
+		Expect(text).To(Equal(`rehearse golden v1
 tick 1 at 0s: reactive-selector started
 tick 1 at 0s: escape started
 tick 1 at 0s: hurt failed
@@ -60,7 +61,8 @@ after tick 6 at 1.2s: reactive-selector halted: the agent was reset
 	})
 
 	It("folds quiet ticks, and names each agent", func() {
-		Expect(goldenOf(oneLeaf+"agents: [ada, bob]\nleaves: {a: {succeed_when: hurt}}", "for: 100s", "{set: {bob.hurt: true}, ticks: 9}")).
+		const head = oneLeaf + "agents: [ada, bob]\nleaves: {a: {succeed_when: hurt}}"
+		Expect(goldenOf(head, "for: 100s", "{set: {bob.hurt: true}, ticks: 9}")).
 			To(Equal(`rehearse golden v1
 tick 1 at 0s: ada: a started
 tick 1 at 0s: bob: a started
@@ -73,13 +75,15 @@ ticks 1003-1009 at 1m40.2s-1m40.8s: the same again
 	})
 
 	It("keeps one fact a line, whatever the names and values", func() {
-		Expect(goldenOf("tree: {type: action, name: \"a\\nb\"}\ndefault_leaf: failure\nvars: {s: x}", `set: {s: "1\n2"}`)).
+		const head = "tree: {type: action, name: \"a\\nb\"}\ndefault_leaf: failure\nvars: {s: x}"
+		Expect(goldenOf(head, `set: {s: "1\n2"}`)).
 			To(HaveSuffix(`: s = "1\n2"` + "\n" + `tick 1 at 0s: "a\nb" failed` + "\n"))
 	})
 
 	It("ends the run as soon as it is over the limit", func() {
 		var recorded transcript.Transcript
-		sc := withSteps("tree: {type: action, name: "+strings.Repeat("a", 1<<20)+"}\ndefault_leaf: {answers: [success, failure], cycle: true}", "ticks: 1000")
+		tree := "tree: {type: action, name: " + strings.Repeat("a", 1<<20) + "}\n"
+		sc := withSteps(tree+"default_leaf: {answers: [success, failure], cycle: true}", "ticks: 1000")
 		Expect(verdict(sc, recorded.Watch)).To(MatchRegexp(`^step 1, tick 1\d at .*limit of 16 MiB`))
 		Expect(recorded.Text()).Error().To(HaveOccurred())
 	})

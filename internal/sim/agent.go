@@ -9,46 +9,79 @@ import (
 	"github.com/rehearse/rehearse/internal/shape"
 )
 
-// Agent is one agent of a world, and the host of its machine.
+// Agent is one agent of a world. It is the [shape.Host] of its machine, which runs the tree: the machine
+// reports to the agent what its nodes do, and asks it for the answers of leaves.
 type Agent struct {
 	Name   string
 	Index  int   // among the file's agents
-	Place  int32 // among the world's
+	Place  int32 // among the world's, which may be fewer
 	Env    expr.Env
 	Status shape.Status // the root's last answer; zero after a reset
 	Nodes  []NodeState
 
-	world   *World
-	machine shape.Machine
-	places  []int32 // by key: the next item of its list
-	forced  []scenario.Force
-	timers  []timer // by invariant
-	culprit int     // the node to blame for a panic
-	calls   uint32  // of leaves, in the last tick
+	world      *World
+	machine    shape.Machine
+	nextAnswer []int32          // by script: the index of the next answer in its list
+	forced     []scenario.Force // the forced answers that are not used up yet
+	timers     []timer          // by invariant
+	culprit    int              // the node to blame for a panic
+	leafCalls  uint32           // how many the last tick made
 
-	statuses      []shape.Status
+	statuses      []shape.Status // the last tick's trace, filled in on demand
 	statusesKnown bool
 }
 
 // NodeState is what the world has seen of one node.
 type NodeState struct {
-	Since  time.Duration // its last start
-	Ended  time.Duration // its last success or failure
+	Since  time.Duration // the time of its last start
+	Ended  time.Duration // the time of its last success or failure
 	Starts int64
 
-	haltedIn int64  // 1 + the tick in or after which it was last halted
-	lastCall uint32 // orders the last tick's calls of leaves that share a name
-	Running  bool
-	fresh    bool // started, and not yet called
+	haltStamp int64  // the world's haltStamp when the node was last halted; 0 for never
+	lastCall  uint32 // the agent's leafCalls at its last call, which orders leaves that share a name
+	Running   bool
+	fresh     bool // started, and not yet called
 }
 
 func (w *World) newAgent(index int, own []expr.Value) *Agent {
 	a := &Agent{
-		Name: w.File.Agents[index], Index: index, Place: int32(len(w.Agents)), world: w,
-		Nodes: make([]NodeState, len(w.Tree.Nodes)), places: make([]int32, len(w.scripts)), timers: make([]timer, len(w.Invariants)),
+		Name:       w.File.Agents[index],
+		Index:      index,
+		Place:      int32(len(w.Agents)),
+		Nodes:      make([]NodeState, len(w.Tree.Nodes)),
+		world:      w,
+		nextAnswer: make([]int32, len(w.scripts)),
+		timers:     make([]timer, len(w.Invariants)),
 	}
 	a.Env = expr.Env{Own: own, Shared: w.shared, Agent: a.Name, Nodes: a}
 	return a
+}
+
+// Covers reports whether an agent's index, or scenario.Every, means this agent.
+func (a *Agent) Covers(index int) bool { return index == scenario.Every || index == a.Index }
+
+// tick ticks the agent's tree, as its share of the world's tick.
+func (a *Agent) tick(now time.Duration) {
+	a.Env.Now = now
+	a.statusesKnown = false
+	a.leafCalls = 0
+	a.Status = a.machine.Tick(now)
+	a.failOnEvalError()
+}
+
+// Reset halts what the agent has running. Its variables stay.
+func (a *Agent) Reset() {
+	w := a.world
+	w.IsReset = true
+	w.guard(func() {
+		w.current = a
+		a.Status = 0
+		a.statusesKnown = false
+		a.log(WasReset, 0)
+		a.machine.Reset()
+		a.failOnEvalError()
+		w.readAllFields()
+	})
 }
 
 // Identity is part of shape.Host.
@@ -57,7 +90,9 @@ func (a *Agent) Identity() (name string, index int) { return a.Name, a.Index }
 // Started is part of shape.Host.
 func (a *Agent) Started(node int) {
 	n := &a.Nodes[node]
-	n.Since, n.Running, n.fresh = a.world.Now, true, true
+	n.Since = a.world.Now
+	n.Running = true
+	n.fresh = true
 	n.Starts++
 	a.log(Started, node)
 }
@@ -65,27 +100,34 @@ func (a *Agent) Started(node int) {
 // Ended is part of shape.Host.
 func (a *Agent) Ended(node int, status shape.Status) {
 	n := &a.Nodes[node]
-	n.Ended, n.Running = a.world.Now, false
+	n.Ended = a.world.Now
+	n.Running = false
 	a.log(Ended, node).Status = status
 }
 
 // Halted is part of shape.Host.
 func (a *Agent) Halted(node int, cause engine.Cause, by int) {
 	n := &a.Nodes[node]
-	n.haltedIn, n.Running = a.world.Ticks+1, false
+	n.haltStamp = a.world.haltStamp()
+	n.Running = false
 	if cause == engine.CausePanic && by >= 0 {
 		a.culprit = by
 	}
 	e := a.log(Halted, node)
-	e.Cause, e.Ref = cause, int32(by)
+	e.Cause = cause
+	e.Ref = int32(by)
 }
 
-// Lookup is part of shape.Host.
-func (a *Agent) Lookup(name string) (expr.Value, bool) {
-	if v := a.world.byName[name]; v != nil {
-		return *a.Env.Slot(v), true
+// haltStamp identifies the last tick together with the resets after it. It is never 0.
+func (w *World) haltStamp() int64 { return w.Ticks + 1 }
+
+// MergePoint is part of shape.MergingHost. It cuts the tick short with a fault if World.Seen says so.
+// A tick with a pending evaluation error is never cut short, as the state key does not record the error.
+func (a *Agent) MergePoint(node int) {
+	w := a.world
+	if w.Seen != nil && a.Env.Err == nil && w.Seen(a, node) {
+		panic(&shape.Fault{Node: node})
 	}
-	return expr.Value{}, false
 }
 
 // Statuses returns the last tick's trace. It is valid until the next beat.
@@ -111,7 +153,7 @@ func (a *Agent) RunningActions() []string {
 	return names
 }
 
-// Ask answers a check's question about nodes.
+// Ask answers an expression's question about some nodes, such as running("flee").
 func (a *Agent) Ask(q expr.Query) expr.Value {
 	if q.Question == expr.AskStatus {
 		return expr.OfString(a.lastAnswer(q.Nodes).Word())
@@ -121,8 +163,12 @@ func (a *Agent) Ask(q expr.Query) expr.Value {
 	var longest time.Duration
 	for _, node := range q.Nodes {
 		n := &a.Nodes[node]
-		running, halted, starts = running || n.Running, halted || n.haltedIn == a.world.Ticks+1, starts+n.Starts
+		starts += n.Starts
+		if n.haltStamp == a.world.haltStamp() {
+			halted = true
+		}
 		if n.Running {
+			running = true
 			longest = max(longest, a.world.Now-n.Since)
 		}
 	}
@@ -138,14 +184,20 @@ func (a *Agent) Ask(q expr.Query) expr.Value {
 	}
 }
 
-// lastAnswer is that of the leaf called last or, among other nodes, of the last to return.
+// lastAnswer returns the status of whichever of some nodes answered last in the last tick, or 0 if none did.
+// The nodes are in tree order.
 func (a *Agent) lastAnswer(nodes []int) shape.Status {
-	if len(nodes) == 1 && nodes[0] == 0 {
+	const root = 0
+	if len(nodes) == 1 && nodes[0] == root {
 		return a.Status
 	}
-	statuses, last := a.Statuses(), -1
+	statuses := a.Statuses()
+	last := -1
 	for _, node := range nodes {
-		if statuses[node] != 0 && (last < 0 || node >= a.world.Tree.Nodes[last].End && a.Nodes[node].lastCall >= a.Nodes[last].lastCall) {
+		if statuses[node] == 0 {
+			continue
+		}
+		if last < 0 || a.answeredAfter(node, last) {
 			last = node
 		}
 	}
@@ -153,4 +205,11 @@ func (a *Agent) lastAnswer(nodes []int) shape.Status {
 		return 0
 	}
 	return statuses[last]
+}
+
+// answeredAfter reports whether a node answered after one that comes earlier in the tree.
+// A node answers before its ancestors do, and leaves answer in the order of their calls.
+func (a *Agent) answeredAfter(node, earlier int) bool {
+	isDescendant := node < a.world.Tree.Nodes[earlier].End
+	return !isDescendant && a.Nodes[node].lastCall >= a.Nodes[earlier].lastCall
 }

@@ -20,12 +20,12 @@ type Deadline uint8
 
 // The states of a deadline.
 const (
-	NeverSet Deadline = iota // its 'while' has never held
+	NeverSet Deadline = iota // its 'while' has never been true
 	NeverDue                 // it has been set, but neither met nor reached
 	Tested                   // it has been met or reached
 )
 
-// timer is how long a 'while' has held without its 'eventually'.
+// timer is on while an invariant's 'while' is true and its 'eventually' is not.
 type timer struct {
 	on    bool
 	since time.Duration
@@ -37,8 +37,9 @@ func (w *World) checkInvariants() {
 	}
 	for i, inv := range w.Invariants {
 		for _, a := range w.Agents {
-			if broken := a.breaks(i, inv); broken || a.Env.Err != nil {
-				w.Breaches = append(w.Breaches, Breach{i, a, a.Env.Err})
+			broken := a.breaks(i, inv)
+			if broken || a.Env.Err != nil {
+				w.Breaches = append(w.Breaches, Breach{Invariant: i, Agent: a, Err: a.Env.Err})
 				a.Env.Err = nil
 			}
 		}
@@ -55,6 +56,7 @@ func (a *Agent) breaks(i int, inv *scenario.Invariant) bool {
 	return a.missesDeadline(inv, &a.timers[i], &a.world.Deadlines[i])
 }
 
+// missesDeadline checks an invariant with a 'while'. It also updates the agent's timer and the world's deadline.
 func (a *Agent) missesDeadline(inv *scenario.Invariant, t *timer, deadline *Deadline) bool {
 	if !inv.While.Holds(&a.Env) {
 		if t.on && *deadline != Tested && a.endedInTime(inv) {
@@ -69,7 +71,7 @@ func (a *Agent) missesDeadline(inv *scenario.Invariant, t *timer, deadline *Dead
 		return false
 	}
 	if !t.on {
-		*t = timer{true, a.world.Now}
+		*t = timer{on: true, since: a.world.Now}
 	}
 	if a.world.Now-t.since < inv.Within {
 		*deadline = max(*deadline, NeverDue)
@@ -79,16 +81,20 @@ func (a *Agent) missesDeadline(inv *scenario.Invariant, t *timer, deadline *Dead
 	return true
 }
 
-// endedInTime reports whether a 'while' that has just stopped holding has thereby met its deadline.
+// endedInTime reports whether a 'while' that has just become false has thereby met its deadline.
 // It has if 'eventually' holds now, or is a constant, which asks only that the 'while' ends.
 func (a *Agent) endedInTime(inv *scenario.Invariant) bool {
 	env := a.Env // a copy, as an error here does not break the invariant
-	return inv.Eventually.IsConstant() || inv.Eventually.Holds(&env) && env.Err == nil
+	if inv.Eventually.IsConstant() {
+		return true
+	}
+	return inv.Eventually.Holds(&env) && env.Err == nil
 }
 
 // Describe says where and how an invariant is broken.
 func (w *World) Describe(b Breach) (source.Pos, string) {
-	inv, env := w.Invariants[b.Invariant], b.Agent.Env
+	inv := w.Invariants[b.Invariant]
+	env := b.Agent.Env
 	switch {
 	case b.Err != nil:
 		return b.Err.Pos, "it cannot be evaluated: " + b.Err.Message
@@ -97,6 +103,8 @@ func (w *World) Describe(b Breach) (source.Pos, string) {
 	case inv.Never != nil:
 		return inv.Never.Pos, "this is true" + inv.Never.With(env)
 	}
-	return inv.Eventually.Pos, fmt.Sprintf("this is still false after %v%s,\nwhile %s",
-		w.Now-b.Agent.timers[b.Invariant].since, inv.Eventually.With(env), inv.While.Explain(env))
+	waited := w.Now - b.Agent.timers[b.Invariant].since
+	how := fmt.Sprintf("this is still false after %v%s,\nwhile %s",
+		waited, inv.Eventually.With(env), inv.While.Explain(env))
+	return inv.Eventually.Pos, how
 }

@@ -17,9 +17,9 @@ const (
 	Started EntryKind = iota
 	Ended
 	Halted
-	Called  // a leaf, a cleanup or a gate gave an answer
+	Called  // a leaf, a cleanup or a scripted decorator gave an answer
 	Rolled  // a chance rolled: success is a hit
-	Changed // a variable
+	Changed // a variable took a new value
 	WasReset
 )
 
@@ -44,7 +44,9 @@ type Change struct {
 func (a *Agent) log(kind EntryKind, node int) *Entry {
 	a.world.Log = append(a.world.Log, Entry{})
 	e := &a.world.Log[len(a.world.Log)-1]
-	e.Kind, e.Agent, e.Node = kind, a.Place, int32(node)
+	e.Kind = kind
+	e.Agent = a.Place
+	e.Node = int32(node)
 	return e
 }
 
@@ -55,7 +57,10 @@ func (w *World) HaltsAction(e Entry) bool {
 
 // IsEvent reports whether an entry is a leaf's call or halt.
 func (w *World) IsEvent(e Entry) bool {
-	return e.Kind == Called && w.Tree.Nodes[e.Node].Kind != shape.ScriptedDecorator || w.HaltsAction(e)
+	if e.Kind == Called {
+		return w.Tree.Nodes[e.Node].Kind != shape.ScriptedDecorator
+	}
+	return w.HaltsAction(e)
 }
 
 // Event writes a leaf's call or halt, as in "hurt success".
@@ -70,25 +75,32 @@ func (w *World) Event(e Entry) string {
 func (w *World) EnvAt(entry int) expr.Env {
 	place := w.Log[entry].Agent
 	env := w.Agents[place].Env
-	env.Own, env.Shared = slices.Clone(env.Own), slices.Clone(env.Shared)
+	env.Own = slices.Clone(env.Own)
+	env.Shared = slices.Clone(env.Shared)
 	if len(w.Changes) == 0 {
 		return env
 	}
 	for _, e := range slices.Backward(w.Log[entry:]) {
-		if e.Kind == Changed && (e.Agent == place || w.Changes[e.Ref].Var.Shared) {
-			*env.Slot(w.Changes[e.Ref].Var) = w.Changes[e.Ref].Old
+		if e.Kind != Changed {
+			continue
+		}
+		change := &w.Changes[e.Ref]
+		if e.Agent == place || change.Var.Shared {
+			*env.Slot(change.Var) = change.Old
 		}
 	}
 	return env
 }
 
-// reserveFor makes room in one step for the agents after a, going by those so far. In a
-// crowd, lists that grew a little at a time would leave several times their size as garbage.
-func (w *World) reserveFor(a *Agent) {
-	const sample = 1 << 10
-	if a.Place == sample-1 {
-		times := len(w.Agents) / sample
-		w.Log = slices.Grow(w.Log, (len(w.Log)-w.tickFrom.entries)*times)
-		w.Changes = slices.Grow(w.Changes, (len(w.Changes)-w.tickFrom.changes)*times)
-	}
+// sampleAgents is how many agents of a crowd tick before the size of the tick's log is estimated.
+const sampleAgents = 1 << 10
+
+// reserveLog grows the log once for the rest of a crowd, going by what the first sampleAgents logged.
+// A list that grew a little at a time would leave several times its size as garbage.
+func (w *World) reserveLog() {
+	samples := len(w.Agents) / sampleAgents
+	sampledEntries := len(w.Log) - w.beforeTick.entries
+	sampledChanges := len(w.Changes) - w.beforeTick.changes
+	w.Log = slices.Grow(w.Log, sampledEntries*samples)
+	w.Changes = slices.Grow(w.Changes, sampledChanges*samples)
 }

@@ -5,20 +5,20 @@ import (
 	"path"
 	"reflect"
 	"runtime"
-	"slices"
 	"strings"
 
 	"github.com/rehearse/rehearse/internal/shape"
 )
 
-// guard turns a panic in the user's code into the run's fault. It replaces any
-// fault from the halts that followed it.
+// guard runs a step, unless the run already has a fault. A panic in the step becomes the run's fault.
+// It replaces any fault that was set while the panic halted nodes, as the panic came first.
 func (w *World) guard(step func()) {
 	if w.Fault != nil {
 		return
 	}
 	w.current = nil
-	if caught := Catch(step); caught != nil {
+	caught := Catch(step)
+	if caught != nil {
 		w.Fault = w.explainPanic(caught)
 	}
 }
@@ -27,7 +27,8 @@ func (w *World) explainPanic(caught *Panic) *Fault {
 	a := w.current
 	switch thrown := caught.Value.(type) {
 	case *shape.Fault:
-		return &Fault{Pos: w.Tree.Nodes[thrown.Node].Pos, Agent: a, Reason: w.Tree.Title(thrown.Node) + " " + thrown.Reason}
+		reason := w.Tree.Title(thrown.Node) + " " + thrown.Reason
+		return &Fault{Pos: w.Tree.Nodes[thrown.Node].Pos, Agent: a, Reason: reason}
 	case blamed:
 		return &Fault{Reason: string(thrown), Stack: caught.Stack}
 	}
@@ -40,11 +41,13 @@ func (w *World) explainPanic(caught *Panic) *Fault {
 	return fault
 }
 
+// blamed is a panic whose message already names the function that panicked.
 type blamed string
 
-// Blame names the function behind a panic that is no node's. Defer it.
+// Blame, when deferred, puts a panic down to the named function, and not to a node.
 func Blame(function string) {
-	if thrown := recover(); thrown != nil {
+	thrown := recover()
+	if thrown != nil {
 		panic(blamed(fmt.Sprintf("%s panicked: %v", function, thrown)))
 	}
 }
@@ -75,7 +78,9 @@ func Catch(code func()) (caught *Panic) {
 func usersFrames() string {
 	catch := reflect.ValueOf(Catch).Pointer()
 	callers := make([]uintptr, 100)
-	frames := runtime.CallersFrames(callers[:runtime.Callers(2, callers)])
+	const skipped = 2 // runtime.Callers and this function
+	count := runtime.Callers(skipped, callers)
+	frames := runtime.CallersFrames(callers[:count])
 	var lines []string
 	for {
 		frame, more := frames.Next()
@@ -91,7 +96,11 @@ func usersFrames() string {
 // isOurs reports whether a source file is the engine's or the harness's, and not a test or an example.
 func isOurs(file string) bool {
 	_, here, _, _ := runtime.Caller(0)
-	inModule, found := strings.CutPrefix(file, path.Join(here, "..", "..", "..")+"/")
+	moduleRoot := path.Join(here, "..", "..", "..")
+	inModule, found := strings.CutPrefix(file, moduleRoot+"/")
+	if !found || strings.HasSuffix(file, "_test.go") {
+		return false
+	}
 	top, _, _ := strings.Cut(inModule, "/")
-	return found && slices.Contains([]string{"engine", "internal", "harness"}, top) && !strings.HasSuffix(file, "_test.go")
+	return top == "engine" || top == "internal" || top == "harness"
 }

@@ -8,81 +8,107 @@ import (
 	"github.com/rehearse/rehearse/internal/shape"
 )
 
-// Call is part of shape.Host. It answers for a leaf, by its script or its Go code.
+// Call is part of shape.Host. It answers for a node, by its script or its Go code.
 func (a *Agent) Call(kind engine.CallKind, node int) shape.Status {
-	w, script := a.world, a.world.Script(node)
-	if kind != engine.CallHalt {
-		a.culprit = node
-	}
-	switch {
-	case kind == engine.CallRoll:
-		return a.roll(node)
-	case kind == engine.CallHalt && script != nil:
-		a.pull()
-		a.runEffects(script, scenario.OnHalt)
+	if kind == engine.CallHalt {
+		a.callHalt(node)
 		return 0
-	case kind == engine.CallHalt:
-		return a.haltForReal(node)
+	}
+	a.culprit = node
+	if kind == engine.CallRoll {
+		return a.roll(node)
 	}
 
-	n := &a.Nodes[node]
-	isLeaf := w.Tree.Nodes[node].IsLeaf()
-	fresh := n.fresh || !isLeaf
-	if isLeaf {
-		a.calls++
+	fresh := true // every call of a cleanup or a scripted decorator is a new attempt
+	if a.world.Tree.Nodes[node].IsLeaf() {
+		n := &a.Nodes[node]
+		fresh = n.fresh
 		n.fresh = false
-		n.lastCall = a.calls
+		a.leafCalls++
+		n.lastCall = a.leafCalls
 	}
+	script := a.world.Script(node)
+	if script == nil {
+		return a.callCode(node)
+	}
+	return a.callScript(script, node, fresh)
+}
+
+// callCode runs a node's Go code, unless its answer is imposed.
+func (a *Agent) callCode(node int) shape.Status {
 	status := a.imposed(node)
 	forced := status != 0
-	if script != nil {
-		a.pull() // a custom node, or another agent, may have changed the context
-		if fresh {
-			a.runEffects(script, scenario.OnStart)
-		}
-		a.runEffects(script, scenario.OnTick)
-		status = a.answer(script, node, fresh, status)
-	} else if !forced {
+	if !forced {
 		status = a.machine.Proceed()
-		a.pull()
+		a.readFields()
 	}
-	e := a.log(Called, node)
-	e.Status, e.Forced = status, forced
-	if script != nil && status == shape.Success {
+	a.logAnswer(Called, node, status, forced)
+	return status
+}
+
+// callScript plays a node's script. An imposed answer replaces the script's own,
+// but the effects still run, and an item of the script's list is still used up.
+func (a *Agent) callScript(script *scenario.Script, node int, fresh bool) shape.Status {
+	status := a.imposed(node)
+	forced := status != 0
+	a.readFields() // a custom node, or another agent, may have changed the context
+	if fresh {
+		a.runEffects(script, scenario.OnStart)
+	}
+	a.runEffects(script, scenario.OnTick)
+	if !forced {
+		status = a.scriptedAnswer(script, node, fresh)
+	}
+	a.advanceList(script, node, status)
+	a.logAnswer(Called, node, status, forced)
+	if status == shape.Success {
 		a.runEffects(script, scenario.OnSuccess)
-	} else if script != nil && status == shape.Failure {
+	} else if status == shape.Failure {
 		a.runEffects(script, scenario.OnFailure)
 	}
 	return status
 }
 
-// haltForReal takes the blame for a panic only while the hook runs, as it may itself follow a panic.
-func (a *Agent) haltForReal(node int) shape.Status {
+// callHalt runs a node's on_halt effects or, if it has no script, its halt hook in Go.
+func (a *Agent) callHalt(node int) {
+	if script := a.world.Script(node); script != nil {
+		a.readFields()
+		a.runEffects(script, scenario.OnHalt)
+		return
+	}
 	if n := &a.world.Tree.Nodes[node]; n.HasCode || !n.Scripted() {
+		// The halt may be the result of another node's panic, so this node is the culprit only while its hook runs.
 		before := a.culprit
 		a.culprit = node
 		a.machine.Proceed()
 		a.culprit = before
-		a.pull()
+		a.readFields()
 	}
-	return 0
 }
 
-// roll draws from the generator even when forced, so that later rolls are unchanged.
+// roll answers for a chance. It draws from the generator even when forced, so that later rolls are unchanged.
 func (a *Agent) roll(node int) shape.Status {
-	status, imposed := a.machine.Proceed(), a.imposed(node)
-	if imposed != 0 {
+	status := a.machine.Proceed()
+	imposed := a.imposed(node)
+	forced := imposed != 0
+	if forced {
 		status = imposed
 	}
-	e := a.log(Rolled, node)
-	e.Status, e.Forced = status, imposed != 0
+	a.logAnswer(Rolled, node, status, forced)
 	return status
 }
 
-// imposed returns the answer that a step forces or a search chooses, or 0.
+func (a *Agent) logAnswer(kind EntryKind, node int, status shape.Status, forced bool) {
+	e := a.log(kind, node)
+	e.Status = status
+	e.Forced = forced
+}
+
+// imposed returns the answer that a step forces or a search chooses, or 0. It uses up a forced answer.
 func (a *Agent) imposed(node int) shape.Status {
 	for i := range a.forced {
-		if force := &a.forced[i]; len(force.Answers) > 0 && slices.Contains(force.Nodes, node) {
+		force := &a.forced[i]
+		if len(force.Answers) > 0 && slices.Contains(force.Nodes, node) {
 			status := force.Answers[0]
 			force.Answers = force.Answers[1:]
 			return status
@@ -94,35 +120,45 @@ func (a *Agent) imposed(node int) shape.Status {
 	return 0
 }
 
-// answer works out a script's answer. An imposed one replaces it, but still uses up an item of a list.
-func (a *Agent) answer(s *scenario.Script, node int, fresh bool, status shape.Status) shape.Status {
-	place := &a.places[a.world.Setup.ScriptOf[node]]
+// scriptedAnswer works out the answer that a script gives by itself.
+func (a *Agent) scriptedAnswer(s *scenario.Script, node int, fresh bool) shape.Status {
 	switch {
-	case status != 0:
 	case s.While != nil:
-		status = shape.StatusOf(s.While.Holds(&a.Env))
+		return shape.StatusOf(s.While.Holds(&a.Env))
 	case s.SucceedWhen != nil && s.SucceedWhen.Holds(&a.Env):
-		status = shape.Success
+		return shape.Success
 	case s.FailWhen != nil && s.FailWhen.Holds(&a.Env):
-		status = shape.Failure
-	case len(s.Answers) == 0, s.Takes > 0 && (fresh || a.world.Now-a.Nodes[node].Since < s.Takes):
-		status = shape.Running
-	default:
-		status = s.Answers[*place]
+		return shape.Failure
+	case len(s.Answers) == 0:
+		return shape.Running
+	case s.Takes > 0 && (fresh || a.world.Now-a.Nodes[node].Since < s.Takes):
+		return shape.Running
 	}
-	switch {
-	case len(s.Answers) < 2 || s.Timed && status == shape.Running:
-	case int(*place) < len(s.Answers)-1:
-		*place++
-	case s.Cycle:
-		*place = 0
+	next := a.nextAnswer[a.world.Setup.ScriptOf[node]]
+	return s.Answers[next]
+}
+
+// advanceList moves on in a script's list of answers, after a call that gave a status.
+// The last answer repeats, unless the list cycles.
+func (a *Agent) advanceList(s *scenario.Script, node int, status shape.Status) {
+	if len(s.Answers) < 2 {
+		return
 	}
-	return status
+	if s.Timed && status == shape.Running {
+		return // a timed list has one answer for each finished attempt
+	}
+	next := &a.nextAnswer[a.world.Setup.ScriptOf[node]]
+	if int(*next) < len(s.Answers)-1 {
+		*next++
+	} else if s.Cycle {
+		*next = 0
+	}
 }
 
 func (a *Agent) runEffects(s *scenario.Script, hook scenario.Hook) {
 	for _, effect := range s.Effects[hook] {
-		if value := effect.Value(&a.Env); a.Env.Err == nil {
+		value := effect.Value(&a.Env)
+		if a.Env.Err == nil {
 			a.assign(effect.Target, value, effect.Pos)
 		}
 	}

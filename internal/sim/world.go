@@ -1,5 +1,13 @@
-// Package sim is agents, a clock and a scripted world. Scenarios, searches and
-// Go tests all move it with the same few calls.
+// Package sim runs a tree's agents in a scripted world. Scenarios, searches and Go tests all
+// move that world with the same few calls.
+//
+// A [World] has an [Agent] for each copy of the tree. It moves in beats: [World.Begin], any changes,
+// and then [World.Tick] or [World.Reset]. A beat leaves a log with an [Entry] for each thing that
+// happened, and a [Breach] for each invariant that was broken. The next beat reuses both lists.
+// A beat that cannot be run leaves a [Fault], which ends the run.
+//
+// A [StateCodec] saves a world as a state key and restores it, so that a search can try many
+// beats from one state.
 package sim
 
 import (
@@ -27,8 +35,8 @@ type World struct {
 	Tree   *shape.Tree
 	Agents []*Agent
 
-	Ticks int64         // so far
-	Now   time.Duration // of the last tick
+	Ticks int64         // how many there have been
+	Now   time.Duration // the time of the last tick
 
 	// What happened in this beat.
 	Log      []Entry
@@ -38,49 +46,54 @@ type World struct {
 	// Fault, once set, ends the run.
 	Fault *Fault
 
-	// Choose, if set, gives the answers of free leaves and the rolls of chance nodes.
+	// Choose, if set, gives the answers of free leaves and the rolls of chance nodes. It returns 0 for other nodes.
 	Choose func(a *Agent, node int) shape.Status
-	// Seen, if set, reports whether the rest of a tick has been followed before. The tick then ends in a fault.
+	// Seen, if set, is asked at each merge point whether a search has already followed the rest of the tick.
+	// If it has, the tick is cut short with a fault, which the search must then ignore.
 	Seen func(a *Agent, node int) bool
-	// Deadlines is by invariant.
+	// Deadlines says, by invariant, how far the run has put its 'within' to the test.
 	Deadlines []Deadline
 
-	scripts  []*scenario.Script // by key
-	shared   []expr.Value
-	byName   map[string]*expr.Var
-	current  *Agent
-	forcing  bool
-	tickFrom struct{ entries, changes int } // what the beat had logged before its tick
+	scripts    []*scenario.Script // the setup's, as Rescript has changed them
+	shared     []expr.Value
+	varsByName map[string]*expr.Var
+	current    *Agent                         // the one to blame for a panic, or nil
+	forcing    bool                           // some agent may have forced answers
+	beforeTick struct{ entries, changes int } // the lengths of Log and Changes when the tick began
 }
 
 // Fault is why a run cannot go on: an arithmetic error, a panic, or a tick that broke its tree's rules.
 type Fault struct {
 	Pos    source.Pos
-	Agent  *Agent // nil if it is no one agent's
+	Agent  *Agent // nil if no one agent is to blame
 	Reason string
 	Stack  string
 }
 
-// New makes a world in which nothing has ticked yet. What it logs about the first values is dropped.
+// New makes a world in which nothing has ticked yet. Its log is empty.
 func New(config Config) *World {
 	f := config.File
 	first := f.FirstValues()
 	w := &World{
-		Config: config, Tree: f.Tree, scripts: slices.Clone(config.Setup.Scripts),
-		shared: first.Shared, byName: map[string]*expr.Var{},
-		Deadlines: make([]Deadline, len(config.Invariants)),
+		Config:     config,
+		Tree:       f.Tree,
+		Deadlines:  make([]Deadline, len(config.Invariants)),
+		scripts:    slices.Clone(config.Setup.Scripts),
+		shared:     first.Shared,
+		varsByName: map[string]*expr.Var{},
 	}
 	if w.Program == nil {
 		w.Program = f.Tree.Program
 	}
 	for _, v := range f.Vars {
-		w.byName[v.Name] = v
+		w.varsByName[v.Name] = v
 	}
 	var hosts []shape.Host
 	for index := range f.Agents {
 		if config.Only == nil || slices.Contains(config.Only, index) {
 			a := w.newAgent(index, slices.Clone(first.Own))
-			w.Agents, hosts = append(w.Agents, a), append(hosts, a)
+			w.Agents = append(w.Agents, a)
+			hosts = append(hosts, a)
 		}
 	}
 	w.guard(func() {
@@ -91,20 +104,19 @@ func New(config Config) *World {
 	for _, assignment := range config.Setup.Values {
 		w.Set(assignment)
 	}
-	w.pullAll()
+	w.readAllFields()
 	w.Begin()
 	return w
 }
 
 // Begin starts a beat.
 func (w *World) Begin() {
-	w.Log, w.Changes, w.Breaches = w.Log[:0], w.Changes[:0], w.Breaches[:0]
+	w.Log = w.Log[:0]
+	w.Changes = w.Changes[:0]
+	w.Breaches = w.Breaches[:0]
 }
 
-// Covers reports whether an agent's index, or scenario.Every, means this agent.
-func (a *Agent) Covers(index int) bool { return index == scenario.Every || index == a.Index }
-
-// agents returns those that an index means.
+// agents returns the world's agents that an index among the file's, or scenario.Every, means.
 func (w *World) agents(index int) []*Agent {
 	switch {
 	case index == scenario.Every:
@@ -126,22 +138,22 @@ func (w *World) Set(assignment scenario.Assignment) {
 func (w *World) Rescript(r scenario.Rescript) {
 	w.scripts[r.Index] = r.Script
 	for _, a := range w.Agents {
-		a.places[r.Index] = 0
+		a.nextAnswer[r.Index] = 0
 	}
 }
 
 // Script returns the script that answers for a node, or nil.
 func (w *World) Script(node int) *scenario.Script {
-	if key := w.Setup.ScriptOf[node]; key >= 0 {
-		return w.scripts[key]
+	if index := w.Setup.ScriptOf[node]; index >= 0 {
+		return w.scripts[index]
 	}
 	return nil
 }
 
-// ScriptName returns the name that a leaf goes by.
+// ScriptName returns the name of a node's script.
 func (w *World) ScriptName(node int) string { return w.Setup.ScriptNames[w.Setup.ScriptOf[node]] }
 
-// Force replaces all forced answers that are left.
+// Force imposes answers on the coming calls of some nodes. It drops the earlier ones that were not used up.
 func (w *World) Force(forces []scenario.Force) {
 	if w.forcing {
 		for _, a := range w.Agents {
@@ -161,22 +173,20 @@ func (w *World) Tick(now time.Duration) {
 	w.Ticks++
 	w.Now = now
 	w.IsReset = false
-	w.tickFrom.entries = len(w.Log)
-	w.tickFrom.changes = len(w.Changes)
+	w.beforeTick.entries = len(w.Log)
+	w.beforeTick.changes = len(w.Changes)
 	w.guard(func() {
-		for _, a := range w.Agents {
+		for i, a := range w.Agents {
 			if w.Fault != nil {
 				return
 			}
 			w.current = a
-			a.Env.Now = now
-			a.statusesKnown = false
-			a.calls = 0
-			a.Status = a.machine.Tick(now)
-			a.takeError()
-			w.reserveFor(a)
+			a.tick(now)
+			if i+1 == sampleAgents {
+				w.reserveLog()
+			}
 		}
-		w.pullAll()
+		w.readAllFields()
 		w.checkInvariants()
 	})
 }
@@ -188,19 +198,7 @@ func (w *World) Reset(index int) {
 	}
 }
 
-// Reset halts what the agent has running. Its variables stay.
-func (a *Agent) Reset() {
-	w := a.world
-	w.IsReset = true
-	w.guard(func() {
-		w.current, a.Status, a.statusesKnown = a, 0, false
-		a.log(WasReset, 0)
-		a.machine.Reset()
-		a.takeError()
-		w.pullAll()
-	})
-}
-
+// fail sets the fault, unless there is an earlier one.
 func (w *World) fail(fault *Fault) {
 	if w.Fault == nil {
 		w.Fault = fault

@@ -8,7 +8,7 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// FirstDifference returns the tick at which two goldens part, or 0 if that is in no tick's line.
+// FirstDifference returns the first tick at which two goldens differ, or 0 if the differing line names no tick.
 func FirstDifference(stored, got string) int64 {
 	want := linesOf(stored)
 	have := linesOf(got)
@@ -24,7 +24,7 @@ func FirstDifference(stored, got string) int64 {
 	return min(one, other)
 }
 
-// linesOf reads a golden as a checkout may have changed it.
+// linesOf splits a golden into lines, whatever a checkout has done to its line endings.
 func linesOf(text string) []string {
 	file, err := source.Decode("", []byte(text))
 	if err != nil {

@@ -7,27 +7,30 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// facts returns each agent's facts, and whose turn each is.
+// facts returns the facts of the last beat by agent. order has the agent of each fact, in the order of the log.
 func (t *Transcript) facts(w *sim.World) (facts [][]string, order []int32) {
 	facts = make([][]string, len(w.Agents))
 	for i, e := range w.Log {
-		if fact := t.fact(w, e, w.Log[i+1:]); fact != "" {
-			facts[e.Agent], order = append(facts[e.Agent], fact), append(order, e.Agent)
+		fact := t.fact(w, e, w.Log[i+1:])
+		if fact != "" {
+			facts[e.Agent] = append(facts[e.Agent], fact)
+			order = append(order, e.Agent)
 		}
 	}
 	return facts, order
 }
 
+// fact writes an entry of the log, given those after it. It returns "" for one that goldens leave out.
 func (t *Transcript) fact(w *sim.World, e sim.Entry, later []sim.Entry) string {
 	switch e.Kind {
 	case sim.WasReset:
 		return "reset"
 	case sim.Changed:
-		return w.Changes[e.Ref].Var.Name + " = " + w.Changes[e.Ref].New.String()
+		change := w.Changes[e.Ref]
+		return change.Var.Name + " = " + change.New.String()
 	case sim.Started:
-		// A leaf that ends as it starts takes one line.
-		if len(later) > 1 && later[0].Kind == sim.Called && later[1].Kind == sim.Ended && later[1].Node == e.Node {
-			return ""
+		if endsAtOnce(e.Node, later) {
+			return "" // its end is line enough
 		}
 		return t.title(w, e.Node) + " started"
 	case sim.Ended:
@@ -44,6 +47,16 @@ func (t *Transcript) fact(w *sim.World, e sim.Entry, later []sim.Entry) string {
 	}
 }
 
+// endsAtOnce reports whether the entries after a node's start are one call and then its end.
+func endsAtOnce(node int32, later []sim.Entry) bool {
+	if len(later) < 2 {
+		return false
+	}
+	call, end := later[0], later[1]
+	return call.Kind == sim.Called && end.Kind == sim.Ended && end.Node == node
+}
+
+// title returns a node's title, which it works out only once.
 func (t *Transcript) title(w *sim.World, node int32) string {
 	if t.titles == nil {
 		t.titles = map[int32]string{}
@@ -55,8 +68,15 @@ func (t *Transcript) title(w *sim.World, node int32) string {
 }
 
 var (
-	endWords  = map[shape.Status]string{shape.Success: "succeeded", shape.Failure: "failed", shape.Skipped: "was skipped"}
-	rollWords = map[shape.Status]string{shape.Success: "rolled a hit", shape.Failure: "rolled a miss"}
+	endWords = map[shape.Status]string{
+		shape.Success: "succeeded",
+		shape.Failure: "failed",
+		shape.Skipped: "was skipped",
+	}
+	rollWords = map[shape.Status]string{
+		shape.Success: "rolled a hit",
+		shape.Failure: "rolled a miss",
+	}
 )
 
 func (t *Transcript) haltCause(w *sim.World, e sim.Entry) string {

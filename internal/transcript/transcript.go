@@ -23,82 +23,107 @@ const (
 	MaxSize = source.MaxFileSize
 )
 
-var errTooLarge = fmt.Errorf("the golden would be larger than the limit of %d MiB; check this run with 'expect' or invariants instead", MaxSize>>20)
+var errTooLarge = fmt.Errorf(
+	"the golden would be larger than the limit of %d MiB; check this run with 'expect' or invariants instead",
+	MaxSize>>20)
 
 // IsOfScenario reports whether a file's first line is that of a scenario's golden.
 func IsOfScenario(firstLine string) bool { return firstLine == Mark+version }
 
-// Transcript writes a run as its golden holds it.
+// Transcript writes a run as the text of its golden.
 type Transcript struct {
-	// Owner ends the first line of a golden that is no scenario's, so that it never looks stale.
+	// Owner is "" for a scenario's golden. Any other golden has it at the end of its first line,
+	// so that it is not taken for the stale golden of a scenario that has gone.
 	Owner string
 
-	text    strings.Builder
-	titles  map[int32]string
-	last    [][]string // by agent: the facts of its previous beat
-	folding span
+	text     strings.Builder
+	titles   map[int32]string // by node
+	previous [][]string       // by agent: its facts in the previous beat
+	folded   span             // the ticks that are not yet written
 }
 
-// span is a stretch of ticks that are each the same as the one before.
+// span is a stretch of ticks that share one line: either none has any facts, or each repeats the beat before it.
 type span struct {
-	from, to         int64
+	from, to         int64 // from is 0 if there are no ticks
 	fromTime, toTime time.Duration
-	empty            bool
+	empty            bool // the ticks have no facts
 }
+
+// sameAgain stands for facts that repeat those of the previous beat.
+const sameAgain = "the same again"
 
 // Watch records a beat. It ends the run of a scenario whose golden grows too large.
 func (t *Transcript) Watch(w *sim.World) {
-	if t.text.Len() > MaxSize {
+	if t.tooLarge() {
 		if t.Owner == "" && w.Fault == nil {
 			w.Fault = &sim.Fault{Reason: errTooLarge.Error()}
 		}
 		return
 	}
+	if t.previous == nil {
+		t.previous = make([][]string, len(w.Agents))
+	}
 	facts, order := t.facts(w)
-	if t.last == nil {
-		t.last = make([][]string, len(w.Agents))
+	empty := len(order) == 0
+	if !w.IsReset && (empty || slices.EqualFunc(facts, t.previous, slices.Equal)) {
+		t.fold(w, empty)
+	} else {
+		t.writeFolded()
+		t.writeBeat(w, facts, order)
 	}
-	if !w.IsReset && (len(order) == 0 || slices.EqualFunc(facts, t.last, slices.Equal)) {
-		t.fold(w, len(order) == 0)
-		t.last = facts
-		return
-	}
-	t.text.WriteString(t.folding.String())
-	t.folding = span{}
+	t.previous = facts
+}
+
+func (t *Transcript) tooLarge() bool { return t.text.Len() > MaxSize }
+
+// writeBeat writes a line for each fact. Among several agents, one that
+// repeats several facts of the previous beat gets a single line in their place.
+func (t *Transcript) writeBeat(w *sim.World, facts [][]string, order []int32) {
 	stamp := fmt.Sprintf("tick %d at %v: ", w.Ticks, w.Now)
 	if w.IsReset {
 		stamp = "after " + stamp
 	}
-	written := make([]int, len(w.Agents))
+	severalAgents := len(w.Agents) > 1
+	nextFact := make([]int, len(w.Agents))
 	for _, place := range order {
-		if t.text.Len() > MaxSize {
+		if t.tooLarge() {
 			return
 		}
-		fact := facts[place][written[place]]
-		written[place]++
-		if len(w.Agents) > 1 && len(facts[place]) > 1 && !w.IsReset && slices.Equal(facts[place], t.last[place]) {
-			if fact = "the same again"; written[place] > 1 {
+		own := facts[place]
+		index := nextFact[place]
+		nextFact[place]++
+		line := own[index]
+		if severalAgents && !w.IsReset && len(own) > 1 && slices.Equal(own, t.previous[place]) {
+			if index > 0 {
 				continue
 			}
+			line = sameAgain
 		}
-		if len(w.Agents) > 1 {
-			fact = source.Printable(w.Agents[place].Name) + ": " + fact
+		if severalAgents {
+			line = source.Printable(w.Agents[place].Name) + ": " + line
 		}
-		t.text.WriteString(stamp + fact + "\n")
+		t.text.WriteString(stamp + line + "\n")
 	}
-	t.last = facts
 }
 
+// fold adds the last tick to the folded span, or starts a new span if that one is of the other sort.
 func (t *Transcript) fold(w *sim.World, empty bool) {
-	if t.folding.from == 0 || t.folding.empty != empty {
-		t.text.WriteString(t.folding.String())
-		t.folding = span{from: w.Ticks, fromTime: w.Now, empty: empty}
+	if t.folded.from == 0 || t.folded.empty != empty {
+		t.writeFolded()
+		t.folded = span{from: w.Ticks, fromTime: w.Now, empty: empty}
 	}
-	t.folding.to, t.folding.toTime = w.Ticks, w.Now
+	t.folded.to = w.Ticks
+	t.folded.toTime = w.Now
 }
 
+func (t *Transcript) writeFolded() {
+	t.text.WriteString(t.folded.String())
+	t.folded = span{}
+}
+
+// String returns the span's line, or "" if it has no ticks.
 func (s span) String() string {
-	what := "the same again"
+	what := sameAgain
 	if s.empty {
 		what = "nothing new"
 	}
@@ -113,8 +138,8 @@ func (s span) String() string {
 
 // Text returns the golden of the run so far.
 func (t *Transcript) Text() (string, error) {
-	if t.text.Len() > MaxSize {
+	if t.tooLarge() {
 		return "", errTooLarge
 	}
-	return Mark + version + t.Owner + "\n" + t.text.String() + t.folding.String(), nil
+	return Mark + version + t.Owner + "\n" + t.text.String() + t.folded.String(), nil
 }
