@@ -44,7 +44,8 @@ func guardText(agents, days int) string {
 	for _, part := range guardDay {
 		fmt.Fprintf(&steps, "{set: {hp: %d, sees: %t}, ticks: %d}, ", part.hp, part.sees, part.ticks)
 	}
-	return fmt.Sprintf("%sagents: %d\nscenarios: [{name: days, steps: [%s]}]\n", scriptedGuard, agents, strings.Repeat(steps.String(), days))
+	allSteps := strings.Repeat(steps.String(), days)
+	return fmt.Sprintf("%sagents: %d\nscenarios: [{name: days, steps: [%s]}]\n", scriptedGuard, agents, allSteps)
 }
 
 func guardScenario(tb testing.TB, text string) *harness.Scenario {
@@ -73,10 +74,12 @@ func tickSentries(agents, days int) {
 		}
 	}
 	tree := engine.Must(engine.New(engine.ReactiveSelector(
-		engine.Sequence(engine.Condition("hurt", func(s *sentry) bool { return s.hp < 3 }), engine.Action("flee", takes(0, 7))),
+		engine.Sequence(engine.Condition("hurt", func(s *sentry) bool { return s.hp < 3 }),
+			engine.Action("flee", takes(0, 7))),
 		engine.Sequence(engine.Condition("sees", func(s *sentry) bool { return s.sees }),
 			engine.Action("chase", takes(1, 30), engine.OnHalt(func(s *sentry) { s.halts, s.busy[1] = s.halts+1, 0 }))),
-		engine.Sequence(engine.Action("walk", takes(2, 15), engine.OnHalt(func(s *sentry) { s.busy[2] = 0 })), engine.Wait(2*time.Second)),
+		engine.Sequence(engine.Action("walk", takes(2, 15), engine.OnHalt(func(s *sentry) { s.busy[2] = 0 })),
+			engine.Wait(2*time.Second)),
 	)))
 	sentries, brains := make([]sentry, agents), make([]*engine.Agent[*sentry], agents)
 	for i := range brains {
@@ -108,7 +111,8 @@ func BenchmarkScriptedTick(b *testing.B) {
 		s, e := perTick(func() { scenario.Run() }), perTick(func() { tickSentries(agents, days) })
 		scripted, bare, ratios = append(scripted, s), append(bare, e), append(ratios, s/e)
 	}
-	for unit, values := range map[string][]float64{"scripted-ns/tick": scripted, "engine-ns/tick": bare, "ratio": ratios} {
+	byUnit := map[string][]float64{"scripted-ns/tick": scripted, "engine-ns/tick": bare, "ratio": ratios}
+	for unit, values := range byUnit {
 		slices.Sort(values)
 		b.ReportMetric(values[len(values)/2], unit)
 	}
@@ -132,7 +136,8 @@ func BenchmarkCrowd(b *testing.B) {
 func BenchmarkLoad1000Files(b *testing.B) {
 	dir := b.TempDir()
 	for i := range 1000 {
-		if err := os.WriteFile(filepath.Join(dir, fmt.Sprint(i, ".scenario.yaml")), []byte(guardText(1, 1)), 0o644); err != nil {
+		path := filepath.Join(dir, fmt.Sprint(i, ".scenario.yaml"))
+		if err := os.WriteFile(path, []byte(guardText(1, 1)), 0o644); err != nil {
 			b.Fatal(err)
 		}
 	}
@@ -145,9 +150,10 @@ func BenchmarkLoad1000Files(b *testing.B) {
 
 func TestScriptedTicksAllocateNothingOnceWarm(t *testing.T) {
 	allocations := func(ticks int) float64 {
-		scenario := guardScenario(t, fmt.Sprintf(`%sagents: 3
+		const text = `%sagents: 3
 invariants: [{name: few halts, always: 'halts < 9 or status("chase") == ""'}]
-scenarios: [{name: long, steps: [{set: {sees: true}, ticks: %d, expect: {halted: [], that: hp == 10}}]}]`, scriptedGuard, ticks))
+scenarios: [{name: long, steps: [{set: {sees: true}, ticks: %d, expect: {halted: [], that: hp == 10}}]}]`
+		scenario := guardScenario(t, fmt.Sprintf(text, scriptedGuard, ticks))
 		return testing.AllocsPerRun(3, func() {
 			if failure := scenario.Run().Failure; failure != nil {
 				t.Fatal(failure)

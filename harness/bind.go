@@ -30,7 +30,11 @@ type Binding[C any] struct {
 // Bind has scenario files drive Go code, on one goroutine. A mistake in the
 // binding, such as a nil New, is an error of every file that is loaded with it.
 func Bind[C any](binding Binding[C]) Option {
-	code := &native.Code[C]{Registry: binding.Registry, Tree: binding.Tree, Contexts: binding.contexts}
+	code := &native.Code[C]{
+		Registry: binding.Registry,
+		Tree:     binding.Tree,
+		Contexts: binding.contexts,
+	}
 	if binding.New == nil {
 		code.Mistakes = append(code.Mistakes, "the Binding has no New, to make each agent's context")
 	}
@@ -44,6 +48,7 @@ func Bind[C any](binding Binding[C]) Option {
 	return func(c *config) { c.Code = code }
 }
 
+// contexts makes the contexts of one scenario's agents.
 func (b Binding[C]) contexts(names []string) []C {
 	contexts := make([]C, len(names))
 	for i := range contexts {
@@ -56,6 +61,7 @@ func (b Binding[C]) contexts(names []string) []C {
 	return contexts
 }
 
+// newContext is a function of its own so that only a panic in New is blamed on New.
 func (b Binding[C]) newContext() C {
 	defer sim.Blame("Binding.New")
 	return b.New()
@@ -65,10 +71,11 @@ func (b Binding[C]) newContext() C {
 type Var[C any] struct{ field native.Field[C] }
 
 func (v Var[C]) check(earlier []native.Field[C]) error {
+	hasSameName := func(other native.Field[C]) bool { return other.Name == v.field.Name }
 	switch {
 	case v.field.Get == nil:
 		return errors.New("make it with Field or Computed, and give it a function")
-	case slices.ContainsFunc(earlier, func(f native.Field[C]) bool { return f.Name == v.field.Name }):
+	case slices.ContainsFunc(earlier, hasSameName):
 		return fmt.Errorf("there are two variables named '%s'", v.field.Name)
 	}
 	return expr.CheckName(v.field.Name)
@@ -89,11 +96,12 @@ func Field[C any, T Scalar](name string, address func(C) *T) Var[C] {
 	v := Computed(name, func(ctx C) T { return *address(ctx) })
 	v.field.ReadOnly = false
 	v.field.Set = func(ctx C, value expr.Value) error {
-		to := address(ctx)
-		if to != address(ctx) {
+		target := address(ctx)
+		// A context that is passed by value is copied for each call, so two calls give two addresses.
+		if target != address(ctx) {
 			return errors.New("its Field points into a copy of the context; make the context a pointer")
 		}
-		return native.Store(reflect.ValueOf(to).Elem(), value)
+		return native.Store(reflect.ValueOf(target).Elem(), value)
 	}
 	return v
 }
@@ -103,8 +111,9 @@ func Computed[C any, T Scalar](name string, get func(C) T) Var[C] {
 	if get == nil {
 		return Var[C]{}
 	}
-	return Var[C]{native.Field[C]{
-		Var: native.Var{Name: name, Type: native.Load(reflect.Zero(reflect.TypeFor[T]())).Type, ReadOnly: true},
+	zero := native.Load(reflect.Zero(reflect.TypeFor[T]()))
+	return Var[C]{field: native.Field[C]{
+		Var: native.Var{Name: name, Type: zero.Type, ReadOnly: true},
 		Get: func(ctx C) expr.Value { return native.Load(reflect.ValueOf(get(ctx))) },
 	}}
 }

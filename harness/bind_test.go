@@ -88,8 +88,10 @@ scenarios:
 			Expect(runBound(binding, "\ntree: "+node+"\n"+oneTick).Errors).To(ConsistOf(
 				And(HaveField("Position.Line", 2), HaveField("Message", ContainSubstring(message)))))
 		},
-			Entry("with an error", "{type: drain, by: lots, child: {type: action, name: drive}}", "cannot unmarshal string"),
-			Entry("with a panic", "{type: drain, by: 1}", "drain: its builder panicked: runtime error: index out of range"),
+			Entry("with an error", "{type: drain, by: lots, child: {type: action, name: drive}}",
+				"cannot unmarshal string"),
+			Entry("with a panic", "{type: drain, by: 1}",
+				"drain: its builder panicked: runtime error: index out of range"),
 		)
 	})
 
@@ -155,7 +157,8 @@ scenarios: [{name: s, steps: [{expect: [{agent: bo, events: [busy success]}, {th
 		})
 
 		It("cannot be set if they are computed", func() {
-			Expect(runBound(binding, `scenarios: [{name: s, steps: [{set: {driven: 1}}]}]`).Errors).To(MatchError(ContainSubstring("'driven' can only be read")))
+			const text = `scenarios: [{name: s, steps: [{set: {driven: 1}}]}]`
+			Expect(runBound(binding, text).Errors).To(MatchError(ContainSubstring("'driven' can only be read")))
 		})
 
 		Describe("of each Go type", func() {
@@ -179,7 +182,8 @@ scenarios: [{name: s, steps: [{expect: [{agent: bo, events: [busy success]}, {th
 			}
 
 			It("arrive and read back as written, durations in milliseconds", func() {
-				Expect(set("set: {small: 255, id: -3, ratio: 0.1, delay: 1.5}, expect: {that: [ratio == 0.1, delay == 1.5]}")).To(BeEmpty())
+				const values = "set: {small: 255, id: -3, ratio: 0.1, delay: 1.5}"
+				Expect(set(values + ", expect: {that: [ratio == 0.1, delay == 1.5]}")).To(BeEmpty())
 				Expect(*g).To(Equal(gauges{255, -3, 0.1, 1500 * time.Microsecond}))
 			})
 
@@ -201,10 +205,11 @@ scenarios: [{name: s, steps: [{expect: [{agent: bo, events: [busy success]}, {th
 		})
 
 		It("fail if a set would be lost in a copy of the context", func() {
-			Expect(boundFailures(harness.Binding[robot]{
+			failures := boundFailures(harness.Binding[robot]{
 				New:  func() robot { return robot{} },
 				Vars: []harness.Var[robot]{harness.Field("charge", func(r robot) *int { return &r.charge })},
-			}, "tree: {type: wait, ms: 1}\nvars: {charge: 1}\n"+oneTick)).To(ConsistOf(ContainSubstring("make the context a pointer")))
+			}, "tree: {type: wait, ms: 1}\nvars: {charge: 1}\n"+oneTick)
+			Expect(failures).To(ConsistOf(ContainSubstring("make the context a pointer")))
 		})
 	})
 
@@ -235,15 +240,20 @@ scenarios:
 tree: {type: sequence, children: [{type: action, name: wave}, {type: action, name: drive}]}
 scenarios: [{name: s, steps: [{expect: {events: [wave success, drive running]}}]}]`
 
-		It("come from default_leaf only for leaves with no code", func() { passes("default_leaf: success" + partlyWritten) })
+		It("come from default_leaf only for leaves with no code", func() {
+			passes("default_leaf: success" + partlyWritten)
+		})
 
 		It("are required for leaves with no code", func() {
-			Expect(runBound(binding, partlyWritten).Errors).To(ConsistOf(HaveField("Message", ContainSubstring("action 'wave' has no script"))))
+			errs := runBound(binding, partlyWritten).Errors
+			Expect(errs).To(ConsistOf(HaveField("Message", ContainSubstring("action 'wave' has no script"))))
 		})
 	})
 
 	Describe("a panic", func() {
-		DescribeTable("gives the path, the tick and the user's frames, and later scenarios run", func(faulty, change, node, frame string) {
+		DescribeTable("gives the path, the tick and the user's frames, and later scenarios run", func(
+			faulty, change, node, frame string,
+		) {
 			failures := boundFailures(binding, fmt.Sprintf(`
 scenarios:
   - name: breaks
@@ -278,7 +288,8 @@ scenarios: [{name: s, steps: [{ticks: 1}, {set: {bo.faulty: stop}, reset: true}]
 		})
 
 		It("is not blamed on a hook that runs because of it", func() {
-			Expect(failure("tree: {type: drain, by: 0, child: {type: action, name: drive}}\nvars: {faulty: drive}\n" + oneTick)).
+			const tree = "tree: {type: drain, by: 0, child: {type: action, name: drive}}\n"
+			Expect(failure(tree + "vars: {faulty: drive}\n" + oneTick)).
 				To(ContainSubstring("drive ($.child) panicked"))
 		})
 
@@ -286,18 +297,26 @@ scenarios: [{name: s, steps: [{ticks: 1}, {set: {bo.faulty: stop}, reset: true}]
 			binding.Tree = engine.Must(engine.New(engine.Custom(engine.Rule[*robot]{
 				Type: "off by one", Tick: func(_ *robot, run engine.Run[*robot]) engine.Status { return run.Tick(1) },
 			}, beep())))
-			Expect(failure(oneTick)).To(And(ContainSubstring("off by one ($) panicked"), ContainSubstring("has no child 1"), ContainSubstring("bind_test.go:")))
+			Expect(failure(oneTick)).To(And(
+				ContainSubstring("off by one ($) panicked"),
+				ContainSubstring("has no child 1"),
+				ContainSubstring("bind_test.go:"),
+			))
 		})
 
 		It("names a leaf that answers no status", func() {
 			binding.Registry.Actions["drive"] = func(*robot, time.Duration) engine.Status { return 9 }
-			Expect(failure("tree: {type: invert, child: {type: action, name: drive}}\n" + oneTick)).To(ContainSubstring("drive ($.child) panicked: engine:"))
+			const tree = "tree: {type: invert, child: {type: action, name: drive}}\n"
+			Expect(failure(tree + oneTick)).To(ContainSubstring("drive ($.child) panicked: engine:"))
 		})
 
 		DescribeTable("outside the tree names the function, and no node", func(spoil func(), message string) {
 			spoil()
 			Expect(failure(`scenarios: [{name: s, steps: [{ticks: 2}]}]`)).To(And(
-				ContainSubstring(message+" panicked: no power"), ContainSubstring("bind_test.go:"), Not(ContainSubstring("($"))))
+				ContainSubstring(message+" panicked: no power"),
+				ContainSubstring("bind_test.go:"),
+				Not(ContainSubstring("($")),
+			))
 		},
 			Entry("New", func() { binding.New = func() *robot { panic("no power") } }, "Binding.New"),
 			Entry("Join", func() { binding.Join = func([]string, []*robot) { panic("no power") } }, "Binding.Join"),
@@ -320,30 +339,40 @@ scenarios: [{name: s, steps: [{ticks: 1}, {set: {bo.faulty: stop}, reset: true}]
 		Expect(runBound(binding, oneTick).Errors).To(MatchError(HavePrefix("robot.scenario.yaml: " + message)))
 	},
 		Entry("no New", func() { binding.New = nil }, "the Binding has no New"),
-		Entry("a zero Var", func() { binding.Vars[1] = harness.Var[*robot]{} }, "Binding.Vars[1]: make it with Field or Computed"),
-		Entry("a nil function", func() { binding.Vars[1] = harness.Field[*robot, int]("x", nil) }, "Binding.Vars[1]: make it"),
-		Entry("one name twice", func() { binding.Vars[1] = binding.Vars[0] }, "Binding.Vars[1]: there are two variables named 'charge'"),
-		Entry("a name that expressions cannot use", func() { binding.Vars[1] = harness.Computed("is low", (*robot).charged) }, "Binding.Vars[1]: 'is low' cannot name"),
+		Entry("a zero Var", func() { binding.Vars[1] = harness.Var[*robot]{} },
+			"Binding.Vars[1]: make it with Field or Computed"),
+		Entry("a nil function", func() { binding.Vars[1] = harness.Field[*robot, int]("x", nil) },
+			"Binding.Vars[1]: make it"),
+		Entry("one name twice", func() { binding.Vars[1] = binding.Vars[0] },
+			"Binding.Vars[1]: there are two variables named 'charge'"),
+		Entry("a name that expressions cannot use",
+			func() { binding.Vars[1] = harness.Computed("is low", (*robot).charged) },
+			"Binding.Vars[1]: 'is low' cannot name"),
 	)
 
 	It("runs a file that says go: true, which is skipped without it", func() {
-		Expect(harness.Run([]string{"."}, boundFile("go: true\n"+oneTick)).Results).To(ConsistOf(HaveField("Outcome", harness.Skipped)))
+		unbound := harness.Run([]string{"."}, boundFile("go: true\n"+oneTick))
+		Expect(unbound.Results).To(ConsistOf(HaveField("Outcome", harness.Skipped)))
 		passes("go: true\n" + oneTick)
 	})
 
 	It("reads trees and goldens from an fs.FS, and does not write there", func() {
 		dir := GinkgoT().TempDir()
+		const text = "tree: ../trees/drive.json\nscenarios: [{name: s, golden: true, steps: [{ticks: 2}]}]"
 		Expect(os.CopyFS(dir, fstest.MapFS{
 			"trees/drive.json":    {Data: []byte(`{"type": "action", "name": "drive"}`)},
-			"s/one.scenario.yaml": {Data: []byte("tree: ../trees/drive.json\nscenarios: [{name: s, golden: true, steps: [{ticks: 2}]}]")},
+			"s/one.scenario.yaml": {Data: []byte(text)},
 		})).To(Succeed())
 		fromFS := func(update bool) harness.Result {
-			return harness.Run([]string{"s"}, harness.WithFS(os.DirFS(dir)), harness.Bind(binding), harness.WithUpdate(update)).Results[0]
+			files := harness.WithFS(os.DirFS(dir))
+			return harness.Run([]string{"s"}, files, harness.Bind(binding), harness.WithUpdate(update)).Results[0]
 		}
 		Expect(fromFS(true).Failure).To(MatchError(ContainSubstring("an fs.FS cannot be written")))
 
-		Expect(harness.Run([]string{dir}, harness.Bind(binding), harness.WithUpdate(true)).Results[0].Updated).To(BeTrue())
-		Expect(os.ReadFile(filepath.Join(dir, "s/golden/one/s.trace"))).To(ContainSubstring("tick 2 at 100ms: driven = 2"))
+		update := harness.Run([]string{dir}, harness.Bind(binding), harness.WithUpdate(true))
+		Expect(update.Results[0].Updated).To(BeTrue())
+		stored := filepath.Join(dir, "s/golden/one/s.trace")
+		Expect(os.ReadFile(stored)).To(ContainSubstring("tick 2 at 100ms: driven = 2"))
 		Expect(fromFS(false).Outcome).To(Equal(harness.Passed))
 
 		binding.Registry.Actions["drive"] = (*robot).park
@@ -357,7 +386,8 @@ invariants:
   - {name: two trips at most, always: parked < 3}
 explore: {vary: {charge: [5, 0]}}`
 		search := func(ctx SpecContext, text string) []*harness.Finding {
-			found, err := harness.Explore(ctx, boundPath, harness.Search{Runs: 30}, boundFile(text), harness.Bind(binding))
+			bounds := harness.Search{Runs: 30}
+			found, err := harness.Explore(ctx, boundPath, bounds, boundFile(text), harness.Bind(binding))
 			Expect(err).NotTo(HaveOccurred())
 			return found.Invariants
 		}
@@ -370,11 +400,13 @@ explore: {vary: {charge: [5, 0]}}`
 		})
 
 		It("gives a counterexample that fails under the same binding", func(ctx SpecContext) {
-			Expect(failure(search(ctx, world)[1].Scenario("."))).To(ContainSubstring("the invariant 'two trips at most' is broken"))
+			counterexample := search(ctx, world)[1].Scenario(".")
+			Expect(failure(counterexample)).To(ContainSubstring("the invariant 'two trips at most' is broken"))
 		})
 
 		It("reports a panic that some input leads to", func(ctx SpecContext) {
-			Expect(search(ctx, "vars: {faulty: stop}"+world)).To(ContainElement(HaveField("Text", ContainSubstring("drive ($.children[2].child.child) panicked"))))
+			blamesDrive := ContainSubstring("drive ($.children[2].child.child) panicked")
+			Expect(search(ctx, "vars: {faulty: stop}"+world)).To(ContainElement(HaveField("Text", blamesDrive)))
 		})
 
 		It("reports a panic in New", func(ctx SpecContext) {

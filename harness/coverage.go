@@ -28,69 +28,84 @@ type NodeCoverage struct {
 // Cover merges the coverage of results that were run [WithCoverage].
 func Cover(results []Result) *Coverage { return coverFiles(nil, results) }
 
-// coverFiles also counts the trees of files whose scenarios a filter left out, so that no filter can raise the figure.
+// coverFiles counts the trees of the files as well as those of the results.
+// A tree thus counts even if a filter left out all its scenarios, and no filter can raise the figure.
 func coverFiles(files []*File, results []Result) *Coverage {
-	all := tallies{byOrigin: map[shape.Origin]*tally{}, byTree: map[*shape.Tree][]*tally{}}
+	all := tallies{
+		byOrigin: map[shape.Origin]*tally{},
+		byTree:   map[*shape.Tree][]*tally{},
+	}
 	for _, f := range files {
 		if f.Errors == nil && !f.NeedsGo && len(f.model.Scenarios) > 0 {
-			all.of(f.model.Tree)
+			all.addTree(f.model.Tree)
 		}
 	}
 	for _, result := range results {
-		if result.seen == nil {
-			continue
-		}
-		for node, t := range all.of(result.file().Tree) {
-			t.seen |= result.seen[node]
+		if result.seen != nil {
+			all.addRun(result.file().Tree, result.seen)
 		}
 	}
 	return all.coverage()
 }
 
-// tally is the outcomes of all the nodes that have one origin.
+// tally is the outcomes of all the nodes that have one origin, such as the copies of a subtree's node.
 type tally struct {
-	tree      *shape.Tree // the first that has it
-	node      int
-	can, seen shape.Outcomes
+	tree     *shape.Tree // the first that has such a node
+	node     int         // in that tree
+	possible shape.Outcomes
+	seen     shape.Outcomes
 }
 
 func (t *tally) pos() source.Pos { return t.tree.Nodes[t.node].Pos }
 
-type tallies struct {
-	order    []*tally
-	byOrigin map[shape.Origin]*tally
-	byTree   map[*shape.Tree][]*tally
+func (t *tally) coverage() NodeCoverage {
+	missing := t.possible &^ t.seen
+	return NodeCoverage{
+		Position: positionOf(t.pos()),
+		Label:    t.tree.Nodes[t.node].Label,
+		Path:     t.tree.Path(t.node),
+		Seen:     t.seen.Words(),
+		Missing:  missing.Words(),
+	}
 }
 
-// of returns the tally of each of a tree's nodes.
-func (all *tallies) of(tree *shape.Tree) []*tally {
-	if known := all.byTree[tree]; known != nil {
-		return known
+// tallies merges the outcomes of many runs of many trees.
+type tallies struct {
+	list     []*tally
+	byOrigin map[shape.Origin]*tally
+	byTree   map[*shape.Tree][]*tally // then by node
+}
+
+// addTree gives each of a tree's nodes a tally, unless the tree was added before.
+func (all *tallies) addTree(tree *shape.Tree) {
+	if all.byTree[tree] != nil {
+		return
 	}
 	for node, origin := range tree.Origins() {
 		t := all.byOrigin[origin]
 		if t == nil {
 			t = &tally{tree: tree, node: node}
 			all.byOrigin[origin] = t
-			all.order = append(all.order, t)
+			all.list = append(all.list, t)
 		}
-		t.can |= tree.Nodes[node].Can
+		t.possible |= tree.Nodes[node].Can
 		all.byTree[tree] = append(all.byTree[tree], t)
 	}
-	return all.byTree[tree]
+}
+
+// addRun adds the outcomes that each node of a tree had in one run.
+func (all *tallies) addRun(tree *shape.Tree, seen []shape.Outcomes) {
+	all.addTree(tree)
+	for node, t := range all.byTree[tree] {
+		t.seen |= seen[node]
+	}
 }
 
 func (all *tallies) coverage() *Coverage {
-	slices.SortStableFunc(all.order, func(a, b *tally) int { return source.Compare(a.pos(), b.pos()) })
+	slices.SortStableFunc(all.list, func(a, b *tally) int { return source.Compare(a.pos(), b.pos()) })
 	coverage := &Coverage{Nodes: []NodeCoverage{}}
-	for _, t := range all.order {
-		node := NodeCoverage{
-			Position: positionOf(t.pos()),
-			Label:    t.tree.Nodes[t.node].Label,
-			Path:     t.tree.Path(t.node),
-			Seen:     t.seen.Words(),
-			Missing:  (t.can &^ t.seen).Words(),
-		}
+	for _, t := range all.list {
+		node := t.coverage()
 		coverage.Nodes = append(coverage.Nodes, node)
 		coverage.Covered += len(node.Seen)
 		coverage.Total += len(node.Seen) + len(node.Missing)

@@ -16,10 +16,13 @@ import (
 
 var _ = Describe("Cover", func() {
 	answering := func(answer string) *fstest.MapFile {
-		return &fstest.MapFile{Data: []byte("{tree: t.json, default_leaf: " + answer + ", scenarios: {name: s, steps: {ticks: 1}}}")}
+		text := "{tree: t.json, default_leaf: " + answer + ", scenarios: {name: s, steps: {ticks: 1}}}"
+		return &fstest.MapFile{Data: []byte(text)}
 	}
 	files := harness.WithFS(fstest.MapFS{
-		"t.json": {Data: []byte(`{"type": "action", "name": "go"}`)}, "a.scenario.yaml": answering("success"), "b.scenario.yaml": answering("running"),
+		"t.json":          {Data: []byte(`{"type": "action", "name": "go"}`)},
+		"a.scenario.yaml": answering("success"),
+		"b.scenario.yaml": answering("running"),
 	})
 
 	It("merges the outcomes of files that share a tree, and lists what is missing", func() {
@@ -39,7 +42,8 @@ var _ = Describe("Cover", func() {
 
 var _ = Describe("Cover, with Go code", func() {
 	type node = engine.Node[*int]
-	const goTwice = `{"type": "selector", "children": [{"type": "action", "name": "go"}, {"type": "action", "name": "go"}]}`
+	const goOnce = `{"type": "action", "name": "go"}`
+	const goTwice = `{"type": "selector", "children": [` + goOnce + `, ` + goOnce + `]}`
 	act := func(*int, time.Duration) engine.Status { return engine.Success }
 	run := func(binding harness.Binding[*int], files map[string]string) []harness.Result {
 		GinkgoHelper()

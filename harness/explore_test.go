@@ -48,7 +48,9 @@ agents: [ada, bo]
 leaves: {work: success, first: agent == "ada"}`), harness.Search{})
 		Expect(err).NotTo(HaveOccurred())
 		Expect(found.Faults).To(HaveExactElements(And(
-			HaveField("Message", HavePrefix("agent bo can get stuck")), HaveField("Text", ContainSubstring("first failure")))))
+			HaveField("Message", HavePrefix("agent bo can get stuck")),
+			HaveField("Text", ContainSubstring("first failure")),
+		)))
 	})
 
 	It("leaves the middle out of a long story", func(ctx SpecContext) {
@@ -58,13 +60,15 @@ vars: {sum: 0}
 leaves: {count: {answers: running, on_tick: sum += 1}}
 invariants: [{name: small, always: sum < 100}]`), harness.Search{})
 		Expect(err).NotTo(HaveOccurred())
-		Expect(found.Invariants[0].Text).To(ContainSubstring("tick 20 at 1.9s: sum = 20\n… 60 more lines\ntick 81 at 8s: sum = 81\n"))
+		const shortened = "tick 20 at 1.9s: sum = 20\n… 60 more lines\ntick 81 at 8s: sum = 81\n"
+		Expect(found.Invariants[0].Text).To(ContainSubstring(shortened))
 	})
 
 	It("names only a few of the nodes that it had no room to reach", func(ctx SpecContext) {
-		found, err := harness.Explore(ctx, write(`
+		path := write(`
 default_leaf: success
-tree: {type: sequence, children: [{type: wait, ms: 100h}`+strings.Repeat(", {type: action, name: a}", 25)+"]}"), harness.Search{Runs: 1, Memory: 1000})
+tree: {type: sequence, children: [{type: wait, ms: 100h}` + strings.Repeat(", {type: action, name: a}", 25) + "]}")
+		found, err := harness.Explore(ctx, path, harness.Search{Runs: 1, Memory: 1000})
 		Expect(err).NotTo(HaveOccurred())
 		Expect(found.Faults).To(BeEmpty())
 		Expect(found.Warnings).To(HaveLen(10))
@@ -77,7 +81,8 @@ tree: {type: sequence, children: [{type: wait, ms: 100h}`+strings.Repeat(", {typ
 		Expect(problems).To(HaveExactElements(HaveField("Message", ContainSubstring(message))))
 	},
 		Entry("a file that needs Go code", "go: true", harness.Search{}, "needs Go code"),
-		Entry("a shard that does not exist", "tree: {type: wait, ms: 0}", harness.Search{Shard: 3, Shards: 2}, "one of its shards"),
+		Entry("a shard that does not exist", "tree: {type: wait, ms: 0}", harness.Search{Shard: 3, Shards: 2},
+			"one of its shards"),
 		Entry("a negative budget", "tree: {type: wait, ms: 0}", harness.Search{Budget: -1}, "cannot be negative"),
 	)
 })

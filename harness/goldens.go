@@ -16,43 +16,59 @@ import (
 	"github.com/rehearse/rehearse/internal/transcript"
 )
 
-// checkGolden compares or writes the golden of a run whose own expectations held.
+// checkGolden compares or writes the golden of a run that met its expectations.
 func (s *Scenario) checkGolden(recorded *transcript.Transcript) (updated bool, failure *Failure) {
-	path, disk := s.model.Golden, s.config.Disk
-	fail := func(message, more string) *Failure {
-		text := source.Safe(strings.TrimSpace(fmt.Sprintf("%v: %s\n\n%s", s.Position, message, more)))
-		return &Failure{Position: s.Position, Message: message, Text: text}
-	}
 	got, err := recorded.Text()
-	if err == nil && s.config.update && disk.FS == nil {
-		updated, err = updateGolden(path, got)
-		if err == nil {
-			return updated, nil
-		}
+	if err != nil {
+		return false, s.goldenFailure(err.Error(), "")
+	}
+	if !s.config.writesGoldens() {
+		return false, s.compareGolden(got)
+	}
+	updated, err = updateGolden(s.model.Golden, got)
+	if err != nil {
+		return false, s.goldenFailure(err.Error(), "")
+	}
+	return updated, nil
+}
+
+// compareGolden returns nil if the golden has this text.
+func (s *Scenario) compareGolden(got string) *Failure {
+	path := s.model.Golden
+	want, err := s.config.Disk.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return s.goldenFailure("there is no golden at "+path, "to write it, "+s.howToUpdate())
 	}
 	if err != nil {
-		return false, fail(err.Error(), "")
-	}
-	how := "run with REHEARSE_UPDATE=1"
-	if command := s.command(); command != "" {
-		how = "run: " + command + " --update"
-	} else if disk.FS != nil {
-		how = "run with REHEARSE_UPDATE=1 and without WithFS, as an fs.FS cannot be written"
-	}
-	want, err := disk.ReadFile(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return false, fail("there is no golden at "+path, "to write it, "+how)
-	case err != nil:
-		return false, fail(disk.Explain(path, err).Error(), "")
+		return s.goldenFailure(s.config.Disk.Explain(path, err).Error(), "")
 	}
 	diff := golden.Diff(string(want), got)
 	if diff == "" {
-		return false, nil
+		return nil
 	}
-	failure = fail("the run differs from its golden, "+path, prose.Indent(diff, "  ")+"\n\nif the change is right, "+how)
+	detail := prose.Indent(diff, "  ") + "\n\nif the change is right, " + s.howToUpdate()
+	failure := s.goldenFailure("the run differs from its golden, "+path, detail)
 	failure.Tick = transcript.FirstDifference(string(want), got)
-	return false, failure
+	return failure
+}
+
+func (s *Scenario) howToUpdate() string {
+	if command := s.rerunCommand(); command != "" {
+		return "run: " + command + " --update"
+	}
+	if !s.config.onDisk() {
+		return "run with REHEARSE_UPDATE=1 and without WithFS, as an fs.FS cannot be written"
+	}
+	return "run with REHEARSE_UPDATE=1"
+}
+
+func (s *Scenario) goldenFailure(message, detail string) *Failure {
+	text := fmt.Sprintf("%v: %s\n\n%s", s.Position, message, detail)
+	return &Failure{
+		Position: s.Position,
+		Message:  message,
+		Text:     source.Safe(strings.TrimSpace(text)),
+	}
 }
 
 // updateGolden refuses to write through a link to a file of another kind, such as a tree.
@@ -64,6 +80,7 @@ func updateGolden(path, text string) (written bool, err error) {
 	return golden.Update(path, text)
 }
 
+// isGoldenOrEmpty counts a missing file as empty.
 func isGoldenOrEmpty(path string) bool {
 	file, err := source.Disk{}.Read(path)
 	if err != nil {

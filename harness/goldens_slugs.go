@@ -4,13 +4,14 @@ import (
 	"slices"
 
 	"github.com/rehearse/rehearse/golden"
-	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// separateSlugs finds a golden for each of a file's scenarios whose names differ only in combining marks, and so
-// have one slug. No stored golden moves: one at a scenario's distinct path is that scenario's, and one at the slug's
-// own path belongs to one of the rest.
+// separateSlugs gives separate goldens to those of a file's scenarios that would share one.
+//
+// A golden is named by the slug of its scenario's name, and names that differ only in combining marks have the same
+// slug. Each scenario therefore also has a distinct path to fall back on. No stored golden moves: one at a distinct
+// path belongs to that scenario, and one at the slug's path belongs to one of the others.
 func (c *config) separateSlugs(f *File) {
 	users := goldenUsers(f)
 	bySlug := map[string][]goldenUser{}
@@ -20,7 +21,7 @@ func (c *config) separateSlugs(f *File) {
 	for _, user := range users {
 		path := user.Golden
 		if alike, pending := bySlug[path]; pending {
-			delete(bySlug, path)
+			delete(bySlug, path) // each group is assigned once
 			c.assignGoldens(path, alike)
 		}
 	}
@@ -32,7 +33,7 @@ func (c *config) assignGoldens(path string, alike []goldenUser) {
 		return c.exists(user.distinctPath())
 	})
 	switch {
-	case len(alike) > 1 && !c.exists(path):
+	case len(alike) > 1 && !c.exists(path): // nothing is stored there, so all of them can move
 		owners = nil
 	case len(owners) > 1 && !owners[0].File.NeedsGo:
 		owners = c.ownersByText(path, owners)
@@ -44,8 +45,8 @@ func (c *config) assignGoldens(path string, alike []goldenUser) {
 	}
 }
 
-// ownersByText picks the scenarios whose runs match a golden, as its text names no scenario.
-// Several may be compared with it, but an update gives all but the first a copy of their own.
+// ownersByText picks the scenarios whose runs match a golden, since a golden does not name its scenario.
+// Several may be compared with one golden. In an update only the first keeps it, and the others get their own.
 func (c *config) ownersByText(path string, candidates []goldenUser) []goldenUser {
 	stored, err := c.Disk.ReadFile(path)
 	if err != nil {
@@ -63,17 +64,8 @@ func (c *config) ownersByText(path string, candidates []goldenUser) []goldenUser
 		}
 		return nil
 	}
-	if c.update && c.Disk.FS == nil {
+	if c.writesGoldens() {
 		return owners[:1]
 	}
 	return owners
-}
-
-func (u goldenUser) distinctPath() string {
-	return scenario.DistinctGoldenPath(u.File.Disk, u.File.Path, u.Name)
-}
-
-func (c *config) exists(path string) bool {
-	_, err := c.Disk.Stat(path)
-	return err == nil
 }

@@ -3,12 +3,10 @@ package harness
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/rehearse/rehearse/internal/atomicfile"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/source"
 	"github.com/rehearse/rehearse/internal/transcript"
@@ -17,10 +15,8 @@ import (
 // sweepGoldens finds the goldens that no scenario owns, and in an update removes those that rehearse wrote.
 func (c *config) sweepGoldens(files []*File, folders []string, report *Report) {
 	dirs := c.goldenDirs(files, folders)
-	for _, dir := range dirs {
-		if c.update && c.Disk.FS == nil && atomicfile.RemoveLeftovers(dir) {
-			removeEmptyGoldenDir(dir)
-		}
+	if c.writesGoldens() {
+		removeLeftovers(dirs)
 	}
 	suspects := c.unnamedGoldens(files, dirs)
 	if len(suspects) == 0 {
@@ -32,12 +28,12 @@ func (c *config) sweepGoldens(files []*File, folders []string, report *Report) {
 		target := c.resolve(path)
 		if !swept[target] && !owners.mayOwn(path) {
 			swept[target] = true
-			c.sweep(path, report)
+			c.sweepUnowned(path, report)
 		}
 	}
 }
 
-// goldenDirs lists the golden folders of the files, and those that the search met.
+// goldenDirs lists the golden folders of the files, and those among the folders that were searched.
 func (c *config) goldenDirs(files []*File, folders []string) (dirs []string) {
 	for _, f := range files {
 		dirs = append(dirs, scenario.GoldenDir(c.Disk, f.Path))
@@ -45,8 +41,9 @@ func (c *config) goldenDirs(files []*File, folders []string) (dirs []string) {
 	folders = slices.Sorted(slices.Values(folders))
 	for _, dir := range folders {
 		// A golden folder counts only if the folder with its scenario files was searched too.
-		_, searched := slices.BinarySearch(folders, c.Disk.Join(dir, "..", ".."))
-		if searched && filepath.Base(filepath.Dir(dir)) == scenario.GoldenFolder {
+		_, scenariosSearched := slices.BinarySearch(folders, c.Disk.Join(dir, "..", ".."))
+		isGoldenDir := filepath.Base(filepath.Dir(dir)) == scenario.GoldenFolder
+		if isGoldenDir && scenariosSearched {
 			dirs = append(dirs, dir)
 		}
 	}
@@ -72,56 +69,40 @@ func (c *config) unnamedGoldens(files []*File, dirs []string) (paths []string) {
 	return paths
 }
 
-// sweep reports or removes a golden that no scenario owns.
-func (c *config) sweep(path string, report *Report) {
+// sweepUnowned reports or removes a file that looks like a golden, and that no scenario owns.
+func (c *config) sweepUnowned(path string, report *Report) {
 	data, err := c.Disk.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) { // another run has removed it
 		return
 	}
-	firstLine := "" // what cannot be read is not known to be ours
+	firstLine := "" // a file that cannot be read counts as one that rehearse did not write
 	if text, err := source.Decode(path, data); err == nil {
 		firstLine = text.Line(1)
 	}
-	ours := transcript.IsOfScenario(firstLine)
-	pos := source.Pos{File: source.NewFile(path, "")}
 	switch {
-	case !ours && strings.HasPrefix(firstLine, transcript.Mark): // a Rig's
-		return
-	case !ours:
-		report.Warnings = append(report.Warnings,
-			problemAt(pos, "no scenario owns this file; rehearse did not write it, and will not remove it"))
-	case !c.update || c.Disk.FS != nil:
-		report.Warnings = append(report.Warnings,
-			problemAt(pos, "this golden is stale: no scenario owns it; --update removes it"))
+	case transcript.IsOfScenario(firstLine):
+		c.sweepStale(path, report)
+	case strings.HasPrefix(firstLine, transcript.Mark):
+		// It is the transcript of a Rig, so a Go test owns it.
 	default:
-		err := removeGolden(path)
-		if err == nil {
-			report.Removed = append(report.Removed, path)
-			return
-		}
-		report.Errors = append(report.Errors, problemAt(pos, "cannot remove this stale golden: %v", err))
+		const text = "no scenario owns this file; rehearse did not write it, and will not remove it"
+		report.Warnings = append(report.Warnings, problemAt(wholeFile(path), text))
+		report.Stale = append(report.Stale, path)
 	}
-	report.Stale = append(report.Stale, path)
 }
 
-func removeGolden(path string) error {
-	if err := atomicfile.CheckWritable(path); err != nil {
-		return err
+// sweepStale removes a golden that rehearse wrote if this is an update, and otherwise warns of it.
+func (c *config) sweepStale(path string, report *Report) {
+	if !c.writesGoldens() {
+		const text = "this golden is stale: no scenario owns it; --update removes it"
+		report.Warnings = append(report.Warnings, problemAt(wholeFile(path), text))
+		report.Stale = append(report.Stale, path)
+		return
 	}
-	err := os.Remove(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
+	if err := removeGolden(path); err != nil {
+		report.Errors = append(report.Errors, problemAt(wholeFile(path), "cannot remove this stale golden: %v", err))
+		report.Stale = append(report.Stale, path)
+		return
 	}
-	removeEmptyGoldenDir(filepath.Dir(path))
-	return nil
-}
-
-// removeEmptyGoldenDir removes golden/<stem> and then golden, each if it is empty.
-func removeEmptyGoldenDir(dir string) {
-	for _, dir := range []string{dir, filepath.Dir(dir)} {
-		// os.Remove would take a link to a folder, whatever that holds.
-		if info, err := os.Lstat(dir); err == nil && info.IsDir() {
-			_ = os.Remove(dir)
-		}
-	}
+	report.Removed = append(report.Removed, path)
 }

@@ -41,10 +41,10 @@ type Invariant struct {
 	Position Position
 }
 
-// Load reads a scenario file, or all those in and below a folder. A file that
-// does not load is returned too, with its Errors, and so is one that is nearly
-// named like a scenario file, with only a warning. The error, a [Problems], is
-// for a path that cannot be read or has no scenario file.
+// Load reads a scenario file, or all those in and below a folder.
+//
+// A file that does not load is returned too, with its Errors. So is a file whose name is nearly that of a scenario
+// file: it has only a warning. The error, a [Problems], is for a path that cannot be read or has no scenario file.
 func Load(path string, options ...Option) ([]*File, error) {
 	found := configure(options).load([]string{path})
 	files := slices.Concat(found.files, found.misnamed)
@@ -54,50 +54,83 @@ func Load(path string, options ...Option) ([]*File, error) {
 	return files, nil
 }
 
-// loaded is what lies at some paths.
+// loaded is what was found at some paths.
 type loaded struct {
 	files    []*File
-	misnamed []*File
-	folders  []string
+	misnamed []*File  // nearly named like scenario files, and not read
+	folders  []string // those that were searched
 	errors   Problems // of the paths, and not of any file
 }
 
-const scenarioNames = "their names end in .scenario.yaml, .scenario.yml or .scenario.json"
+const namingRule = "their names end in .scenario.yaml, .scenario.yml or .scenario.json"
 
 func (c *config) load(paths []string) loaded {
 	found := scenario.Find(c.Disk, paths, scenario.IsScenarioFile)
-	all := loaded{folders: found.Folders, errors: problemsOf("", found.Errors.Err())}
+	all := loaded{
+		folders: found.Folders,
+		errors:  problemsOf("", found.Errors.Err()),
+	}
 	if len(found.Files) == 0 && all.errors == nil {
-		all.errors = Problems{problemAt(source.Pos{}, "no scenario file in %s: %s", strings.Join(paths, ", "), scenarioNames)}
+		where := strings.Join(paths, ", ")
+		all.errors = Problems{problemAt(source.Pos{}, "no scenario file in %s: %s", where, namingRule)}
 	}
 	for _, path := range found.Misnamed {
-		const text = "this was not run, as a folder's scenario files are found by name: %s"
-		warning := problemAt(source.Pos{File: source.NewFile(path, "")}, text, scenarioNames)
-		all.misnamed = append(all.misnamed, &File{Path: path, Warnings: Problems{warning}})
+		all.misnamed = append(all.misnamed, misnamedFile(path))
 	}
+	all.files = c.loadFiles(found.Files)
+	return all
+}
+
+func misnamedFile(path string) *File {
+	const text = "this was not run, as a folder's scenario files are found by name: %s"
+	warning := problemAt(wholeFile(path), text, namingRule)
+	return &File{Path: path, Warnings: Problems{warning}}
+}
+
+// loadFiles applies the filter last, so that it cannot change which golden a scenario has.
+func (c *config) loadFiles(paths []string) []*File {
 	loader := c.Sharing()
-	all.files = parallel.Map(c.workers(), found.Files, func(path string) *File { return c.newFile(loader.Load(path)) })
-	c.refuseSharedGoldens(all.files)
-	for _, f := range all.files {
+	files := parallel.Map(c.workers(), paths, func(path string) *File { return c.newFile(loader.Load(path)) })
+	for _, f := range files {
+		c.separateSlugs(f)
+	}
+	c.refuseSharedGoldens(files)
+	for _, f := range files {
+		if f.Errors != nil {
+			f.Scenarios = nil
+			f.Invariants = nil
+		}
 		if c.filter != nil {
 			f.Scenarios = slices.DeleteFunc(f.Scenarios, func(s *Scenario) bool { return !c.filter(s) })
 		}
 	}
-	return all
+	return files
 }
 
-func (c *config) newFile(model *scenario.File, err error) *File {
-	f := &File{Path: model.Path, model: model, config: c, Errors: problemsOf(model.Path, err)}
-	if err != nil {
+func (c *config) newFile(model *scenario.File, loadErr error) *File {
+	f := &File{
+		Path:   model.Path,
+		Errors: problemsOf(model.Path, loadErr),
+		model:  model,
+		config: c,
+	}
+	if loadErr != nil {
 		return f
 	}
 	f.NeedsGo = model.NeedsGo
-	f.Warnings = warningsOf(model)
+	f.Warnings = loadWarnings(model)
 	for _, sc := range model.Scenarios {
-		f.Scenarios = append(f.Scenarios, &Scenario{sc.Name, sc.Tags, positionOf(sc.Pos), f.NeedsGo, sc, c})
+		f.Scenarios = append(f.Scenarios, &Scenario{
+			Name:     sc.Name,
+			Tags:     sc.Tags,
+			Position: positionOf(sc.Pos),
+			NeedsGo:  model.NeedsGo,
+			model:    sc,
+			config:   c,
+		})
 	}
-	for _, inv := range model.Invariants {
-		f.Invariants = append(f.Invariants, Invariant{inv.Name, positionOf(inv.Pos)})
+	for _, invariant := range model.Invariants {
+		f.Invariants = append(f.Invariants, Invariant{Name: invariant.Name, Position: positionOf(invariant.Pos)})
 	}
 	return f
 }

@@ -11,6 +11,7 @@ import (
 // Option changes how scenario files are loaded and run.
 type Option func(*config)
 
+// config is what the options have set.
 type config struct {
 	scenario.Loader
 	update   bool
@@ -34,6 +35,12 @@ func (c *config) workers() int {
 	}
 	return parallel.Cores()
 }
+
+// onDisk reports whether files come from the real file system, and not from an fs.FS.
+func (c *config) onDisk() bool { return c.Disk.FS == nil }
+
+// writesGoldens is false for an fs.FS, which cannot be written.
+func (c *config) writesGoldens() bool { return c.update && c.onDisk() }
 
 // WithFS reads scenario files, trees and goldens from fsys. Goldens cannot be written there.
 func WithFS(fsys fs.FS) Option { return func(c *config) { c.Disk.FS = fsys } }

@@ -23,7 +23,12 @@ func (p Position) String() string {
 	return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column)
 }
 
-func positionOf(pos source.Pos) Position { return Position{pos.Name(), pos.Line, pos.Column} }
+func positionOf(pos source.Pos) Position {
+	return Position{File: pos.Name(), Line: pos.Line, Column: pos.Column}
+}
+
+// wholeFile is the position of a file that has not been read.
+func wholeFile(path string) source.Pos { return source.Pos{File: source.NewFile(path, "")} }
 
 // Problem is an error in a file, or a warning about one.
 type Problem struct {
@@ -37,6 +42,7 @@ type Problem struct {
 // Problems is all that is wrong with some files.
 type Problems []Problem
 
+// Error joins the texts of the problems with newlines.
 func (ps Problems) Error() string {
 	texts := make([]string, len(ps))
 	for i, p := range ps {
@@ -47,8 +53,14 @@ func (ps Problems) Error() string {
 
 func problemAt(pos source.Pos, format string, args ...any) Problem {
 	message := fmt.Sprintf(format, args...)
-	return Problem{positionOf(pos), message, explain.Problem(pos, message)}
+	return Problem{
+		Position: positionOf(pos),
+		Message:  message,
+		Text:     explain.Problem(pos, message),
+	}
 }
+
+func problemOf(err *source.Error) Problem { return problemAt(err.Pos, "%s", err.Message) }
 
 // problemsOf converts an error. One with no position of its own is about the given file.
 func problemsOf(file string, err error) Problems {
@@ -56,15 +68,31 @@ func problemsOf(file string, err error) Problems {
 	errs.Add(source.Pos{}, err)
 	var problems Problems
 	for _, e := range errs {
-		p := problemAt(e.Pos, "%s", e.Message)
+		p := problemOf(e)
 		if p.Position.File == "" {
 			p.Position.File = file
 		}
 		problems = append(problems, p)
 	}
 	if errs.Full() {
-		text := source.Safe(file + ": " + source.TooManyErrors)
-		problems = append(problems, Problem{Position{File: file}, "too many errors", text})
+		problems = append(problems, Problem{
+			Position: Position{File: file},
+			Message:  "too many errors",
+			Text:     source.Safe(file + ": " + source.TooManyErrors),
+		})
 	}
 	return problems
+}
+
+// distinct leaves out repeats, which arise when several files use one tree. It never returns nil.
+func distinct(problems Problems) Problems {
+	kept := Problems{}
+	seen := map[Problem]bool{}
+	for _, problem := range problems {
+		if !seen[problem] {
+			seen[problem] = true
+			kept = append(kept, problem)
+		}
+	}
+	return kept
 }

@@ -40,7 +40,7 @@ type Result struct {
 // scenarioHandle gives the command a result's scenario, to record or to mutate without loading it again.
 type scenarioHandle = handle.Handle[*scenario.Scenario]
 
-// file returns nil for a Result that no run made.
+// file returns the scenario's file, or nil for a Result that no run made.
 func (r *Result) file() *scenario.File {
 	if sc := handle.Of(r); sc != nil {
 		return sc.File
@@ -48,7 +48,7 @@ func (r *Result) file() *scenario.File {
 	return nil
 }
 
-// Failure is the first thing in a scenario that did not hold.
+// Failure is the first check in a scenario that failed.
 type Failure struct {
 	Position  Position `json:"position"`
 	Message   string   `json:"message"`
@@ -62,6 +62,7 @@ type Failure struct {
 	Rerun string `json:"rerun,omitempty"`
 }
 
+// Error returns Text.
 func (f *Failure) Error() string { return f.Text }
 
 // Report is what became of some scenario files.

@@ -41,7 +41,7 @@ type Rig struct {
 	seen       *run.Seen // in the latest step
 }
 
-// seenHandle lets package match put a scenario file's own checks to a rig.
+// seenHandle lets package match check a rig with the code that checks a scenario file's steps.
 type seenHandle = handle.Handle[*run.Seen]
 
 // RigOption is an option of [NewRig].
@@ -68,7 +68,11 @@ func NewRig[C any](t T, tree *engine.Tree[C], ctx C, options ...RigOption) *Rig 
 	if c.clock == nil {
 		c.clock = fakeclock.New(scenario.DefaultDt)
 	}
-	file, err := scenario.Loader{Code: &native.Code[C]{Tree: tree, Contexts: func([]string) []C { return []C{ctx} }}}.FromCode()
+	code := &native.Code[C]{
+		Tree:     tree,
+		Contexts: func([]string) []C { return []C{ctx} },
+	}
+	file, err := scenario.Loader{Code: code}.FromCode()
 	if err != nil {
 		t.Fatalf("a rig needs a tree, and got nil")
 		return nil
@@ -77,8 +81,12 @@ func NewRig[C any](t T, tree *engine.Tree[C], ctx C, options ...RigOption) *Rig 
 	world := sim.New(sim.Config{File: file, Setup: file.Setup})
 	seen := &run.Seen{World: world, Agent: world.Agents[0]}
 	return &Rig{
-		seenHandle: handle.New(seen), seen: seen, t: t, world: world, clock: &run.Clock{Clock: c.clock},
+		seenHandle: handle.New(seen),
+		t:          t,
+		world:      world,
+		clock:      &run.Clock{Clock: c.clock},
 		transcript: transcript.Transcript{Owner: ", from a Go test"},
+		seen:       seen,
 	}
 }
 
@@ -86,27 +94,32 @@ func NewRig[C any](t T, tree *engine.Tree[C], ctx C, options ...RigOption) *Rig 
 // of its code and its halt hook. The last answer repeats.
 func (r *Rig) Script(leaf string, answers ...engine.Status) {
 	r.t.Helper()
-	setup, script := r.world.Setup, new(scenario.Script)
+	script := new(scenario.Script)
 	for _, answer := range answers {
 		script.Answers = append(script.Answers, shape.Status(answer))
 	}
-	switch key := slices.Index(setup.ScriptNames, leaf); {
-	case key < 0:
-		r.fatalf("no leaf '%s'%s", leaf, source.Suggest(leaf, setup.ScriptNames))
+	names := r.world.Setup.ScriptNames
+	index := slices.Index(names, leaf)
+	switch {
+	case index < 0:
+		r.fatalf("no leaf '%s'%s", leaf, source.Suggest(leaf, names))
 	case len(answers) == 0:
 		r.fatalf("the script of '%s' needs at least one answer", leaf)
-	case slices.ContainsFunc(answers, func(s engine.Status) bool { return s < engine.Success || s > engine.Running }):
+	case slices.ContainsFunc(answers, isInvalidStatus):
 		r.fatalf("the script of '%s' has an answer that is not success, failure or running", leaf)
-	case script.CanRun() && r.isCondition(key):
+	case script.CanRun() && r.answersForCondition(index):
 		r.fatalf("condition '%s' is scripted to run, which only an action can do", leaf)
 	default:
-		r.world.Rescript(scenario.Rescript{Index: key, Script: script})
+		r.world.Rescript(scenario.Rescript{Index: index, Script: script})
 	}
 }
 
-func (r *Rig) isCondition(key int) bool {
-	for node, its := range r.world.Setup.ScriptOf {
-		if its == key && r.world.Tree.Nodes[node].Kind == shape.Condition {
+func isInvalidStatus(s engine.Status) bool { return s < engine.Success || s > engine.Running }
+
+// answersForCondition reports whether any condition uses the script with this index.
+func (r *Rig) answersForCondition(index int) bool {
+	for node, script := range r.world.Setup.ScriptOf {
+		if script == index && r.world.Tree.Nodes[node].Kind == shape.Condition {
 			return true
 		}
 	}
@@ -122,7 +135,8 @@ func (r *Rig) Tick() engine.Status {
 // Ticks ticks n times, and returns the root's last answer.
 func (r *Rig) Ticks(n int) engine.Status {
 	r.t.Helper()
-	if r.seen.Step = nil; n < 1 {
+	r.beginStep()
+	if n < 1 {
 		r.fatalf("a step needs at least one tick")
 	}
 	for i := 0; i < n && r.world.Fault == nil; i++ {
@@ -134,8 +148,11 @@ func (r *Rig) Ticks(n int) engine.Status {
 // For ticks as many times as cover d, rounded up, and returns the root's last answer.
 func (r *Rig) For(d time.Duration) engine.Status {
 	r.t.Helper()
-	ticks, ahead := 0, *r.clock.Clock
-	for start := ahead.Now(); ahead.Now()-start < d; ahead.Step() {
+	trial := *r.clock.Clock // a copy, so that counting does not move the rig's clock
+	start := trial.Now()
+	ticks := 0
+	for trial.Now()-start < d {
+		trial.Step()
 		ticks++
 	}
 	return r.Ticks(ticks)
@@ -144,7 +161,7 @@ func (r *Rig) For(d time.Duration) engine.Status {
 // At ticks once, at a time that is not before the last tick's.
 func (r *Rig) At(now time.Duration) engine.Status {
 	r.t.Helper()
-	if r.clock.NextAt(now) != nil {
+	if err := r.clock.NextAt(now); err != nil {
 		r.fatalf("time cannot go backwards: %v is before the clock's %v", now, r.clock.Now())
 		return 0
 	}
@@ -154,11 +171,14 @@ func (r *Rig) At(now time.Duration) engine.Status {
 // Reset resets the agent.
 func (r *Rig) Reset() {
 	r.t.Helper()
-	r.seen.Step = nil
+	r.beginStep()
 	r.world.Begin()
 	r.world.Reset(scenario.Every)
 	r.endBeat()
 }
+
+// beginStep forgets the log of the step before.
+func (r *Rig) beginStep() { r.seen.Step = nil }
 
 func (r *Rig) tick() {
 	r.t.Helper()
@@ -167,6 +187,7 @@ func (r *Rig) tick() {
 	r.endBeat()
 }
 
+// endBeat keeps the log of a tick or a reset, and fails the test if it could not be run.
 func (r *Rig) endBeat() {
 	r.t.Helper()
 	r.transcript.Watch(r.world)
@@ -213,6 +234,7 @@ func (r *Rig) HaltOrder() []string { return r.words(scenario.CheckHaltOrder) }
 // Events lists the latest step's leaf calls and halts, such as "hurt success" and "chase halted".
 func (r *Rig) Events() []string { return r.words(scenario.CheckEvents) }
 
+// words lists what a scenario file's check of this kind would be compared with.
 func (r *Rig) words(kind scenario.CheckKind) []string {
 	return r.seen.Words(&scenario.Check{Kind: kind})
 }

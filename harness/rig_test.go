@@ -78,7 +78,8 @@ var _ = Describe("a Rig", func() {
 	It("scripts leaves and cleanups in place of their code, repeating the last answer", func() {
 		rig.Script("drive", engine.Running, engine.Success)
 		rig.Script("park", engine.Success)
-		Expect([]engine.Status{rig.Tick(), rig.Tick(), rig.Tick()}).To(Equal([]engine.Status{engine.Running, engine.Success, engine.Success}))
+		answers := []engine.Status{rig.Tick(), rig.Tick(), rig.Tick()}
+		Expect(answers).To(Equal([]engine.Status{engine.Running, engine.Success, engine.Success}))
 		Expect(r.driven + r.parked).To(BeZero())
 	})
 
@@ -92,7 +93,8 @@ var _ = Describe("a Rig", func() {
 			return steps
 		}
 		Expect(rolls(7)).NotTo(Equal(rolls(8)))
-		Expect(boundFailures(harness.Binding[*robot]{New: newRobot, Tree: tree}, "seed: 7\nscenarios: [{name: s, steps: ["+rolls(7)+"]}]")).To(ConsistOf(""))
+		text := "seed: 7\nscenarios: [{name: s, steps: [" + rolls(7) + "]}]"
+		Expect(boundFailures(harness.Binding[*robot]{New: newRobot, Tree: tree}, text)).To(ConsistOf(""))
 	})
 
 	It("keeps a transcript of all its steps", func() {
@@ -109,14 +111,17 @@ var _ = Describe("a Rig", func() {
 		misuse()
 		Expect(said).To(ConsistOf(MatchRegexp(message)))
 	},
-		Entry("on an unknown leaf", func() { rig.Script("drvie", engine.Success) }, "no leaf 'drvie'.*did you mean 'drive'"),
+		Entry("on an unknown leaf", func() { rig.Script("drvie", engine.Success) },
+			"no leaf 'drvie'.*did you mean 'drive'"),
 		Entry("on an empty script", func() { rig.Script("drive") }, "at least one answer"),
 		Entry("on an answer that is no status", func() { rig.Script("drive", 0) }, "not success, failure or running"),
 		Entry("on a running condition", func() { rig.Script("charged", engine.Running) }, "only an action can"),
 		Entry("on a step with no tick", func() { rig.For(0) }, "at least one tick"),
-		Entry("on time going backwards", func() { rig.At(time.Second); rig.At(0) }, "time cannot go backwards: 0s is before the clock's 1s"),
+		Entry("on time going backwards", func() { rig.At(time.Second); rig.At(0) },
+			"time cannot go backwards: 0s is before the clock's 1s"),
 		Entry("on a panic", func() { r.faulty = "drive"; rig.Ticks(3) },
-			`(?s)^drive \(\$.children\[2\].child.child\) panicked: a short circuit\n.*robot_test.go.*tick 1 at 0s\nerrand`),
+			`(?s)^drive \(\$.children\[2\].child.child\) panicked: a short circuit\n`+
+				`.*robot_test.go.*tick 1 at 0s\nerrand`),
 	)
 
 	It("fails the test without a tree", func() {

@@ -103,8 +103,11 @@ func robotBinding() harness.Binding[*robot] {
 		Tree: robotTree(),
 		Registry: engine.Registry[*robot]{
 			Conditions: map[string]func(*robot) bool{"charged": (*robot).charged},
-			Actions:    map[string]func(*robot, time.Duration) engine.Status{"drive": (*robot).drive, "claim": (*robot).claim},
-			OnHalt:     map[string]func(*robot){"drive": (*robot).stop},
+			Actions: map[string]func(*robot, time.Duration) engine.Status{
+				"drive": (*robot).drive,
+				"claim": (*robot).claim,
+			},
+			OnHalt: map[string]func(*robot){"drive": (*robot).stop},
 			Types: map[string]func(*engine.Spec, []robotNode) (robotNode, error){
 				"drain": func(spec *engine.Spec, children []robotNode) (robotNode, error) {
 					var by int

@@ -7,32 +7,49 @@ import (
 	"testing"
 )
 
-// Test runs a scenario file, or all those in and below a folder, with a subtest
-// for each file and scenario. A file that does not load fails, whatever -run
-// picks, and so does a path with no scenario, or with none that is not skipped.
+// Test runs a scenario file, or all those in and below a folder, with a subtest for each file and scenario.
+//
+// A file that does not load fails the test, whatever -run picks. So does a path with no scenario, or with only
+// skipped ones.
 func Test(t *testing.T, path string, options ...Option) {
 	t.Helper()
 	files, err := Load(path, options...)
-	switch {
-	case err != nil:
+	if err != nil {
 		fail(t, err)
-	case slices.ContainsFunc(files, func(f *File) bool { return f.Errors != nil || len(f.Scenarios) > 0 && !f.NeedsGo }):
-	case slices.ContainsFunc(files, func(f *File) bool { return len(f.Scenarios) > 0 }):
-		t.Errorf("every scenario in %s needs Go code, and none is bound: see harness.Bind", path)
-	default:
-		t.Errorf("no scenario in %s", path)
+	} else if err := checkSomethingIsTested(path, files); err != nil {
+		t.Error(err)
 	}
 	for _, f := range files {
-		name, err := filepath.Rel(path, f.Path)
-		if err != nil || name == "." {
-			name = filepath.Base(f.Path)
-		}
 		if f.Errors != nil {
 			fail(t, f.Errors)
 		} else {
-			t.Run(filepath.ToSlash(name), f.test)
+			t.Run(subtestName(path, f), f.test)
 		}
 	}
+}
+
+// checkSomethingIsTested returns an error if the files would pass without running a scenario.
+func checkSomethingIsTested(path string, files []*File) error {
+	hasScenarios := func(f *File) bool { return len(f.Scenarios) > 0 }
+	for _, f := range files {
+		willRun := hasScenarios(f) && !f.NeedsGo
+		if willRun || f.Errors != nil {
+			return nil
+		}
+	}
+	if slices.ContainsFunc(files, hasScenarios) {
+		return fmt.Errorf("every scenario in %s needs Go code, and none is bound: see harness.Bind", path)
+	}
+	return fmt.Errorf("no scenario in %s", path)
+}
+
+// subtestName is a file's path below the folder that is tested, or its name if it is tested alone.
+func subtestName(tested string, f *File) string {
+	name, err := filepath.Rel(tested, f.Path)
+	if err != nil || name == "." {
+		name = filepath.Base(f.Path)
+	}
+	return filepath.ToSlash(name)
 }
 
 func (f *File) test(t *testing.T) {
@@ -54,7 +71,7 @@ func (f *File) test(t *testing.T) {
 	}
 }
 
-// fail leads with the error's own position, where t.Error would give a line of this file.
+// fail prints an error that starts with its own position. t.Error would put a line of this file before it.
 func fail(t *testing.T, err error) {
 	_, _ = fmt.Fprintln(t.Output(), err)
 	t.Fail()

@@ -51,13 +51,17 @@ var _ = Describe("Test", func() {
 	})
 
 	It("lets -run pick a scenario", func() {
-		Expect(goTest(map[string]string{"x.scenario.yaml": good + bad}, "/x/goes")).To(And(ContainSubstring("it_goes"), Not(ContainSubstring("it_stays"))))
+		files := map[string]string{"x.scenario.yaml": good + bad}
+		Expect(goTest(files, "/x/goes")).To(And(ContainSubstring("it_goes"), Not(ContainSubstring("it_stays"))))
 	})
 
 	It("fails on a file that does not load, whatever -run picks, and runs the rest", func() {
 		out, err := goTest(map[string]string{"a.scenario.yaml": "tre: x", "x.scenario.yaml": good}, "/^x/goes")
 		Expect(err).To(HaveOccurred())
-		Expect(out).To(And(ContainSubstring("a.scenario.yaml:1:1:"), ContainSubstring("--- PASS: TestFolder/x.scenario.yaml/it_goes")))
+		Expect(out).To(And(
+			ContainSubstring("a.scenario.yaml:1:1:"),
+			ContainSubstring("--- PASS: TestFolder/x.scenario.yaml/it_goes"),
+		))
 	})
 
 	DescribeTable("fails with nothing to run", func(files map[string]string, message string) {
@@ -85,7 +89,8 @@ var _ = Describe("Test", func() {
 	})
 
 	It("logs a 'while' that never held", func() {
-		Expect(goTest(map[string]string{"x.scenario.yaml": good + "invariants: [{name: idle, while: now < 0, eventually: now > 0, within: 1s}]"}, "")).
+		const idle = "invariants: [{name: idle, while: now < 0, eventually: now > 0, within: 1s}]"
+		Expect(goTest(map[string]string{"x.scenario.yaml": good + idle}, "")).
 			To(ContainSubstring("'idle' never held"))
 	})
 })

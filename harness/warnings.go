@@ -7,9 +7,9 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// warningsOf is what can be said against a file before it runs.
-func warningsOf(file *scenario.File) Problems {
-	warnings := asProblems(file.Warnings, cannotfail.InScenarios(file))
+// loadWarnings returns the warnings that show without running the file.
+func loadWarnings(file *scenario.File) Problems {
+	warnings := asWarnings(file.Warnings, cannotfail.InScenarios(file))
 	if len(file.Scenarios) > 0 || isExploreOnly(file) {
 		return warnings
 	}
@@ -20,12 +20,14 @@ func warningsOf(file *scenario.File) Problems {
 	return append(warnings, problemAt(source.Pos{File: file.Doc.Pos.File}, "%s", text))
 }
 
+// isExploreOnly reports whether a file is meant to be searched, and not to be run.
 func isExploreOnly(file *scenario.File) bool { return file.Has("explore") && !file.Has("scenarios") }
 
-func asProblems(lists ...source.Errors) (problems Problems) {
+// asWarnings converts lists of warnings, and says so where a list was cut short.
+func asWarnings(lists ...source.Errors) (problems Problems) {
 	for _, list := range lists {
 		for _, e := range list {
-			problems = append(problems, problemAt(e.Pos, "%s", e.Message))
+			problems = append(problems, problemOf(e))
 		}
 		if list.Full() {
 			file := source.Pos{File: list[0].Pos.File}
@@ -35,15 +37,15 @@ func asProblems(lists ...source.Errors) (problems Problems) {
 	return problems
 }
 
-// RunWarnings returns the warnings that only runs can give: of each invariant whose 'while'
-// never held, or whose deadline was neither met nor reached. It returns none unless the results
-// have a pass of every scenario in the file. [Run] and [Test] call it.
+// RunWarnings returns the warnings that only runs can give. There is one for each invariant whose 'while' was never
+// true, or whose deadline was neither met nor reached. It returns none unless the results show that every scenario in
+// the file passed. [Run] and [Test] call it.
 func (f *File) RunWarnings(results []Result) (warnings Problems) {
 	if f.model == nil || f.Errors != nil {
 		return nil
 	}
 	passed := map[string]bool{}
-	deadlines := make([]sim.Deadline, len(f.model.Invariants))
+	deadlines := make([]sim.Deadline, len(f.model.Invariants)) // the furthest that any run took each
 	for _, result := range results {
 		if result.file() != f.model || result.Outcome != Passed {
 			continue
@@ -56,23 +58,10 @@ func (f *File) RunWarnings(results []Result) (warnings Problems) {
 	if len(passed) == 0 || len(passed) < len(f.model.Scenarios) {
 		return nil
 	}
-	for i, inv := range f.model.Invariants {
-		if warning := cannotfail.Deadline(inv, deadlines[i], " in any scenario"); warning != nil {
-			warnings = append(warnings, problemAt(warning.Pos, "%s", warning.Message))
+	for i, invariant := range f.model.Invariants {
+		if warning := cannotfail.Deadline(invariant, deadlines[i], " in any scenario"); warning != nil {
+			warnings = append(warnings, problemOf(warning))
 		}
 	}
 	return warnings
-}
-
-// distinct leaves out repeats: several files may use one faulty tree.
-func distinct(problems Problems) Problems {
-	kept := Problems{}
-	seen := map[Problem]bool{}
-	for _, problem := range problems {
-		if !seen[problem] {
-			seen[problem] = true
-			kept = append(kept, problem)
-		}
-	}
-	return kept
 }

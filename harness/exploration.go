@@ -1,0 +1,140 @@
+package harness
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/rehearse/rehearse/internal/cannotfail"
+	"github.com/rehearse/rehearse/internal/explain"
+	"github.com/rehearse/rehearse/internal/explore"
+	"github.com/rehearse/rehearse/internal/prose"
+	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/sim"
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+// Exploration is what a search found.
+type Exploration struct {
+	Path string `json:"path"`
+	// Inputs says what the search was allowed to choose. A proof covers no more.
+	Inputs     string     `json:"inputs"`
+	Invariants []*Finding `json:"invariants"`
+	Effort
+	// Complete says that every reachable state was visited.
+	Complete bool `json:"complete"`
+	// Faults is what is wrong with a tree that has no invariants to check: nodes
+	// that can never run, and a way to run for ever with no action or timer under way.
+	Faults   Problems `json:"faults"`
+	Warnings Problems `json:"warnings"`
+}
+
+func explorationOf(file *scenario.File, result *explore.Result) *Exploration {
+	x := &Exploration{
+		Path:       file.Path,
+		Inputs:     explore.Inputs(file),
+		Invariants: []*Finding{},
+		Effort:     Effort(result.Stats),
+		Complete:   result.Complete,
+		Faults:     Problems{},
+		Warnings:   Problems{},
+	}
+	x.Warnings = append(x.Warnings, asWarnings(file.Warnings, cannotfail.InSearch(file))...)
+	for _, found := range result.Findings {
+		x.Invariants = append(x.Invariants, findingOf(file, found))
+		x.warnOfUntestedDeadline(found)
+	}
+	for _, node := range result.NeedResets {
+		const text = "runs only if the agent is reset; add 'reset: true' under 'explore' to search that"
+		x.Warnings = append(x.Warnings, nodeProblem(file.Tree, node, text))
+	}
+	if result.Complete {
+		x.addUnreachable(file, result.Unreached)
+	} else {
+		x.warnOfNotYetReached(file.Tree, result.Unreached)
+	}
+	if result.Stuck != nil {
+		x.Faults = append(x.Faults, stuckProblem(result.Stuck, result.StuckAgent))
+	}
+	return x
+}
+
+// warnOfUntestedDeadline warns of an invariant that is unbroken only because no run put its deadline to the test.
+func (x *Exploration) warnOfUntestedDeadline(found *explore.Finding) {
+	if found.Example != nil {
+		return
+	}
+	where := ""
+	if !found.Proved {
+		where = " as far as the search got"
+	}
+	if warning := cannotfail.Deadline(found.Invariant, found.Deadline, where); warning != nil {
+		x.Warnings = append(x.Warnings, problemOf(warning))
+	}
+}
+
+// addUnreachable reports the nodes that never ran in a complete search.
+func (x *Exploration) addUnreachable(file *scenario.File, nodes []int) {
+	tree := file.Tree
+	isBareTree := file.Doc == nil
+	hasTimer := slices.ContainsFunc(tree.Nodes, func(n shape.Node) bool { return n.Duration > 0 })
+	for _, node := range nodes {
+		hasOutcomes := tree.Nodes[node].Can != 0
+		if isBareTree && hasTimer && hasOutcomes {
+			// The user did not choose a bare tree's time step, and another one might reach the node.
+			text := fmt.Sprintf("never runs when ticks are %v apart", file.Explore.Dts[0])
+			x.Warnings = append(x.Warnings, nodeProblem(tree, node, text))
+		} else {
+			x.Faults = append(x.Faults, nodeProblem(tree, node, "can never run"))
+		}
+	}
+}
+
+// warnOfNotYetReached names the first few nodes that never ran in a search that ended early.
+// In a big tree, that can be most of them.
+func (x *Exploration) warnOfNotYetReached(tree *shape.Tree, nodes []int) {
+	const mostNamed = 10
+	named := nodes[:min(len(nodes), mostNamed)]
+	unnamed := len(nodes) - len(named)
+	for i, node := range named {
+		text := "never ran, as far as the search got"
+		if i == len(named)-1 && unnamed > 0 {
+			text = fmt.Sprintf("and %d more %s", unnamed, text)
+		}
+		x.Warnings = append(x.Warnings, nodeProblem(tree, node, text))
+	}
+}
+
+// nodeProblem makes a problem whose message is the node's title and then the text.
+func nodeProblem(tree *shape.Tree, node int, text string) Problem {
+	return problemAt(tree.Nodes[node].Pos, "%s %s", tree.Title(node), text)
+}
+
+// stuckProblem replays the way to a state in which an agent is stuck, and describes both.
+func stuckProblem(example *explore.Example, agentIndex int) Problem {
+	story := explain.Story{Steps: example.Scenario().Steps}
+	world := example.Replay(story.Watch).World
+	agent := world.Agents[agentIndex]
+	who := "the tree"
+	if len(world.Agents) > 1 {
+		who = "agent " + source.Printable(agent.Name)
+	}
+	node := lastRunningNode(agent)
+	problem := problemAt(world.Tree.Nodes[node].Pos,
+		"%s can get stuck: after %s, %s runs for ever with no action or timer under way",
+		who, prose.Count(example.Ticks(), "tick"), world.Tree.Title(node))
+	account := source.Safe(story.Text()) + "\n\n" + explain.State(world, agent)
+	problem.Text += "\n" + prose.Indent(account, "  ")
+	return problem
+}
+
+// lastRunningNode goes by tree order, so nothing below the node that it returns is running.
+func lastRunningNode(agent *sim.Agent) int {
+	last := 0
+	for node := range agent.Nodes {
+		if agent.Nodes[node].Running {
+			last = node
+		}
+	}
+	return last
+}
