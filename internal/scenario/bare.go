@@ -2,7 +2,6 @@ package scenario
 
 import (
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/rehearse/rehearse/internal/format"
@@ -22,7 +21,7 @@ func (ld Loader) LoadAny(path string) (*File, error) {
 func (ld Loader) LoadTree(path string) (*File, error) {
 	l := ld.begin(path)
 	l.loadTree(format.Request{Path: path, Bare: true}, nil)
-	return l.bare()
+	return l.endBare()
 }
 
 // FromCode is LoadTree for the tree that is built in Go.
@@ -32,31 +31,40 @@ func (ld Loader) FromCode() (*File, error) {
 		return l.file, errors.New("no tree is built in Go")
 	}
 	l.loadTree(format.Request{}, nil)
-	return l.bare()
+	return l.endBare()
 }
 
-func (l *loader) bare() (*File, error) {
-	l.index()
+// endBare completes the file of a tree that has no scenario file.
+func (l *loader) endBare() (*File, error) {
+	l.indexScriptable()
 	l.readAgents(nil)
 	f := l.file
-	f.Setup = l.setup(nil, nil)
+	f.Setup = l.newSetup(ownScripts{})
 	f.Explore = Explore{
-		Free:  slices.Repeat([]bool{true}, len(f.Setup.ScriptNames)),
-		Dts:   []time.Duration{finestStep(f.Tree)},
+		Free:  allFree(f.Setup),
+		Dts:   []time.Duration{finestDt(f.Tree)},
 		Reset: f.Tree != nil && f.Tree.ResetKeepsMemory, // otherwise a reset leads only to the first state
 	}
 	return l.end()
 }
 
-// finestStep is the default step, or a shorter one that lands on each of the tree's times.
-func finestStep(tree *shape.Tree) time.Duration {
-	step := DefaultDt
-	for i := 0; tree != nil && i < len(tree.Nodes); i++ {
-		for rest := tree.Nodes[i].Duration; rest > 0; {
-			step, rest = rest, step%rest
-		}
+// finestDt is DefaultDt, or a shorter step that divides each of the tree's durations. It is at least 1ms.
+func finestDt(tree *shape.Tree) time.Duration {
+	if tree == nil {
+		return DefaultDt
 	}
-	return max(step, time.Millisecond)
+	dt := DefaultDt
+	for i := range tree.Nodes {
+		dt = greatestCommonDivisor(dt, tree.Nodes[i].Duration)
+	}
+	return max(dt, time.Millisecond)
+}
+
+func greatestCommonDivisor(a, b time.Duration) time.Duration {
+	for b > 0 {
+		a, b = b, a%b
+	}
+	return a
 }
 
 // guesswork returns an error if a bare tree loaded only by guessing, which is no ground for a verdict.

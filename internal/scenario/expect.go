@@ -10,50 +10,47 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-var checkKeys = []string{"status", "running", "halted", "halt_order", "events", "trace", "that"}
-
 // Halted is the word of a halt among a step's events.
 const Halted = "halted"
 
 // expect reads a step's checks, and notes where it has an empty list or map of them.
-func (r *stepReader) expect(s *Step, v *doc.Value) {
+func (r *stepReader) expect(step *Step, v *doc.Value) {
 	if len(v.Each()) == 0 {
-		s.EmptyChecks = append(s.EmptyChecks, v.Pos)
+		step.EmptyChecks = append(step.EmptyChecks, v.Pos)
 	}
 	for _, item := range v.Each() {
 		checks := r.checks(item)
-		s.Checks = append(s.Checks, checks...)
-		if that := item.Lookup("that").Value; that != nil && len(that.Each()) == 0 {
-			s.EmptyChecks = append(s.EmptyChecks, that.Pos)
+		step.Checks = append(step.Checks, checks...)
+
+		that := item.Lookup("that").Value
+		if that != nil && len(that.Each()) == 0 {
+			step.EmptyChecks = append(step.EmptyChecks, that.Pos)
 		} else if len(checks) == 0 {
-			s.EmptyChecks = append(s.EmptyChecks, item.Pos)
+			step.EmptyChecks = append(step.EmptyChecks, item.Pos)
 		}
 	}
 }
 
 // checks reads one map of expectations.
 func (r *stepReader) checks(v *doc.Value) []Check {
-	keys := r.KeysWithHints(v, "'expect'", r.expectHints(), append([]string{"agent"}, checkKeys...)...)
+	keys := r.KeysWithHints(v, "'expect'", r.expectHints(), expectKeys...)
 	agent := r.agentOrEvery(keys["agent"])
 	var checks []Check
-	for kind, key := range checkKeys {
-		value := keys[key]
+	for kind, syntax := range checkKinds {
+		value := keys[syntax.key]
 		if value == nil {
 			continue
 		}
-		check := Check{Kind: CheckKind(kind), Pos: v.Lookup(key).Key.Pos, Agent: agent}
-		switch {
-		case value.Kind == doc.Null:
-			r.errs.Addf(check.Pos, "'%s' has no value; an empty list is written []", key)
-		case check.Kind == CheckThat:
-			for _, item := range value.Each() {
-				check.That, check.Pos = r.condition(item, r.checkScope()), item.Pos
-				checks = append(checks, check)
-			}
-		case r.file.Tree != nil || check.Kind == CheckStatus || check.Kind == CheckTrace:
-			r.fill(&check, value)
-			checks = append(checks, check)
+		pos := v.Lookup(syntax.key).Key.Pos
+		if value.Kind == doc.Null {
+			r.errs.Addf(pos, "'%s' has no value; an empty list is written []", syntax.key)
+			continue
 		}
+		if syntax.namesNodes && r.file.Tree == nil {
+			continue
+		}
+		check := Check{Kind: CheckKind(kind), Pos: pos, Agent: agent}
+		checks = append(checks, syntax.read(r, check, value)...)
 	}
 	return checks
 }
@@ -62,59 +59,38 @@ func (r *stepReader) expectHints() doc.Hints {
 	return doc.Hints{
 		ForScalar: "; an expression goes under 'that', as in {that: hp == 2}",
 		ForKey: func(field doc.Field) string {
-			if r.vars[field.Key.Text] == nil {
+			name := field.Key.Text
+			if r.vars[name] == nil {
 				return ""
 			}
-			return fmt.Sprintf("; check a variable under 'that', as in {that: %s == %s}", field.Key.Text, field.Value.Flow())
+			return fmt.Sprintf("; check a variable under 'that', as in {that: %s == %s}", name, field.Value.Flow())
 		},
 	}
 }
 
-var stepHints = doc.Hints{ForKey: func(field doc.Field) string {
-	if slices.Contains(checkKeys, field.Key.Text) {
-		return "; it goes inside 'expect'"
+// words reads a list of names or events. What describes one, and read checks one and returns its proper spelling.
+func (r *stepReader) words(v *doc.Value, what string, read func(item *doc.Value) string) []string {
+	var words []string
+	for _, item := range v.Each() {
+		word := r.Name(item, what)
+		if word != "" && !r.errs.Full() {
+			word = read(item)
+		}
+		words = append(words, word)
 	}
-	return ""
-}}
-
-func (r *stepReader) fill(check *Check, v *doc.Value) {
-	switch check.Kind {
-	case CheckStatus:
-		check.Status = r.status(v.Text, v)
-	case CheckTrace:
-		check.Trace = shape.TrimTrace(v.Text)
-		if v.Kind != doc.Scalar {
-			r.errs.Addf(v.Pos, "a trace is text: write 'trace: |' and the lines below it")
-		}
-	default:
-		what := "a name"
-		if check.Kind == CheckEvents {
-			what = "an event such as 'hurt success', with no colon"
-		}
-		for _, item := range v.Each() {
-			word := r.Name(item, what)
-			switch {
-			case word == "" || r.errs.Full():
-			case check.Kind == CheckHaltOrder:
-				nodes, err := r.file.Tree.Named(word)
-				r.errs.Add(item.Pos, err)
-				check.Nodes = append(check.Nodes, nodes)
-			case check.Kind == CheckEvents:
-				word = r.event(item)
-			default:
-				r.checkKey(word, item.Pos, true)
-			}
-			check.Words = append(check.Words, word)
-		}
-	}
+	return words
 }
 
-func (r *stepReader) status(word string, in *doc.Value, others ...string) shape.Status {
+// status reads a word that is all or part of a value. OtherWords are also suggested for a misspelling.
+func (r *stepReader) status(word string, in *doc.Value, otherWords ...string) shape.Status {
 	status := shape.ParseStatus(word)
-	if in.Kind != doc.Scalar {
+	neverSkips := r.file.Tree != nil && !r.file.Tree.Skips
+	switch {
+	case in.Kind != doc.Scalar:
 		r.errs.Addf(in.Pos, "want one status, got %s", in.Describe())
-	} else if status == 0 || status == shape.Skipped && r.file.Tree != nil && !r.file.Tree.Skips {
-		r.errs.Addf(in.Pos, "want a status, got %s%s", doc.Word(word).Describe(), source.Suggest(word, slices.Concat(answerWords, others)))
+	case status == 0, status == shape.Skipped && neverSkips:
+		hint := source.Suggest(word, slices.Concat(answerWords, otherWords))
+		r.errs.Addf(in.Pos, "want a status, got %s%s", doc.Word(word).Describe(), hint)
 	}
 	return status
 }
@@ -123,36 +99,56 @@ func (r *stepReader) status(word string, in *doc.Value, others ...string) shape.
 func (r *stepReader) event(v *doc.Value) string {
 	space := strings.LastIndexByte(v.Text, ' ')
 	if space < 0 {
-		r.errs.Addf(v.Pos, "an event is a leaf and what it did, such as 'hurt success' or 'chase halted'; got %s", v.Describe())
+		const text = "an event is a leaf and what it did, such as 'hurt success' or 'chase halted'; got %s"
+		r.errs.Addf(v.Pos, text, v.Describe())
 		return v.Text
 	}
-	key, word := v.Text[:space], v.Text[space+1:]
-	if !slices.Contains(r.scenario.Setup.ScriptNames, key) {
-		key = strings.TrimRight(key, " ")
+	name := v.Text[:space]
+	word := v.Text[space+1:]
+	if !slices.Contains(r.scenario.Setup.ScriptNames, name) { // a name may itself end in a space
+		name = strings.TrimRight(name, " ")
 	}
 	if source.Fold(word) == Halted {
-		r.checkKey(key, v.Pos, true)
-		return key + " " + Halted
+		r.requireAction(name, v.Pos)
+		return name + " " + Halted
 	}
-	r.checkKey(key, v.Pos, false)
-	return key + " " + r.status(word, v, Halted).Word()
+	r.requireLeaf(name, v.Pos)
+	return name + " " + r.status(word, v, Halted).Word()
 }
 
-// checkKey checks that some leaf, or some action, goes by a name.
-func (r *stepReader) checkKey(name string, pos source.Pos, action bool) {
-	setup, tree := r.scenario.Setup, r.file.Tree
-	for _, node := range r.scriptable[name] {
-		if setup.ScriptNames[setup.ScriptOf[node]] == name && (!action || tree.Nodes[node].Kind == shape.Action) {
-			return
-		}
+// requireLeaf reports a name that is no leaf's script name.
+func (r *stepReader) requireLeaf(name string, pos source.Pos) {
+	setup := r.scenario.Setup
+	hasName := func(node int) bool { return setup.scriptName(node) == name }
+	if !slices.ContainsFunc(r.scriptable[name], hasName) {
+		r.reportWrongLeaf(name, pos)
 	}
+}
+
+// requireAction reports a name that is no action's script name.
+func (r *stepReader) requireAction(name string, pos source.Pos) {
+	setup := r.scenario.Setup
+	isActionWithName := func(node int) bool {
+		return setup.scriptName(node) == name && r.file.Tree.Nodes[node].Kind == shape.Action
+	}
+	if !slices.ContainsFunc(r.scriptable[name], isActionWithName) {
+		r.reportWrongLeaf(name, pos)
+	}
+}
+
+// reportWrongLeaf says why a check cannot use a name.
+func (r *stepReader) reportWrongLeaf(name string, pos source.Pos) {
+	setup := r.scenario.Setup
+	tree := r.file.Tree
 	nodes, _ := tree.Find(name)
 	switch {
 	case len(nodes) == 0:
-		r.errs.Unknownf(pos, name, func() []string { return setup.ScriptNames }, "no leaf '%s'", source.Printable(name))
+		known := func() []string { return setup.ScriptNames }
+		r.errs.Unknownf(pos, name, known, "no leaf '%s'", source.Printable(name))
 	case tree.Nodes[nodes[0]].Kind == shape.Action:
-		r.errs.Addf(pos, "here that leaf goes by the name of its script: write '%s'", setup.ScriptNames[setup.ScriptOf[nodes[0]]])
+		r.errs.Addf(pos, "here that leaf goes by the name of its script: write '%s'", setup.scriptName(nodes[0]))
 	default:
-		r.errs.Addf(pos, "'%s' is not an action; for other nodes use 'halt_order', or running(%q) under 'that'", source.Printable(name), name)
+		const text = "'%s' is not an action; for other nodes use 'halt_order', or running(%q) under 'that'"
+		r.errs.Addf(pos, text, source.Printable(name), name)
 	}
 }

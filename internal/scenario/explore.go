@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -10,126 +11,121 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-func (l *loader) invariants(v *doc.Value) {
-	names := map[string]bool{}
-	for _, item := range v.List() {
-		before := len(l.errs)
-		keys := l.Keys(item, "an invariant", "name", "always", "never", "while", "eventually", "within")
-		inv := &Invariant{Pos: item.Pos, Doc: item}
-		forms, timed := given(keys, "always", "never", "while"), given(keys, "while", "eventually", "within")
-		switch {
-		case len(l.errs) > before:
-		case keys["name"] == nil:
-			l.errs.Addf(item.Pos, "an invariant needs a 'name'")
-		case len(forms) != 1:
-			l.errs.Addf(item.Pos, "an invariant needs exactly one of 'always', 'never' and 'while'")
-		case len(timed)%3 != 0:
-			l.errs.Addf(item.Pos, "'while', 'eventually' and 'within' go together")
-		}
-		if name := keys["name"]; name != nil {
-			if inv.Name = l.Name(name, "a name"); names[inv.Name] {
-				l.errs.Addf(name.Pos, "there are two invariants named %s", name.Describe())
-			}
-			names[inv.Name] = true
-		}
-		scope := l.checkScope()
-		inv.Always, inv.Never = l.condition(keys["always"], scope), l.condition(keys["never"], scope)
-		inv.While, inv.Eventually = l.condition(keys["while"], scope), l.condition(keys["eventually"], scope)
-		if within := keys["within"]; within != nil {
-			inv.Within = l.Duration(within)
-		}
-		l.file.Invariants = append(l.file.Invariants, inv)
-	}
-}
-
-// invariantNames lists the invariants of a file whose expressions only the Go code can give a meaning.
-func (l *loader) invariantNames(v *doc.Value) {
-	for _, item := range v.List() {
-		inv := &Invariant{Pos: item.Pos, Doc: item}
-		if name := item.Lookup("name").Value; name != nil {
-			inv.Name = name.Text
-		}
-		l.file.Invariants = append(l.file.Invariants, inv)
-	}
-}
-
-func (l *loader) explore(v *doc.Value) {
-	f := l.file
-	f.Explore = Explore{Free: make([]bool, len(f.Setup.ScriptNames)), Dts: []time.Duration{f.Dt}}
+func (l *loader) readExplore(v *doc.Value) {
+	explore := &l.file.Explore
+	explore.Free = make([]bool, len(l.file.Setup.ScriptNames))
+	explore.Dts = []time.Duration{l.file.Dt}
 	if v == nil || v.Kind == doc.Null {
 		return
 	}
-	keys := l.Keys(v, "'explore'", "vary", "free", "dt", "reset")
-	f.Explore.Reset = l.Flag(keys["reset"])
-	for _, entry := range l.Entries(keys["vary"], "'vary'") {
-		if target, agent := l.target(entry.Key); target != nil {
-			vary := Vary{Var: target, Agent: agent}
-			vary.Values, vary.Text = l.domain(target, entry.Value)
-			f.Explore.Vary = append(f.Explore.Vary, vary)
-		}
-	}
-	l.free(keys["free"])
+	keys := l.Keys(v, "'explore'", exploreKeys...)
+	explore.Reset = l.Flag(keys["reset"])
+	l.readVary(keys["vary"])
+	l.readFree(keys["free"])
 	if dt := keys["dt"]; dt != nil {
-		f.Explore.Dts = nil
-		for _, item := range dt.Each() {
-			f.Explore.Dts = append(f.Explore.Dts, l.step(item))
-		}
-		if len(f.Explore.Dts) == 0 {
-			l.errs.Addf(dt.Pos, "a search needs at least one step under 'dt'")
-		}
+		explore.Dts = l.searchDts(dt)
 	}
 }
 
-func (l *loader) free(v *doc.Value) {
+func (l *loader) readVary(v *doc.Value) {
+	for _, entry := range l.Entries(v, "'vary'") {
+		target, agent := l.target(entry.Key)
+		if target == nil {
+			continue
+		}
+		vary := Vary{Var: target, Agent: agent}
+		if entry.Value.Kind == doc.Map {
+			vary.Values, vary.Text = l.valueRange(target, entry.Value)
+		} else {
+			vary.Values, vary.Text = l.valueList(target, entry.Value)
+		}
+		l.file.Explore.Vary = append(l.file.Explore.Vary, vary)
+	}
+}
+
+// readFree reads a list of leaves, or "all" if no leaf has that name.
+func (l *loader) readFree(v *doc.Value) {
 	f := l.file
 	for _, item := range v.List() {
 		nodes, isLeaf := l.scriptable[item.Text]
 		if !isLeaf && v.Kind == doc.Scalar && source.Fold(item.Text) == "all" {
-			f.Explore.Free = slices.Repeat([]bool{true}, len(f.Setup.ScriptNames))
+			f.Explore.Free = allFree(f.Setup)
 			return
 		}
-		l.checkLeafName(item, "a free leaf ")
+		l.checkLeafName(item, "a free leaf")
 		for _, node := range nodes {
 			f.Explore.Free[f.Setup.ScriptOf[node]] = true
 		}
 	}
 }
 
-// domain reads a list of values, or a range of whole numbers.
-func (l *loader) domain(target *expr.Var, v *doc.Value) (values []expr.Value, text string) {
-	if v.Kind != doc.Map {
-		for _, item := range v.Each() {
-			values = append(values, l.value(target, item))
-		}
-		if len(values) == 0 {
-			l.errs.Addf(v.Pos, "a list of values cannot be empty")
-		}
-		return values, doc.NewList(v.Each()...).Flow()
+func allFree(setup *Setup) []bool { return slices.Repeat([]bool{true}, len(setup.ScriptNames)) }
+
+func (l *loader) searchDts(v *doc.Value) []time.Duration {
+	var dts []time.Duration
+	for _, item := range v.Each() {
+		dts = append(dts, l.positiveDuration(item))
 	}
-	keys := l.Keys(v, "a range", "min", "max")
-	switch {
-	case keys["min"] == nil || keys["max"] == nil:
+	if len(dts) == 0 {
+		l.errs.Addf(v.Pos, "a search needs at least one step under 'dt'")
+	}
+	return dts
+}
+
+// valueList reads the values that a variable may be given. Text is how reports show them.
+func (l *loader) valueList(target *expr.Var, v *doc.Value) (values []expr.Value, text string) {
+	for _, item := range v.Each() {
+		values = append(values, l.value(target, item))
+	}
+	if len(values) == 0 {
+		l.errs.Addf(v.Pos, "a list of values cannot be empty")
+	}
+	return values, doc.NewList(v.Each()...).Flow()
+}
+
+// valueRange is valueList for a range of whole numbers.
+func (l *loader) valueRange(target *expr.Var, v *doc.Value) (values []expr.Value, text string) {
+	keys := l.Keys(v, "a range", rangeKeys...)
+	if keys["min"] == nil || keys["max"] == nil {
 		l.errs.Addf(v.Pos, "a range needs 'min' and 'max'")
 		return nil, ""
-	case target.First.Type != expr.Number || target.ReadOnly:
+	}
+	if target.First.Type != expr.Number || target.ReadOnly {
 		l.errs.Addf(v.Pos, "a range needs a number that can be set, which '%s' is not", target.Name)
 		return nil, ""
 	}
-	const bound = 1<<31 - 1
-	least, most := l.Whole(keys["min"], -bound, bound), l.Whole(keys["max"], -bound, bound)
+	least := l.Whole(keys["min"], -math.MaxInt32, math.MaxInt32)
+	most := l.Whole(keys["max"], -math.MaxInt32, math.MaxInt32)
+	count := int64(most) - int64(least) + 1
+	const fix = "list the ones that matter"
 	switch {
 	case least > most:
 		l.errs.Addf(v.Pos, "the range is empty: min is above max")
-	case int64(most)-int64(least) >= MaxVaryValues:
-		l.errs.Addf(v.Pos, "the range has more than the limit of %d values; list the ones that matter", MaxVaryValues)
-	case l.ranged+most-least >= MaxVaryTotal:
-		l.errs.Addf(v.Pos, "the ranges together have more than the limit of %d values; list the ones that matter", MaxVaryTotal)
+	case count > MaxVaryValues:
+		l.errs.Addf(v.Pos, "the range has more than the limit of %d values; %s", MaxVaryValues, fix)
+	case l.rangeValues+int(count) > MaxVaryTotal:
+		l.errs.Addf(v.Pos, "the ranges together have more than the limit of %d values; %s", MaxVaryTotal, fix)
 	default:
-		l.ranged += most - least + 1
-		values = make([]expr.Value, most-least+1)
+		l.rangeValues += int(count)
+		values = make([]expr.Value, count)
 		for i := range values {
 			values[i] = expr.OfNumber(float64(least + i))
 		}
 	}
 	return values, fmt.Sprintf("%d..%d", least, most)
+}
+
+// CanExplore returns an error if a leaf is neither scripted by the file nor free, or if a bare tree needed a guess.
+func (f *File) CanExplore() error {
+	for node, index := range f.Setup.ScriptOf {
+		if index == noScript {
+			continue
+		}
+		canAnswer := f.Setup.Scripts[index] != nil || f.Tree.Nodes[node].HasCode || f.Explore.Free[index]
+		if !canAnswer {
+			errs := slices.Clone(f.Setup.Unscripted) // Err sorts them, and a File must not change
+			return errs.Err()
+		}
+	}
+	return f.guesswork()
 }

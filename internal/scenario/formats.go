@@ -23,6 +23,7 @@ func TreeExtensions() (extensions []string) {
 	return extensions
 }
 
+// optionsKeys lists the keys under which a scenario file gives each format's options.
 func optionsKeys() (keys []string) {
 	for _, f := range Formats() {
 		keys = append(keys, f.OptionsKey)
@@ -30,6 +31,7 @@ func optionsKeys() (keys []string) {
 	return keys
 }
 
+// formatOf goes by the extension.
 func (ld Loader) formatOf(path string) *format.Format {
 	all := formats(ld.code())
 	for _, f := range all {

@@ -1,7 +1,7 @@
 package scenario
 
 import (
-	"slices"
+	"math"
 	"strconv"
 
 	"github.com/rehearse/rehearse/internal/doc"
@@ -35,27 +35,22 @@ type loader struct {
 	vars      map[string]*expr.Var
 	agents    map[string]int // those that are listed by name
 
-	leaves       map[string]*Script // the file's
-	defaultLeaf  *Script
-	scriptable   map[string][]int // by a name that a script may have: the nodes it could answer for
-	forceTargets map[string][]int
+	fileScripts   scriptsByName
+	defaultScript *Script
+	scriptable    map[string][]int // by a name that a script may have: the nodes it could answer for
+	forceTargets  map[string][]int // what [ForceTargets] has returned, by name
 
-	ranged, rescripted int // so far: values in ranges, and leaves in scenarios' own setups
+	// These count towards limits on the whole file.
+	rangeValues  int // the values in all ranges under 'vary'
+	setupEntries int // the entries in the setups that scenarios do not share with the file
 }
-
-var fileKeys = slices.Concat(
-	[]string{"tree"},
-	optionsKeys(),
-	[]string{"vars", "shared", "agents", "leaves", "default_leaf", "dt", "seed"},
-	[]string{"invariants", "explore", "scenarios", "go", "$schema"},
-)
 
 // Load reads a scenario file. With an error, which is a source.Errors, only the
 // File's Path and Sources are of use.
 func (ld Loader) Load(path string) (*File, error) {
 	l := ld.begin(path)
 	if root := l.files.Parse(path, source.Pos{}); root != nil {
-		l.read(root)
+		l.readFile(root)
 	}
 	return l.end()
 }
@@ -64,20 +59,22 @@ func (ld Loader) Load(path string) (*File, error) {
 func (ld Loader) LoadText(path, text string) (*File, error) {
 	l := ld.begin(path)
 	if root := doc.Parse(source.NewFile(path, text), &l.errs); root != nil {
-		l.read(root)
+		l.readFile(root)
 	}
 	return l.end()
 }
 
 // LoadTreeOf reads only the tree of a file that needs Go code, as if that code were empty.
-// It returns apart the errors that the code could mend. The tree is nil if the file gives none.
+// The errors that the code could mend are in needsCode, not in err.
+// The tree is nil if the file gives none.
 func (ld Loader) LoadTreeOf(path string) (file *File, needsCode source.Errors, err error) {
 	l := ld.begin(path)
 	l.needsCode = &needsCode
 	l.file.Doc = l.files.Parse(path, source.Pos{})
 	if l.file.Has("tree") {
 		unreported := doc.Reader{Errs: new(source.Errors)} // Load reports the mistakes in these keys
-		l.readTree(unreported.Keys(l.file.Doc, "a scenario file", fileKeys...), l.file.Doc.Pos)
+		top := unreported.Keys(l.file.Doc, "a scenario file", fileKeys...)
+		l.readTree(top, l.file.Doc.Pos)
 	}
 	file, err = l.end()
 	return file, needsCode, err
@@ -102,10 +99,10 @@ func (l *loader) end() (*File, error) {
 	return l.file, l.errs.Err()
 }
 
-func (l *loader) read(root *doc.Value) {
+func (l *loader) readFile(root *doc.Value) {
 	f := l.file
 	f.Doc = root
-	if root.Lookup("type").Key != nil && root.Lookup("tree").Key == nil {
+	if f.Has("type") && !f.Has("tree") {
 		l.errs.Addf(root.Pos, "this is a tree, not a scenario file; 'rehearse init' writes a scenario file for a tree")
 		return
 	}
@@ -113,73 +110,49 @@ func (l *loader) read(root *doc.Value) {
 	if root.Kind != doc.Map {
 		return
 	}
-	if f.NeedsGo = l.Flag(top["go"]) && l.Code == nil; f.NeedsGo {
-		l.invariantNames(top["invariants"])
-		l.scenarios(top["scenarios"])
+	f.NeedsGo = l.Flag(top["go"]) && l.Code == nil
+	if f.NeedsGo {
+		l.readInvariantNames(top["invariants"])
+		l.readScenarios(top["scenarios"])
 		return
 	}
+
 	l.readTree(top, root.Pos)
 	l.readAgents(top["agents"])
-	l.readVars(top["vars"], top["shared"])
-	l.checkReads()
+	goValues := l.readVars(top["vars"], top["shared"])
+	l.checkPortVars()
 	l.checkSize(top, root.Pos)
 	if v := top["dt"]; v != nil {
-		f.Dt = l.step(v)
+		f.Dt = l.positiveDuration(v)
 	}
 	if v := top["seed"]; v != nil {
 		f.Seed = l.seed(v)
 	}
-	l.leaves = l.scripts(top["leaves"])
+
+	l.fileScripts = l.scripts(top["leaves"])
 	if v := top["default_leaf"]; v != nil {
-		l.defaultLeaf = l.script(v)
+		l.defaultScript = l.script(v)
 	}
-	f.Setup = l.setup(f.Setup.Values, nil)
-	l.invariants(top["invariants"])
-	l.explore(top["explore"])
-	l.scenarios(top["scenarios"])
+	f.Setup = l.newSetup(ownScripts{})
+	f.Setup.Values = goValues
+
+	l.readInvariants(top["invariants"])
+	l.readExplore(top["explore"])
+	l.readScenarios(top["scenarios"])
 	if len(f.Scenarios) == 0 {
 		l.errs.Add(root.Pos, f.CanExplore())
 	}
 }
 
-func (l *loader) readAgents(v *doc.Value) {
-	if v == nil || v.LooksNumeric() {
-		count := 1
-		if v != nil {
-			count = l.Whole(v, 1, MaxAgents)
-		}
-		l.file.Agents = make([]string, count)
-		for i := range count {
-			l.file.Agents[i] = strconv.Itoa(i)
-		}
-		return
-	}
-	l.warnIfGrouped(v)
-	add := func(name string) {
-		l.agents[name] = len(l.file.Agents)
-		l.file.Agents = append(l.file.Agents, name)
-	}
-	for _, item := range v.Each() {
-		name := l.Name(item, "an agent's name")
-		if _, taken := l.agents[name]; taken {
-			l.errs.Addf(item.Pos, "there are two agents named %s", item.Describe())
-		}
-		add(name)
-	}
-	if len(l.file.Agents) == 0 {
-		l.errs.Addf(v.Pos, "there must be at least one agent")
-		add("0")
-	}
-}
-
-func (l *loader) checkSize(top map[string]*doc.Value, pos source.Pos) {
+func (l *loader) checkSize(top keyValues, pos source.Pos) {
 	f := l.file
 	if agents := top["agents"]; agents != nil {
 		pos = agents.Pos
 	}
-	check := func(each int, what string) {
-		if each > MaxAgentNodes/len(f.Agents) {
-			l.errs.Addf(pos, "%d agents times %d %s is over the limit of %d", len(f.Agents), each, what, MaxAgentNodes)
+	check := func(perAgent int, what string) {
+		if perAgent > MaxAgentNodes/len(f.Agents) {
+			const text = "%d agents times %d %s is over the limit of %d"
+			l.errs.Addf(pos, text, len(f.Agents), perAgent, what, MaxAgentNodes)
 		}
 	}
 	if f.Tree != nil {
@@ -189,21 +162,10 @@ func (l *loader) checkSize(top map[string]*doc.Value, pos source.Pos) {
 	check(len(top["invariants"].List()), "invariants")
 }
 
-// agent returns the index of the agent that a value names.
-func (l *loader) agent(name string, pos source.Pos) int {
-	if i, err := strconv.Atoi(name); err == nil && i >= 0 && i < len(l.file.Agents) && l.file.Agents[i] == name {
-		return i
+func (l *loader) seed(v *doc.Value) uint64 {
+	seed, err := strconv.ParseUint(v.Ungrouped(), 10, 64)
+	if err != nil {
+		l.errs.Addf(v.Pos, "a seed is a whole number from 0 to %d, got %s", uint64(math.MaxUint64), v.Describe())
 	}
-	index, known := l.agents[name]
-	if !known {
-		l.errs.Unknownf(pos, name, func() []string { return l.file.Agents }, "no agent '%s'", source.Brief(name))
-	}
-	return index
-}
-
-func (l *loader) agentOrEvery(v *doc.Value) int {
-	if v == nil {
-		return Every
-	}
-	return l.agent(l.Name(v, "an agent's name"), v.Pos)
+	return seed
 }

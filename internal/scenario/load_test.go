@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	smallTree = "tree: {type: reactiveSequence, children: [{type: condition, name: safe}, {type: action, name: walk}]}\n"
+	smallTree = "tree: {type: reactiveSequence, " +
+		"children: [{type: condition, name: safe}, {type: action, name: walk}]}\n"
 	smallFile = smallTree + "vars: {hp: 10, sees: false, mode: idle}\nleaves: {safe: true, walk: running}\n"
 )
 
@@ -60,7 +61,14 @@ scenarios:
       - {set: {»hpp: 1}, expect: {running: [»wlak]}}
 leaves: {»saef: true, walk: hp < »sees + 1}
 vars: {hp: 10, sees: false}
-»seeds: 1`, "'safe' has no script", "did you mean 'hp'?", "did you mean 'walk'?", "did you mean 'safe'?", "must be a number", "did you mean 'seed'?")
+»seeds: 1`,
+			"'safe' has no script",
+			"did you mean 'hp'?",
+			"did you mean 'walk'?",
+			"did you mean 'safe'?",
+			"must be a number",
+			"did you mean 'seed'?",
+		)
 	})
 
 	DescribeTable("points at a mistake in the file", func(text, cause string) { refusedAtMarks(text, cause) },
@@ -76,7 +84,8 @@ vars: {hp: 10, sees: false}
 		Entry(nil, smallFile+"shared: {»hp: 1}", "in both"),
 		Entry(nil, smallFile+"shared: {»now: 1}", "cannot name a variable"),
 		Entry(nil, smallFile+"shared: {x: ».nan}", "finite"),
-		Entry(nil, smallFile+"shared: {x: »[1]}\ndefault_leaf: {answers: true, on_tick: x += 1}", "a bool, a number or a string"),
+		Entry(nil, smallFile+"shared: {x: »[1]}\ndefault_leaf: {answers: true, on_tick: x += 1}",
+			"a bool, a number or a string"),
 		Entry(nil, smallFile+"shared: {x: 1}\nscenarios: {name: s, steps: {set: {»0.x: 2}}}", "is shared"),
 		Entry(nil, smallFile+"invariants: »{always: sees}", "needs a 'name'"),
 		Entry(nil, smallFile+"invariants: »{name: i, always: sees, never: sees}", "exactly one of"),
@@ -140,21 +149,33 @@ vars: {hp: 10, sees: false}
 	It("lets scenarios script the leaves that the file leaves out", func() {
 		const head = smallTree + "scenarios:\n- {name: s, leaves: {safe: true}, steps: [{leaves: {walk: running}}]}\n"
 		Expect(errorOf(head)).To(Succeed())
-		Expect(errorOf(head + "- {name: t, leaves: {safe: true}, steps: {}}")).To(MatchError(ContainSubstring("'walk' has no script")))
+		const unscripted = "- {name: t, leaves: {safe: true}, steps: {}}"
+		Expect(errorOf(head + unscripted)).To(MatchError(ContainSubstring("'walk' has no script")))
 	})
 
 	DescribeTable("refuses what is past a limit", func(text, cause string) {
 		Expect(errorOf(text)).To(MatchError(MatchRegexp(`^f:\d+:\d+: [^\n]*` + cause + `[^\n]*$`)))
 	},
 		Entry("agents", smallFile+"agents: 1000001", "from 1 to 1000000"),
-		Entry("agents times nodes", "agents: 100000\ntree: {type: sequence, children: ["+repeated(100, "{type: wait, ms: %d},")+"]}", "times 101 nodes"),
-		Entry("agents times variables", smallTree+"default_leaf: true\nagents: 100000\nvars: {"+repeated(101, "v%d: 0,")+"}", "times 101 variables"),
-		Entry("agents times invariants", smallFile+"agents: 100000\ninvariants: ["+repeated(101, "{name: i%d, never: sees},")+"]", "times 101 invariants"),
+		Entry("agents times nodes",
+			"agents: 100000\ntree: {type: sequence, children: ["+repeated(100, "{type: wait, ms: %d},")+"]}",
+			"times 101 nodes"),
+		Entry("agents times variables",
+			smallTree+"default_leaf: true\nagents: 100000\nvars: {"+repeated(101, "v%d: 0,")+"}",
+			"times 101 variables"),
+		Entry("agents times invariants",
+			smallFile+"agents: 100000\ninvariants: ["+repeated(101, "{name: i%d, never: sees},")+"]",
+			"times 101 invariants"),
 		Entry("agents times ticks", smallFile+"agents: 2\nscenarios: {name: s, steps: {ticks: 500000001}}", "too long"),
 		Entry("the clock", smallFile+"dt: 1000000h\nscenarios: {name: s, steps: {ticks: 4}}", "overflow"),
 		Entry("a range", smallFile+"explore: {vary: {hp: {min: 0, max: 1000000}}}", "limit of 1000000 values"),
-		Entry("all ranges", smallFile+"agents: 3\nexplore: {vary: {"+repeated(3, "%d.hp: {min: 1, max: 700000},")+"}}", "ranges together"),
-		Entry("scenarios times leaves", "default_leaf: true\ntree: {type: sequence, children: ["+repeated(3200, "{type: action, name: a%d},")+"]}\n"+
-			"scenarios: ["+repeated(3200, "{name: s%d, leaves: {a0: false}, steps: {}},")+"]", "their own 'leaves'"),
+		Entry("all ranges",
+			smallFile+"agents: 3\nexplore: {vary: {"+repeated(3, "%d.hp: {min: 1, max: 700000},")+"}}",
+			"ranges together"),
+		Entry("scenarios times leaves",
+			"default_leaf: true\n"+
+				"tree: {type: sequence, children: ["+repeated(3200, "{type: action, name: a%d},")+"]}\n"+
+				"scenarios: ["+repeated(3200, "{name: s%d, leaves: {a0: false}, steps: {}},")+"]",
+			"their own 'leaves'"),
 	)
 })

@@ -1,4 +1,3 @@
-// Package scenario turns a scenario file into a checked model that remembers file:line:column.
 package scenario
 
 import (
@@ -14,7 +13,9 @@ import (
 
 // Limits on a scenario file.
 const (
-	MaxAgentNodes = 10_000_000 // agents times nodes, variables or invariants; scenarios with their own scripts times leaves
+	// MaxAgentNodes limits agents times nodes, agents times variables and agents times invariants.
+	// It also limits the scenarios that have their own scripts, times the tree's size.
+	MaxAgentNodes = 10_000_000
 	MaxAgents     = 1_000_000
 	MaxAgentTicks = 1_000_000_000     // in one scenario
 	MaxVaryValues = 1_000_000         // of one variable
@@ -42,13 +43,14 @@ type File struct {
 	Format *format.Format
 	format.Loaded
 
-	Vars        []*expr.Var
-	Own, Shared int // how many variables of each kind
-	Fields      []Field
-	Agents      []string
-	Dt          time.Duration
-	Seed        uint64
-	Setup       *Setup
+	Vars   []*expr.Var
+	Own    int // how many variables each agent has a copy of
+	Shared int // how many variables all agents share
+	Fields []Field
+	Agents []string
+	Dt     time.Duration
+	Seed   uint64
+	Setup  *Setup
 
 	Scripts    []*Script // all of them, wherever they are written
 	Invariants []*Invariant
@@ -69,13 +71,15 @@ func (f *File) FirstValues() expr.Env {
 	return env
 }
 
-// MostAtOnce is how many of the file's worlds, together, are no larger than the largest that a file may have.
+// MostAtOnce is how many of the file's worlds may be in memory at once.
+// Together they are no larger than the largest single world that the limits allow.
 func (f *File) MostAtOnce() int {
 	const agentInNodes = 16 // what an agent costs apart from its nodes
 	if f.NeedsGo {
 		return math.MaxInt
 	}
-	return max(1, MaxAgentNodes/len(f.Agents)/(agentInNodes+len(f.Tree.Nodes)+f.Own))
+	agentSize := agentInNodes + len(f.Tree.Nodes) + f.Own
+	return max(1, MaxAgentNodes/len(f.Agents)/agentSize)
 }
 
 // Field ties a variable to a field of the user's context.
@@ -88,8 +92,8 @@ type Field struct {
 type Setup struct {
 	Values      []Assignment // after each variable's first value
 	ScriptNames []string     // the names that scripts go by
-	ScriptOf    []int        // by node; -1 if no script can answer for it
-	Scripts     []*Script    // by key; nil for a leaf that runs its Go code
+	ScriptOf    []int        // by node: its script index, or -1 if no script can answer for it
+	Scripts     []*Script    // by script index; nil for a leaf that runs its Go code
 	// Unscripted reports the leaves that have neither a script nor code. Only a file's own Setup can have any.
 	Unscripted source.Errors
 }
@@ -102,7 +106,8 @@ type Assignment struct {
 	Pos   source.Pos
 }
 
-// Script is how a leaf answers. One of its four forms is set.
+// Script is how a leaf answers. It has one of four forms:
+// a list of Answers, a Timed attempt, While, or SucceedWhen and FailWhen.
 type Script struct {
 	Pos source.Pos
 
@@ -111,8 +116,9 @@ type Script struct {
 	Timed   bool
 	Takes   time.Duration
 
-	While                 *expr.Expr
-	SucceedWhen, FailWhen *expr.Expr
+	While *expr.Expr // success while it is true, and failure otherwise
+
+	SucceedWhen, FailWhen *expr.Expr // running until one is true
 
 	Effects [hookCount][]*expr.Effect
 }
@@ -162,7 +168,7 @@ type Step struct {
 
 // Rescript replaces a script.
 type Rescript struct {
-	Index  int
+	Index  int // a script index
 	Script *Script
 }
 
@@ -171,35 +177,6 @@ type Force struct {
 	Agent   int
 	Nodes   []int
 	Answers []shape.Status
-}
-
-// CheckKind is a key of expect.
-type CheckKind int
-
-// The checks, in the order of checkKeys.
-const (
-	CheckStatus CheckKind = iota
-	CheckRunning
-	CheckHalted
-	CheckHaltOrder
-	CheckEvents
-	CheckTrace
-	CheckThat
-)
-
-func (k CheckKind) String() string { return checkKeys[k] }
-
-// Check is one expectation.
-type Check struct {
-	Kind  CheckKind
-	Pos   source.Pos
-	Agent int
-
-	Status shape.Status
-	Words  []string // names, or events
-	Nodes  [][]int  // for halt_order: the nodes that each word can mean
-	Trace  string
-	That   *expr.Expr
 }
 
 // Invariant is something that must hold after every tick. One of Always, Never and While is set.
@@ -217,6 +194,7 @@ func (inv *Invariant) Exprs() []*expr.Expr {
 	return present(inv.Always, inv.Never, inv.While, inv.Eventually)
 }
 
+// present leaves out the nil expressions.
 func present(all ...*expr.Expr) []*expr.Expr {
 	var set []*expr.Expr
 	for _, e := range all {
@@ -230,7 +208,7 @@ func present(all ...*expr.Expr) []*expr.Expr {
 // Explore is the inputs that a search may choose.
 type Explore struct {
 	Vary  []Vary
-	Free  []bool // by key of the file's Setup
+	Free  []bool // by script index in the file's Setup
 	Dts   []time.Duration
 	Reset bool
 }

@@ -40,7 +40,10 @@ scenarios:
 // passingRun returns the golden text of a scenario that must pass.
 func passingRun(tree, file string) string {
 	GinkgoHelper()
-	disk := source.Disk{FS: fstest.MapFS{"my trees/guard.json": {Data: []byte(tree)}, "my tests/a.scenario.yaml": {Data: []byte(file)}}}
+	disk := source.Disk{FS: fstest.MapFS{
+		"my trees/guard.json":      {Data: []byte(tree)},
+		"my tests/a.scenario.yaml": {Data: []byte(file)},
+	}}
 	f, err := scenario.Loader{Disk: disk}.Load("my tests/a.scenario.yaml")
 	Expect(err).NotTo(HaveOccurred())
 	var recorded transcript.Transcript
@@ -68,17 +71,26 @@ var _ = Describe("An ordinary file", func() {
 		Entry("with spaces at the ends of lines", swap("\n", "  \n")),
 		Entry("with tabs, where they are allowed", swap(`  "`, "\t\"", "safe: ", "safe:\t")),
 		Entry("with backslashes in a path", swap("../my trees/", `..\my trees\`)),
-		Entry("in other letter cases", swap("reactiveSequence", "REACTIVE_SEQUENCE", "failure", "Failure", "on_halt", "onHalt", "vars", "Vars", `"type"`, `"Type"`)),
+		Entry("in other letter cases", swap(
+			"reactiveSequence", "REACTIVE_SEQUENCE",
+			"failure", "Failure",
+			"on_halt", "onHalt",
+			"vars", "Vars",
+			`"type"`, `"Type"`,
+		)),
 		Entry("with spaces in durations", swap("100ms", "0.1 s", "1s", "1000 ms")),
-		Entry("with quoted numbers", swap("200", `"200"`, "ticks: 3", `ticks: "3"`, "hp: 2", "hp: '2'", "100ms", "'100'")),
+		Entry("with quoted numbers",
+			swap("200", `"200"`, "ticks: 3", `ticks: "3"`, "hp: 2", "hp: '2'", "100ms", "'100'")),
 		Entry("with one item in place of a list", swap("[walk]", "walk")),
-		Entry("with anchors and merge keys", swap("{status: failure, h", "{<<: &fails {status: failure}, h", "{status: failure}}", "*fails}")),
+		Entry("with anchors and merge keys",
+			swap("{status: failure, h", "{<<: &fails {status: failure}, h", "{status: failure}}", "*fails}")),
 		Entry("with a key for editors", swap("dt:", "$schema: schema.json\ndt:")),
 	)
 
 	It("may use any script in its names", func() {
 		rename := swap("walk", "歩く 🚶", "safe", "sûr", "hp", "здоровье")
-		Expect(passingRun(rename(cleanTree), rename(cleanScenario))).To(Equal(rename(passingRun(cleanTree, cleanScenario))))
+		want := rename(passingRun(cleanTree, cleanScenario))
+		Expect(passingRun(rename(cleanTree), rename(cleanScenario))).To(Equal(want))
 	})
 })
 
@@ -89,5 +101,6 @@ var _ = DescribeTable("A golden's path", func(file, name, want string) {
 	Entry("is the same for accents encoded either way", "a.scenario.json", "Cafe\u0301", "a/café"),
 	Entry("cannot climb out", "...scenario.yaml", "../..", `_\.\._/[0-9a-f]{8}`),
 	Entry("is no device on Windows", "a.scenario.yaml", "NUL", "a/nul-[0-9a-f]{8}"),
-	Entry("fits a file system, in whole characters", "a.scenario.yaml", strings.Repeat("守", 300), "a/守{66}-[0-9a-f]{8}"),
+	Entry("fits a file system, in whole characters",
+		"a.scenario.yaml", strings.Repeat("守", 300), "a/守{66}-[0-9a-f]{8}"),
 )

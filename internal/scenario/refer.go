@@ -8,6 +8,7 @@ import (
 )
 
 // TreeFrom returns the keys by which a scenario file in another folder gets this file's tree, without copying it.
+// They name the tree's own file where they can, and otherwise borrow from this one.
 // They are none for a tree that is built in Go.
 func (f *File) TreeFrom(dir string) *doc.Value {
 	borrowed := doc.NewMap().Put("tree", relative(dir, f.Path))
@@ -18,7 +19,7 @@ func (f *File) TreeFrom(dir string) *doc.Value {
 	if tree == nil {
 		return doc.NewMap()
 	}
-	if tree.Kind != doc.Scalar {
+	if tree.Kind != doc.Scalar { // an inline tree has no file of its own
 		return borrowed
 	}
 	move := func(path *doc.Value) *doc.Value { return relative(dir, f.Disk.Beside(f.Path, path.Text)) }

@@ -8,89 +8,99 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-func (l *loader) scenarios(v *doc.Value) {
-	names := map[string]*Scenario{}
-	goldens := map[[2]string]*Scenario{}
+// goldenID is equal for two scenarios that would share a golden.
+// Names that differ in their combining marks do not, as each gets a [DistinctGoldenPath].
+type goldenID struct {
+	path          string
+	slugWithMarks string
+}
+
+func (l *loader) readScenarios(v *doc.Value) {
+	byName := map[string]*Scenario{}
+	byGolden := map[goldenID]*Scenario{}
 	for _, item := range v.List() {
-		if l.errs.Full() || l.rescripted > MaxAgentNodes {
+		if l.errs.Full() || l.setupEntries > MaxAgentNodes {
 			return
 		}
-		sc := l.scenario(item)
-		slugs := [2]string{sc.Golden, slugWithMarks(sc.Name)} // names that differ in their marks get a golden each
-		switch twin := goldens[slugs]; {
-		case sc.Name == "":
-		case names[sc.Name] != nil:
-			l.errs.Addf(sc.Pos, "the scenario on line %d is also named '%s'", names[sc.Name].Pos.Line, source.Printable(sc.Name))
-		case twin != nil && sc.Golden != "":
-			l.errs.Add(sc.Pos, SharedGolden(sc, twin))
+		sc := l.readScenario(item)
+		golden := goldenID{path: sc.Golden, slugWithMarks: slugWithMarks(sc.Name)}
+		switch {
+		case sc.Name == "": // reported already
+		case byName[sc.Name] != nil:
+			line := byName[sc.Name].Pos.Line
+			l.errs.Addf(sc.Pos, "the scenario on line %d is also named '%s'", line, source.Printable(sc.Name))
+		case sc.Golden != "" && byGolden[golden] != nil:
+			l.errs.Add(sc.Pos, SharedGolden(sc, byGolden[golden]))
 		}
-		names[sc.Name] = sc
-		goldens[slugs] = sc
+		byName[sc.Name] = sc
+		byGolden[golden] = sc
 		l.file.Scenarios = append(l.file.Scenarios, sc)
 	}
 }
 
-// SharedGolden is the error for a scenario whose golden another has too.
-func SharedGolden(sc, twin *Scenario) error {
-	return source.Errorf(sc.Pos, "'%s' and '%s' (%v) would share the golden %s; rename one",
-		source.Printable(sc.Name), source.Printable(twin.Name), twin.Pos, sc.Golden)
-}
-
-func (l *loader) scenario(v *doc.Value) *Scenario {
-	f := l.file
-	sc := &Scenario{File: f, Pos: v.Pos}
-	before := len(l.errs)
-	keys := l.Keys(v, "a scenario", "name", "steps", "tags", "golden", "vars", "leaves")
-	sound := len(l.errs) == before
+func (l *loader) readScenario(v *doc.Value) *Scenario {
+	sc := &Scenario{File: l.file, Pos: v.Pos}
+	keys, keysOK := l.readKeys(v, "a scenario", scenarioKeys)
 	if name := keys["name"]; name != nil {
 		sc.Name = l.Name(name, "a name")
-	} else if sound {
+	} else if keysOK {
 		l.errs.Addf(v.Pos, "a scenario needs a 'name'")
 	}
 	for _, tag := range keys["tags"].List() {
 		sc.Tags = append(sc.Tags, l.Name(tag, "a tag"))
 	}
 	if l.Flag(keys["golden"]) {
-		sc.Golden = GoldenPath(l.Disk, f.Path, sc.Name)
+		sc.Golden = GoldenPath(l.Disk, l.file.Path, sc.Name)
 	}
-	if f.NeedsGo {
+	if l.file.NeedsGo {
 		return sc
 	}
-	steps := keys["steps"].List()
-	if len(steps) == 0 && sound {
+	if keysOK && len(keys["steps"].List()) == 0 {
 		l.errs.Addf(v.Pos, "a scenario needs at least one step under 'steps'")
 	}
-	layers, stepKeys := []map[string]*Script{l.scripts(keys["leaves"])}, make([]map[string]*doc.Value, len(steps))
-	for i, step := range steps {
-		if step.Kind != doc.Null { // a bare "-" is one tick
-			stepKeys[i] = l.KeysWithHints(step, "a step", stepHints, stepKeyNames...)
-		}
-		layers = append(layers, l.scripts(stepKeys[i]["leaves"]))
-	}
-	sc.Setup = l.scenarioSetup(layers, v.Pos)
-	sc.Setup.Values = slices.Concat(f.Setup.Values, l.assignments(keys["vars"], "'vars'"))
-	l.errs.Add(v.Pos, sc.Setup.Unscripted)
-
-	reader := stepReader{loader: l, scenario: sc}
-	for i, step := range steps {
-		sc.Steps = append(sc.Steps, reader.step(step.Pos, stepKeys[i], layers[i+1]))
-		l.checkShadowed(sc.Setup, stepKeys[i]["leaves"])
-	}
+	l.readSetupAndSteps(sc, keys)
 	return sc
 }
 
-// checkShadowed refuses a step's script under an ID whose leaves all go by their names.
-func (l *loader) checkShadowed(s *Setup, leaves *doc.Value) {
+// readSetupAndSteps reads the scripts of all steps first, as they decide the script names that any step may use.
+func (l *loader) readSetupAndSteps(sc *Scenario, keys keyValues) {
+	steps := keys["steps"].List()
+	keysOfStep := make([]keyValues, len(steps))
+	own := ownScripts{scenario: l.scripts(keys["leaves"])}
+	for i, step := range steps {
+		if step.Kind != doc.Null { // a bare "-" is one tick
+			keysOfStep[i] = l.KeysWithHints(step, "a step", stepHints, stepKeys...)
+		}
+		own.steps = append(own.steps, l.scripts(keysOfStep[i]["leaves"]))
+	}
+
+	sc.Setup = l.scenarioSetup(own, sc.Pos)
+	sc.Setup.Values = slices.Concat(l.file.Setup.Values, l.assignments(keys["vars"], "'vars'"))
+	l.errs.Add(sc.Pos, sc.Setup.Unscripted)
+
+	reader := stepReader{loader: l, scenario: sc}
+	for i, step := range steps {
+		sc.Steps = append(sc.Steps, reader.step(step.Pos, keysOfStep[i], own.steps[i]))
+		l.checkShadowed(sc.Setup, keysOfStep[i]["leaves"])
+	}
+}
+
+// checkShadowed refuses a step's script under an ID whose leaves all go by their aliases, as none would use it.
+func (l *loader) checkShadowed(setup *Setup, leaves *doc.Value) {
 	if leaves == nil || l.file.Tree == nil {
 		return
 	}
 	for _, entry := range leaves.Fields {
-		if nodes := l.scriptable[entry.Key.Text]; len(nodes) > 0 && !slices.Contains(s.ScriptNames, entry.Key.Text) {
-			names := map[string]bool{}
-			for _, node := range nodes {
-				names[s.ScriptNames[s.ScriptOf[node]]] = true
-			}
-			l.errs.Addf(entry.Key.Pos, "every %s is scripted by its name here; use %q", entry.Key.Describe(), slices.Sorted(maps.Keys(names)))
+		id := entry.Key
+		nodes := l.scriptable[id.Text]
+		if len(nodes) == 0 || slices.Contains(setup.ScriptNames, id.Text) {
+			continue
 		}
+		names := map[string]bool{}
+		for _, node := range nodes {
+			names[setup.scriptName(node)] = true
+		}
+		const text = "every %s is scripted by its name here; use %q"
+		l.errs.Addf(id.Pos, text, id.Describe(), slices.Sorted(maps.Keys(names)))
 	}
 }

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -8,92 +9,167 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// setup gives each leaf its key and its first script. Layers holds a scenario's
-// own scripts, and then those of each of its steps.
-func (l *loader) setup(values []Assignment, layers []map[string]*Script) *Setup {
-	s, tree := &Setup{Values: values}, l.file.Tree
-	if tree == nil {
-		return s
+// noScript is in Setup.ScriptOf for a node that no script can answer for.
+const noScript = -1
+
+// scriptName is the name of a leaf's script.
+func (s *Setup) scriptName(leaf int) string { return s.ScriptNames[s.ScriptOf[leaf]] }
+
+// ownScripts is the scripts that a scenario has in place of the file's.
+type ownScripts struct {
+	scenario scriptsByName
+	steps    []scriptsByName
+}
+
+// firstStep is the first step's scripts. They belong to the setup, as they are in place before any tick.
+func (o ownScripts) firstStep() scriptsByName {
+	if len(o.steps) == 0 {
+		return nil
 	}
-	layers = append([]map[string]*Script{l.leaves}, layers...)
-	keys := map[string]int{}
-	s.ScriptOf = make([]int, len(tree.Nodes))
-	for i := range tree.Nodes {
-		n := &tree.Nodes[i]
-		if s.ScriptOf[i] = -1; !n.Scripted() {
+	return o.steps[0]
+}
+
+func (o ownScripts) has(name string) bool {
+	inStep := func(step scriptsByName) bool { return step[name] != nil }
+	return o.scenario[name] != nil || slices.ContainsFunc(o.steps, inStep)
+}
+
+// newSetup gives each leaf its script name and its first script.
+func (l *loader) newSetup(own ownScripts) *Setup {
+	setup := new(Setup)
+	tree := l.file.Tree
+	if tree == nil {
+		return setup
+	}
+	indexOf := map[string]int{}
+	setup.ScriptOf = slices.Repeat([]int{noScript}, len(tree.Nodes))
+	for node := range tree.Nodes {
+		n := &tree.Nodes[node]
+		if !n.Scripted() {
 			continue
 		}
-		name := n.ID
-		if own := n.Alias; own != "" && slices.ContainsFunc(layers, func(m map[string]*Script) bool { return m[own] != nil }) {
-			name = own
-		}
-		key, known := keys[name]
+		name := l.chooseScriptName(n, own)
+		index, known := indexOf[name]
 		if !known {
-			key, keys[name] = len(s.ScriptNames), len(s.ScriptNames)
-			s.ScriptNames, s.Scripts = append(s.ScriptNames, name), append(s.Scripts, l.firstScript(n, name, layers))
-		}
-		s.ScriptOf[i] = key
-		if s.Scripts[key] == nil && !n.HasCode && !known && !s.Unscripted.Full() {
-			path := tree.Path(i) + ": "
-			if tree.NamesOnly {
-				path = ""
-			}
-			s.Unscripted.Addf(n.Pos, "%s%s '%s' has no script; add one under 'leaves', or give a 'default_leaf'", path, role(n), source.Printable(name))
-		}
-		l.checkFit(n, name, s.Scripts[key])
-	}
-	return s
-}
-
-// scenarioSetup shares what it can with the file's Setup, as a big tree may have many scenarios.
-func (l *loader) scenarioSetup(layers []map[string]*Script, pos source.Pos) *Setup {
-	s := new(*l.file.Setup)
-	first := slices.Concat(l.rescripts(s, layers[0]), l.rescripts(s, layers[min(1, len(layers)-1)]))
-	switch {
-	case l.rekeys(layers) || len(first) > 0 && len(s.Unscripted) > 0:
-		s = l.setup(nil, layers)
-		l.rescripted += len(s.ScriptOf) + len(s.ScriptNames)
-	case len(first) > 0:
-		s.Scripts = slices.Clone(s.Scripts)
-		l.rescripted += len(s.Scripts)
-		for _, r := range first {
-			s.Scripts[r.Index] = r.Script
-		}
-	}
-	if l.rescripted > MaxAgentNodes {
-		l.errs.Addf(pos, "scenarios with their own 'leaves', times the tree's size, is over the limit of %d; split the file", MaxAgentNodes)
-	}
-	return s
-}
-
-// rekeys reports whether some script has a name that its leaves do not go by in the file's Setup.
-func (l *loader) rekeys(layers []map[string]*Script) bool {
-	s := l.file.Setup
-	for _, layer := range layers {
-		for name := range layer {
-			if slices.ContainsFunc(l.scriptable[name], func(node int) bool { return s.ScriptNames[s.ScriptOf[node]] != name }) {
-				return true
+			index = len(setup.ScriptNames)
+			indexOf[name] = index
+			script := l.firstScript(n, name, own)
+			setup.ScriptNames = append(setup.ScriptNames, name)
+			setup.Scripts = append(setup.Scripts, script)
+			if script == nil && !n.HasCode {
+				setup.addUnscripted(tree, node, name)
 			}
 		}
+		setup.ScriptOf[node] = index
+		l.checkMayRun(n, name, setup.Scripts[index])
 	}
-	return false
+	return setup
 }
 
-// firstScript takes the first step's script too, as that is in place before any tick.
-func (l *loader) firstScript(n *shape.Node, key string, layers []map[string]*Script) *Script {
-	for _, name := range []string{key, n.ID} {
-		for _, layer := range slices.Backward(layers[:min(len(layers), 3)]) {
-			if script := layer[name]; script != nil {
-				return script
-			}
+// chooseScriptName returns a leaf's alias if some script is written under that, and otherwise its ID.
+func (l *loader) chooseScriptName(n *shape.Node, own ownScripts) string {
+	if n.Alias != "" && (l.fileScripts[n.Alias] != nil || own.has(n.Alias)) {
+		return n.Alias
+	}
+	return n.ID
+}
+
+// firstScript is the script that a leaf has at the first tick, or nil if it has none.
+func (l *loader) firstScript(n *shape.Node, scriptName string, own ownScripts) *Script {
+	for _, name := range []string{scriptName, n.ID} {
+		script := cmp.Or(own.firstStep()[name], own.scenario[name], l.fileScripts[name])
+		if script != nil {
+			return script
 		}
 	}
 	if n.HasCode {
 		return nil
 	}
-	return l.defaultLeaf
+	return l.defaultScript
 }
 
+func (s *Setup) addUnscripted(tree *shape.Tree, leaf int, name string) {
+	if s.Unscripted.Full() {
+		return
+	}
+	where := ""
+	if !tree.NamesOnly {
+		where = tree.Path(leaf) + ": "
+	}
+	n := &tree.Nodes[leaf]
+	const text = "%s%s '%s' has no script; add one under 'leaves', or give a 'default_leaf'"
+	s.Unscripted.Addf(n.Pos, text, where, role(n), source.Printable(name))
+}
+
+// scenarioSetup shares what it can with the file's Setup, as a big tree may have many scenarios.
+func (l *loader) scenarioSetup(own ownScripts, pos source.Pos) *Setup {
+	setup := new(*l.file.Setup)
+	replaced := slices.Concat(l.rescripts(setup, own.scenario), l.rescripts(setup, own.firstStep()))
+	mayScriptMoreLeaves := len(replaced) > 0 && len(setup.Unscripted) > 0
+	switch {
+	case l.changesScriptNames(own) || mayScriptMoreLeaves:
+		setup = l.newSetup(own)
+		l.setupEntries += len(setup.ScriptOf) + len(setup.ScriptNames)
+	case len(replaced) > 0:
+		setup.Scripts = slices.Clone(setup.Scripts)
+		l.setupEntries += len(setup.Scripts)
+		for _, rescript := range replaced {
+			setup.Scripts[rescript.Index] = rescript.Script
+		}
+	}
+	if l.setupEntries > MaxAgentNodes {
+		const text = "scenarios with their own 'leaves', times the tree's size, is over the limit of %d; split the file"
+		l.errs.Addf(pos, text, MaxAgentNodes)
+	}
+	return setup
+}
+
+// changesScriptNames reports whether some script has a name that its leaves do not go by in the file's Setup.
+func (l *loader) changesScriptNames(own ownScripts) bool {
+	hasNewName := func(scripts scriptsByName) bool {
+		for name := range scripts {
+			hasOtherName := func(node int) bool { return l.file.Setup.scriptName(node) != name }
+			if slices.ContainsFunc(l.scriptable[name], hasOtherName) {
+				return true
+			}
+		}
+		return false
+	}
+	return hasNewName(own.scenario) || slices.ContainsFunc(own.steps, hasNewName)
+}
+
+// rescripts gives each script its index in a setup. It leaves out those whose name no leaf goes by there.
+func (l *loader) rescripts(setup *Setup, scripts scriptsByName) []Rescript {
+	var all []Rescript
+	for _, name := range slices.Sorted(maps.Keys(scripts)) {
+		index := noScript
+		for _, node := range l.scriptable[name] {
+			if setup.scriptName(node) == name {
+				index = setup.ScriptOf[node]
+				l.checkMayRun(&l.file.Tree.Nodes[node], name, scripts[name])
+			}
+		}
+		if index != noScript {
+			all = append(all, Rescript{Index: index, Script: scripts[name]})
+		}
+	}
+	return all
+}
+
+// checkMayRun reports a script that can answer running, if its leaf cannot.
+func (l *loader) checkMayRun(n *shape.Node, name string, script *Script) {
+	if script == nil || n.CanAnswerRunning() || !script.CanRun() {
+		return
+	}
+	fix := "it must answer success or failure at once"
+	if script == l.defaultScript {
+		fix = "give it a script of its own"
+	}
+	const text = "%s '%s' is scripted to run, which only an action can do; %s"
+	l.errs.Addf(script.Pos, text, role(n), source.Printable(name), fix)
+}
+
+// role is what a message calls a scripted node, in front of its name.
 func role(n *shape.Node) string {
 	switch n.Kind {
 	case shape.Condition:
@@ -105,60 +181,4 @@ func role(n *shape.Node) string {
 	default:
 		return "action"
 	}
-}
-
-func (l *loader) checkFit(n *shape.Node, key string, script *Script) {
-	if script == nil || n.CanAnswerRunning() || !script.CanRun() {
-		return
-	}
-	fix := "it must answer success or failure at once"
-	if script == l.defaultLeaf {
-		fix = "give it a script of its own"
-	}
-	l.errs.Addf(script.Pos, "%s '%s' is scripted to run, which only an action can do; %s", role(n), source.Printable(key), fix)
-}
-
-// rescripts binds a step's scripts to keys.
-func (l *loader) rescripts(s *Setup, scripts map[string]*Script) []Rescript {
-	var all []Rescript
-	for _, name := range slices.Sorted(maps.Keys(scripts)) {
-		key := -1
-		for _, node := range l.scriptable[name] {
-			if s.ScriptNames[s.ScriptOf[node]] == name {
-				key = s.ScriptOf[node]
-				l.checkFit(&l.file.Tree.Nodes[node], name, scripts[name])
-			}
-		}
-		if key >= 0 {
-			all = append(all, Rescript{key, scripts[name]})
-		}
-	}
-	return all
-}
-
-// CanExplore returns an error if a leaf is neither scripted by the file nor free.
-func (f *File) CanExplore() error {
-	for i, key := range f.Setup.ScriptOf {
-		if key >= 0 && f.Setup.Scripts[key] == nil && !f.Tree.Nodes[i].HasCode && !f.Explore.Free[key] {
-			errs := slices.Clone(f.Setup.Unscripted)
-			return errs.Err()
-		}
-	}
-	return f.guesswork()
-}
-
-// ForceTargets returns the nodes that a name or path means in a 'force'.
-func ForceTargets(tree *shape.Tree, name string) ([]int, error) {
-	nodes, err := tree.Named(name)
-	nodes = slices.DeleteFunc(slices.Clone(nodes), func(i int) bool {
-		n := &tree.Nodes[i]
-		return !n.Scripted() && n.Kind != shape.Chance
-	})
-	for i := range tree.Nodes {
-		if n := &tree.Nodes[i]; n.Kind == shape.Finally && n.ID == name {
-			nodes, err = append(nodes, i), nil
-		}
-	}
-	slices.Sort(nodes)
-	return slices.Compact(nodes), err
 }

@@ -11,5 +11,6 @@ import (
 // adding a scenario moves no other.
 func Shard(file, name string, parts int) int {
 	hash := sha256.Sum256([]byte(filepath.Base(file) + "\x00" + name))
-	return int(binary.BigEndian.Uint64(hash[:])%uint64(parts)) + 1
+	number := binary.BigEndian.Uint64(hash[:])
+	return int(number%uint64(parts)) + 1
 }

@@ -32,7 +32,7 @@ type builtTree struct {
 	format.Loaded
 	sources        []string
 	errs, warnings source.Errors
-	// onlyFor, if set, is the scenario file that asked. A position points into it, so the tree is no other's.
+	// onlyFor is the scenario file that asked, if some position points into it. No other file can then use the tree.
 	onlyFor *source.File
 }
 
@@ -68,7 +68,8 @@ func (l *loader) build(f *format.Format, request format.Request) *builtTree {
 }
 
 func (b *builtTree) pointsInto(file *source.File) bool {
-	if slices.ContainsFunc(slices.Concat(b.errs, b.warnings), func(e *source.Error) bool { return e.Pos.File == file }) {
+	isInFile := func(e *source.Error) bool { return e.Pos.File == file }
+	if slices.ContainsFunc(b.errs, isInFile) || slices.ContainsFunc(b.warnings, isInFile) {
 		return true
 	}
 	return b.Tree != nil && b.Tree.PointsInto(file)

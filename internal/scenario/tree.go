@@ -10,13 +10,22 @@ import (
 )
 
 // readTree reads the tree of a scenario file, which may borrow another's.
-func (l *loader) readTree(top map[string]*doc.Value, pos source.Pos) {
-	if isBorrowed(top) {
-		top, pos = l.lender(top)
+// Top is the file's keys, and pos is where they begin.
+func (l *loader) readTree(top keyValues, pos source.Pos) {
+	if borrowsTree(top) {
+		lender := l.parseLender(top)
+		if lender == nil {
+			return
+		}
+		top = l.Keys(lender, "a scenario file", fileKeys...)
+		pos = lender.Pos
+		if borrowsTree(top) {
+			l.errs.Addf(top["tree"].Pos, borrowingRule)
+			return
+		}
 	}
 	tree := top["tree"]
 	switch {
-	case top == nil:
 	case tree == nil && l.code().HasTree():
 		l.loadTree(format.Request{From: pos}, nil)
 	case tree == nil:
@@ -26,32 +35,24 @@ func (l *loader) readTree(top map[string]*doc.Value, pos source.Pos) {
 	default:
 		l.loadTree(format.Request{Path: l.files.Beside(tree), From: tree.Pos}, top)
 	}
-	l.index()
+	l.indexScriptable()
 }
 
-func isBorrowed(top map[string]*doc.Value) bool {
+const borrowingRule = "a tree can be borrowed only whole, and only from a scenario file that does not borrow its own"
+
+func borrowsTree(top keyValues) bool {
 	tree := top["tree"]
 	return tree != nil && tree.Kind == doc.Scalar && IsScenarioFile(tree.Text)
 }
 
-// lender returns the keys of the scenario file whose tree is borrowed, or nil after an error.
-func (l *loader) lender(borrower map[string]*doc.Value) (top map[string]*doc.Value, pos source.Pos) {
-	const rule = "a tree can be borrowed only whole, and only from a scenario file that does not borrow its own"
+// parseLender parses the scenario file whose tree is borrowed. It returns nil after an error.
+func (l *loader) parseLender(borrower keyValues) *doc.Value {
 	path := borrower["tree"]
-	if len(given(borrower, optionsKeys()...)) > 0 {
-		l.errs.Addf(path.Pos, rule)
-		return nil, pos
+	if len(borrower.given(optionsKeys()...)) > 0 {
+		l.errs.Addf(path.Pos, borrowingRule)
+		return nil
 	}
-	root := l.files.Parse(l.files.Beside(path), path.Pos)
-	if root == nil {
-		return nil, pos
-	}
-	top = l.Keys(root, "a scenario file", fileKeys...)
-	if isBorrowed(top) {
-		l.errs.Addf(top["tree"].Pos, rule)
-		return nil, pos
-	}
-	return top, root.Pos
+	return l.files.Parse(l.files.Beside(path), path.Pos)
 }
 
 func (ld Loader) code() native.Builder {
@@ -62,11 +63,12 @@ func (ld Loader) code() native.Builder {
 }
 
 // loadTree has the tree's format load it. Top is the keys of the scenario file that names it, if one does.
-func (l *loader) loadTree(request format.Request, top map[string]*doc.Value) {
+func (l *loader) loadTree(request format.Request, top keyValues) {
 	f := l.formatOf(request.Path)
-	for _, key := range given(top, optionsKeys()...) {
+	for _, key := range top.given(optionsKeys()...) {
 		if key != f.OptionsKey {
-			l.errs.Addf(top[key].Pos, "%s", cmp.Or(f.Refusals[key], "'"+key+"' is not for this kind of tree"))
+			refusal := cmp.Or(f.Refusals[key], "'"+key+"' is not for this kind of tree")
+			l.errs.Addf(top[key].Pos, "%s", refusal)
 		}
 	}
 	request.Options = top[f.OptionsKey]
@@ -82,8 +84,8 @@ func (l *loader) loadTree(request format.Request, top map[string]*doc.Value) {
 	l.file.Warnings.Add(source.Pos{}, built.warnings)
 }
 
-// index notes the names that scripts may have.
-func (l *loader) index() {
+// indexScriptable notes the names that scripts may have.
+func (l *loader) indexScriptable() {
 	tree := l.file.Tree
 	if tree == nil {
 		return
@@ -92,12 +94,14 @@ func (l *loader) index() {
 	for _, name := range tree.UnusedLeaves {
 		l.scriptable[name] = nil
 	}
-	for i := range tree.Nodes {
-		if n := &tree.Nodes[i]; n.Scripted() {
-			l.scriptable[n.ID] = append(l.scriptable[n.ID], i)
-			if n.Alias != "" {
-				l.scriptable[n.Alias] = append(l.scriptable[n.Alias], i)
-			}
+	for node := range tree.Nodes {
+		n := &tree.Nodes[node]
+		if !n.Scripted() {
+			continue
+		}
+		l.scriptable[n.ID] = append(l.scriptable[n.ID], node)
+		if n.Alias != "" {
+			l.scriptable[n.Alias] = append(l.scriptable[n.Alias], node)
 		}
 	}
 }

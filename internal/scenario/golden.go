@@ -3,7 +3,6 @@ package scenario
 import (
 	"crypto/sha256"
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -18,29 +17,16 @@ const (
 	GoldenExt    = ".trace"
 )
 
-const maxSlugBytes = 200
-
-var (
-	scenarioSuffix = regexp.MustCompile(`(?i)\.scenario\.(ya?ml|json)$`)
-	windowsDevice  = regexp.MustCompile(`^(con|prn|aux|nul|com\d|lpt\d)$`)
-	word           = regexp.MustCompile(`[\pL\p{Nd}]+`)
-	wordWithMarks  = regexp.MustCompile(`[\pL\p{Nd}][\pL\p{Nd}\pM]*`)
+const (
+	maxSlugBytes = 200
+	hashBytes    = 4 // of the hash that may complete a slug
 )
 
-// IsScenarioFile goes by the name.
-func IsScenarioFile(path string) bool { return scenarioSuffix.MatchString(path) }
-
-// Stem is a file's name without .scenario.*, or else without its extension.
-func Stem(path string) string {
-	stem := scenarioSuffix.ReplaceAllString(filepath.Base(path), "")
-	if !IsScenarioFile(path) {
-		stem = strings.TrimSuffix(stem, filepath.Ext(stem))
-	}
-	if strings.Trim(stem, ". ") == "" { // ".." must not lead out of the golden folder
-		return "_" + stem + "_"
-	}
-	return stem
-}
+var (
+	windowsDevice = regexp.MustCompile(`^(con|prn|aux|nul|com\d|lpt\d)$`)
+	plainWord     = regexp.MustCompile(`[\pL\p{Nd}]+`)
+	wordWithMarks = regexp.MustCompile(`[\pL\p{Nd}][\pL\p{Nd}\pM]*`)
+)
 
 // GoldenDir is the folder of a file's goldens.
 func GoldenDir(disk source.Disk, path string) string {
@@ -58,11 +44,17 @@ func DistinctGoldenPath(disk source.Disk, path, name string) string {
 	return disk.Join(GoldenDir(disk, path), withHash(slug, slug)+GoldenExt)
 }
 
+// SharedGolden is the error for a scenario whose golden another has too.
+func SharedGolden(sc, twin *Scenario) error {
+	return source.Errorf(sc.Pos, "'%s' and '%s' (%v) would share the golden %s; rename one",
+		source.Printable(sc.Name), source.Printable(twin.Name), twin.Pos, sc.Golden)
+}
+
 // Slug makes a file name of any text. Where the plain rule gives none that
 // every system can use, a hash of the text completes it.
 // Stored goldens are found by it, so its rule must not change.
 func Slug(name string) string {
-	return slugOf(name, word)
+	return slugOf(name, plainWord)
 }
 
 func slugWithMarks(name string) string {
@@ -71,7 +63,8 @@ func slugWithMarks(name string) string {
 
 func slugOf(name string, word *regexp.Regexp) string {
 	name = norm.NFC.String(name)
-	slug := strings.Join(word.FindAllString(strings.ToLower(name), -1), "-")
+	words := word.FindAllString(strings.ToLower(name), -1)
+	slug := strings.Join(words, "-")
 	if slug != "" && len(slug) <= maxSlugBytes && !windowsDevice.MatchString(slug) {
 		return slug
 	}
@@ -80,7 +73,8 @@ func slugOf(name string, word *regexp.Regexp) string {
 
 // withHash cuts a slug to the limit, and adds a hash of the text.
 func withHash(slug, text string) string {
-	slug = strings.ToValidUTF8(slug[:min(len(slug), maxSlugBytes)], "")
+	slug = slug[:min(len(slug), maxSlugBytes)]
+	slug = strings.ToValidUTF8(slug, "") // the cut may have split a character
 	hash := sha256.Sum256([]byte(text))
-	return strings.TrimPrefix(fmt.Sprintf("%s-%x", slug, hash[:4]), "-")
+	return strings.TrimPrefix(fmt.Sprintf("%s-%x", slug, hash[:hashBytes]), "-")
 }

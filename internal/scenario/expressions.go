@@ -1,0 +1,49 @@
+package scenario
+
+import (
+	"github.com/rehearse/rehearse/internal/doc"
+	"github.com/rehearse/rehearse/internal/expr"
+)
+
+// leafScope is what scripts and effects may read.
+func (l *loader) leafScope() expr.Scope { return expr.Scope{Vars: l.vars, Agents: l.file.Agents} }
+
+// checkScope is what checks and invariants may read, which includes the state of nodes.
+func (l *loader) checkScope() expr.Scope {
+	if l.file.Tree == nil { // the tree did not load, so any node name is let through
+		return expr.Scope{Vars: l.vars, Nodes: func(string) ([]int, error) { return nil, nil }}
+	}
+	return expr.Scope{Vars: l.vars, Agents: l.file.Agents, Nodes: l.file.Tree.Find}
+}
+
+// condition compiles an expression, if there is one.
+func (l *loader) condition(v *doc.Value, scope expr.Scope) *expr.Expr {
+	if v == nil || l.errs.Full() {
+		return nil
+	}
+	e := expr.Condition(v, scope, &l.errs)
+	if e != nil {
+		l.noteUse(e)
+	}
+	return e
+}
+
+// effects compiles the statements of one hook.
+func (l *loader) effects(v *doc.Value) []*expr.Effect {
+	var effects []*expr.Effect
+	for _, item := range v.Each() {
+		effect := expr.Statement(item, l.leafScope(), &l.errs)
+		if effect != nil {
+			effects = append(effects, effect)
+			l.noteUse(effect.Expr)
+		}
+	}
+	return effects
+}
+
+// noteUse marks the variables that an expression reads.
+func (l *loader) noteUse(e *expr.Expr) {
+	for _, view := range e.Views {
+		l.file.Used[view.Var] = true
+	}
+}

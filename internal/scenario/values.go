@@ -1,0 +1,121 @@
+package scenario
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/rehearse/rehearse/internal/doc"
+	"github.com/rehearse/rehearse/internal/expr"
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+// typeOf is the type that a first value gives its variable. It is 0 for a list, a map or nothing.
+func typeOf(v *doc.Value) expr.Type {
+	switch {
+	case v.Kind != doc.Scalar:
+		return 0
+	case v.Quoted:
+		return expr.String
+	case strings.EqualFold(v.Text, "true") || strings.EqualFold(v.Text, "false"):
+		return expr.Bool
+	case v.LooksNumeric():
+		return expr.Number
+	}
+	return expr.String
+}
+
+// value reads a plain value of a variable's type.
+func (l *loader) value(target *expr.Var, v *doc.Value) expr.Value {
+	if target.ReadOnly {
+		l.errs.Addf(v.Pos, "'%s' can only be read", target.Name)
+		return target.First
+	}
+	if v.Kind != doc.Scalar {
+		const text = "'%s' needs a bool, a number or a string, got %s"
+		l.errs.Addf(v.Pos, text, source.Printable(target.Name), v.Describe())
+		return target.First
+	}
+	value, err := parseLike(target.First, v)
+	if err != nil {
+		hint := ""
+		if looksLikeExpression(v) {
+			hint = "; only a script's effects can work a value out"
+		}
+		l.errs.Addf(v.Pos, "'%s' is a %v: %v%s", source.Printable(target.Name), target.First.Type, err, hint)
+	}
+	return value
+}
+
+// parseLike reads a scalar as the type of a variable's first value.
+func parseLike(first expr.Value, v *doc.Value) (expr.Value, error) {
+	switch first.Type {
+	case expr.Bool:
+		on, err := v.Bool()
+		return expr.OfBool(on), err
+	case expr.Number:
+		number, err := v.Number()
+		return expr.OfNumber(number), err
+	case expr.String:
+		return parseString(first, v)
+	default: // the variable's declaration has an error
+		return expr.Value{}, nil
+	}
+}
+
+// parseString refuses an unquoted number or bool, which suggests that the variable was not meant to be a string.
+func parseString(first expr.Value, v *doc.Value) (expr.Value, error) {
+	firstText := doc.Word(first.Str)
+	switch {
+	case typeOf(v) == expr.Number && firstText.LooksGrouped():
+		return expr.Value{}, fmt.Errorf("its first value %s", firstText.GroupedHint())
+	case typeOf(v) != expr.String && first.Str != "":
+		return expr.Value{}, fmt.Errorf("its first value is %v; put %s in quotes if it is meant as text", first, v.Text)
+	}
+	return expr.OfString(v.Text), nil
+}
+
+func looksLikeExpression(v *doc.Value) bool {
+	return typeOf(v) == expr.String && strings.Contains(v.Text, " ") && strings.ContainsAny(v.Text, "+-*/<>=")
+}
+
+// target reads "hp" or "ada.hp". The variable is nil if there is none of that name.
+func (l *loader) target(key *doc.Value) (v *expr.Var, agent int) {
+	name := key.Text
+	agent = Every
+	if dot := strings.LastIndexByte(key.Text, '.'); dot >= 0 {
+		agent = l.agent(key.Text[:dot], key.Pos)
+		name = key.Text[dot+1:]
+	}
+	v = l.vars[name]
+	switch {
+	case v == nil && !l.errs.Full():
+		l.errs.Addf(key.Pos, "%s%s", l.leafScope().Unknown(name), key.SpaceHint())
+	case v != nil && v.Shared && agent != Every:
+		l.errs.Addf(key.Pos, "'%s' is shared, so it has no copy for one agent", name)
+	}
+	return v, agent
+}
+
+// assignments reads a map of values for variables.
+// It puts one agent's values last, so that they win in whichever order they are written.
+func (l *loader) assignments(v *doc.Value, what string) []Assignment {
+	var forAll, forOne []Assignment
+	for _, entry := range l.Entries(v, what) {
+		target, agent := l.target(entry.Key)
+		if target == nil {
+			continue
+		}
+		assignment := Assignment{
+			Var:   target,
+			Agent: agent,
+			Value: l.value(target, entry.Value),
+			Pos:   entry.Value.Pos,
+		}
+		if agent == Every {
+			forAll = append(forAll, assignment)
+		} else {
+			forOne = append(forOne, assignment)
+		}
+	}
+	return append(forAll, forOne...)
+}
