@@ -1,8 +1,9 @@
 package expr
 
 import (
-	"maps"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/expr-lang/expr/ast"
 
@@ -10,75 +11,77 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// term is a compiled part of an expression. The function for its type is set.
-type term struct {
-	typ    Type
-	test   func(*Env) bool
-	number func(*Env) float64
-	text   func(*Env) string
+// maxTerms bounds the work of compiling. The parser uses b twice in a < b < c,
+// so nested chains double the number of terms at each level.
+const maxTerms = 2 * MaxLength
 
-	reach   reach
-	only    *Var   // for reachOne
-	status  *Asked // set if the term is a call of status()
-	isAgent bool
-
-	// decided reports whether the fixed variables settle the term's value. It is nil if they never do.
-	decided func(env *Env, fixed func(*Var) bool) bool
+// Condition compiles an expression of type bool. After an error it returns nil.
+func Condition(v *doc.Value, scope Scope, errs *source.Errors) *Expr {
+	return compile(v, 0, Bool, scope, errs)
 }
 
-// reach says how much of the world a term reads.
-type reach uint8
-
-const (
-	reachNone reach = iota
-	reachOne
-	reachMany
-)
-
-func (t term) eval(env *Env) Value {
-	switch t.typ {
-	case Bool:
-		return OfBool(t.test(env))
-	case Number:
-		return OfNumber(t.number(env))
-	default:
-		return OfString(t.text(env))
+// compile compiles a scalar's text from a byte offset on. After an error it returns nil.
+func compile(v *doc.Value, from int, want Type, scope Scope, errs *source.Errors) *Expr {
+	if v.Kind != doc.Scalar || strings.TrimSpace(v.Text[from:]) == "" {
+		errs.Addf(v.Pos, "want an expression, got %s%s", v.Describe(), colonHint(v))
+		return nil
 	}
-}
-
-func termOf(typ Type, eval func(*Env) Value) term {
-	return term{
-		typ:    typ,
-		test:   func(env *Env) bool { return eval(env).Num != 0 },
-		number: func(env *Env) float64 { return eval(env).Num },
-		text:   func(env *Env) string { return eval(env).Str },
+	if utf8.RuneCountInString(v.Text) > MaxLength {
+		errs.Addf(v.Pos, "the expression is longer than the limit of %d characters", MaxLength)
+		return nil
 	}
-}
-
-func constant(v Value) term {
-	return term{
-		typ:    v.Type,
-		test:   func(*Env) bool { return v.Num != 0 },
-		number: func(*Env) float64 { return v.Num },
-		text:   func(*Env) string { return v.Str },
-
-		decided: func(*Env, func(*Var) bool) bool { return true },
+	text := v.Text[from:]
+	offset := utf8.RuneCountInString(v.Text[:from])
+	root, problem := parse(text)
+	if problem != nil {
+		errs.Addf(v.At(offset+problem.at), "cannot read the expression: %s", problem.message)
+		return nil
 	}
+
+	oneLine := strings.ReplaceAll(strings.TrimSpace(text), "\n", " ")
+	c := compiler{
+		scope:  scope,
+		errs:   errs,
+		value:  v,
+		offset: offset,
+		expr:   &Expr{Text: source.Printable(oneLine), Pos: v.Pos},
+	}
+	c.expr.root = c.operand(root, want, "this")
+	if c.failed {
+		return nil
+	}
+	c.noteView(c.expr.root)
+	return c.expr
 }
 
+func colonHint(v *doc.Value) string {
+	if v.Kind == doc.Map {
+		return "; an expression with ': ' in it must be in quotes"
+	}
+	return ""
+}
+
+// compiler turns the syntax tree of one expression into terms.
 type compiler struct {
 	scope  Scope
 	errs   *source.Errors
-	value  *doc.Value
-	offset int // of the expression in the value, in characters
-	expr   *Expr
-	terms  int
+	value  *doc.Value // the scalar that the expression is written in
+	offset int        // of the expression in the value, in characters
+	expr   *Expr      // the result
+	terms  int        // how many have been compiled
 	failed bool
 }
 
 func (c *compiler) pos(n ast.Node) source.Pos { return c.value.At(c.offset + n.Location().From) }
 
-// fail returns a term of the zero Type, about which nothing more is reported.
+// lazyPos is like pos, but finds the column only if an error needs it, since that takes a walk along the line.
+func (c *compiler) lazyPos(n ast.Node) func() source.Pos {
+	value := c.value
+	at := c.offset + n.Location().From
+	return func() source.Pos { return value.At(at) }
+}
+
+// fail reports an error at a node. The term that it returns has noType, so it causes no further errors.
 func (c *compiler) fail(n ast.Node, format string, args ...any) term {
 	if !c.errs.Full() {
 		c.errs.Addf(c.pos(n), format, args...)
@@ -87,62 +90,50 @@ func (c *compiler) fail(n ast.Node, format string, args ...any) term {
 	return term{}
 }
 
-// show writes a part of the expression for a message. A compound part of a long one is left to the caret.
+// show writes a part of the expression for a message. In a long expression, only names are written out:
+// the message's position points at any other part.
 func (c *compiler) show(n ast.Node) string {
-	if _, isName := n.(*ast.IdentifierNode); !isName && len(c.expr.Text) > 80 {
+	const longExpression = 80 // bytes
+	_, isName := n.(*ast.IdentifierNode)
+	if !isName && len(c.expr.Text) > longExpression {
 		return "this part"
 	}
 	return source.Brief(n.String())
 }
 
-// merge works out how much of the world some operands read together. Where
-// that is more than one variable, each operand that reads just one is a view.
-func (c *compiler) merge(operands ...term) term {
-	all := term{decided: allDecided(operands)}
-	for _, t := range operands {
-		switch {
-		case t.reach == reachNone:
-		case t.reach == reachOne && (all.reach == reachNone || all.only == t.only):
-			all.reach, all.only = reachOne, t.only
-		default:
-			all.reach, all.only = reachMany, nil
-		}
+// noteView records a term as a view, if it reads just one variable.
+func (c *compiler) noteView(t term) {
+	if t.reads == readsOneVar {
+		c.expr.Views = append(c.expr.Views, View{Var: t.only, Eval: t.eval})
 	}
-	for _, t := range operands {
-		if all.reach == reachMany && t.reach == reachOne {
-			c.expr.Views = append(c.expr.Views, View{t.only, t.eval})
-		}
-	}
-	return all
 }
 
-func (c *compiler) boolean(test func(*Env) bool, operands ...term) term {
-	t := c.merge(operands...)
-	t.typ, t.test = Bool, test
-	return t
-}
-
-func (c *compiler) numeric(number func(*Env) float64, operands ...term) term {
-	t := c.merge(operands...)
-	t.typ, t.number = Number, number
-	return t
-}
-
-// reading notes something that failures show the value of.
-func (c *compiler) reading(text string, t term) term {
-	if !slices.ContainsFunc(c.expr.readings, func(r reading) bool { return r.text == text }) {
-		c.expr.readings = append(c.expr.readings, reading{text, t.eval})
+// noteReading records, once for each text, a term whose value failures show. It returns the term.
+func (c *compiler) noteReading(text string, t term) term {
+	known := slices.ContainsFunc(c.expr.readings, func(r reading) bool { return r.text == text })
+	if !known {
+		c.expr.readings = append(c.expr.readings, reading{text: text, eval: t.eval})
 	}
 	return t
 }
 
 // operand compiles a node that must have a type. Role is what to call it in a message.
 func (c *compiler) operand(n ast.Node, want Type, role string) term {
-	t := c.expecting(n, want)
-	if t.typ != 0 && want != 0 && t.typ != want {
+	t := c.termFor(n, want)
+	if t.conflictsWith(want) {
 		return c.fail(n, "%s must be a %v, but %s is a %v%s", role, want, c.show(n), t.typ, typeHint(t))
 	}
 	return t
+}
+
+// termFor compiles a node where a type is wanted, and leaves the check of the type to the caller.
+// Where a string is wanted, it reports an undeclared name as text that may lack its quotes.
+func (c *compiler) termFor(n ast.Node, want Type) term {
+	word, isName := n.(*ast.IdentifierNode)
+	if isName && want == String && !c.errs.Full() && c.scope.isUndeclared(word.Value) {
+		return c.fail(n, "if this is text, write %q; there is %s", word.Value, c.scope.Unknown(word.Value))
+	}
+	return c.term(n)
 }
 
 // typeHint explains a variable that is a string only because of how its first value is written.
@@ -163,9 +154,10 @@ func typeHint(t term) string {
 	return ""
 }
 
+// term compiles a node of any type.
 func (c *compiler) term(n ast.Node) term {
-	// The parser uses b twice in a < b < c, so nested chains double at each level.
-	if c.terms++; c.terms > 2*MaxLength {
+	c.terms++
+	if c.terms > maxTerms {
 		c.errs.Addf(c.value.Pos, "the expression has too many nested chains such as a < b < c")
 		c.failed = true
 		return term{}
@@ -194,77 +186,8 @@ func (c *compiler) term(n ast.Node) term {
 	case *ast.BuiltinNode:
 		return c.call(n, n.Name, n.Arguments)
 	case *ast.MemberNode:
-		return c.fail(n, "%s is not a variable: an expression sees one agent's variables, by their plain names", c.show(n))
+		const rule = "an expression sees one agent's variables, by their plain names"
+		return c.fail(n, "%s is not a variable: %s", c.show(n), rule)
 	}
 	return c.fail(n, "%s is not part of the expression language", c.show(n))
-}
-
-func (c *compiler) name(n *ast.IdentifierNode) term {
-	if v := c.scope.Vars[n.Value]; v != nil {
-		c.failed = c.failed || v.First.Type == 0
-		return c.reading(v.Name, variable(v))
-	}
-	if value, ok := boolWord(n.Value); ok {
-		return constant(OfBool(value))
-	}
-	if status, ok := statusWord(n.Value); ok {
-		return constant(OfString(status))
-	}
-	switch n.Value {
-	case "now":
-		c.expr.UsesNow = true
-		return c.reading("now", term{typ: Number, reach: reachMany, number: func(env *Env) float64 { return Milliseconds(env.Now) }})
-	case "agent":
-		c.expr.UsesAgent = true
-		return c.reading("agent", term{typ: String, reach: reachMany, isAgent: true, text: func(env *Env) string { return env.Agent }})
-	}
-	if c.errs.Full() { // a suggestion is slow to find, and would be dropped
-		return c.fail(n, "")
-	}
-	return c.fail(n, "%s", c.scope.Unknown(n.Value))
-}
-
-// expecting is term where a type is wanted. Where that is a string, an unknown name may be text without its quotes.
-func (c *compiler) expecting(n ast.Node, want Type) term {
-	if word, ok := n.(*ast.IdentifierNode); ok && want == String && !c.errs.Full() && c.scope.Vars[word.Value] == nil && CheckName(word.Value) == nil {
-		return c.fail(n, "if this is text, write %q; there is %s", word.Value, c.scope.Unknown(word.Value))
-	}
-	return c.term(n)
-}
-
-// Unknown is the message for a variable that is not declared.
-func (s Scope) Unknown(name string) string {
-	hint := source.Suggest(name, slices.Sorted(maps.Keys(s.Vars)))
-	if hint == "" {
-		hint = "; declare it under the file's own 'vars'"
-	}
-	return "no variable '" + source.Brief(name) + "'" + hint
-}
-
-func variable(v *Var) term {
-	return term{
-		typ: v.First.Type, reach: reachOne, only: v,
-		test:   func(env *Env) bool { return env.Slot(v).Num != 0 },
-		number: func(env *Env) float64 { return env.Slot(v).Num },
-		text:   func(env *Env) string { return env.Slot(v).Str },
-
-		decided: func(_ *Env, fixed func(*Var) bool) bool { return fixed(v) },
-	}
-}
-
-func (c *compiler) conditional(n *ast.ConditionalNode) term {
-	if n.Cond == n.Exp1 {
-		return c.fail(n.Cond, "'?:' needs both branches, as in sees ? 1 : 0")
-	}
-	cond, yes := c.operand(n.Cond, Bool, "the condition of '?:'"), c.term(n.Exp1)
-	no := c.operand(n.Exp2, yes.typ, "like the first branch of '?:', the second")
-	t := termOf(yes.typ, func(env *Env) Value {
-		if cond.test(env) {
-			return yes.eval(env)
-		}
-		return no.eval(env)
-	})
-	all := c.merge(cond, yes, no)
-	t.reach, t.only, t.decided = all.reach, all.only, all.decided
-	return t
 }

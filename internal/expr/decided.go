@@ -1,12 +1,10 @@
 package expr
 
 import (
-	"slices"
-
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// What can be told of an expression without running anything, to find checks that cannot fail.
+// This file works out what is known of an expression before any run, to find checks that cannot fail.
 
 // Asked is one question about nodes in an expression.
 type Asked struct {
@@ -25,7 +23,7 @@ func (c *compiler) noteCompared(t term, others ...term) {
 	}
 	var words []string
 	for _, other := range others {
-		if other.reach != reachNone || other.typ != String {
+		if other.reads != readsNothing || other.typ != String {
 			return
 		}
 		words = append(words, other.text(new(Env)))
@@ -34,7 +32,7 @@ func (c *compiler) noteCompared(t term, others ...term) {
 }
 
 // IsConstant reports whether the expression reads nothing.
-func (e *Expr) IsConstant() bool { return e.root.reach == reachNone }
+func (e *Expr) IsConstant() bool { return e.root.reads == readsNothing }
 
 // Decided returns a condition's value, if the variables that fixed accepts settle it, whatever
 // the clock, the nodes and the other variables are. Env gives the fixed variables' values.
@@ -47,7 +45,7 @@ func (e *Expr) Decided(env Env, fixed func(*Var) bool) (holds, decided bool) {
 	return holds, env.Err == nil
 }
 
-// noNodes answers the questions whose answers make no difference.
+// noNodes answers every question with a zero value. Decided uses it where the answers cannot change the result.
 type noNodes struct{}
 
 func (noNodes) Ask(q Query) Value { return Value{Type: questionTypes[q.Question]} }
@@ -56,18 +54,34 @@ func (t term) isDecided(env *Env, fixed func(*Var) bool) bool {
 	return t.decided != nil && t.decided(env, fixed)
 }
 
+// allDecided is the rule for most operators: they are decided if every operand is.
 func allDecided(operands []term) func(*Env, func(*Var) bool) bool {
 	return func(env *Env, fixed func(*Var) bool) bool {
-		return !slices.ContainsFunc(operands, func(t term) bool { return !t.isDecided(env, fixed) })
+		for _, t := range operands {
+			if !t.isDecided(env, fixed) {
+				return false
+			}
+		}
+		return true
 	}
 }
 
 // decidedBy is for an operator that one operand can settle, as false settles an 'and'.
+// The term is decided if both operands are, or if a is known to be aSettles, or b to be bSettles.
 func (t term) decidedBy(a term, aSettles bool, b term, bSettles bool) term {
 	t.decided = func(env *Env, fixed func(*Var) bool) bool {
 		aDecided := a.isDecided(env, fixed)
 		bDecided := b.isDecided(env, fixed)
-		return aDecided && bDecided || aDecided && a.test(env) == aSettles || bDecided && b.test(env) == bSettles
+		switch {
+		case aDecided && bDecided:
+			return true
+		case aDecided:
+			return a.test(env) == aSettles
+		case bDecided:
+			return b.test(env) == bSettles
+		default:
+			return false
+		}
 	}
 	return t
 }

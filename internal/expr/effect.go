@@ -16,6 +16,7 @@ type Effect struct {
 // Value works out the target's new value.
 func (e *Effect) Value(env *Env) Value { return e.root.eval(env) }
 
+// statement matches an effect. Its groups are the name, the "+" or "-" if there is one, and the expression.
 var statement = regexp.MustCompile(`(?s)^\s*(` + identifier + `)\s*([+-]?)=([^=].*|)$`)
 
 // Statement compiles an effect. After an error it returns nil.
@@ -25,30 +26,34 @@ func Statement(v *doc.Value, scope Scope, errs *source.Errors) *Effect {
 		errs.Addf(v.Pos, "want an effect such as 'hp = 10', 'hp += 1' or 'hp -= 1', got %s", v.Describe())
 		return nil
 	}
-	target, operator := scope.Vars[match[1]], match[2]
+	name, operator, rightSide := match[1], match[2], match[3]
+	target := scope.Vars[name]
 	switch {
 	case errs.Full():
 		return nil
 	case target == nil:
-		errs.Addf(v.Pos, "%s", scope.Unknown(match[1]))
+		errs.Addf(v.Pos, "%s", scope.Unknown(name))
 		return nil
-	case target.First.Type == 0: // its declaration has the error
+	case target.First.Type == noType: // its declaration has the error
 		return nil
 	case target.ReadOnly:
 		errs.Addf(v.Pos, "'%s' can only be read", target.Name)
 		return nil
 	case operator != "" && target.First.Type != Number:
-		errs.Addf(v.Pos, "'%s=' needs a number, but %s is a %v%s", operator, target.Name, target.First.Type, typeHint(variable(target)))
+		hint := typeHint(variable(target))
+		errs.Addf(v.Pos, "'%s=' needs a number, but %s is a %v%s", operator, target.Name, target.First.Type, hint)
 		return nil
 	}
-	value := compile(v, len(v.Text)-len(match[3]), target.First.Type, scope, errs)
+	from := len(v.Text) - len(rightSide)
+	value := compile(v, from, target.First.Type, scope, errs)
 	if value == nil {
 		return nil
 	}
-	if operator != "" {
+	if operator != "" { // "hp += x" means "hp = hp + x"
 		old := variable(target)
-		value.root.number = arithmetic(operator, old.number, value.root.number, func() source.Pos { return v.Pos })
-		value.Views = append(value.Views, View{target, old.eval})
+		pos := func() source.Pos { return v.Pos }
+		value.root.number = arithmetic(operator, old.number, value.root.number, pos)
+		value.Views = append(value.Views, View{Var: target, Eval: old.eval})
 	}
-	return &Effect{target, value}
+	return &Effect{Target: target, Expr: value}
 }

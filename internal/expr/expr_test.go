@@ -33,12 +33,26 @@ var scope = expr.Scope{
 // chasing answers for a node that has run since its second start, 300ms ago.
 type chasing struct{}
 
+var chasingAnswers = []expr.Value{
+	expr.AskRunning:    expr.OfBool(true),
+	expr.AskHalted:     expr.OfBool(false),
+	expr.AskStatus:     expr.OfString("running"),
+	expr.AskStarts:     expr.OfNumber(2),
+	expr.AskRunningFor: expr.OfNumber(300),
+}
+
 func (chasing) Ask(q expr.Query) expr.Value {
-	return []expr.Value{expr.OfBool(true), expr.OfBool(false), expr.OfString("running"), expr.OfNumber(2), expr.OfNumber(300)}[q.Question]
+	return chasingAnswers[q.Question]
 }
 
 func newEnv() *expr.Env {
-	env := &expr.Env{Own: make([]expr.Value, 3), Shared: make([]expr.Value, 1), Now: 1500 * time.Millisecond, Agent: "ada", Nodes: chasing{}}
+	env := &expr.Env{
+		Own:    make([]expr.Value, 3),
+		Shared: make([]expr.Value, 1),
+		Now:    1500 * time.Millisecond,
+		Agent:  "ada",
+		Nodes:  chasing{},
+	}
 	for _, v := range scope.Vars {
 		*env.Slot(v) = v.First
 	}
@@ -129,7 +143,9 @@ var _ = Describe("A condition", func() {
 		Entry(nil, `agent == "adda"`, "10: no agent 'adda'; did you mean 'ada'"),
 		Entry(nil, `agent in ["ada", "eve"]`, "18: no agent 'eve'"),
 		Entry("too long", strings.Repeat("sees or ", expr.MaxLength)+"sees", "1: .*limit of 10000 characters"),
-		Entry("chains that double", strings.Repeat("(1 < ", 60)+"hp"+strings.Repeat(" < 2 ? 1 : 0)", 60), "1: .*too many nested chains"),
+		Entry("chains that double",
+			strings.Repeat("(1 < ", 60)+"hp"+strings.Repeat(" < 2 ? 1 : 0)", 60),
+			"1: .*too many nested chains"),
 	)
 
 	DescribeTable("reports bad arithmetic at its operator", func(text, want string) {
@@ -183,4 +199,12 @@ var _ = Describe("An effect", func() {
 
 var _ = DescribeTable("A variable cannot be named", func(name string) {
 	Expect(expr.CheckName(name)).To(MatchError(ContainSubstring("cannot name a variable")))
-}, Entry(nil, "now"), Entry(nil, "agent"), Entry(nil, "not"), Entry(nil, "Running"), Entry(nil, "min"), Entry(nil, "2x"), Entry(nil, "is-on"))
+},
+	Entry(nil, "now"),
+	Entry(nil, "agent"),
+	Entry(nil, "not"),
+	Entry(nil, "Running"),
+	Entry(nil, "min"),
+	Entry(nil, "2x"),
+	Entry(nil, "is-on"),
+)

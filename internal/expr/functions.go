@@ -4,15 +4,14 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/expr-lang/expr/ast"
-	"github.com/expr-lang/expr/builtin"
 
 	"github.com/rehearse/rehearse/internal/prose"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
+// The function that asks each Question, and the type of its answer.
 var (
 	questionNames = []string{"running", "halted", "status", "starts", "running_for"}
 	questionTypes = []Type{Bool, Bool, String, Number, Number}
@@ -22,15 +21,6 @@ func functionNames() []string {
 	return append([]string{"implies", "min", "max", "abs"}, questionNames...)
 }
 
-// disabledBuiltins makes the parser treat its own functions as unknown names.
-var disabledBuiltins = sync.OnceValue(func() map[string]bool {
-	disabled := map[string]bool{}
-	for _, name := range builtin.Names {
-		disabled[name] = true
-	}
-	return disabled
-})
-
 func (c *compiler) call(n ast.Node, name string, args []ast.Node) term {
 	if question := slices.Index(questionNames, name); question >= 0 {
 		return c.question(n, Question(question), args)
@@ -38,22 +28,17 @@ func (c *compiler) call(n ast.Node, name string, args []ast.Node) term {
 	role := "each argument of " + name
 	switch {
 	case name == "implies" && len(args) == 2:
-		a, b := c.operand(args[0], Bool, role), c.operand(args[1], Bool, role)
+		a := c.operand(args[0], Bool, role)
+		b := c.operand(args[1], Bool, role)
 		implies := c.boolean(func(env *Env) bool { return !a.test(env) || b.test(env) }, a, b)
 		return implies.decidedBy(a, false, b, true)
 	case name == "abs" && len(args) == 1:
 		a := c.operand(args[0], Number, role)
 		return c.numeric(func(env *Env) float64 { return math.Abs(a.number(env)) }, a)
-	case (name == "min" || name == "max") && len(args) > 0:
-		pick, result := math.Max, c.operand(args[0], Number, role)
-		if name == "min" {
-			pick = math.Min
-		}
-		for _, arg := range args[1:] {
-			a, b := result, c.operand(arg, Number, role)
-			result = c.numeric(func(env *Env) float64 { return pick(a.number(env), b.number(env)) }, a, b)
-		}
-		return result
+	case name == "min" && len(args) > 0:
+		return c.reduce(math.Min, args, role)
+	case name == "max" && len(args) > 0:
+		return c.reduce(math.Max, args, role)
 	case slices.Contains(functionNames(), name):
 		return c.fail(n, "%s cannot take %s", name, prose.Count(len(args), "argument"))
 	case name == "now":
@@ -62,15 +47,24 @@ func (c *compiler) call(n ast.Node, name string, args []ast.Node) term {
 	return c.fail(n, "no function '%s'%s", source.Brief(name), source.Suggest(name, functionNames()))
 }
 
+// reduce compiles a call with one or more numbers as pick(pick(first, second), third), and so on.
+func (c *compiler) reduce(pick func(x, y float64) float64, args []ast.Node, role string) term {
+	result := c.operand(args[0], Number, role)
+	for _, arg := range args[1:] {
+		a := result
+		b := c.operand(arg, Number, role)
+		result = c.numeric(func(env *Env) float64 { return pick(a.number(env), b.number(env)) }, a, b)
+	}
+	return result
+}
+
+// question compiles a call such as running("chase").
 func (c *compiler) question(n ast.Node, question Question, args []ast.Node) term {
 	name := questionNames[question]
 	if c.scope.Nodes == nil {
 		return c.fail(n, "a leaf's script cannot ask about nodes; only checks and invariants can use %s()", name)
 	}
-	var literal *ast.StringNode
-	if len(args) == 1 {
-		literal, _ = args[0].(*ast.StringNode)
-	}
+	literal := onlyString(args)
 	if literal == nil {
 		return c.fail(n, `%s takes one node's name or path in quotes, as in %s("chase")`, name, name)
 	}
@@ -81,14 +75,30 @@ func (c *compiler) question(n ast.Node, question Question, args []ast.Node) term
 	if err != nil {
 		return c.fail(literal, "%v", err)
 	}
-	query := Query{question, nodes}
+
+	query := Query{Question: question, Nodes: nodes}
+	asked := &Asked{
+		Query: query,
+		Text:  fmt.Sprintf("%s(%q)", name, literal.Value),
+		Name:  literal.Value,
+		Pos:   c.lazyPos(n),
+	}
 	c.expr.Queries = append(c.expr.Queries, query)
-	t := termOf(questionTypes[question], func(env *Env) Value { return env.Nodes.Ask(query) })
-	t.reach = reachMany
-	asked := &Asked{Query: query, Text: fmt.Sprintf("%s(%q)", name, literal.Value), Name: literal.Value, Pos: c.lazyPos(n)}
 	c.expr.Asked = append(c.expr.Asked, asked)
+
+	ask := func(env *Env) Value { return env.Nodes.Ask(query) }
+	t := term{reads: readsMore}.evaluatedBy(questionTypes[question], ask)
 	if question == AskStatus {
 		t.status = asked
 	}
-	return c.reading(asked.Text, t)
+	return c.noteReading(asked.Text, t)
+}
+
+// onlyString returns a call's argument, if it has just one and that is a string literal. Otherwise it returns nil.
+func onlyString(args []ast.Node) *ast.StringNode {
+	if len(args) != 1 {
+		return nil
+	}
+	literal, _ := args[0].(*ast.StringNode)
+	return literal
 }

@@ -2,29 +2,15 @@ package expr
 
 import (
 	"math"
-	"slices"
 
 	"github.com/expr-lang/expr/ast"
 
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-func isNot(n ast.Node) bool {
-	unary, ok := n.(*ast.UnaryNode)
-	return ok && (unary.Operator == "not" || unary.Operator == "!")
-}
-
 func (c *compiler) unary(n *ast.UnaryNode) term {
-	if isNot(n) {
-		t := c.term(n.Node)
-		if t.typ != 0 && t.typ != Bool {
-			return c.fail(n, "'%s' needs a bool, but %s is a %v; it binds tightly, so use brackets, as in not (hp < 3)%s",
-				n.Operator, c.show(n.Node), t.typ, typeHint(t))
-		}
-		if t.typ == 0 {
-			return t
-		}
-		return c.boolean(func(env *Env) bool { return !t.test(env) }, t)
+	if n.Operator == "not" || n.Operator == "!" {
+		return c.not(n)
 	}
 	t := c.operand(n.Node, Number, "the operand of '"+n.Operator+"'")
 	if n.Operator == "+" {
@@ -33,15 +19,26 @@ func (c *compiler) unary(n *ast.UnaryNode) term {
 	return c.numeric(func(env *Env) float64 { return -t.number(env) }, t)
 }
 
+func (c *compiler) not(n *ast.UnaryNode) term {
+	t := c.term(n.Node)
+	switch t.typ {
+	case noType:
+		return t
+	case Bool:
+		return c.boolean(func(env *Env) bool { return !t.test(env) }, t)
+	}
+	hint := "; it binds tightly, so use brackets, as in not (hp < 3)" + typeHint(t)
+	return c.fail(n, "'%s' needs a bool, but %s is a %v%s", n.Operator, c.show(n.Node), t.typ, hint)
+}
+
 func (c *compiler) binary(n *ast.BinaryNode) term {
-	role := "each side of '" + n.Operator + "'"
 	switch n.Operator {
 	case "and", "&&":
-		a, b := c.operand(n.Left, Bool, role), c.operand(n.Right, Bool, role)
+		a, b := c.sides(n, Bool)
 		both := c.boolean(func(env *Env) bool { return a.test(env) && b.test(env) }, a, b)
 		return both.decidedBy(a, false, b, false)
 	case "or", "||":
-		a, b := c.operand(n.Left, Bool, role), c.operand(n.Right, Bool, role)
+		a, b := c.sides(n, Bool)
 		either := c.boolean(func(env *Env) bool { return a.test(env) || b.test(env) }, a, b)
 		return either.decidedBy(a, true, b, true)
 	case "==", "!=", "<", "<=", ">", ">=":
@@ -49,138 +46,82 @@ func (c *compiler) binary(n *ast.BinaryNode) term {
 	case "in":
 		return c.membership(n)
 	case "+", "-", "*", "/", "%", "**", "^":
-		a, b := c.operand(n.Left, Number, role), c.operand(n.Right, Number, role)
-		return c.numeric(arithmetic(n.Operator, a.number, b.number, c.lazyPos(n)), a, b)
+		a, b := c.sides(n, Number)
+		result := arithmetic(n.Operator, a.number, b.number, c.lazyPos(n))
+		return c.numeric(result, a, b)
 	}
 	return c.fail(n, "'%s' is not part of the expression language", n.Operator)
 }
 
-// lazyPos puts off finding a column, which takes a walk along the line, until an error needs it.
-func (c *compiler) lazyPos(n ast.Node) func() source.Pos {
-	value, at := c.value, c.offset+n.Location().From
-	return func() source.Pos { return value.At(at) }
+// sides compiles both operands of an operator, which must have a type.
+func (c *compiler) sides(n *ast.BinaryNode, want Type) (left, right term) {
+	role := "each side of '" + n.Operator + "'"
+	left = c.operand(n.Left, want, role)
+	right = c.operand(n.Right, want, role)
+	return left, right
 }
 
-func arithmetic(operator string, a, b func(*Env) float64, pos func() source.Pos) func(*Env) float64 {
-	apply := math.Pow
-	switch operator {
-	case "+":
-		apply = func(x, y float64) float64 { return x + y }
-	case "-":
-		apply = func(x, y float64) float64 { return x - y }
-	case "*":
-		apply = func(x, y float64) float64 { return x * y }
-	case "/":
-		apply = func(x, y float64) float64 { return x / y }
-	case "%":
-		apply = math.Mod
+// conditional compiles "condition ? yes : no".
+func (c *compiler) conditional(n *ast.ConditionalNode) term {
+	if n.Cond == n.Exp1 { // the parser reads "a ?: b" as "a ? a : b"
+		return c.fail(n.Cond, "'?:' needs both branches, as in sees ? 1 : 0")
 	}
+	condition := c.operand(n.Cond, Bool, "the condition of '?:'")
+	yes := c.term(n.Exp1)
+	no := c.operand(n.Exp2, yes.typ, "like the first branch of '?:', the second")
+	choose := func(env *Env) Value {
+		if condition.test(env) {
+			return yes.eval(env)
+		}
+		return no.eval(env)
+	}
+	return c.combine(condition, yes, no).evaluatedBy(yes.typ, choose)
+}
+
+// arithmetic applies an operator to two numbers. If the result is not finite, it sets Env.Err and gives 0.
+func arithmetic(operator string, a, b func(*Env) float64, pos func() source.Pos) func(*Env) float64 {
+	apply := operation(operator)
 	return func(env *Env) float64 {
-		x, y := a(env), b(env)
+		x := a(env)
+		y := b(env)
 		result := apply(x, y)
-		if math.Abs(result) <= math.MaxFloat64 {
+		if isFinite(result) {
 			return result
 		}
-		reason := "the result is too large"
-		if y == 0 {
-			reason = "division by zero"
-		} else if math.IsNaN(result) {
-			reason = "the result is not a number (NaN)"
-		}
 		if env.Err == nil {
-			env.Err = source.Errorf(pos(), "%s: %v %s %v", reason, OfNumber(x), operator, OfNumber(y))
+			env.Err = source.Errorf(pos(), "%s: %v %s %v", whyNotFinite(y, result), OfNumber(x), operator, OfNumber(y))
 		}
 		return 0
 	}
 }
 
-// alike compiles the other side of a comparison with a. A literal that is
-// compared with status() must be a status.
-func (c *compiler) alike(a term, left, right ast.Node) term {
-	if literal, ok := right.(*ast.StringNode); ok && a.status != nil && literal.Value != "" {
-		status, known := statusWord(literal.Value)
-		if !known {
-			return c.fail(right, "'%s' is not a status%s", source.Brief(literal.Value), source.Suggest(literal.Value, statusNames))
-		}
-		return constant(OfString(status))
-	}
-	b := c.expecting(right, a.typ)
-	if a.typ != 0 && b.typ != 0 && a.typ != b.typ {
-		return c.fail(left, "cannot compare %s, a %v, with %s, a %v%s%s", c.show(left), a.typ, c.show(right), b.typ, typeHint(a), typeHint(b))
-	}
-	return b
-}
-
-// checkAgent refuses to test 'agent' for a name that no agent has, which would quietly never hold.
-func (c *compiler) checkAgent(a term, other ast.Node) {
-	literal, ok := other.(*ast.StringNode)
-	if ok && a.isAgent && c.scope.Agents != nil && !c.errs.Full() && !slices.Contains(c.scope.Agents, literal.Value) {
-		c.fail(other, "no agent '%s'%s", source.Brief(literal.Value), source.Suggest(literal.Value, c.scope.Agents))
-	}
-}
-
-func (c *compiler) comparison(n *ast.BinaryNode) term {
-	var a, b term
-	if _, literal := n.Left.(*ast.StringNode); literal {
-		b = c.term(n.Right)
-		a = c.alike(b, n.Right, n.Left)
-	} else {
-		a = c.term(n.Left)
-		b = c.alike(a, n.Left, n.Right)
-	}
-	if n.Operator == "==" || n.Operator == "!=" {
-		c.checkAgent(a, n.Right)
-		c.checkAgent(b, n.Left)
-		c.noteCompared(a, b)
-		c.noteCompared(b, a)
-	}
-	switch {
-	case a.typ == Number:
-		return c.boolean(compare(n.Operator, a.number, b.number), a, b)
-	case a.typ == String:
-		return c.boolean(compare(n.Operator, a.text, b.text), a, b)
-	case a.typ == Bool && n.Operator != "==" && n.Operator != "!=":
-		return c.fail(n, "bools have no order, so '%s' cannot compare them", n.Operator)
-	}
-	same := n.Operator == "=="
-	return c.boolean(func(env *Env) bool { return (a.test(env) == b.test(env)) == same }, a, b)
-}
-
-func compare[T float64 | string](operator string, a, b func(*Env) T) func(*Env) bool {
+func operation(operator string) func(x, y float64) float64 {
 	switch operator {
-	case "==":
-		return func(env *Env) bool { return a(env) == b(env) }
-	case "!=":
-		return func(env *Env) bool { return a(env) != b(env) }
-	case "<":
-		return func(env *Env) bool { return a(env) < b(env) }
-	case "<=":
-		return func(env *Env) bool { return a(env) <= b(env) }
-	case ">":
-		return func(env *Env) bool { return a(env) > b(env) }
-	default:
-		return func(env *Env) bool { return a(env) >= b(env) }
+	case "+":
+		return func(x, y float64) float64 { return x + y }
+	case "-":
+		return func(x, y float64) float64 { return x - y }
+	case "*":
+		return func(x, y float64) float64 { return x * y }
+	case "/":
+		return func(x, y float64) float64 { return x / y }
+	case "%":
+		return math.Mod
+	default: // "**" and "^"
+		return math.Pow
 	}
 }
 
-func (c *compiler) membership(n *ast.BinaryNode) term {
-	if span, ok := n.Right.(*ast.BinaryNode); ok && span.Operator == ".." {
-		const role = "each part of a range test"
-		a, low, high := c.operand(n.Left, Number, role), c.operand(span.Left, Number, role), c.operand(span.Right, Number, role)
-		return c.boolean(func(env *Env) bool { x := a.number(env); return low.number(env) <= x && x <= high.number(env) }, a, low, high)
+// isFinite is false for infinities and for NaN.
+func isFinite(n float64) bool { return math.Abs(n) <= math.MaxFloat64 }
+
+func whyNotFinite(rightOperand, result float64) string {
+	switch {
+	case rightOperand == 0:
+		return "division by zero"
+	case math.IsNaN(result):
+		return "the result is not a number (NaN)"
+	default:
+		return "the result is too large"
 	}
-	list, ok := n.Right.(*ast.ArrayNode)
-	if !ok {
-		return c.fail(n.Right, "'in' needs a list, as in mode in [\"idle\", \"alert\"]")
-	}
-	a, items := c.term(n.Left), make([]term, len(list.Nodes))
-	for i, item := range list.Nodes {
-		items[i] = c.alike(a, n.Left, item)
-		c.checkAgent(a, item)
-	}
-	c.noteCompared(a, items...)
-	return c.boolean(func(env *Env) bool {
-		value := a.eval(env)
-		return slices.ContainsFunc(items, func(item term) bool { return item.eval(env) == value })
-	}, append(slices.Clone(items), a)...)
 }

@@ -4,9 +4,14 @@ import (
 	"errors"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/builtin"
+	"github.com/expr-lang/expr/conf"
 	"github.com/expr-lang/expr/file"
+	"github.com/expr-lang/expr/parser"
 
 	"github.com/rehearse/rehearse/internal/source"
 )
@@ -16,21 +21,55 @@ var (
 	parserToken     = regexp.MustCompile(`token \w+\("(.*)"\)`)
 )
 
-// syntaxError says at which character the text cannot be read, and why. The
-// message is "" if it can. Err is what the parser made of it.
-func syntaxError(text string, err error) (at int, message string) {
-	// The parser skips comments, which would turn hp // 2 into hp.
+// disabledBuiltins makes the parser treat its own functions as unknown names.
+var disabledBuiltins = sync.OnceValue(func() map[string]bool {
+	disabled := map[string]bool{}
+	for _, name := range builtin.Names {
+		disabled[name] = true
+	}
+	return disabled
+})
+
+// syntaxError says where an expression cannot be read, and why.
+type syntaxError struct {
+	at      int // in characters
+	message string
+}
+
+// parse returns the syntax tree of an expression.
+func parse(text string) (ast.Node, *syntaxError) {
+	if problem := findComment(text); problem != nil {
+		return nil, problem
+	}
+	config := &conf.Config{Disabled: disabledBuiltins(), DisableIfOperator: true}
+	tree, err := parser.ParseWithConfig(text, config)
+	if err != nil {
+		return nil, reword(err, text)
+	}
+	return tree.Node, nil
+}
+
+// findComment refuses "//" and "/*" outside quotes. The parser skips comments, which would turn hp // 2 into hp.
+func findComment(text string) *syntaxError {
 	for _, span := range quotedOrComment.FindAllStringIndex(text, -1) {
-		if text[span[0]] == '/' {
-			return utf8.RuneCountInString(text[:span[0]]), "'" + text[span[0]:span[1]] + "' is not an operator; divide with '/', and comment with '#'"
+		start, end := span[0], span[1]
+		if text[start] == '/' {
+			return &syntaxError{
+				at:      utf8.RuneCountInString(text[:start]),
+				message: "'" + text[start:end] + "' is not an operator; divide with '/', and comment with '#'",
+			}
 		}
 	}
-	if err == nil {
-		return 0, ""
-	}
-	message = err.Error()
-	if syntax, ok := errors.AsType[*file.Error](err); ok {
-		at, message = syntax.From, syntax.Message
+	return nil
+}
+
+// reword puts the parser's error in plainer words, and adds a hint if the text has a common mistake.
+func reword(err error, text string) *syntaxError {
+	at := 0
+	message := err.Error()
+	if located, ok := errors.AsType[*file.Error](err); ok {
+		at = located.From
+		message = located.Message
 	}
 	switch {
 	case strings.HasSuffix(message, "token EOF"):
@@ -38,9 +77,11 @@ func syntaxError(text string, err error) (at int, message string) {
 	case strings.HasSuffix(message, "value out of range"):
 		message = "this number is too large"
 	}
-	return at, source.Printable(parserToken.ReplaceAllString(message, "'$1'")) + syntaxHint(text)
+	message = parserToken.ReplaceAllString(message, "'$1'")
+	return &syntaxError{at: at, message: source.Printable(message) + syntaxHint(text)}
 }
 
+// syntaxHints is the common mistakes. The first that matches gives the hint.
 var syntaxHints = []struct {
 	pattern *regexp.Regexp
 	hint    string

@@ -1,7 +1,3 @@
-// Package expr compiles the expressions and effects of scenario files.
-//
-// It borrows expr-lang's parser, and builds closures from the syntax tree while
-// it checks its own three types. The closures do not allocate.
 package expr
 
 import (
@@ -10,20 +6,23 @@ import (
 	"time"
 
 	"github.com/rehearse/rehearse/internal/doc"
-	"github.com/rehearse/rehearse/internal/source"
 )
 
 // Type is the type of a value.
 type Type uint8
 
-// The three types. The zero Type is that of something which has been reported as wrong.
+// The three types, after the zero Type.
 const (
-	Bool Type = iota + 1
+	// noType is the type of something whose error has been reported. As a wanted type, it accepts any.
+	noType Type = iota
+	Bool
 	Number
 	String
 )
 
-func (t Type) String() string { return [...]string{"unknown", "bool", "number", "string"}[t] }
+var typeNames = [...]string{noType: "unknown", Bool: "bool", Number: "number", String: "string"}
+
+func (t Type) String() string { return typeNames[t] }
 
 // Value is a bool (Num is 0 or 1), a number or a string.
 type Value struct {
@@ -50,7 +49,8 @@ func OfNumber(n float64) Value {
 
 // OfFloat32 makes the number that a float32 prints as, so that 0.1 is still 0.1.
 func OfFloat32(n float32) Value {
-	wide, _ := strconv.ParseFloat(strconv.FormatFloat(float64(n), 'g', -1, 32), 64)
+	printed := strconv.FormatFloat(float64(n), 'g', -1, 32)
+	wide, _ := strconv.ParseFloat(printed, 64)
 	return OfNumber(wide)
 }
 
@@ -59,19 +59,26 @@ func OfString(s string) Value { return Value{Type: String, Str: s} }
 
 // String writes the value as an expression would.
 func (v Value) String() string {
-	switch size := math.Abs(v.Num); {
-	case v.Type == Bool:
+	switch v.Type {
+	case Bool:
 		return strconv.FormatBool(v.Num != 0)
-	case v.Type == String:
+	case String:
 		return strconv.Quote(v.Str)
-	case size != 0 && (size < 1e-6 || size >= 1e21):
-		return strconv.FormatFloat(v.Num, 'g', -1, 64)
 	default:
-		return strconv.FormatFloat(v.Num, 'f', -1, 64)
+		return formatNumber(v.Num)
 	}
 }
 
-// Doc returns the value as a file holds it.
+// formatNumber uses an exponent only for very small and very large numbers.
+func formatNumber(n float64) string {
+	size := math.Abs(n)
+	if size != 0 && (size < 1e-6 || size >= 1e21) {
+		return strconv.FormatFloat(n, 'g', -1, 64)
+	}
+	return strconv.FormatFloat(n, 'f', -1, 64)
+}
+
+// Doc returns the value as it is written in a file.
 func (v Value) Doc() *doc.Value {
 	if v.Type == String {
 		return doc.String(v.Str)
@@ -81,55 +88,9 @@ func (v Value) Doc() *doc.Value {
 
 // Milliseconds gives a duration as expressions see it.
 func Milliseconds(d time.Duration) float64 {
-	if d < 1<<53 {
+	const exactInFloat64 = 1 << 53 // longer durations would be rounded before the division
+	if d < exactInFloat64 {
 		return float64(d) / float64(time.Millisecond)
 	}
 	return float64(d/time.Millisecond) + float64(d%time.Millisecond)/float64(time.Millisecond)
-}
-
-// Var is a declared variable.
-type Var struct {
-	Name     string
-	First    Value // its Type is the variable's
-	Shared   bool
-	Slot     int // in Env.Own or Env.Shared
-	ReadOnly bool
-	Pos      source.Pos
-}
-
-// Question is something that a check asks about nodes.
-type Question uint8
-
-// The questions, in the order of questionNames.
-const (
-	AskRunning Question = iota
-	AskHalted
-	AskStatus
-	AskStarts
-	AskRunningFor
-)
-
-// Query is a question about the nodes that a name or path means.
-type Query struct {
-	Question Question
-	Nodes    []int
-}
-
-// Env is what expressions read: one agent's view of the world.
-type Env struct {
-	Own, Shared []Value
-	Now         time.Duration
-	Agent       string
-	Nodes       interface{ Ask(Query) Value }
-
-	// Err is the first arithmetic error. A result means nothing once it is set.
-	Err *source.Error
-}
-
-// Slot returns where a variable's value is kept.
-func (env *Env) Slot(v *Var) *Value {
-	if v.Shared {
-		return &env.Shared[v.Slot]
-	}
-	return &env.Own[v.Slot]
 }

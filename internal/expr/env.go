@@ -1,0 +1,54 @@
+package expr
+
+import (
+	"time"
+
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+// Var is a declared variable.
+type Var struct {
+	Name     string
+	First    Value // its Type is the variable's
+	Shared   bool  // all agents have the same value
+	Slot     int   // in Env.Own or Env.Shared
+	ReadOnly bool
+	Pos      source.Pos
+}
+
+// Question is something that a check asks about nodes.
+type Question uint8
+
+// The questions, in the order of questionNames and questionTypes.
+const (
+	AskRunning Question = iota
+	AskHalted
+	AskStatus
+	AskStarts
+	AskRunningFor
+)
+
+// Query is a question about the nodes that a name or path means.
+type Query struct {
+	Question Question
+	Nodes    []int
+}
+
+// Env is what expressions read: one agent's view of the world.
+type Env struct {
+	Own, Shared []Value
+	Now         time.Duration
+	Agent       string
+	Nodes       interface{ Ask(Query) Value }
+
+	// Err is the first arithmetic error. A result means nothing once it is set.
+	Err *source.Error
+}
+
+// Slot returns where a variable's value is kept.
+func (env *Env) Slot(v *Var) *Value {
+	if v.Shared {
+		return &env.Shared[v.Slot]
+	}
+	return &env.Own[v.Slot]
+}

@@ -1,0 +1,130 @@
+package expr
+
+// term is a compiled part of an expression. Of test, number and text, the one for its type is set.
+type term struct {
+	typ    Type
+	test   func(*Env) bool
+	number func(*Env) float64
+	text   func(*Env) string
+
+	reads   reads
+	only    *Var   // the variable, if reads is readsOneVar
+	status  *Asked // set if the term is a call of status()
+	isAgent bool   // the term is the name 'agent'
+
+	// decided reports whether the fixed variables settle the term's value. It is nil if they never do.
+	decided func(env *Env, fixed func(*Var) bool) bool
+}
+
+// reads says how much of the world a term reads.
+type reads uint8
+
+const (
+	readsNothing reads = iota
+	readsOneVar
+	readsMore // several variables, or the clock, the agent's name or nodes
+)
+
+func (t term) eval(env *Env) Value {
+	switch t.typ {
+	case Bool:
+		return OfBool(t.test(env))
+	case Number:
+		return OfNumber(t.number(env))
+	default:
+		return OfString(t.text(env))
+	}
+}
+
+// evaluatedBy returns the term with a type, and a function that gives values of that type.
+func (t term) evaluatedBy(typ Type, eval func(*Env) Value) term {
+	t.typ = typ
+	t.test = func(env *Env) bool { return eval(env).Num != 0 }
+	t.number = func(env *Env) float64 { return eval(env).Num }
+	t.text = func(env *Env) string { return eval(env).Str }
+	return t
+}
+
+// conflictsWith reports whether a term is known not to have a type.
+func (t term) conflictsWith(typ Type) bool {
+	return t.typ != noType && typ != noType && t.typ != typ
+}
+
+func constant(v Value) term {
+	return term{
+		typ:     v.Type,
+		test:    func(*Env) bool { return v.Num != 0 },
+		number:  func(*Env) float64 { return v.Num },
+		text:    func(*Env) string { return v.Str },
+		decided: func(*Env, func(*Var) bool) bool { return true },
+	}
+}
+
+func variable(v *Var) term {
+	return term{
+		typ:     v.First.Type,
+		test:    func(env *Env) bool { return env.Slot(v).Num != 0 },
+		number:  func(env *Env) float64 { return env.Slot(v).Num },
+		text:    func(env *Env) string { return env.Slot(v).Str },
+		reads:   readsOneVar,
+		only:    v,
+		decided: func(_ *Env, fixed func(*Var) bool) bool { return fixed(v) },
+	}
+}
+
+func nowTerm() term {
+	return term{
+		typ:    Number,
+		number: func(env *Env) float64 { return Milliseconds(env.Now) },
+		reads:  readsMore,
+	}
+}
+
+func agentTerm() term {
+	return term{
+		typ:     String,
+		text:    func(env *Env) string { return env.Agent },
+		reads:   readsMore,
+		isAgent: true,
+	}
+}
+
+// combine starts the term of an operator, with what its operands read together.
+// If that is more than one variable, each operand that reads just one becomes a view.
+func (c *compiler) combine(operands ...term) term {
+	all := term{decided: allDecided(operands)}
+	for _, t := range operands {
+		if t.reads == readsNothing {
+			continue
+		}
+		if t.reads == readsOneVar && (all.reads == readsNothing || all.only == t.only) {
+			all.reads = readsOneVar
+			all.only = t.only
+		} else {
+			all.reads = readsMore
+			all.only = nil
+		}
+	}
+	if all.reads == readsMore {
+		for _, t := range operands {
+			c.noteView(t)
+		}
+	}
+	return all
+}
+
+// boolean is the term of an operator that gives a bool.
+func (c *compiler) boolean(test func(*Env) bool, operands ...term) term {
+	t := c.combine(operands...)
+	t.typ = Bool
+	t.test = test
+	return t
+}
+
+// numeric is the term of an operator that gives a number.
+func (c *compiler) numeric(number func(*Env) float64, operands ...term) term {
+	t := c.combine(operands...)
+	t.typ = Number
+	t.number = number
+	return t
+}
