@@ -52,12 +52,13 @@ func Failure(w *sim.World, f *run.Failure) string {
 // State shows an agent's tree and variables.
 func State(w *sim.World, a *sim.Agent) string {
 	beat := NewBeat(w, a)
-	const longest = 1000 // characters of variables
+	const maxVarsLength = 1000 // characters
 	text := beat.Tree()
-	switch vars, rest := source.SplitAt(beat.Vars(), longest); {
-	case rest != "":
-		text += "\n\nwith " + vars + "…"
-	case vars != "":
+	vars, rest := source.SplitAt(beat.Vars(), maxVarsLength)
+	if rest != "" {
+		vars += "…"
+	}
+	if vars != "" {
 		text += "\n\nwith " + vars
 	}
 	return source.Safe(text)
@@ -65,7 +66,8 @@ func State(w *sim.World, a *sim.Agent) string {
 
 // Problem shows a message with the line it is about.
 func Problem(pos source.Pos, message string) string {
-	text := (&source.Error{Pos: pos, Message: message}).Error()
+	problem := source.Error{Pos: pos, Message: message}
+	text := problem.Error()
 	if pos.Line > 0 {
 		text += "\n" + prose.Indent(pos.Excerpt(""), "  ")
 	}

@@ -13,136 +13,244 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// Story tells a run in a line a tick: what was changed from outside, and then what the actions did.
+// A story with more lines than this, or a line with more events on one side of its arrow, loses its middle.
+const (
+	maxStoryLines = 40
+	maxEvents     = 16
+)
+
+// Story tells a run in one line for each tick: what was changed from outside, and then what the actions did.
 type Story struct {
-	// Steps is those of the scenario that is watched. They tell its changes from the scripts' effects.
+	// Steps is the steps of the scenario that is watched. They show which changes came from outside.
 	Steps []*scenario.Step
-	// Cast, if set, is the agents whose deeds are told. See CastOf.
+	// Cast, if set, is the agents whose actions are told, by their Index. See CastOf.
 	Cast map[int]bool
 
-	step  int
-	beats int64 // of that step, so far
+	step        int   // the index in Steps of the next beat's step
+	beatsOfStep int64 // how many beats that step has had
 
-	lines   []string
-	last    string // what the last line told
-	repeats int64  // how many ticks since have told the same, or nothing
-	until   string
+	lines      []string
+	lastEvents string // what the last line told
+	repeats    int64  // how many ticks since have told the same, or nothing
+	lastRepeat string // the moment of the last of those ticks
 }
 
 // CastOf runs a scenario that fails, to find the agents that matter: the one that
 // fails, and those that are reset, have an answer forced, or change what is shared.
+// It returns nil if any agent may matter.
 func CastOf(sc *scenario.Scenario) map[int]bool {
 	cast := map[int]bool{}
-	failure := run.Scenario(sc, run.Options{Watchers: []func(*sim.World){func(w *sim.World) {
+	watch := func(w *sim.World) {
 		for _, e := range w.Log {
-			if e.Forced || e.Kind == sim.WasReset || e.Kind == sim.Changed && w.Changes[e.Ref].Var.Shared {
+			if e.Forced || e.Kind == sim.WasReset || changesShared(w, e) {
 				cast[w.Agents[e.Agent].Index] = true
 			}
 		}
-	}}}).Failure
-	if failure == nil || failure.Agent == nil || sc.File.Tree.Program.Opaque() { // Go code may share anything
+	}
+	failure := run.Scenario(sc, run.Options{Watchers: []func(*sim.World){watch}}).Failure
+	if failure == nil || failure.Agent == nil {
+		return nil
+	}
+	if sc.File.Tree.Program.Opaque() { // Go code may share anything
 		return nil
 	}
 	cast[failure.Agent.Index] = true
 	return cast
 }
 
+func changesShared(w *sim.World, e sim.Entry) bool {
+	return e.Kind == sim.Changed && w.Changes[e.Ref].Var.Shared
+}
+
 // Watch records a beat.
 func (s *Story) Watch(w *sim.World) {
-	moment, told := Moment(w, nil), s.tell(w, s.given(w))
-	if !w.IsReset && len(s.lines) > 0 && (told == s.last || told == "") {
-		s.repeats, s.until = s.repeats+1, moment
+	moment := Moment(w, nil)
+	events := s.tellBeat(w)
+	s.countBeat()
+
+	nothingNew := events == s.lastEvents || events == ""
+	if nothingNew && !w.IsReset && len(s.lines) > 0 {
+		s.repeats++
+		s.lastRepeat = moment
 		return
 	}
-	s.flush()
-	if s.last = told; told == "" {
-		told = "no action runs"
+	s.flushRepeats()
+	s.lastEvents = events
+	if events == "" {
+		events = "no action runs"
 	}
-	s.lines = append(s.lines, moment+": "+told)
-}
-
-// given returns how many of the log's first entries are changes that a step made.
-func (s *Story) given(w *sim.World) (count int) {
-	if s.step == len(s.Steps) {
-		return 0
-	}
-	step := s.Steps[s.step]
-	for i := 0; s.beats == 0 && i < len(step.Set) && count < len(w.Log) && w.Log[count].Kind == sim.Changed; i++ {
-		set, e := step.Set[i], w.Log[count]
-		if change := w.Changes[e.Ref]; change.Var == set.Var && change.New == set.Value && w.Agents[e.Agent].Covers(set.Agent) {
-			count++
-		}
-	}
-	if s.beats++; s.beats >= step.Ticks {
-		s.step, s.beats = s.step+1, 0
-	}
-	return count
-}
-
-func (s *Story) flush() {
-	if s.repeats > 0 {
-		s.lines = append(s.lines, fmt.Sprintf("… nothing new for %s, up to %s", prose.Count(s.repeats, "tick"), s.until))
-	}
-	s.repeats = 0
+	s.lines = append(s.lines, moment+": "+events)
 }
 
 // Text returns the story. A long one loses its middle.
 func (s *Story) Text() string {
-	s.flush()
-	return strings.Join(abridge(s.lines, 40, "… %d more lines"), "\n")
+	s.flushRepeats()
+	return strings.Join(abridge(s.lines, maxStoryLines, "… %d more lines"), "\n")
 }
 
-func abridge(all []string, most int, gap string) []string {
-	if extra := len(all) - most; extra > 1 {
-		return slices.Concat(all[:most/2], []string{fmt.Sprintf(gap, extra)}, all[most/2+extra:])
+// countBeat counts a beat of the current step, and goes on to the next step after its last.
+func (s *Story) countBeat() {
+	if s.step == len(s.Steps) {
+		return
 	}
-	return all
+	s.beatsOfStep++
+	if s.beatsOfStep >= s.Steps[s.step].Ticks {
+		s.step++
+		s.beatsOfStep = 0
+	}
 }
 
-// tell puts an arrow between the first few entries, which were given, and the rest.
-func (s *Story) tell(w *sim.World, given int) string {
+// flushRepeats adds one line for the ticks that told nothing new.
+func (s *Story) flushRepeats() {
+	if s.repeats == 0 {
+		return
+	}
+	ticks := prose.Count(s.repeats, "tick")
+	s.lines = append(s.lines, fmt.Sprintf("… nothing new for %s, up to %s", ticks, s.lastRepeat))
+	s.repeats = 0
+}
+
+// abridge keeps limit items, and replaces those in the middle with their count, written by gapFormat.
+// It does not replace a single item, since that would save nothing.
+func abridge(items []string, limit int, gapFormat string) []string {
+	extra := len(items) - limit
+	if extra <= 1 {
+		return items
+	}
+	head := items[:limit/2]
+	tail := items[limit/2+extra:]
+	return slices.Concat(head, []string{fmt.Sprintf(gapFormat, extra)}, tail)
+}
+
+// tellBeat tells the changes that the step made, then an arrow, and then what the agents did.
+func (s *Story) tellBeat(w *sim.World) string {
+	count := s.countStepChanges(w)
 	var sides []string
-	for _, span := range [][2]int{{0, given}, {given, len(w.Log)}} {
-		var parts []string
-		speaker := int32(-1)
-		for i := span[0]; i < span[1]; i++ {
-			e := w.Log[i]
-			part := tellEntry(w, e, w.Log[i+1:])
-			if part == "" || i >= given && s.Cast != nil && !s.Cast[w.Agents[e.Agent].Index] {
-				continue
-			}
-			if len(w.Agents) > 1 && e.Agent != speaker && (i >= given || !w.Changes[e.Ref].Var.Shared) {
-				part, speaker = "["+source.Printable(w.Agents[e.Agent].Name)+"] "+part, e.Agent
-			}
-			parts = append(parts, part)
-		}
-		if parts != nil {
-			sides = append(sides, strings.Join(abridge(parts, 16, "… %d more"), ", "))
-		}
+	if changes := tellStepChanges(w, w.Log[:count]); changes != "" {
+		sides = append(sides, changes)
+	}
+	if actions := s.tellActions(w, w.Log[count:]); actions != "" {
+		sides = append(sides, actions)
 	}
 	return strings.Join(sides, " → ")
 }
 
+// countStepChanges returns how many of the log's first entries are changes that the step made.
+// A step sets variables only before its first beat, and an assignment that changes nothing has no entry.
+func (s *Story) countStepChanges(w *sim.World) int {
+	if s.step == len(s.Steps) || s.beatsOfStep > 0 {
+		return 0
+	}
+	count := 0
+	for _, set := range s.Steps[s.step].Set {
+		if count < len(w.Log) && isResultOf(w, w.Log[count], set) {
+			count++
+		}
+	}
+	return count
+}
+
+// isResultOf reports whether an entry is the change that an assignment makes.
+func isResultOf(w *sim.World, e sim.Entry, set scenario.Assignment) bool {
+	if e.Kind != sim.Changed {
+		return false
+	}
+	change := w.Changes[e.Ref]
+	return change.Var == set.Var && change.New == set.Value && w.Agents[e.Agent].Covers(set.Agent)
+}
+
+func tellStepChanges(w *sim.World, changes []sim.Entry) string {
+	var events eventList
+	for _, e := range changes {
+		if changesShared(w, e) {
+			events.add(tellChange(w, e))
+		} else {
+			events.addFor(w, w.Agents[e.Agent], tellChange(w, e))
+		}
+	}
+	return events.text()
+}
+
+func (s *Story) tellActions(w *sim.World, entries []sim.Entry) string {
+	var events eventList
+	for i, e := range entries {
+		agent := w.Agents[e.Agent]
+		if s.Cast != nil && !s.Cast[agent.Index] {
+			continue
+		}
+		if event := tellEntry(w, e, entries[i+1:]); event != "" {
+			events.addFor(w, agent, event)
+		}
+	}
+	return events.text()
+}
+
+// eventList is the events on one side of a line's arrow.
+type eventList struct {
+	events []string
+	named  *sim.Agent // the last agent whose name was written
+}
+
+func (l *eventList) add(event string) { l.events = append(l.events, event) }
+
+// addFor adds an agent's event. If the world has several agents, it names the agent whenever that changes.
+func (l *eventList) addFor(w *sim.World, agent *sim.Agent, event string) {
+	if len(w.Agents) > 1 && agent != l.named {
+		event = "[" + source.Printable(agent.Name) + "] " + event
+		l.named = agent
+	}
+	l.add(event)
+}
+
+func (l *eventList) text() string {
+	return strings.Join(abridge(l.events, maxEvents, "… %d more"), ", ")
+}
+
+// tellEntry puts an entry of the log into words. It returns "" for one that a story leaves out.
 func tellEntry(w *sim.World, e sim.Entry, later []sim.Entry) string {
-	n := &w.Tree.Nodes[e.Node]
-	switch {
-	case e.Kind == sim.WasReset:
+	switch e.Kind {
+	case sim.WasReset:
 		return "reset"
-	case e.Kind == sim.Changed:
-		return w.Changes[e.Ref].Var.Name + " = " + w.Changes[e.Ref].New.String()
-	case e.Kind == sim.Rolled:
-		return source.Printable(n.Label) + " " + rollWord(e.Status)
+	case sim.Changed:
+		return tellChange(w, e)
+	case sim.Rolled:
+		return source.Printable(w.Tree.Nodes[e.Node].Label) + " " + rollWord(e.Status)
+	}
+	verb := scriptVerb(w, e, later)
+	if verb == "" {
+		return ""
+	}
+	return source.Printable(w.ScriptName(int(e.Node))) + " " + verb
+}
+
+func tellChange(w *sim.World, e sim.Entry) string {
+	change := w.Changes[e.Ref]
+	return change.Var.Name + " = " + change.New.String()
+}
+
+// scriptVerb says what a scripted node did in an entry. It returns "" for what a story leaves out.
+func scriptVerb(w *sim.World, e sim.Entry, later []sim.Entry) string {
+	kind := w.Tree.Nodes[e.Node].Kind
+	switch {
 	case w.HaltsAction(e):
-		return source.Printable(w.ScriptName(int(e.Node))) + " is halted"
-	case e.Kind == sim.Started && n.Kind == shape.Action:
-		if len(later) > 0 && later[0].Kind == sim.Called && later[0].Status.Finished() {
+		return "is halted"
+	case e.Kind == sim.Started && kind == shape.Action:
+		finishesAtOnce := len(later) > 0 && later[0].Kind == sim.Called && later[0].Status.Finished()
+		if finishesAtOnce {
 			return ""
 		}
-		return source.Printable(w.ScriptName(int(e.Node))) + " starts"
-	case e.Kind == sim.Called && n.Kind == shape.Finally:
-		return source.Printable(w.ScriptName(int(e.Node))) + " cleans up"
-	case e.Kind == sim.Called && e.Status.Finished() && (n.Kind == shape.Action || e.Forced):
-		return source.Printable(w.ScriptName(int(e.Node))) + map[shape.Status]string{shape.Success: " succeeds", shape.Failure: " fails"}[e.Status]
+		return "starts"
+	case e.Kind != sim.Called:
+		return ""
+	case kind == shape.Finally:
+		return "cleans up"
+	case kind != shape.Action && !e.Forced:
+		return ""
+	case e.Status == shape.Success:
+		return "succeeds"
+	case e.Status == shape.Failure:
+		return "fails"
+	default:
+		return ""
 	}
-	return ""
 }

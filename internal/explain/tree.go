@@ -12,54 +12,86 @@ import (
 )
 
 const (
-	wholeTree    = 40  // a tree of more nodes is shown without the branches that were left alone
-	mostLines    = 120 // of any tree
-	mostSettings = 60  // columns of an XML node's ports
-	notesAt      = 56  // the furthest column at which notes line up
+	maxUnfoldedNodes = 40  // a larger tree is drawn without the branches that were not touched
+	maxTreeLines     = 120 // a longer drawing loses its middle
+	maxPortsWidth    = 60  // columns of an XML node's ports
+	maxAlignedWidth  = 56  // notes line up after the widest line, or after this many columns
+	noteGap          = 3   // columns between a line and its note
 )
+
+// row is one line of a drawn tree.
+type row struct {
+	text string // the node's label and status, indented
+	note string
+}
 
 // Tree draws the trace, with the values behind each answer and the halts in order.
 func (b *Beat) Tree() string {
-	var lines, notes []string
-	width := 0
-	for i := 0; i < len(b.tree.Nodes); i++ {
-		n := &b.tree.Nodes[i]
-		line, note := strings.Repeat("  ", n.Depth)+source.Printable(n.Label)+" "+b.Shown(i).String(), b.note(i)
-		if len(b.tree.Nodes) > wholeTree && len(n.Children) > 0 && !b.Touched(i) {
-			note = fmt.Sprintf("and %s below it", prose.Count(n.End-i-1, "node"))
-			i = n.End - 1
-		}
-		lines, notes = append(lines, line), append(notes, note)
-		width = min(max(width, uniseg.StringWidth(line)), notesAt)
-	}
-	for i, note := range notes {
-		if note != "" {
-			lines[i] += strings.Repeat(" ", max(0, width-uniseg.StringWidth(lines[i]))+3) + note
-		}
-	}
-	if extra := len(lines) - mostLines; extra > 0 {
-		lines = slices.Replace(lines, mostLines/2, mostLines/2+extra, fmt.Sprintf("… %d more lines", extra))
+	lines := alignNotes(b.rows())
+	if extra := len(lines) - maxTreeLines; extra > 0 {
+		const kept = maxTreeLines / 2
+		lines = slices.Replace(lines, kept, kept+extra, fmt.Sprintf("… %d more lines", extra))
 	}
 	return strings.Join(lines, "\n")
 }
 
+func (b *Beat) rows() []row {
+	var rows []row
+	isLarge := len(b.tree.Nodes) > maxUnfoldedNodes
+	for node := 0; node < len(b.tree.Nodes); {
+		n := &b.tree.Nodes[node]
+		text := strings.Repeat("  ", n.Depth) + source.Printable(n.Label) + " " + b.Shown(node).String()
+		if isLarge && len(n.Children) > 0 && !b.Touched(node) {
+			descendants := n.End - node - 1
+			rows = append(rows, row{text: text, note: "and " + prose.Count(descendants, "node") + " below it"})
+			node = n.End
+		} else {
+			rows = append(rows, row{text: text, note: b.note(node)})
+			node++
+		}
+	}
+	return rows
+}
+
+// alignNotes writes rows as lines, with their notes in one column.
+func alignNotes(rows []row) []string {
+	width := 0
+	for _, r := range rows {
+		width = max(width, uniseg.StringWidth(r.text))
+	}
+	width = min(width, maxAlignedWidth)
+
+	lines := make([]string, len(rows))
+	for i, r := range rows {
+		lines[i] = r.text
+		if r.note != "" {
+			padding := max(0, width-uniseg.StringWidth(r.text))
+			lines[i] += strings.Repeat(" ", padding+noteGap) + r.note
+		}
+	}
+	return lines
+}
+
+// note is what a drawn tree says beside a node.
 func (b *Beat) note(node int) string {
 	var parts []string
-	switch {
-	case b.Shown(node) == b.Statuses[node]:
-	case b.world.Fault != nil:
-		parts = append(parts, "the tick was cut short")
-	default:
-		parts = append(parts, "still running, though not ticked")
+	if b.Shown(node) != b.Statuses[node] {
+		if b.world.Fault != nil {
+			parts = append(parts, "the tick was cut short")
+		} else {
+			parts = append(parts, "still running, though not ticked")
+		}
 	}
-	if basis := b.evidence(node); basis != "" {
-		parts = append(parts, basis)
+	if evidence := b.evidence(node); evidence != "" {
+		parts = append(parts, evidence)
 	}
-	if n := &b.tree.Nodes[node]; b.tree.ShowsPorts && len(n.Ports) > 0 && b.Touched(node) {
-		parts = append(parts, Clip(n.Settings(), mostSettings))
+	n := &b.tree.Nodes[node]
+	if b.tree.ShowsPorts && len(n.Ports) > 0 && b.Touched(node) {
+		parts = append(parts, Clip(n.Settings(), maxPortsWidth))
 	}
-	if place := b.Halt(node); place > 0 {
-		parts = append(parts, fmt.Sprintf("halt %d: %s", place, haltReason(b.Halts[place-1], b.Title)))
+	if b.wasHalted(node) {
+		reason := haltReason(b.lastHalt(node), b.Title)
+		parts = append(parts, fmt.Sprintf("halt %d: %s", b.Halt(node), reason))
 	}
 	return strings.Join(parts, "; ")
 }
@@ -70,10 +102,11 @@ func Clip(text string, columns int) string {
 		return text
 	}
 	var kept strings.Builder
-	for graphemes := uniseg.NewGraphemes(text); graphemes.Next(); kept.WriteString(graphemes.Str()) {
-		if columns -= graphemes.Width(); columns < 1 {
-			break
-		}
+	room := columns - 1 // the ellipsis takes one
+	graphemes := uniseg.NewGraphemes(text)
+	for graphemes.Next() && graphemes.Width() <= room {
+		kept.WriteString(graphemes.Str())
+		room -= graphemes.Width()
 	}
 	return kept.String() + "…"
 }

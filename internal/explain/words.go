@@ -1,16 +1,19 @@
 package explain
 
 import (
+	"strings"
+
 	"github.com/rehearse/rehearse/engine"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
 )
 
-var verbs = [...]string{"was not ticked", "succeeded", "failed", "is running", "was skipped"}
-
-// past is a status as a verb.
-func past(s shape.Status) string {
-	return verbs[s]
+var statusVerbs = [...]string{
+	notTicked:     "was not ticked",
+	shape.Success: "succeeded",
+	shape.Failure: "failed",
+	shape.Running: "is running",
+	shape.Skipped: "was skipped",
 }
 
 // rollWord is the result of a roll.
@@ -26,7 +29,8 @@ func haltReason(e sim.Entry, title func(node int) string) string {
 	if e.Cause == engine.CauseReset || e.Ref < 0 {
 		return "the agent was reset"
 	}
-	switch by := title(int(e.Ref)); e.Cause {
+	by := title(int(e.Ref))
+	switch e.Cause {
 	case engine.CausePreempted:
 		return "preempted by " + by
 	case engine.CauseTimeout:
@@ -36,4 +40,29 @@ func haltReason(e sim.Entry, title func(node int) string) string {
 	default:
 		return by + " panicked"
 	}
+}
+
+// inBrackets returns " (text)", or "" if there is no text.
+func inBrackets(text string) string {
+	if text == "" {
+		return ""
+	}
+	return " (" + text + ")"
+}
+
+// maxReasons is how many reasons one sentence gives.
+const maxReasons = 3
+
+// tooMany reports whether joinReasons would leave some reasons out, so that there is no use in finding more.
+func tooMany(reasons []string) bool { return len(reasons) > maxReasons }
+
+// joinReasons writes "a, b and c", or "a, b, c, and so on" if there are too many.
+func joinReasons(reasons []string) string {
+	if tooMany(reasons) {
+		return strings.Join(reasons[:maxReasons], ", ") + ", and so on"
+	}
+	if last := len(reasons) - 1; last > 0 {
+		return strings.Join(reasons[:last], ", ") + " and " + reasons[last]
+	}
+	return strings.Join(reasons, "")
 }

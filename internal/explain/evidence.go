@@ -1,0 +1,91 @@
+package explain
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/shape"
+)
+
+// evidence is the default for Beat.Evidence.
+func (b *Beat) evidence(node int) string {
+	if !b.wasTicked(node) {
+		return ""
+	}
+	if evidence := b.stateEvidence(node); evidence != "" {
+		return evidence
+	}
+	return b.callEvidence(node)
+}
+
+// stateEvidence is for a node that answers from its timer or its children's state. For others it is "".
+func (b *Beat) stateEvidence(node int) string {
+	n := &b.tree.Nodes[node]
+	switch n.Kind {
+	case shape.Parallel:
+		if b.parallelHangs(node) {
+			return "every child has finished, and neither threshold is met"
+		}
+	case shape.Wait, shape.Timeout:
+		if n.HasDuration {
+			return b.elapsedOf(node, n.Duration)
+		}
+	case shape.Cooldown:
+		child := onlyChild(node)
+		if !b.wasTicked(child) {
+			return fmt.Sprintf("cooling down until %v", b.agent.Nodes[child].Ended+n.Duration)
+		}
+	}
+	return ""
+}
+
+// parallelHangs reports whether a parallel answered running though none of its children did.
+func (b *Beat) parallelHangs(node int) bool {
+	return b.tree.ParallelsCanHang && b.Statuses[node] == shape.Running && len(b.deciders(node)) == 0
+}
+
+// elapsedOf says how long a node has run, as in "100ms of 1s".
+func (b *Beat) elapsedOf(node int, total time.Duration) string {
+	elapsed := b.world.Now - b.agent.Nodes[node].Since
+	return fmt.Sprintf("%v of %v", elapsed, total)
+}
+
+// callEvidence is for a node that answers from a call or a roll. For others it is "".
+func (b *Beat) callEvidence(node int) string {
+	index, called := b.calledAt[node]
+	kind := b.tree.Nodes[node].Kind
+	if !called || kind == shape.Finally { // a finally calls its cleanup, which does not decide its answer
+		return ""
+	}
+	call := b.world.Log[index]
+	if kind == shape.Chance {
+		return rollWord(call.Status)
+	}
+	if call.Forced {
+		return "forced"
+	}
+	if script := b.world.Script(node); script != nil {
+		return b.scriptEvidence(node, script, index)
+	}
+	return ""
+}
+
+// scriptEvidence gives a script's conditions, with the values that they read at an index in the log.
+func (b *Beat) scriptEvidence(node int, script *scenario.Script, index int) string {
+	if script.While != nil {
+		return script.While.Explain(b.world.EnvAt(index))
+	}
+	if script.Timed {
+		return b.elapsedOf(node, script.Takes)
+	}
+	var parts []string
+	if script.SucceedWhen != nil {
+		parts = append(parts, "succeeds when "+script.SucceedWhen.Explain(b.world.EnvAt(index)))
+	}
+	if script.FailWhen != nil {
+		parts = append(parts, "fails when "+script.FailWhen.Explain(b.world.EnvAt(index)))
+	}
+	return strings.Join(parts, "; ")
+}
