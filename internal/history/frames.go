@@ -21,26 +21,26 @@ const (
 	maxPageAgents = 12         // of one run, and the one that failed
 )
 
-// Run is a run as frames, one for each tick or reset. A track is a flat list
-// of records that each begin with a frame, and hold until the next record's.
-// The viewer's script reads its JSON.
+// Run is a run as frames, one for each tick or reset. The viewer's script reads its JSON.
 type Run struct {
-	Ticks  []int64    `json:"ticks"` // by frame; negative for the reset after that tick, less one
-	Times  []float64  `json:"times"` // in milliseconds
+	Ticks  []int64    `json:"ticks"` // by frame: n for tick n, and -n-1 for a reset after it
+	Times  []float64  `json:"times"` // by frame, in milliseconds
 	Vars   []string   `json:"vars"`
 	Agents []AgentRun `json:"agents"`
-	Line   string     `json:"line,omitempty"` // the one that did not hold
+	Line   string     `json:"line,omitempty"` // the source line of the check that failed
 }
 
-// AgentRun is one agent's tracks. Texts are places in [Recorder.Strings].
+// AgentRun is one agent's tracks. A track is a flat list of records of one length. Each record begins
+// with a frame, and applies until the next record's frame. A text is an index into [Recorder.Strings].
 type AgentRun struct {
 	Name string `json:"name"`
-	// Nodes has a track of (frame, status, place among the halts, why, evidence) for each
-	// node. A why of 0 means the same as its parent's. Where a why quotes a node's evidence,
-	// it has the node's index between NULs, so that changing values do not multiply the sentences.
+	// Nodes has a track of (frame, status, place among the halts, reason, evidence) for each node.
+	// A reason of 0 means the same as the parent's. Where a reason quotes a node's evidence, it has
+	// that node's index between NULs, so that a changing value does not make a new text each time.
 	Nodes [][]int `json:"nodes"`
-	Vars  [][]int `json:"vars"` // a track of (frame, value) for each
-	place int
+	Vars  [][]int `json:"vars"` // a track of (frame, value) for each variable
+
+	place int // an index into World.Agents
 }
 
 // Played is a scenario and how its first run went, which decides the part of it to record.
@@ -71,14 +71,21 @@ type Recorder struct {
 	// Strings is the texts. The first is "".
 	Strings []string
 
-	ids    map[string]int
+	ids    map[string]int // the index of each text in Strings
 	titles map[*shape.Tree][]string
-	size   int
+	size   int // of the page so far, in bytes, roughly
 }
+
+// emptyText is the index of "" in Recorder.Strings.
+const emptyText = 0
 
 // NewRecorder returns a recorder with no runs.
 func NewRecorder() *Recorder {
-	return &Recorder{Strings: []string{""}, ids: map[string]int{"": 0}, titles: map[*shape.Tree][]string{}}
+	return &Recorder{
+		Strings: []string{""},
+		ids:     map[string]int{"": emptyText},
+		titles:  map[*shape.Tree][]string{},
+	}
 }
 
 // Record plays a scenario again. It returns nil if the page is full.
@@ -97,7 +104,8 @@ func (r *Recorder) Record(played Played) *Recording {
 	}
 	outcome := run.Scenario(played.Scenario, run.Options{Watchers: []func(*sim.World){watch}})
 	if outcome.Failure != nil {
-		recorded.Line, _, _ = strings.Cut(outcome.Failure.Misses[0].Pos.Excerpt(""), "\n")
+		excerpt := outcome.Failure.Misses[0].Pos.Excerpt("")
+		recorded.Line, _, _ = strings.Cut(excerpt, "\n")
 	}
 	if len(recorded.Ticks) > 0 {
 		kept.Run = recorded
@@ -113,7 +121,8 @@ func newRun(played Played) *Run {
 		recorded.Vars = append(recorded.Vars, v.Name)
 	}
 	for place, name := range file.Agents {
-		if place < maxPageAgents || played.Failure != nil && played.Failure.Agent == name {
+		failed := played.Failure != nil && played.Failure.Agent == name
+		if place < maxPageAgents || failed {
 			recorded.Agents = append(recorded.Agents, AgentRun{
 				Name:  name,
 				Nodes: make([][]int, len(file.Tree.Nodes)),
@@ -125,7 +134,7 @@ func newRun(played Played) *Run {
 	return recorded
 }
 
-// ticksToKeep is as many ticks as the limits allow, about the failure or else up to the end.
+// ticksToKeep is as many ticks as the limits allow, around the failure or else up to the end.
 func ticksToKeep(played Played, agents int) (first, last int64) {
 	cellsPerTick := agents * len(played.Scenario.File.Tree.Nodes)
 	most := int64(max(2, min(maxPageTicks, maxRunCells/cellsPerTick)))
@@ -174,18 +183,18 @@ func (r *Recorder) addAgentFrame(w *sim.World, tracks *AgentRun, frame int) {
 		evidence[node] = r.id(beat.Evidence(node))
 	}
 	beat.Evidence = func(node int) string {
-		if evidence[node] == 0 {
+		if evidence[node] == emptyText {
 			return ""
 		}
 		return "\x00" + strconv.Itoa(node) + "\x00"
 	}
 	for node := range titles {
-		why := 0
+		reason := emptyText // the same as the parent's
 		parent := w.Tree.Nodes[node].Parent
 		if parent < 0 || beat.Touched(node) || beat.Touched(parent) {
-			why = r.id(beat.Reason(node))
+			reason = r.id(beat.Reason(node))
 		}
-		r.extend(&tracks.Nodes[node], frame, int(beat.Shown(node)), beat.Halt(node), why, evidence[node])
+		r.extend(&tracks.Nodes[node], frame, int(beat.Shown(node)), beat.Halt(node), reason, evidence[node])
 	}
 	for i, v := range w.File.Vars {
 		r.extend(&tracks.Vars[i], frame, r.id(a.Env.Slot(v).String()))
@@ -195,15 +204,18 @@ func (r *Recorder) addAgentFrame(w *sim.World, tracks *AgentRun, frame int) {
 // extend adds a record to a track, unless the last one says the same.
 func (r *Recorder) extend(track *[]int, frame int, record ...int) {
 	const bytesPerNumber = 4
-	if len(*track) > 0 && slices.Equal((*track)[len(*track)-len(record):], record) {
-		return
+	if len(*track) > 0 {
+		last := (*track)[len(*track)-len(record):]
+		if slices.Equal(last, record) {
+			return
+		}
 	}
 	*track = append(*track, frame)
 	*track = append(*track, record...)
 	r.size += bytesPerNumber * (1 + len(record))
 }
 
-// id returns a text's place in Strings.
+// id returns a text's index in Strings, and adds the text if it is new.
 func (r *Recorder) id(text string) int {
 	if id, known := r.ids[text]; known {
 		return id

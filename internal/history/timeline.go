@@ -1,7 +1,6 @@
 package history
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -13,8 +12,14 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// maxTimelineCells bounds a timeline's memory. Past it, only the latest columns are kept.
-const maxTimelineCells = 200_000
+const (
+	// maxTimelineCells bounds a timeline's memory. Past it, only the latest columns are kept.
+	maxTimelineCells = 200_000
+	// maxStreak is how many ticks in a row a variable may change before its changes stop starting new columns.
+	maxStreak = 3
+	// maxValueWidth is how many columns of a terminal a variable's value may take.
+	maxValueWidth = 10
+)
 
 // Timeline is one agent's run, with a row for each node and variable, and a
 // column for each tick. Ticks share a column if every node did the same, and no
@@ -23,9 +28,10 @@ type Timeline struct {
 	Agent   int
 	File    *scenario.File // nil until a beat is recorded
 	Columns []Column
-	values  []expr.Value // at the end of the last column
+	Dropped bool // the earliest columns were dropped, to save memory
+
+	values  []expr.Value // by variable, at the end of the last column
 	streaks []int        // by variable: on how many ticks in a row it has changed
-	Dropped bool         // the earliest columns were let go
 }
 
 // Column is one beat, or several ticks that are alike.
@@ -47,35 +53,69 @@ type Cell struct {
 // Watch records a beat.
 func (t *Timeline) Watch(w *sim.World) {
 	a := w.Agents[t.Agent]
-	if sitsOut(w, a) {
+	if onlyOthersReset(w, a) {
 		return
 	}
 	t.File = w.File
-	beat, cells := explain.NewBeat(w, a), make([]Cell, len(a.Nodes))
+	cells := cellsOf(w, a)
+	changes, notable := t.updateValues(a)
+	if !notable && !w.IsReset && t.lastColumnIsTickWith(cells) {
+		t.extendLastColumn(w.Ticks, changes)
+		return
+	}
+	t.addColumn(Column{
+		From:    w.Ticks,
+		To:      w.Ticks,
+		Start:   w.Now,
+		IsReset: w.IsReset,
+		Cells:   cells,
+		Values:  changes,
+		Lasts:   make([]string, len(changes)),
+	})
+}
+
+func cellsOf(w *sim.World, a *sim.Agent) []Cell {
+	beat := explain.NewBeat(w, a)
+	cells := make([]Cell, len(a.Nodes))
 	for node := range cells {
-		cells[node] = Cell{beat.Shown(node), int32(beat.Halt(node))}
+		cells[node] = Cell{Status: beat.Shown(node), Halt: int32(beat.Halt(node))}
 	}
-	changes, news := t.changes(a)
-	if last := len(t.Columns) - 1; last < 0 || news || w.IsReset || t.Columns[last].IsReset || !slices.Equal(cells, t.Columns[last].Cells) {
-		if len(t.Columns) > 1 && len(t.Columns)*len(cells) > maxTimelineCells {
-			t.Columns, t.Dropped = t.Columns[1:], true
-		}
-		t.Columns = append(t.Columns, Column{From: w.Ticks, Start: w.Now, IsReset: w.IsReset, Cells: cells, Values: changes, Lasts: make([]string, len(changes))})
-		changes = nil
+	return cells
+}
+
+func (t *Timeline) lastColumnIsTickWith(cells []Cell) bool {
+	if len(t.Columns) == 0 {
+		return false
 	}
-	c := &t.Columns[len(t.Columns)-1]
-	c.To = w.Ticks
+	last := &t.Columns[len(t.Columns)-1]
+	return !last.IsReset && slices.Equal(cells, last.Cells)
+}
+
+func (t *Timeline) extendLastColumn(tick int64, changes []string) {
+	last := &t.Columns[len(t.Columns)-1]
+	last.To = tick
 	for i, change := range changes {
-		c.Lasts[i] = cmp.Or(change, c.Lasts[i])
+		if change != "" {
+			last.Lasts[i] = change
+		}
 	}
 }
 
-// changes returns each variable's new value, or "". A change is news unless the variable keeps changing.
-func (t *Timeline) changes(a *sim.Agent) (changes []string, news bool) {
-	const steady = 3
+func (t *Timeline) addColumn(column Column) {
+	if len(t.Columns) > 1 && len(t.Columns)*len(column.Cells) > maxTimelineCells {
+		t.Columns = t.Columns[1:]
+		t.Dropped = true
+	}
+	t.Columns = append(t.Columns, column)
+}
+
+// updateValues stores the agent's variables, and returns each one's new value, or "" if it is unchanged.
+// Notable is set if a variable has changed, other than one that changes on every tick.
+func (t *Timeline) updateValues(a *sim.Agent) (changes []string, notable bool) {
 	vars := t.File.Vars
 	if t.values == nil {
-		t.values, t.streaks = make([]expr.Value, len(vars)), make([]int, len(vars))
+		t.values = make([]expr.Value, len(vars))
+		t.streaks = make([]int, len(vars))
 	}
 	changes = make([]string, len(vars))
 	for i, v := range vars {
@@ -86,8 +126,10 @@ func (t *Timeline) changes(a *sim.Agent) (changes []string, news bool) {
 		}
 		t.streaks[i]++
 		t.values[i] = value
-		changes[i] = explain.Clip(source.Safe(value.String()), 10)
-		news = news || t.streaks[i] <= steady
+		changes[i] = explain.Clip(source.Safe(value.String()), maxValueWidth)
+		if t.streaks[i] <= maxStreak {
+			notable = true
+		}
 	}
-	return changes, news
+	return changes, notable
 }

@@ -1,7 +1,6 @@
 package history
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/rehearse/rehearse/internal/explain"
@@ -40,7 +39,13 @@ func Play(sc *scenario.Scenario, request TraceRequest) *Trace {
 			trace.Timelines = append(trace.Timelines, timeline)
 			options.Watchers = append(options.Watchers, timeline.Watch)
 		} else {
-			options.Watchers = append(options.Watchers, request.explainer(agent, &trace.Explanations))
+			e := &explainer{
+				request:     request,
+				agent:       agent,
+				trace:       trace,
+				lastReasons: make([]string, len(request.Why)),
+			}
+			options.Watchers = append(options.Watchers, e.watch)
 		}
 	}
 	outcome := run.Scenario(sc, options)
@@ -52,32 +57,58 @@ func Play(sc *scenario.Scenario, request TraceRequest) *Trace {
 	return trace
 }
 
-func (r TraceRequest) explainer(agent int, lines *[]string) func(*sim.World) {
-	const most = 200
-	last := make([]string, len(r.Why))
-	return func(w *sim.World) {
-		a := w.Agents[agent]
-		if r.Tick != 0 && (w.Ticks != r.Tick || w.IsReset) || sitsOut(w, a) || len(*lines) > most {
+// maxExplanations is how many lines of explanation a trace has, before one that says there are more.
+const maxExplanations = 200
+
+// explainer adds one agent's explanations to a trace.
+type explainer struct {
+	request     TraceRequest
+	agent       int
+	trace       *Trace
+	lastReasons []string // for each node in request.Why, the reason last given, without its values
+}
+
+func (e *explainer) watch(w *sim.World) {
+	a := w.Agents[e.agent]
+	if !e.wantsBeat(w) || onlyOthersReset(w, a) || e.isFull() {
+		return
+	}
+	moment := explain.Moment(w, a)
+	if e.request.Why == nil {
+		e.add(moment, explain.State(w, a))
+		return
+	}
+	beat := explain.NewBeat(w, a)
+	for i, node := range e.request.Why {
+		reason := beat.ReasonWithoutValues(node)
+		if reason == e.lastReasons[i] {
+			continue
+		}
+		if len(e.trace.Explanations) == maxExplanations {
+			e.add("… and so on; pick a tick with --tick")
 			return
 		}
-		beat, moment := explain.NewBeat(w, a), explain.Moment(w, a)
-		if r.Why == nil {
-			*lines = append(*lines, moment, explain.State(w, a))
-			return
-		}
-		for i, node := range r.Why {
-			switch gist := beat.ReasonWithoutValues(node); {
-			case gist == last[i] || len(*lines) > most:
-			case len(*lines) == most:
-				*lines = append(*lines, "… and so on; pick a tick with --tick")
-			default:
-				last[i], *lines = gist, append(*lines, fmt.Sprintf("%s: %s", moment, beat.Why(node)))
-			}
-		}
+		e.lastReasons[i] = reason
+		e.add(moment + ": " + beat.Why(node))
 	}
 }
 
-// sitsOut reports whether the last beat was a reset of other agents only.
-func sitsOut(w *sim.World, a *sim.Agent) bool {
-	return w.IsReset && !slices.ContainsFunc(w.Log, func(e sim.Entry) bool { return e.Kind == sim.WasReset && e.Agent == a.Place })
+// wantsBeat reports whether the request is for the whole run, or for the tick that has just run.
+func (e *explainer) wantsBeat(w *sim.World) bool {
+	if e.request.Tick == 0 {
+		return true
+	}
+	return w.Ticks == e.request.Tick && !w.IsReset
+}
+
+func (e *explainer) isFull() bool { return len(e.trace.Explanations) > maxExplanations }
+
+func (e *explainer) add(lines ...string) {
+	e.trace.Explanations = append(e.trace.Explanations, lines...)
+}
+
+// onlyOthersReset reports whether the last beat was a reset that left the agent alone.
+func onlyOthersReset(w *sim.World, a *sim.Agent) bool {
+	resetsAgent := func(e sim.Entry) bool { return e.Kind == sim.WasReset && e.Agent == a.Place }
+	return w.IsReset && !slices.ContainsFunc(w.Log, resetsAgent)
 }
