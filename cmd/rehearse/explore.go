@@ -6,23 +6,27 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/rehearse/rehearse/harness"
 	"github.com/rehearse/rehearse/internal/report"
 )
 
 type exploreFlags struct {
-	search             harness.Search
-	memory             int64
-	shard              shardFlag
-	html               reportFlag
-	out                string
-	json, requireProof bool
-	strict             bool
+	seed         uint64
+	budget       time.Duration
+	runs         int64
+	memory       int64 // in MiB
+	shard        shardFlag
+	out          string
+	html         reportFlag
+	requireProof bool
+	strict       bool
+	json         bool
 }
 
 func newExplore() *cobra.Command {
@@ -37,12 +41,15 @@ Ctrl-C stops the search and prints what it has.`,
 		Example: `  rehearse explore guard.scenario.yaml
   rehearse explore guard.scenario.yaml --out found --budget 1m
   rehearse explore guard.json`,
-		Args: oneArgument, ValidArgsFunction: completeInputs, PreRunE: refuseFlagsAsValues, RunE: f.explore,
+		Args:              oneArgument,
+		ValidArgsFunction: completeInputs,
+		PreRunE:           refuseFlagsAsValues,
+		RunE:              f.explore,
 	}
 	flags := cmd.Flags()
-	flags.Uint64Var(&f.search.Seed, "seed", 0, "seed the random runs with `N`")
-	flags.DurationVar(&f.search.Budget, "budget", 0, "the real time to spend (default 10s, or none with --runs)")
-	flags.Int64Var(&f.search.Runs, "runs", 0, "make `N` random runs, for a result that is the same on every machine")
+	flags.Uint64Var(&f.seed, "seed", 0, "seed the random runs with `N`")
+	flags.DurationVar(&f.budget, "budget", 0, "the real time to spend (default 10s, or none with --runs)")
+	flags.Int64Var(&f.runs, "runs", 0, "make `N` random runs, for a result that is the same on every machine")
 	flags.Int64Var(&f.memory, "memory", 1024, "the most `MiB` of states to keep")
 	flags.Var(&f.shard, "shard", "make only part I of N of the random runs")
 	flags.StringVar(&f.out, "out", "", "save each counterexample as a scenario file in `DIR`")
@@ -54,49 +61,95 @@ Ctrl-C stops the search and prints what it has.`,
 }
 
 func (f *exploreFlags) explore(cmd *cobra.Command, args []string) error {
-	if cmd.Flags().Changed("budget") && f.search.Budget <= 0 || cmd.Flags().Changed("runs") && f.search.Runs <= 0 || f.memory <= 0 || f.memory > 1<<30 {
-		return errors.New("--budget, --runs and --memory must be more than zero")
+	if err := f.checkBounds(cmd.Flags()); err != nil {
+		return err
 	}
-	limitMemory(f.memory << 20)
-	progress := newProgress()
-	f.search.Memory, f.search.Shard, f.search.Shards = f.memory<<20, f.shard.part, f.shard.of
-	f.search.Progress = func(e harness.Effort) {
-		progress.Show("exploring: %d states, %d ticks deep, %d random runs", e.States, e.Depth, e.Runs)
-	}
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt)
+	limitMemory(f.memory * mebibyte)
+	ctx, stop := untilInterrupt(cmd.Context())
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends it at once
-	found, err := harness.Explore(ctx, args[0], f.search)
-	if progress.Clear(); err != nil {
+	found, err := f.search(ctx, args[0])
+	if err != nil {
 		return err
 	}
 	if ctx.Err() != nil {
 		fmt.Fprintln(os.Stderr, "interrupted: this is as far as the search got")
 	}
-	for i := 0; f.out != "" && i < len(found.Invariants); i++ {
-		err = errors.Join(err, found.Invariants[i].Save(f.out))
+	missed := slices.Concat(strictDemand(f.strict, found.Warnings), f.proofDemand(found))
+	if err := f.report(found, missed); err != nil {
+		return err
 	}
-	missed := append(strictDemand(f.strict, found.Warnings), f.proofDemand(found)...)
-	err = errors.Join(err, writeReport(f.html.path, func(w io.Writer) error { return writeExplorePage(w, found, missed) }))
+	if len(missed) > 0 || len(found.Faults) > 0 || hasVerdict(found, harness.Violated) {
+		return checkFailed
+	}
+	return nil
+}
+
+func (f *exploreFlags) checkBounds(flags *pflag.FlagSet) error {
+	const mostMemory = 1 << 30 // in MiB; far more would overflow when counted in bytes
+	badBudget := flags.Changed("budget") && f.budget <= 0
+	badRuns := flags.Changed("runs") && f.runs <= 0
+	badMemory := f.memory <= 0 || f.memory > mostMemory
+	if badBudget || badRuns || badMemory {
+		return errors.New("--budget, --runs and --memory must be more than zero")
+	}
+	return nil
+}
+
+// search explores a file, and shows its progress meanwhile.
+func (f *exploreFlags) search(ctx context.Context, path string) (*harness.Exploration, error) {
+	progress := newProgress()
+	defer progress.Clear()
+	return harness.Explore(ctx, path, harness.Search{
+		Seed:   f.seed,
+		Budget: f.budget,
+		Runs:   f.runs,
+		Memory: f.memory * mebibyte,
+		Shard:  f.shard.part,
+		Shards: f.shard.of,
+		Progress: func(e harness.Effort) {
+			progress.Show("exploring: %d states, %d ticks deep, %d random runs", e.States, e.Depth, e.Runs)
+		},
+	})
+}
+
+// report writes every output that the flags ask for, even if one fails.
+// Counterexamples are saved first, as the other outputs name their files.
+func (f *exploreFlags) report(found *harness.Exploration, missed []report.MissedDemand) error {
+	saveErr := f.saveCounterexamples(found)
+	pageErr := writeReport(f.html.path, func(w io.Writer) error { return writeExplorePage(w, found, missed) })
+	var printErr error
 	if f.json {
-		err = errors.Join(err, report.ExplorationJSON(os.Stdout, found, missed))
+		printErr = report.ExplorationJSON(os.Stdout, found, missed)
 	} else {
 		printer(os.Stdout).Exploration(found)
 		annotate(found.Warnings, missed)
 	}
 	printer(os.Stderr).Demands(missed)
-	if err == nil && (len(missed) > 0 || len(found.Faults) > 0 || hasVerdict(found, harness.Violated)) {
-		return checkFailed
-	}
-	return err
+	return errors.Join(saveErr, pageErr, printErr)
 }
 
+func (f *exploreFlags) saveCounterexamples(found *harness.Exploration) error {
+	if f.out == "" {
+		return nil
+	}
+	var errs []error
+	for _, finding := range found.Invariants {
+		errs = append(errs, finding.Save(f.out))
+	}
+	return errors.Join(errs...)
+}
+
+// proofDemand returns the demand of --require-proof if the search missed it, and otherwise nil.
 func (f *exploreFlags) proofDemand(found *harness.Exploration) []report.MissedDemand {
-	unproven := hasVerdict(found, harness.Unproven) || len(found.Invariants) == 0 && !found.Complete
+	unproven := hasVerdict(found, harness.Unproven)
+	if len(found.Invariants) == 0 {
+		unproven = !found.Complete
+	}
 	if !f.requireProof || !unproven {
 		return nil
 	}
-	return []report.MissedDemand{{Flag: "--require-proof", Message: "a proof is required, and the search did not reach one"}}
+	const message = "a proof is required, and the search did not reach one"
+	return []report.MissedDemand{{Flag: "--require-proof", Message: message}}
 }
 
 func hasVerdict(found *harness.Exploration, verdict harness.Verdict) bool {

@@ -16,52 +16,67 @@ type filterFlags struct {
 	shard shardFlag
 }
 
-func (f *filterFlags) filtered() bool { return f.run.patterns != nil || len(f.tags) > 0 }
+func (f *filterFlags) hasNameOrTag() bool { return f.run.patterns != nil || len(f.tags) > 0 }
 
-// selection applies the filters in one run, and remembers what they were offered.
+func (f *filterFlags) matchesTags(tags []string) bool {
+	isWanted := func(tag string) bool { return slices.Contains(f.tags, tag) }
+	return len(f.tags) == 0 || slices.ContainsFunc(tags, isWanted)
+}
+
+func (f *filterFlags) isInShard(sc *harness.Scenario) bool {
+	return f.shard.of == 0 || scenario.Shard(sc.Position.File, sc.Name, f.shard.of) == f.shard.part
+}
+
+// selection applies the filters in one run, and remembers the scenarios that it was asked about.
 type selection struct {
 	*filterFlags
-	names   []string
-	offered map[string]bool // tags
-	// Before sharding: how many scenarios the filters accept, and how many of those can be run.
-	matched, runnable int
+	seenNames []string
+	seenTags  map[string]bool
+	matched   int // how many scenarios match by name and tag, in any shard
+	runnable  int // how many of those need no Go code
+}
+
+func newSelection(flags *filterFlags) *selection {
+	return &selection{filterFlags: flags, seenTags: map[string]bool{}}
 }
 
 func (s *selection) keep(sc *harness.Scenario) bool {
-	s.names = append(s.names, sc.Name)
-	tagged := len(s.tags) == 0
+	s.seenNames = append(s.seenNames, sc.Name)
 	for _, tag := range sc.Tags {
-		s.offered[tag] = true
-		tagged = tagged || slices.Contains(s.tags, tag)
+		s.seenTags[tag] = true
 	}
-	if !tagged || !s.run.matches(sc.Name) {
+	if !s.matchesTags(sc.Tags) || !s.run.matches(sc.Name) {
 		return false
 	}
 	s.matched++
 	if !sc.NeedsGo {
 		s.runnable++
 	}
-	return s.shard.of == 0 || scenario.Shard(sc.Position.File, sc.Name, s.shard.of) == s.shard.part
+	return s.isInShard(sc)
 }
 
-// judge adds to a report the filters that match nothing, and the error of a run that tested nothing.
-// A shard may have nothing to run, as long as some shard has.
-func (s *selection) judge(r *harness.Report) {
-	r.Warnings = append(r.Warnings, s.run.unmatched(s.names)...)
+// unmatched warns of each --run and --tag that matches no scenario.
+func (s *selection) unmatched() harness.Problems {
+	warnings := s.run.unmatched(s.seenNames)
 	for _, tag := range s.tags {
-		if !s.offered[tag] {
-			hint := source.Suggest(tag, slices.Sorted(maps.Keys(s.offered)))
-			r.Warnings = append(r.Warnings, problemf("no scenario has the tag '%s'%s", tag, hint))
+		if !s.seenTags[tag] {
+			hint := source.Suggest(tag, slices.Sorted(maps.Keys(s.seenTags)))
+			warnings = append(warnings, problemf("no scenario has the tag '%s'%s", tag, hint))
 		}
 	}
+	return warnings
+}
+
+// whyNothingRan returns "" if a scenario ran, here or in another shard, or if the report has an error already.
+func (s *selection) whyNothingRan(r *harness.Report) string {
+	ranHere := r.Count(harness.Skipped) < len(r.Results)
 	switch {
-	case len(r.Errors) > 0 || s.runnable > 0 || r.Count(harness.Skipped) < len(r.Results):
+	case ranHere || s.runnable > 0 || len(r.Errors) > 0:
+		return ""
 	case s.matched > 0 || len(r.Results) > 0:
-		r.Errors = append(r.Errors, problemf("nothing was tested: every scenario needs Go code, so only go test can run it"))
-	case s.filtered():
-		r.Errors = append(r.Errors, problemf("no scenario matches the filter"))
-	default:
-		const text = "no scenario found: these files have none under 'scenarios'; 'rehearse explore' checks their invariants"
-		r.Errors = append(r.Errors, problemf(text))
+		return "nothing was tested: every scenario needs Go code, so only go test can run it"
+	case s.hasNameOrTag():
+		return "no scenario matches the filter"
 	}
+	return "no scenario found: these files have none under 'scenarios'; 'rehearse explore' checks their invariants"
 }

@@ -19,25 +19,35 @@ func newGraph() *cobra.Command {
 		Short: "Draw a tree, or a scenario file's tree, as Mermaid or DOT",
 		Example: `  rehearse graph guard.json
   rehearse graph guard.json --format dot | dot -Tsvg > guard.svg`,
-		Args: oneArgument, ValidArgsFunction: completeInputs,
-		RunE: func(_ *cobra.Command, args []string) error {
-			draw := map[string]func(*shape.Tree) string{"mermaid": mermaid, "dot": report.DOT}[strings.ToLower(format)]
-			if draw == nil {
-				return fmt.Errorf("no format '%s'; the choices are mermaid and dot", format)
-			}
-			file, err := loadWithTree(scenario.Loader{}.LoadAny, args[0])
-			if err == nil {
-				_, err = fmt.Print(draw(file.Tree))
-			}
-			return err
-		},
+		Args:              oneArgument,
+		ValidArgsFunction: completeInputs,
+		RunE:              func(_ *cobra.Command, args []string) error { return printGraph(args[0], format) },
 	}
 	cmd.Flags().StringVar(&format, "format", "mermaid", "mermaid or dot")
-	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions([]string{"mermaid", "dot"}, cobra.ShellCompDirectiveNoFileComp))
+	completeFormats := cobra.FixedCompletions([]string{"mermaid", "dot"}, cobra.ShellCompDirectiveNoFileComp)
+	_ = cmd.RegisterFlagCompletionFunc("format", completeFormats) // it fails only for a flag that does not exist
 	return cmd
 }
 
-// mermaid warns of a chart that Mermaid would refuse. The chart is still of use where the limits are raised.
+func printGraph(path, format string) error {
+	var draw func(*shape.Tree) string
+	switch strings.ToLower(format) {
+	case "mermaid":
+		draw = mermaid
+	case "dot":
+		draw = report.DOT
+	default:
+		return fmt.Errorf("no format '%s'; the choices are mermaid and dot", format)
+	}
+	file, err := loadWithTree(scenario.Loader{}.LoadAny, path)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Print(draw(file.Tree))
+	return err
+}
+
+// mermaid draws a chart, and warns if it is over Mermaid's default limits. A user can raise those.
 func mermaid(tree *shape.Tree) string {
 	chart := report.Mermaid(tree)
 	if limit := report.MermaidLimit(tree, chart); limit != "" {

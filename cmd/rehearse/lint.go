@@ -18,19 +18,26 @@ func newLint() *cobra.Command {
 		Example: `  rehearse lint guard.json
   rehearse lint --strict scenarios`,
 		ValidArgsFunction: completeInputs,
-		RunE: func(_ *cobra.Command, args []string) error {
-			loaded, err := lint.Load(source.Disk{}, pathsOrHere(args))
-			findings := lint.Files(loaded.Files)
-			printer(os.Stderr).Unchecked(loaded.Unchecked)
-			if err == nil || len(loaded.Files) > 0 {
-				printer(os.Stdout).Lint(findings, len(loaded.Files))
-			}
-			if err == nil && slices.ContainsFunc(findings, func(f lint.Finding) bool { return f.Error || strict }) {
-				return checkFailed
-			}
-			return err
-		},
+		RunE:              func(_ *cobra.Command, args []string) error { return lintPaths(pathsOrHere(args), strict) },
 	}
 	cmd.Flags().BoolVar(&strict, "strict", false, "exit 1 for warnings too")
 	return cmd
+}
+
+// lintPaths checks the files that load, even if others do not.
+func lintPaths(paths []string, strict bool) error {
+	loaded, loadErr := lint.Load(source.Disk{}, paths)
+	findings := lint.Files(loaded.Files)
+	printer(os.Stderr).Unchecked(loaded.Unchecked)
+	if loadErr == nil || len(loaded.Files) > 0 {
+		printer(os.Stdout).Lint(findings, len(loaded.Files))
+	}
+	if loadErr != nil {
+		return loadErr
+	}
+	fails := func(f lint.Finding) bool { return f.Error || strict }
+	if slices.ContainsFunc(findings, fails) {
+		return checkFailed
+	}
+	return nil
 }

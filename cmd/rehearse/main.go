@@ -1,4 +1,10 @@
 // Command rehearse tests behaviour trees without the game or the robot.
+//
+// This package is flags and wiring. Each subcommand has a file of its name, which reads the flags, has package harness
+// or an internal package do the work, and has package report print the result.
+//
+// A subcommand returns an exitStatus if it has already printed what went wrong. Any other error is printed here as
+// bad input. A demand is a flag, such as --strict, that can fail a run in which every scenario passed.
 package main
 
 import (
@@ -10,7 +16,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// exitStatus ends the command once all that there is to say has been said.
+// exitStatus is an error that only sets the exit status. Its cause has already been printed.
 type exitStatus int
 
 const (
@@ -22,6 +28,7 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 
 func main() { os.Exit(execute()) }
 
+// execute runs the command line, and returns the exit status.
 func execute() int {
 	limitMemory(0)
 	err := newRoot().Execute()
@@ -53,7 +60,7 @@ Exit status: 0 all is well; 1 a check failed; 2 bad input or usage, or no scenar
 			return refuseSharedReport(cmd.Flags())
 		},
 	}
-	root.SetFlagErrorFunc(explainFlag)
+	root.SetFlagErrorFunc(explainFlagError)
 	root.AddCommand(newInit(), newTest(), newTrace(), newExplore(), newLint(), newMutate(), newGraph(), newSchema())
 	return root
 }

@@ -5,11 +5,16 @@ import (
 	"runtime/debug"
 )
 
-// limitMemory has the collector work harder once the heap is large, where it would otherwise let it double.
-// The limit is soft, and leaves room for some more bytes. GOMEMLIMIT overrides it.
-func limitMemory(more int64) {
-	const largestWorld = 2 << 30
+const (
+	mebibyte = 1 << 20
+	gibibyte = 1 << 30
+)
+
+// limitMemory has the garbage collector work harder once the heap is large, instead of letting it double.
+// The limit is soft. It is the size of the largest world plus some extra bytes, unless GOMEMLIMIT is set.
+func limitMemory(extra int64) {
+	const largestWorld = 2 * gibibyte
 	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(largestWorld + more)
+		debug.SetMemoryLimit(largestWorld + extra)
 	}
 }

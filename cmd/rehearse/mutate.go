@@ -44,12 +44,12 @@ func (f *mutateFlags) mutate(_ *cobra.Command, args []string) error {
 	result := mutate.Files(files, func(done, total int) { progress.Show("mutating: %d of %d", done, total) })
 	progress.Clear()
 	score, scored := result.Score()
-	missed := belowMinimum("--min-score", "the score", score, f.minScore.value)
+	missed := minimumDemand("--min-score", "the score", score, f.minScore.value)
 	if !scored {
 		warnings = append(warnings, problemf("nothing was graded: these trees have no mutant that can run"))
-	}
-	if !scored && missed != nil {
-		missed[0].Message = "there is no score to hold to --min-score"
+		if missed != nil {
+			missed[0].Message = "there is no score to hold to --min-score"
+		}
 	}
 	missed = append(missed, strictDemand(f.strict, warnings)...)
 	printer(os.Stdout).Mutation(result, warnings)
@@ -61,7 +61,8 @@ func (f *mutateFlags) mutate(_ *cobra.Command, args []string) error {
 	return nil
 }
 
-// passingFiles refuses a suite that fails already, as it would seem to notice every mistake.
+// passingFiles runs the scenarios once, and returns their files.
+// It refuses a suite that fails already, as that would seem to notice every mistake.
 func passingFiles(paths []string) (files []*scenario.File, warnings harness.Problems, err error) {
 	r := harness.Run(paths, harness.WithUpdate(false))
 	switch {
@@ -83,6 +84,7 @@ func passingFiles(paths []string) (files []*scenario.File, warnings harness.Prob
 	return filesThatRan(r.Results), warnings, nil
 }
 
+// filesThatRan lists each file once. It relies on a file's results being next to each other.
 func filesThatRan(results []harness.Result) (files []*scenario.File) {
 	for _, result := range results {
 		if result.Outcome != harness.Skipped {

@@ -34,17 +34,22 @@ func checkIsReport(path string) error {
 	return nil
 }
 
-// isOwnJUnit tells rehearse's JUnit from other programs' by the attributes that it always writes. There may be more.
+// isOwnJUnit tells rehearse's JUnit from other programs' by the attributes that rehearse always writes.
+// Further attributes make no difference.
 func isOwnJUnit(head []byte) bool {
 	if !bytes.HasPrefix(head, []byte(strings.TrimSpace(xml.Header))) {
 		return false
 	}
 	first := firstElements(head)
-	root, suite, testCase := first["testsuites"], first["testsuite"], first["testcase"]
-	if !root.hasCounts() || root.has("name") && root["name"] != "rehearse" {
+	root := first["testsuites"]
+	suite := first["testsuite"]
+	testCase := first["testcase"]
+	namesAnotherProgram := root.has("name") && root["name"] != "rehearse"
+	if !root.hasCounts() || namesAnotherProgram {
 		return false
 	}
-	if testCase == nil { // an empty shard's, which has a suite only for warnings
+	if testCase == nil {
+		// The report of an empty shard has no case, and has a suite only to carry warnings.
 		return root["tests"] == "0" && (suite == nil || first["system-err"] != nil)
 	}
 	namesItsSource := testCase.has("file") || suite["name"] == "rehearse" || testCase["classname"] == "rehearse"
@@ -77,6 +82,7 @@ func firstElements(document []byte) map[string]attributes {
 	return first
 }
 
+// attributes is the attributes of an XML element, by name. It is nil for a missing element.
 type attributes map[string]string
 
 func attributesOf(element xml.StartElement) attributes {

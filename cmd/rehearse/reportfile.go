@@ -1,15 +1,11 @@
 package main
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/pflag"
 
@@ -47,17 +43,17 @@ func (f *reportFlag) Set(path string) error {
 
 // refuseSharedReport catches two flags that name one file, where the second report would replace the first.
 func refuseSharedReport(flags *pflag.FlagSet) (err error) {
-	named := map[string]string{} // by file: the flag
+	flagOfFile := map[string]string{}
 	flags.Visit(func(flag *pflag.Flag) {
 		report, ok := flag.Value.(*reportFlag)
 		if !ok || report.path == "" || isStream(report.path) {
 			return
 		}
 		file := links.Resolve(report.path)
-		if other, taken := named[file]; taken {
+		if other, taken := flagOfFile[file]; taken {
 			err = fmt.Errorf("--%s and --%s both name %s; give each report its own file", other, flag.Name, report.path)
 		}
-		named[file] = flag.Name
+		flagOfFile[file] = flag.Name
 	})
 	return err
 }
@@ -71,7 +67,9 @@ func checkReportPath(path string) error {
 		return errOwnName
 	}
 	info, err := os.Stat(path)
-	if os.IsPathSeparator(path[len(path)-1]) || err == nil && info.IsDir() {
+	isFolder := err == nil && info.IsDir()
+	endsInSeparator := os.IsPathSeparator(path[len(path)-1])
+	if isFolder || endsInSeparator {
 		return errFolder
 	}
 	if errors.Is(err, fs.ErrNotExist) {
@@ -95,7 +93,8 @@ func hasInputExtension(path string) bool {
 // isStream reports whether a path is a device, a pipe or the command's own output. None of them may be read.
 func isStream(path string) bool {
 	info, err := os.Stat(path)
-	return err == nil && !info.IsDir() && !info.Mode().IsRegular() || ownOutput(path) != nil
+	isDeviceOrPipe := err == nil && !info.IsDir() && !info.Mode().IsRegular()
+	return isDeviceOrPipe || ownOutput(path) != nil
 }
 
 // ownOutput returns standard output or error if a path leads to it. Either may be redirected to an ordinary file.
@@ -110,41 +109,4 @@ func ownOutput(path string) *os.File {
 		}
 	}
 	return nil
-}
-
-// writeReport writes the file that a flag asks for, if it asks for one.
-func writeReport(path string, write func(io.Writer) error) error {
-	if path == "" {
-		return nil
-	}
-	var content bytes.Buffer
-	err := write(&content)
-	if err == nil {
-		err = checkReportPath(path) // the file may have changed during the run
-	}
-	if err == nil {
-		err = storeReport(path, content.Bytes())
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
-	}
-	return nil
-}
-
-func storeReport(path string, content []byte) error {
-	if output := ownOutput(path); output != nil {
-		_, err := output.Write(content)
-		return err
-	}
-	// An empty file has nothing to lose, and the program that made it may be holding it open.
-	if info, err := os.Stat(path); err == nil && (info.Size() == 0 || !info.Mode().IsRegular()) {
-		return os.WriteFile(path, content, 0o644)
-	}
-	atomicfile.RemoveLeftovers(filepath.Dir(links.Resolve(path)))
-	err := atomicfile.Replace(path, content)
-	// A file in a folder that cannot be written, or one mounted into a container, can only be written in place.
-	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EBUSY) {
-		return os.WriteFile(path, content, 0o644)
-	}
-	return err
 }

@@ -18,11 +18,11 @@ func newSchema() *cobra.Command {
 		ValidArgs: []string{"scenario", "tree"},
 		Args:      cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs),
 		RunE: func(_ *cobra.Command, args []string) error {
-			of := schema.Scenario
+			generate := schema.Scenario
 			if slices.Contains(args, "tree") {
-				of = schema.Tree
+				generate = schema.Tree
 			}
-			_, err := os.Stdout.Write(of())
+			_, err := os.Stdout.Write(generate())
 			return err
 		},
 	}

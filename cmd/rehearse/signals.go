@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"os"
 	"os/signal"
 	"syscall"
@@ -13,7 +14,14 @@ import (
 // interruptedStatus is what shells report for a command that Ctrl-C ended.
 const interruptedStatus = 130
 
-// finishWritesOnSignal delays the end of a command that replaces files until it has no temporary file.
+// untilInterrupt returns a context that the first Ctrl-C ends. A second Ctrl-C ends the process at once.
+func untilInterrupt(parent context.Context) (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(parent, os.Interrupt)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}
+
+// finishWritesOnSignal keeps a signal from ending a command in the middle of replacing a file.
 func finishWritesOnSignal(cmd *cobra.Command) {
 	switch cmd.Name() {
 	case "test":
@@ -24,9 +32,9 @@ func finishWritesOnSignal(cmd *cobra.Command) {
 	}
 }
 
-// catchSignals catches those that would end the process.
+// catchSignals catches the signals that would end the process.
 func catchSignals() chan os.Signal {
-	caught := make(chan os.Signal, 2)
+	caught := make(chan os.Signal, 2) // room for both that endOnSignal may read
 	for _, ending := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
 		if !signal.Ignored(ending) {
 			signal.Notify(caught, ending)
@@ -35,7 +43,8 @@ func catchSignals() chan os.Signal {
 	return caught
 }
 
-// endOnSignal dies of the signal, so that a shell sees what it would have without a handler.
+// endOnSignal waits for a signal, lets the writes finish, and sends the signal again with no handler.
+// The shell thus sees that the signal ended the process.
 func endOnSignal(caught chan os.Signal, commandHandlesFirstInterrupt bool) {
 	received := <-caught
 	if commandHandlesFirstInterrupt && received == os.Interrupt {

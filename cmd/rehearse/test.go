@@ -21,7 +21,8 @@ type testFlags struct {
 	watch       bool
 	cover       bool
 	coverMin    percentFlag
-	junit, html reportFlag
+	junit       reportFlag
+	html        reportFlag
 }
 
 func newTest() *cobra.Command {
@@ -42,7 +43,7 @@ func newTest() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			f.updateGiven = cmd.Flags().Changed("update")
 			if f.watch {
-				return f.keepTesting(cmd.Context(), pathsOrHere(args))
+				return f.testOnEachChange(cmd.Context(), pathsOrHere(args))
 			}
 			return f.test(pathsOrHere(args))
 		},
@@ -76,7 +77,7 @@ func (f *testFlags) options(progress *report.Progress, picked *selection) []harn
 			progress.Show("running: %d%% of %d ticks", 100*done/total, total)
 		}))
 	}
-	if f.filtered() || f.shard.of > 0 {
+	if f.hasNameOrTag() || f.shard.of > 0 {
 		options = append(options, harness.WithFilter(picked.keep))
 	}
 	return options
@@ -87,13 +88,16 @@ func (f *testFlags) test(paths []string) error {
 		return errors.New("--cover-min needs every scenario, so it cannot go with --shard")
 	}
 	progress := newProgress()
-	picked := &selection{filterFlags: &f.filterFlags, offered: map[string]bool{}}
+	picked := newSelection(&f.filterFlags)
 	r := harness.Run(paths, f.options(progress, picked)...)
 	progress.Clear()
-	picked.judge(r)
+	r.Warnings = append(r.Warnings, picked.unmatched()...)
+	if why := picked.whyNothingRan(r); why != "" {
+		r.Errors = append(r.Errors, problemf("%s", why))
+	}
 	missed := strictDemand(f.strict, r.Warnings)
 	if f.coverMin.set && len(r.Errors) == 0 {
-		missed = append(missed, belowMinimum("--cover-min", "coverage", r.Coverage.Percent, f.coverMin.value)...)
+		missed = append(missed, minimumDemand("--cover-min", "coverage", r.Coverage.Percent, f.coverMin.value)...)
 	}
 	if err := f.report(r, missed); err != nil {
 		return err
@@ -107,24 +111,25 @@ func (f *testFlags) test(paths []string) error {
 	return nil
 }
 
+// report writes every output that the flags ask for, even if one fails.
 func (f *testFlags) report(r *harness.Report, missed []report.MissedDemand) error {
-	var err error
 	coverage := r.Coverage
 	if !f.cover && !f.coverMin.set {
-		r.Coverage = nil // only the page asked for it
+		r.Coverage = nil // it was counted only for the HTML page
 	}
+	var printErr error
 	if f.json {
-		err = report.TestJSON(os.Stdout, r, missed)
+		printErr = report.TestJSON(os.Stdout, r, missed)
 	} else {
-		f.print(r, missed)
+		f.printText(r, missed)
 	}
 	printer(os.Stderr).Demands(missed)
-	return errors.Join(err,
-		writeReport(f.junit.path, func(w io.Writer) error { return report.JUnit(w, r, missed) }),
-		writeReport(f.html.path, func(w io.Writer) error { return writeTestPage(w, r, coverage, missed) }))
+	junitErr := writeReport(f.junit.path, func(w io.Writer) error { return report.JUnit(w, r, missed) })
+	pageErr := writeReport(f.html.path, func(w io.Writer) error { return writeTestPage(w, r, coverage, missed) })
+	return errors.Join(printErr, junitErr, pageErr)
 }
 
-func (f *testFlags) print(r *harness.Report, missed []report.MissedDemand) {
+func (f *testFlags) printText(r *harness.Report, missed []report.MissedDemand) {
 	out := printer(os.Stdout)
 	out.Test(r, f.verbose)
 	printer(os.Stderr).Errors(r.Errors)

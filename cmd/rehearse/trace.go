@@ -18,9 +18,10 @@ import (
 const mostAgents = 4
 
 type traceFlags struct {
-	run        patternFlag
-	why, agent string
-	tick       int64
+	run   patternFlag
+	why   string
+	agent string
+	tick  int64
 }
 
 func newTrace() *cobra.Command {
@@ -30,11 +31,15 @@ func newTrace() *cobra.Command {
 		Short: "Print a scenario's timeline, or why a node did or did not run",
 		Example: `  rehearse trace guard.scenario.yaml --run injury
   rehearse trace guard.scenario.yaml --run injury --why chase --tick 2`,
-		Args: oneArgument, ValidArgsFunction: completeInputs, PreRunE: refuseFlagsAsValues, RunE: f.trace,
+		Args:              oneArgument,
+		ValidArgsFunction: completeInputs,
+		PreRunE:           refuseFlagsAsValues,
+		RunE:              f.trace,
 	}
 	flags := cmd.Flags()
 	flags.Var(&f.run, "run", "show only the scenarios whose names match")
-	flags.StringVar(&f.why, "why", "", "explain the `NODE` with this name or path: at --tick, or else whenever the reason changes")
+	flags.StringVar(&f.why, "why", "",
+		"explain the `NODE` with this name or path: at --tick, or else whenever the reason changes")
 	flags.Int64Var(&f.tick, "tick", 0, "show only tick `N`, counted from 1")
 	flags.StringVar(&f.agent, "agent", "", "show only the agent with this `NAME`")
 	return cmd
@@ -52,58 +57,81 @@ func (f *traceFlags) trace(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	out, longest := printer(os.Stdout), int64(-1)
-	var names []string
+	if err := f.printTraces(file, request); err != nil {
+		return err
+	}
+	f.printFootnotes(file)
+	return nil
+}
+
+// printTraces prints the scenarios that match --run and last until --tick. It is an error if there are none.
+func (f *traceFlags) printTraces(file *scenario.File, request history.TraceRequest) error {
+	if len(file.Scenarios) == 0 {
+		return fmt.Errorf("no scenario to trace in %s", file.Path)
+	}
+	out := printer(os.Stdout)
+	matched := false
+	var longest int64
 	for _, sc := range file.Scenarios {
-		names = append(names, sc.Name)
 		if !f.run.matches(sc.Name) {
 			continue
 		}
+		matched = true
 		trace := history.Play(sc, request)
 		longest = max(longest, trace.Ticks)
 		if trace.Ticks >= f.tick {
 			out.Trace(trace, terminalWidth())
 		}
 	}
-	switch {
-	case longest < 0 && len(file.Scenarios) > 0:
+	if !matched {
 		return fmt.Errorf("no scenario in %s matches --run", file.Path)
-	case longest < 0:
-		return fmt.Errorf("no scenario to trace in %s", file.Path)
-	case longest < f.tick:
+	}
+	if longest < f.tick {
 		return fmt.Errorf("there is no tick %d: the run ends after %s", f.tick, prose.Count(longest, "tick"))
-	case f.why == "" && f.tick == 0:
-		out.Legend(file.Tree, terminalWidth())
+	}
+	return nil
+}
+
+// printFootnotes prints the legend of a timeline, the patterns that matched nothing, and how many agents are left out.
+func (f *traceFlags) printFootnotes(file *scenario.File) {
+	isTimeline := f.why == "" && f.tick == 0
+	if isTimeline {
+		printer(os.Stdout).Legend(file.Tree, terminalWidth())
+	}
+	var names []string
+	for _, sc := range file.Scenarios {
+		names = append(names, sc.Name)
 	}
 	printer(os.Stderr).Warnings(f.run.unmatched(names))
 	if f.agent == "" && len(file.Agents) > mostAgents {
 		fmt.Printf("%d of %d agents are shown; pick another with --agent\n", mostAgents, len(file.Agents))
 	}
-	return nil
 }
 
-func (f *traceFlags) request(file *scenario.File) (request history.TraceRequest, err error) {
-	request = history.TraceRequest{Tick: f.tick}
-	for agent := range min(len(file.Agents), mostAgents) {
-		request.Agents = append(request.Agents, agent)
+func (f *traceFlags) request(file *scenario.File) (history.TraceRequest, error) {
+	agents, err := f.agentsToShow(file)
+	if err != nil {
+		return history.TraceRequest{}, err
 	}
-	if f.agent != "" {
-		if request.Agents = []int{slices.Index(file.Agents, f.agent)}; request.Agents[0] < 0 {
-			return request, fmt.Errorf("no agent '%s'%s", f.agent, source.Suggest(f.agent, file.Agents))
-		}
-	}
+	request := history.TraceRequest{Tick: f.tick, Agents: agents}
 	if f.why != "" {
 		request.Why, err = file.Tree.Find(f.why)
 	}
 	return request, err
 }
 
-// loadWithTree prints what loading had to assume. It refuses a file whose tree only Go code can build.
-func loadWithTree(load func(string) (*scenario.File, error), path string) (*scenario.File, error) {
-	file, err := load(path)
-	if err == nil && file.NeedsGo {
-		err = fmt.Errorf("%s needs Go code, so only a Go test can run it", path)
+// agentsToShow returns the index of the agent that --agent names, or else those of the first few.
+func (f *traceFlags) agentsToShow(file *scenario.File) ([]int, error) {
+	if f.agent != "" {
+		agent := slices.Index(file.Agents, f.agent)
+		if agent < 0 {
+			return nil, fmt.Errorf("no agent '%s'%s", f.agent, source.Suggest(f.agent, file.Agents))
+		}
+		return []int{agent}, nil
 	}
-	printWarnings(file.Warnings)
-	return file, err
+	var agents []int
+	for agent := range min(len(file.Agents), mostAgents) {
+		agents = append(agents, agent)
+	}
+	return agents, nil
 }

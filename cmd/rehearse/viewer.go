@@ -26,7 +26,11 @@ func writeTestPage(out io.Writer, r *harness.Report, coverage *harness.Coverage,
 		}
 		entries = append(entries, e)
 	}
-	page := report.Page{Title: "rehearse test", Notes: report.Notes(missed, r.Errors, r.Warnings), Coverage: coverage}
+	page := report.Page{
+		Title:    "rehearse test",
+		Notes:    report.Notes(missed, r.Errors, r.Warnings),
+		Coverage: coverage,
+	}
 	return writePage(out, page, entries)
 }
 
@@ -35,7 +39,10 @@ func writeExplorePage(out io.Writer, found *harness.Exploration, missed []report
 	for _, finding := range found.Invariants {
 		entries = append(entries, entryOf(finding))
 	}
-	page := report.Page{Title: "rehearse explore", Notes: report.Notes(missed, found.Faults, found.Warnings)}
+	page := report.Page{
+		Title: "rehearse explore",
+		Notes: report.Notes(missed, found.Faults, found.Warnings),
+	}
 	return writePage(out, page, entries)
 }
 
@@ -47,7 +54,12 @@ var outcomeOfVerdict = map[harness.Verdict]harness.Outcome{
 
 // entryOf lists a finding as the scenario of its counterexample would be listed.
 func entryOf(f *harness.Finding) entry {
-	result := harness.Result{Name: f.Name, Position: f.Position, Outcome: outcomeOfVerdict[f.Verdict], Ticks: int64(f.Ticks)}
+	result := harness.Result{
+		Name:     f.Name,
+		Position: f.Position,
+		Outcome:  outcomeOfVerdict[f.Verdict],
+		Ticks:    int64(f.Ticks),
+	}
 	replay := handle.Of(f)
 	if replay.Scenario != nil {
 		result.Failure = &harness.Failure{
@@ -59,12 +71,17 @@ func entryOf(f *harness.Finding) entry {
 			Text:     f.Text,
 		}
 	}
-	return entry{report.Shown{Result: result, Verdict: f.Verdict}, replay.Scenario}
+	return entry{
+		Shown:    report.Shown{Result: result, Verdict: f.Verdict},
+		scenario: replay.Scenario,
+	}
 }
 
 // writePage records failures first, so that they are there if the page fills up.
 func writePage(out io.Writer, page report.Page, entries []entry) error {
-	slices.SortStableFunc(entries, func(a, b entry) int { return report.CompareOutcomes(a.Result.Outcome, b.Result.Outcome) })
+	slices.SortStableFunc(entries, func(a, b entry) int {
+		return report.CompareOutcomes(a.Result.Outcome, b.Result.Outcome)
+	})
 	recorder := history.NewRecorder()
 	for _, e := range entries {
 		if e.scenario != nil {
@@ -83,7 +100,8 @@ func (e entry) record(recorder *history.Recorder) *history.Recording {
 		played.Failure = &history.Failure{Tick: failure.Tick, Agent: failure.Agent}
 	}
 	recording := recorder.Record(played)
-	if e.Verdict != "" && recording != nil && recording.Run != nil {
+	isCounterexample := e.Verdict != ""
+	if isCounterexample && recording != nil && recording.Run != nil {
 		recording.Run.Line = "" // a counterexample's own text shows the line
 	}
 	return recording

@@ -5,21 +5,29 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 
 	"github.com/rehearse/rehearse/golden"
 	"github.com/rehearse/rehearse/internal/watch"
 )
 
-func (f *testFlags) keepTesting(ctx context.Context, paths []string) error {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
+// testOnEachChange is "test --watch". It runs until Ctrl-C, whatever the tests do.
+func (f *testFlags) testOnEachChange(ctx context.Context, paths []string) error {
+	ctx, stop := untilInterrupt(ctx)
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends a long run at once
-	options := watch.Options{WritesGoldens: f.update || !f.updateGiven && golden.Updating()}
+	options := watch.Options{WritesGoldens: f.writesGoldens()}
 	return watch.Run(ctx, paths, options, func(affected []string) {
-		if err := f.test(affected); err != nil && !errors.As(err, new(exitStatus)) {
+		err := f.test(affected)
+		alreadyPrinted := errors.As(err, new(exitStatus))
+		if err != nil && !alreadyPrinted {
 			printError(err)
 		}
 		fmt.Fprint(os.Stderr, "watching for changes; Ctrl-C stops\n\n")
 	})
+}
+
+func (f *testFlags) writesGoldens() bool {
+	if f.updateGiven {
+		return f.update
+	}
+	return golden.Updating()
 }
