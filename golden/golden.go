@@ -1,7 +1,11 @@
 // Package golden compares text with a file that holds what it should be.
 //
-// It registers no flag. Run the tests with REHEARSE_UPDATE=1 to have [Check]
-// and [Assert] write the files instead.
+//	golden.Assert(t, "testdata/patrol.trace", rig.Transcript())
+//
+// [Assert] fails a test, and [Check] returns the same failure as an error. Run the tests with REHEARSE_UPDATE=1 to
+// have both write the files instead. The package registers no flag.
+//
+// [Compare] only compares and [Update] only writes, whatever the environment says. [Diff] shows how two texts differ.
 package golden
 
 import (
@@ -27,7 +31,8 @@ type MismatchError struct {
 }
 
 func (e *MismatchError) Error() string {
-	return fmt.Sprintf("%s differs; if the change is right, run again with REHEARSE_UPDATE=1\n%s", source.Safe(e.Path), e.Diff)
+	const text = "%s differs; if the change is right, run again with REHEARSE_UPDATE=1\n%s"
+	return fmt.Sprintf(text, source.Safe(e.Path), e.Diff)
 }
 
 // Compare returns nil if the file holds got. Otherwise it returns a

@@ -56,12 +56,18 @@ var _ = Describe("comparing", func() {
 	It("gives the path, a unified diff and the way to update", func() {
 		path := fileWith("a\nb\n")
 		mismatch, _ := errors.AsType[*golden.MismatchError](golden.Compare(path, "a\nc\n"))
-		Expect(mismatch).To(Equal(&golden.MismatchError{Path: path, Diff: "--- want\n+++ got\n@@ -1,2 +1,2 @@\n a\n-b\n+c"}))
-		Expect(mismatch.Error()).To(SatisfyAll(HavePrefix(path), ContainSubstring("REHEARSE_UPDATE=1"), HaveSuffix(mismatch.Diff)))
+		const diff = "--- want\n+++ got\n@@ -1,2 +1,2 @@\n a\n-b\n+c"
+		Expect(mismatch).To(Equal(&golden.MismatchError{Path: path, Diff: diff}))
+		Expect(mismatch.Error()).To(SatisfyAll(
+			HavePrefix(path),
+			ContainSubstring("REHEARSE_UPDATE=1"),
+			HaveSuffix(mismatch.Diff),
+		))
 	})
 
 	It("says how to write a golden that is missing", func() {
-		Expect(golden.Compare(fileWith("")+".new", "")).To(SatisfyAll(MatchError(fs.ErrNotExist), MatchError(ContainSubstring("REHEARSE_UPDATE=1"))))
+		err := golden.Compare(fileWith("")+".new", "")
+		Expect(err).To(SatisfyAll(MatchError(fs.ErrNotExist), MatchError(ContainSubstring("REHEARSE_UPDATE=1"))))
 	})
 })
 

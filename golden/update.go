@@ -23,7 +23,8 @@ func Update(path, got string) (written bool, err error) {
 	return true, nil
 }
 
-// cleanedFolders saves listing a folder again for each of its goldens.
+// cleanedFolders is the set of folders whose leftover temporary files have been removed.
+// With it, a folder is listed once, and not once for each of its goldens.
 var cleanedFolders sync.Map
 
 func removeLeftoversOnce(dir string) {

@@ -20,7 +20,8 @@ func (exampleT) Helper() {}
 func Example() {
 	g := gomega.NewGomega(func(message string, _ ...int) { fmt.Println(message) })
 	dial := engine.Action("dial", func(struct{}, time.Duration) engine.Status { return engine.Running })
-	rig := harness.NewRig(exampleT{log.Default()}, engine.Must(engine.New(engine.Timeout(time.Second, dial))), struct{}{})
+	tree := engine.Must(engine.New(engine.Timeout(time.Second, dial)))
+	rig := harness.NewRig(exampleT{log.Default()}, tree, struct{}{})
 
 	rig.Tick()
 	g.Expect(rig).To(match.HaveRunning("dial"))

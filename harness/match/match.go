@@ -4,15 +4,13 @@
 //	Expect(rig).To(match.HaveRunning("flee"))
 //	Expect(rig).To(match.HaveHalted("chase"))
 //
-// The lists are exact: to say only that chase is not among the running actions,
-// use rig.Running() and ContainElement. A name that could never match is an
-// error, so a misspelling cannot make NotTo pass.
+// Each Have matcher means what the same expectation means in a scenario file, and is checked by the same code.
+// The lists are exact: to say only that chase is not among the running actions, use rig.Running() and ContainElement.
+// A name that could never match is an error, so a misspelling cannot make NotTo pass.
 package match
 
 import (
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/onsi/gomega/types"
@@ -23,7 +21,6 @@ import (
 	"github.com/rehearse/rehearse/internal/handle"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
-	"github.com/rehearse/rehearse/internal/source"
 )
 
 // HaveStatus matches if the root answered this on the last tick.
@@ -31,12 +28,6 @@ func HaveStatus(want engine.Status) types.GomegaMatcher {
 	return &matcher{what: "the status", compare: func(rig *harness.Rig) (string, error) {
 		return difference(rig, scenario.Check{Kind: scenario.CheckStatus, Status: shape.Status(want)}), nil
 	}}
-}
-
-// difference puts a scenario file's check to a rig.
-func difference(rig *harness.Rig, check scenario.Check) string {
-	message, _ := handle.Of(rig).Compare(&check)
-	return message
 }
 
 // HaveRunning matches if exactly these actions are running, in tree order.
@@ -51,26 +42,11 @@ func HaveHalted(actions ...string) types.GomegaMatcher {
 
 func haveActions(what string, kind scenario.CheckKind, want []string) types.GomegaMatcher {
 	return &matcher{what: what, compare: func(rig *harness.Rig) (string, error) {
-		var actions []string
-		for _, n := range handle.Of(rig).World.Tree.Nodes {
-			if n.Kind == shape.Action {
-				actions = append(actions, n.ID)
-			}
-		}
-		if err := checkKnown("action", want, actions); err != nil {
+		if err := checkKnown("action", want, actionsOf(rig)); err != nil {
 			return "", err
 		}
 		return difference(rig, scenario.Check{Kind: kind, Words: want}), nil
 	}}
-}
-
-func checkKnown(what string, words, known []string) error {
-	for _, word := range words {
-		if !slices.Contains(known, word) {
-			return fmt.Errorf("the tree has no %s '%s'%s", what, word, source.Suggest(word, known))
-		}
-	}
-	return nil
 }
 
 // HaveHaltOrder is like [HaveHalted] for every node, inner ones too. Each is a name or a path.
@@ -92,11 +68,7 @@ func HaveHaltOrder(nodes ...string) types.GomegaMatcher {
 // latest step, such as "hurt success" and "chase halted".
 func HaveEvents(events ...string) types.GomegaMatcher {
 	return &matcher{what: "the events", compare: func(rig *harness.Rig) (string, error) {
-		var possible []string
-		for _, leaf := range handle.Of(rig).World.Setup.ScriptNames {
-			possible = append(possible, leaf+" success", leaf+" failure", leaf+" running", leaf+" halted")
-		}
-		if err := checkKnown("event", events, possible); err != nil {
+		if err := checkKnown("event", events, possibleEvents(rig)); err != nil {
 			return "", err
 		}
 		return difference(rig, scenario.Check{Kind: scenario.CheckEvents, Words: events}), nil
@@ -106,13 +78,20 @@ func HaveEvents(events ...string) types.GomegaMatcher {
 // HaveTrace matches the text of the last tick's trace. Blank lines around the
 // text, and a margin that all its lines share, are ignored.
 func HaveTrace(text string) types.GomegaMatcher {
-	text = strings.TrimRight(strings.TrimLeft(text, "\r\n"), " \t\r\n")
-	margin := text[:len(text)-len(strings.TrimLeft(text, " \t"))]
-	text = strings.ReplaceAll(text[len(margin):], "\n"+margin, "\n")
+	want := shape.TrimTrace(dedent(text))
 	return &matcher{what: "the trace", compare: func(rig *harness.Rig) (string, error) {
-		_, diff := handle.Of(rig).Compare(&scenario.Check{Kind: scenario.CheckTrace, Trace: shape.TrimTrace(text)})
+		_, diff := handle.Of(rig).Compare(&scenario.Check{Kind: scenario.CheckTrace, Trace: want})
 		return diff, nil
 	}}
+}
+
+// dedent removes the blank lines around a text, and takes the first line's margin off every line.
+func dedent(text string) string {
+	text = strings.TrimLeft(text, "\r\n")
+	text = strings.TrimRight(text, " \t\r\n")
+	body := strings.TrimLeft(text, " \t")
+	margin := strings.TrimSuffix(text, body)
+	return strings.ReplaceAll(body, "\n"+margin, "\n")
 }
 
 // Golden matches if the whole run so far is what the file holds. With
@@ -127,25 +106,8 @@ func Golden(path string) types.GomegaMatcher {
 	}}
 }
 
-type matcher struct {
-	what       string
-	compare    func(*harness.Rig) (difference string, err error)
-	difference string
-}
-
-func (m *matcher) Match(actual any) (matches bool, err error) {
-	rig, ok := actual.(*harness.Rig)
-	if !ok || rig == nil {
-		return false, fmt.Errorf("this matcher needs a *harness.Rig, got %T", actual)
-	}
-	m.difference, err = m.compare(rig)
-	return m.difference == "" && err == nil, err
-}
-
-func (m *matcher) FailureMessage(actual any) string {
-	return source.Safe(fmt.Sprintf("Mismatch in %s:\n%s\n\n%v", m.what, m.difference, actual))
-}
-
-func (m *matcher) NegatedFailureMessage(actual any) string {
-	return fmt.Sprintf("Expected %s not to match:\n\n%v", m.what, actual)
+// difference checks a rig as a scenario's step is checked. It returns "" if the check passes.
+func difference(rig *harness.Rig, check scenario.Check) string {
+	message, _ := handle.Of(rig).Compare(&check)
+	return message
 }

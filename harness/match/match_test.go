@@ -26,7 +26,10 @@ func busy(name string) engine.Node[*bool] {
 
 var guard = engine.Must(engine.New(engine.Named("guard", engine.ReactiveSelector(
 	engine.Sequence(engine.Condition("hurt", func(hurt *bool) bool { return *hurt }), busy("flee")),
-	engine.Named("hunt", engine.Parallel(engine.All, 1, engine.Sequence(busy("chase")), engine.Finally(busy("shout"), busy("hush")))),
+	engine.Named("hunt", engine.Parallel(engine.All, 1,
+		engine.Sequence(busy("chase")),
+		engine.Finally(busy("shout"), busy("hush")),
+	)),
 ))))
 
 var _ = Describe("a matcher, just after an injury", func() {
@@ -42,7 +45,10 @@ var _ = Describe("a matcher, just after an injury", func() {
 	failureOf := func(matcher types.GomegaMatcher) error {
 		return InterceptGomegaFailure(func() { Expect(rig).To(matcher) })
 	}
-	showsTree := And(ContainSubstring("tick 2 at 100ms\nguard running\n"), MatchRegexp(`chase · +halt 1: preempted by guard`))
+	showsTree := And(
+		ContainSubstring("tick 2 at 100ms\nguard running\n"),
+		MatchRegexp(`chase · +halt 1: preempted by guard`),
+	)
 
 	DescribeTable("passes what happened, and shows the tree when negated", func(matcher types.GomegaMatcher) {
 		Expect(rig).To(matcher)
@@ -52,7 +58,8 @@ var _ = Describe("a matcher, just after an injury", func() {
 		Entry("HaveRunning", HaveRunning("flee")),
 		Entry("HaveHalted", HaveHalted("chase", "shout")),
 		Entry("HaveHaltOrder by name", HaveHaltOrder("chase", "sequence", "shout", "finally", "hunt")),
-		Entry("HaveHaltOrder by path", HaveHaltOrder("chase", "$.children[1].children[0]", "shout", "finally", "$.children[1]")),
+		Entry("HaveHaltOrder by path",
+			HaveHaltOrder("chase", "$.children[1].children[0]", "shout", "finally", "$.children[1]")),
 		Entry("HaveEvents", HaveEvents("hurt success", "flee running", "chase halted", "shout halted", "hush running")),
 		Entry("HaveTrace", HaveTrace(`
 			guard running
@@ -75,12 +82,16 @@ var _ = Describe("a matcher, just after an injury", func() {
 		Entry("HaveRunning", HaveRunning("chase"), "the running actions:\nwant [chase], got [flee]"),
 		Entry("HaveRunning nothing", HaveRunning(), "want [], got [flee]"),
 		Entry("HaveHalted in another order", HaveHalted("shout", "chase"), "want [shout, chase], got [chase, shout]"),
-		Entry("HaveHaltOrder with a namesake", HaveHaltOrder("chase", "$.children[0]", "shout", "finally", "hunt"), "got  [chase, $.children[1].children[0], shout"),
+		Entry("HaveHaltOrder with a namesake",
+			HaveHaltOrder("chase", "$.children[0]", "shout", "finally", "hunt"),
+			"got  [chase, $.children[1].children[0], shout"),
 		Entry("HaveEvents", HaveEvents("hurt failure"), "want [hurt failure]\ngot  [hurt success, flee running"),
 		Entry("HaveTrace", HaveTrace("guard failure"), "-guard failure\n+guard running"),
 	)
 
-	DescribeTable("refuses what could never match, even when negated", func(matcher types.GomegaMatcher, message string) {
+	DescribeTable("refuses what could never match, even when negated", func(
+		matcher types.GomegaMatcher, message string,
+	) {
 		Expect(failureOf(Not(matcher))).To(MatchError(MatchRegexp(message)))
 	},
 		Entry("a misspelt action", HaveRunning("chsae"), "no action 'chsae'.*did you mean 'chase'"),
@@ -96,7 +107,8 @@ var _ = Describe("a matcher, just after an injury", func() {
 	})
 
 	It("needs a rig", func() {
-		Expect(HaveRunning().Match(engine.Running)).Error().To(MatchError("this matcher needs a *harness.Rig, got engine.Status"))
+		Expect(HaveRunning().Match(engine.Running)).Error().
+			To(MatchError("this matcher needs a *harness.Rig, got engine.Status"))
 	})
 
 	It("writes a golden when asked, and then holds the run to it", func() {
@@ -109,6 +121,9 @@ var _ = Describe("a matcher, just after an injury", func() {
 		Expect(rig).To(Golden(path))
 		rig.Reset()
 		Expect(failureOf(Golden(path))).To(MatchError(And(
-			ContainSubstring("+after tick 2 at 100ms: flee halted"), ContainSubstring("REHEARSE_UPDATE=1"), MatchRegexp(`flee · +halt 1`))))
+			ContainSubstring("+after tick 2 at 100ms: flee halted"),
+			ContainSubstring("REHEARSE_UPDATE=1"),
+			MatchRegexp(`flee · +halt 1`),
+		)))
 	})
 })

@@ -31,7 +31,7 @@ func Invariants(path string, demand Demand, options ...harness.Option) bool {
 		if !hasInvariants(f) {
 			continue
 		}
-		ginkgo.Describe(f.Path, locate(harness.Position{File: f.Path}), func() {
+		describeFile(f.Path, func() {
 			at := locate(f.Invariants[0].Position)
 			ginkgo.It("keeps its invariants", at, ginkgo.Label("explore"), func(ctx ginkgo.SpecContext) {
 				search(ctx, f, demand, options)
@@ -41,6 +41,7 @@ func Invariants(path string, demand Demand, options ...harness.Option) bool {
 	return true
 }
 
+// search is the body of one file's spec.
 func search(ctx context.Context, f *harness.File, demand Demand, options []harness.Option) {
 	if f.NeedsGo {
 		ginkgo.Skip(needsGo)
@@ -57,7 +58,8 @@ func search(ctx context.Context, f *harness.File, demand Demand, options []harne
 		switch {
 		case finding.Verdict == harness.Violated:
 			const text = "%s\n\n%s\n\nAs a scenario file:\n\n%s"
-			failures = append(failures, fmt.Sprintf(text, verdict, finding.Text, finding.Scenario(filepath.Dir(f.Path))))
+			asFile := finding.Scenario(filepath.Dir(f.Path))
+			failures = append(failures, fmt.Sprintf(text, verdict, finding.Text, asFile))
 		case finding.Verdict == harness.Unproven && demand.Proof:
 			const text = "%s, and a proof is demanded (states: %d, random runs: %d)"
 			failures = append(failures, fmt.Sprintf(text, verdict, finding.States, finding.Runs))

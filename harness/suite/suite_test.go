@@ -51,7 +51,8 @@ var _ = Describe("a suite", Ordered, ContinueOnFailure, func() {
 		Expect(os.Remove(filepath.Join(dir, "report.json"))).To(Succeed())
 		var reports []types.Report
 		Expect(json.Unmarshal(data, &reports)).To(Succeed())
-		Expect(exit == nil).To(Equal(len(reports[0].SpecReports.WithState(types.SpecStateFailureStates)) == 0), "%s", out)
+		failed := reports[0].SpecReports.WithState(types.SpecStateFailureStates)
+		Expect(exit == nil).To(Equal(len(failed) == 0), "%s", out)
 		return reports[0]
 	}
 	run := func(flags ...string) types.SpecReports {
@@ -64,7 +65,8 @@ var _ = Describe("a suite", Ordered, ContinueOnFailure, func() {
 		return And(HaveField("LeafNodeText", name), HaveField("State", state))
 	}
 	at := func(stem string, line int) OmegaMatcher {
-		return HaveField("LeafNodeLocation", types.CodeLocation{FileName: filepath.Join(dir, "s", stem+".scenario.yaml"), LineNumber: line})
+		path := filepath.Join(dir, "s", stem+".scenario.yaml")
+		return HaveField("LeafNodeLocation", types.CodeLocation{FileName: path, LineNumber: line})
 	}
 	saying := func(pattern string) OmegaMatcher { return HaveField("Failure.Message", MatchRegexp(pattern)) }
 	warning := func(text string) OmegaMatcher {
@@ -77,14 +79,19 @@ var _ = Describe("a suite", Ordered, ContinueOnFailure, func() {
 	It("has a spec for each scenario, at its YAML line and with its tags as labels", func() {
 		write("x", both)
 		Expect(run()).To(ConsistOf(
-			And(spec("it goes", types.SpecStatePassed), at("x", 4), HaveField("LeafNodeLabels", ConsistOf("fast", "a-b -c-"))),
-			And(spec("it stays", types.SpecStateFailed), at("x", 5), saying(`(?s)^s.x.scenario.yaml:7:\d+: step 1.*want failure, got success`)),
+			And(spec("it goes", types.SpecStatePassed), at("x", 4),
+				HaveField("LeafNodeLabels", ConsistOf("fast", "a-b -c-"))),
+			And(spec("it stays", types.SpecStateFailed), at("x", 5),
+				saying(`(?s)^s.x.scenario.yaml:7:\d+: step 1.*want failure, got success`)),
 		))
 	})
 
 	DescribeTable("leaves scenarios out", func(flag string) {
 		write("x", both)
-		Expect(run(flag)).To(ConsistOf(spec("it goes", types.SpecStatePassed), spec("it stays", types.SpecStateSkipped)))
+		Expect(run(flag)).To(ConsistOf(
+			spec("it goes", types.SpecStatePassed),
+			spec("it stays", types.SpecStateSkipped),
+		))
 	},
 		Entry(nil, "-ginkgo.focus=goes"),
 		Entry(nil, "-ginkgo.label-filter=!slow"),
@@ -144,7 +151,8 @@ var _ = Describe("a suite", Ordered, ContinueOnFailure, func() {
 		write("x", string(text))
 		Expect(run()).To(HaveEach(saying("there is no golden")))
 
-		cmd := exec.Command("go", "run", "github.com/onsi/ginkgo/v2/ginkgo", "--procs=2", "--json-report=report.json", "--output-dir="+dir, fixture)
+		cmd := exec.Command("go", "run", "github.com/onsi/ginkgo/v2/ginkgo",
+			"--procs=2", "--json-report=report.json", "--output-dir="+dir, fixture)
 		cmd.Env = append(os.Environ(), "REHEARSE_UPDATE=1")
 		Expect(reportOf(cmd).SuiteConfig.ParallelTotal).To(Equal(2))
 		Expect(os.ReadDir(filepath.Join(dir, "s", "golden", "x"))).To(HaveLen(12))
@@ -153,13 +161,16 @@ var _ = Describe("a suite", Ordered, ContinueOnFailure, func() {
 
 	DescribeTable("searches for a broken invariant", func(mode, most string, state types.SpecState, message string) {
 		GinkgoT().Setenv("FIXTURE", mode)
-		write("x", good+"vars: {hp: 0}\nexplore: {vary: {hp: [0, 5]}}\ninvariants: [{name: capped, always: hp <= "+most+"}]")
+		const world = "vars: {hp: 0}\nexplore: {vary: {hp: [0, 5]}}\n"
+		write("x", good+world+"invariants: [{name: capped, always: hp <= "+most+"}]")
 		write("plain", good)
-		Expect(run("-ginkgo.label-filter=explore")).To(ConsistOf(And(spec("keeps its invariants", state), at("x", 7), saying(message))))
+		searchSpec := And(spec("keeps its invariants", state), at("x", 7), saying(message))
+		Expect(run("-ginkgo.label-filter=explore")).To(ConsistOf(searchSpec))
 	},
 		Entry("passing a proof", "proof", "5", types.SpecStatePassed, "^$"),
 		Entry("passing an unproven one", "bound search", "5", types.SpecStatePassed, "^$"),
-		Entry("failing an unproven one if a proof is demanded", "bound proof", "5", types.SpecStateFailed, "'capped' is unproven, and a proof is demanded"),
+		Entry("failing an unproven one if a proof is demanded", "bound proof", "5", types.SpecStateFailed,
+			"'capped' is unproven, and a proof is demanded"),
 		Entry("failing a violated one, with a file to save", "bound search", "4", types.SpecStateFailed,
 			`(?s)^s.x.scenario.yaml:7:\d+: 'capped' is violated.*As a scenario file.*set: \{hp: 5\}`),
 	)

@@ -1,5 +1,8 @@
 // Package atomicfile replaces files in one step, so that a crash or a full disk
 // leaves the old one whole. Several processes may work in one folder at once.
+//
+// [Replace] writes a temporary file beside the target, and renames it. A process that is about to exit calls
+// [StopWriting], so as to leave no temporary file. [RemoveLeftovers] removes those of processes that were killed.
 package atomicfile
 
 import (
@@ -21,7 +24,10 @@ var (
 // maxAttempts is far more than the number of times that other processes can undo one write.
 const maxAttempts = 100
 
-// writing is held for reading as long as a temporary file exists.
+// writePermissions is the write bits of the owner, the group and others.
+const writePermissions = 0o222
+
+// writing is read-locked while a temporary file exists, so that StopWriting can wait until there is none.
 var writing sync.RWMutex
 
 // StopWriting waits for the writes that have begun, and blocks all later ones for ever.
@@ -35,12 +41,17 @@ func Replace(path string, data []byte) error {
 	var err error
 	for range maxAttempts {
 		err = replaceOnce(path, data)
-		// Another process may remove the folder while it is empty, or the temporary file as a leftover.
-		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrExist) {
+		if !isRace(err) {
 			break
 		}
 	}
 	return err
+}
+
+// isRace reports whether another process may have caused an error. It may remove the folder while that is empty,
+// remove the temporary file as a leftover, or create a file of the same name.
+func isRace(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrExist)
 }
 
 func replaceOnce(path string, data []byte) error {
@@ -78,7 +89,7 @@ func CheckWritable(path string) error {
 		return err
 	case !info.Mode().IsRegular():
 		return ErrNotOrdinary
-	case info.Mode().Perm()&0o222 == 0:
+	case info.Mode().Perm()&writePermissions == 0:
 		return ErrReadOnly
 	}
 	return nil

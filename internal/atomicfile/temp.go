@@ -20,7 +20,7 @@ func createTemp(dir string) (*os.File, error) {
 }
 
 // RemoveLeftovers removes the temporary files that killed processes left in a folder, and reports whether
-// there were any. It may take one that is in use: [Replace] then starts again.
+// there were any. It may remove one that is in use: [Replace] then starts again.
 func RemoveLeftovers(dir string) (found bool) {
 	entries, _ := os.ReadDir(dir) // a leftover that stays does no harm
 	for _, entry := range entries {

@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// maxLinks ends a loop of links.
+// maxLinks is the most links that are followed in one path, so that a loop of links ends.
 const maxLinks = 255
 
 // Resolve returns the absolute path, free of links, at which a file is or would be made.
@@ -26,7 +26,8 @@ func Trail(path string) []string {
 	return append(w.passed, end)
 }
 
-// absolute keeps each "..", which after a link means the parent of its target on every system but Windows.
+// absolute does not clean the path as filepath.Abs does, because ".." after a link means the parent of the link's
+// target. Windows is the exception: it cleans a path before it follows links.
 func absolute(path string) string {
 	if runtime.GOOS == "windows" {
 		if whole, err := filepath.Abs(path); err == nil {
@@ -43,9 +44,10 @@ func absolute(path string) string {
 	return here + string(filepath.Separator) + path
 }
 
+// walk follows a path one name at a time.
 type walk struct {
-	passed []string
-	links  int
+	passed   []string
+	followed int // how many links
 }
 
 // follow returns where a path leads from a folder.
@@ -58,8 +60,8 @@ func (w *walk) follow(from, path string) string {
 	for name := range strings.SplitSeq(filepath.ToSlash(path), "/") {
 		next := filepath.Join(from, name)
 		w.passed = append(w.passed, next)
-		if target, err := os.Readlink(next); err == nil && w.links < maxLinks {
-			w.links++
+		if target, err := os.Readlink(next); err == nil && w.followed < maxLinks {
+			w.followed++
 			next = w.follow(from, target)
 		}
 		from = next

@@ -13,7 +13,14 @@ func (m *Memo[K, V]) Get(key K, compute func() V) V {
 	if m == nil {
 		return compute()
 	}
+	value := m.onceFor(key, compute)
+	return value() // outside the lock, so that other keys need not wait
+}
+
+// onceFor returns the function that works out a key's value on its first call.
+func (m *Memo[K, V]) onceFor(key K, compute func() V) func() V {
 	m.mutex.Lock()
+	defer m.mutex.Unlock()
 	if m.values == nil {
 		m.values = map[K]func() V{}
 	}
@@ -22,6 +29,5 @@ func (m *Memo[K, V]) Get(key K, compute func() V) V {
 		value = sync.OnceValue(compute)
 		m.values[key] = value
 	}
-	m.mutex.Unlock()
-	return value()
+	return value
 }

@@ -1,4 +1,6 @@
 // Package parallel spreads independent work over the cores, and keeps its order.
+//
+// [Map] does the work. A [Memo] lets the workers share a result that several of them need.
 package parallel
 
 import (
@@ -10,7 +12,7 @@ import (
 // Cores is how many workers keep the machine busy.
 func Cores() int { return runtime.GOMAXPROCS(0) }
 
-// Map returns work's result for each item.
+// Map returns work's result for each item, in the order of the items. At most that many workers run at once.
 func Map[In, Out any](workers int, items []In, work func(In) Out) []Out {
 	results := make([]Out, len(items))
 	var group errgroup.Group

@@ -1,4 +1,4 @@
-// Package recording reads the runs, recorded from other libraries, that tests replay.
+// Package recording reads runs that were recorded from other behaviour-tree libraries. Tests replay them and compare.
 package recording
 
 import (
@@ -19,9 +19,10 @@ func Read[Run any](path string) ([]Run, error) {
 		return nil, err
 	}
 	var runs []Run
-	for in := json.NewDecoder(text); in.More(); {
+	decoder := json.NewDecoder(text)
+	for decoder.More() {
 		var run Run
-		if err := in.Decode(&run); err != nil {
+		if err := decoder.Decode(&run); err != nil {
 			return nil, err
 		}
 		runs = append(runs, run)

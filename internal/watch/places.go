@@ -1,9 +1,6 @@
 package watch
 
 import (
-	"errors"
-	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -22,9 +19,14 @@ type places struct {
 }
 
 func newPlaces() places {
-	return places{entries: map[string]bool{}, searched: map[string]bool{}, folders: map[string]bool{}}
+	return places{
+		entries:  map[string]bool{},
+		searched: map[string]bool{},
+		folders:  map[string]bool{},
+	}
 }
 
+// addTrail adds a file, and each folder and link on the way to it.
 func (p places) addTrail(path string) {
 	for _, entry := range links.Trail(path) {
 		if p.entries[entry] {
@@ -63,36 +65,13 @@ func (p places) concern(event fsnotify.Event) bool {
 	case !p.searched[filepath.Dir(path)]:
 		return false
 	}
-	return scenario.IsScenarioFile(path) || event.Has(fsnotify.Create) && isFolder(path)
+	if scenario.IsScenarioFile(path) {
+		return true
+	}
+	return event.Has(fsnotify.Create) && isFolder(path) // a new folder may have scenario files
 }
 
 func isFolder(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
-}
-
-// listen watches the folders afresh, as a watch stays with a folder that is renamed and ends with one that is deleted.
-func (w *watcher) listen() error {
-	w.stopListening()
-	notifier, err := fsnotify.NewWatcher()
-	if err != nil {
-		return fmt.Errorf("cannot watch files: %w", err)
-	}
-	w.notifier = notifier
-	for folder := range w.places.folders {
-		err := notifier.Add(folder)
-		// A folder may have gone since the scan, and one far above the project may be closed to this user.
-		if errors.Is(err, fs.ErrNotExist) {
-			delete(w.places.folders, folder)
-		} else if err != nil && !errors.Is(err, fs.ErrPermission) && isFolder(folder) {
-			return fmt.Errorf("cannot watch %s: %w", folder, err)
-		}
-	}
-	return nil
-}
-
-func (w *watcher) stopListening() {
-	if w.notifier != nil {
-		_ = w.notifier.Close()
-	}
 }

@@ -1,7 +1,6 @@
 package watch
 
 import (
-	"crypto/sha256"
 	"errors"
 	"io/fs"
 	"os"
@@ -35,21 +34,27 @@ func (w *watcher) scan() (affected []string) {
 		files[path] = in
 	}
 	w.files = files
-	for _, path := range paths {
-		w.places.addTrail(path)
-	}
-	for _, folder := range found.Folders {
-		w.places.addSearched(folder)
-	}
-	for _, in := range files {
-		w.places.addFiles(in.sources)
-		w.places.addFiles(in.goldens)
-	}
+	w.notePlaces(paths, found.Folders)
 	return affected
 }
 
-// enterWorkingFolder returns the paths that can be searched: while the folder is missing, only the absolute ones.
-// A process stays in a folder that is renamed or deleted, and relative paths would lead there.
+// notePlaces adds the paths that were given, the folders that were searched, and the inputs of every scenario file.
+func (w *watcher) notePlaces(paths, searched []string) {
+	for _, path := range paths {
+		w.places.addTrail(path)
+	}
+	for _, folder := range searched {
+		w.places.addSearched(folder)
+	}
+	for _, in := range w.files {
+		w.places.addFiles(in.sources)
+		w.places.addFiles(in.goldens)
+	}
+}
+
+// enterWorkingFolder moves into the folder that now has the working folder's path. Otherwise the process would stay
+// in a folder that was renamed or deleted, and relative paths would lead there.
+// It returns the paths that can be searched: while the folder is missing, only the absolute ones.
 func (w *watcher) enterWorkingFolder() []string {
 	err := os.Chdir(w.working)
 	if !errors.Is(err, fs.ErrNotExist) {
@@ -58,6 +63,7 @@ func (w *watcher) enterWorkingFolder() []string {
 	return slices.DeleteFunc(slices.Clone(w.paths), func(path string) bool { return !filepath.IsAbs(path) })
 }
 
+// readInputs loads a scenario file to learn which files it reads, and takes their versions.
 func readInputs(path string, now versions) inputs {
 	// The file's version is taken first, so that a save during the load counts as a change.
 	in := inputs{sources: versions{path: now.get(path)}, goldens: versions{}}
@@ -73,51 +79,4 @@ func readInputs(path string, now versions) inputs {
 		}
 	}
 	return in
-}
-
-// version is a file at one moment. Its text counts, as two quick saves can have one modification time.
-type version struct {
-	info fs.FileInfo // nil for a missing file
-	hash [sha256.Size]byte
-}
-
-func versionOf(path string) version {
-	info, err := os.Stat(path)
-	if err != nil {
-		return version{}
-	}
-	v := version{info: info}
-	if file, err := (source.Disk{}).Read(path); err == nil {
-		v.hash = sha256.Sum256([]byte(file.Text))
-	}
-	return v
-}
-
-func (v version) equal(other version) bool {
-	if v.info == nil || other.info == nil {
-		return v.info == other.info
-	}
-	return v.hash == other.hash && v.info.ModTime().Equal(other.info.ModTime()) && os.SameFile(v.info, other.info)
-}
-
-// versions holds files by path.
-type versions map[string]version
-
-// get reads a file only the first time that it is asked for.
-func (vs versions) get(path string) version {
-	v, known := vs[path]
-	if !known {
-		v = versionOf(path)
-		vs[path] = v
-	}
-	return v
-}
-
-func (vs versions) differFrom(now versions) bool {
-	for path, v := range vs {
-		if !v.equal(now.get(path)) {
-			return true
-		}
-	}
-	return false
 }

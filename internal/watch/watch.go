@@ -1,7 +1,8 @@
 // Package watch works out which scenario files a saved file affects.
 //
-// An event from the system says only when to look. What has changed is found by
-// comparing each file with how it was, so no change depends on a single event.
+// [Run] keeps the version of every file that a scenario file reads, and listens to the folders of those files. An event
+// from the system only says when to scan. The scan finds what has changed by comparing each file with its version, so
+// a lost event hides no change.
 package watch
 
 import (
@@ -23,7 +24,7 @@ const (
 
 // Options says how to watch.
 type Options struct {
-	// WritesGoldens says that a rerun may write goldens. That is then no reason for another.
+	// WritesGoldens says that a rerun may write goldens. Those writes then cause no further rerun.
 	WritesGoldens bool
 	// After is time.After, if nil.
 	After func(time.Duration) <-chan time.Time
@@ -40,7 +41,12 @@ func Run(ctx context.Context, paths []string, options Options, rerun func(paths 
 	if options.After == nil {
 		options.After = time.After
 	}
-	w := watcher{Options: options, paths: paths, working: working, rerun: rerun}
+	w := watcher{
+		Options: options,
+		paths:   paths,
+		working: working,
+		rerun:   rerun,
+	}
 	defer w.stopListening()
 	affected := w.scan()
 	if err := w.listen(); err != nil {
@@ -54,14 +60,16 @@ func Run(ctx context.Context, paths []string, options Options, rerun func(paths 
 type watcher struct {
 	Options
 	paths   []string
-	working string
+	working string // the path of the working folder
 	rerun   func(paths []string)
 
 	files    map[string]inputs // by scenario file
 	places   places
 	notifier *fsnotify.Watcher
 
-	settled, overdue <-chan time.Time // nil unless a look is due
+	// Both timers are nil unless a scan is due. The first to fire starts it.
+	settled <-chan time.Time // restarted by each event
+	overdue <-chan time.Time // started by the first event
 }
 
 func (w *watcher) loop(ctx context.Context) error {
@@ -90,6 +98,7 @@ func (w *watcher) loop(ctx context.Context) error {
 	}
 }
 
+// lookSoon has the next scan wait until the events have stopped, or have gone on for too long.
 func (w *watcher) lookSoon() {
 	w.settled = w.After(settle)
 	if w.overdue == nil {
@@ -97,9 +106,10 @@ func (w *watcher) lookSoon() {
 	}
 }
 
-// look reruns what has changed. It listens before it scans, so that no change falls between the two.
+// look scans, and reruns what has changed. It listens before it scans, so that no change falls between the two.
 func (w *watcher) look() error {
-	w.settled, w.overdue = nil, nil
+	w.settled = nil
+	w.overdue = nil
 	if err := w.listen(); err != nil {
 		return err
 	}
@@ -109,12 +119,13 @@ func (w *watcher) look() error {
 		w.run(affected, affected)
 	}
 	if !before.sameFolders(w.places) {
-		w.lookSoon()
+		w.lookSoon() // to listen to the new folders
 	}
 	return nil
 }
 
-// run reruns some paths, which stand for some scenario files.
+// run reruns some paths. If that may write goldens, it then takes new versions of the goldens of the scenario files
+// under those paths, so that the writes do not count as changes.
 func (w *watcher) run(paths, files []string) {
 	w.rerun(paths)
 	if !w.WritesGoldens {
