@@ -68,7 +68,7 @@
 // # Writing tools
 //
 // [Run] runs files as "rehearse test" does, and prints nothing. Its [Report] has a [Result] for each scenario, and a
-// [Failure] in each result that failed. Run [WithCoverage], it also has the [Coverage] of the trees.
+// [Failure] in each result that failed. The option [WithCoverage] adds the [Coverage] of the trees.
 //
 // [Load] only reads. It returns each [File] with its scenarios, to be run one at a time with [Scenario.Run].
 //

@@ -2,7 +2,7 @@
 //
 // [Run] keeps the version of every file that a scenario file reads, and listens to the folders of those files. An event
 // from the system only says when to scan. The scan finds what has changed by comparing each file with its version, so
-// a lost event hides no change.
+// a change whose event was lost is found by the next scan.
 package watch
 
 import (
