@@ -8,25 +8,25 @@ type MissedDemand struct {
 	Message string `json:"message"`
 }
 
-// Demands prints the gates that were missed.
+// Demands prints the demands that were missed.
 func (p Printer) Demands(missed []MissedDemand) {
-	for _, gate := range missed {
-		p.printf("%s\n", p.paint(red, gate.Message))
+	for _, demand := range missed {
+		p.printf("%s\n", p.paint(red, demand.Message))
 	}
 }
 
-// AnnotateDemands prints missed gates as GitHub Actions commands.
+// AnnotateDemands prints missed demands as GitHub Actions commands.
 func (p Printer) AnnotateDemands(missed []MissedDemand) {
-	for _, gate := range missed {
-		p.annotation("error", harness.Position{}, "", "rehearse "+gate.Flag, gate.Message)
+	for _, demand := range missed {
+		p.annotation("error", harness.Position{}, "", "rehearse "+demand.Flag, demand.Message)
 	}
 }
 
-// Notes words all that a page should say above its runs.
+// Notes lists all that a page should say above its runs.
 func Notes(missed []MissedDemand, errors, warnings harness.Problems) []string {
 	notes := []string{}
-	for _, gate := range missed {
-		notes = append(notes, gate.Message)
+	for _, demand := range missed {
+		notes = append(notes, demand.Message)
 	}
 	for _, problem := range errors {
 		notes = append(notes, problem.Text)

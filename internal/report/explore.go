@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/rehearse/rehearse/harness"
@@ -12,42 +11,61 @@ import (
 
 // Exploration prints each verdict, with its counterexample.
 func (p Printer) Exploration(x *harness.Exploration) {
-	counts := map[harness.Verdict]int{}
 	for _, f := range x.Invariants {
-		counts[f.Verdict]++
 		switch f.Verdict {
 		case harness.Proved:
 			p.heading(green, "proved", fmt.Sprintf("%s (in all %s)", f.Name, prose.Count(f.States, "state")))
 		case harness.Unproven:
-			p.heading(yellow, "unproven", fmt.Sprintf("%s (%s)", f.Name, reach(f.Effort)))
+			p.heading(yellow, "unproven", fmt.Sprintf("%s (%s)", f.Name, effortText(f.Effort)))
 		default:
 			p.violation(f)
 		}
 	}
 	p.problems(red, "fault:", x.Faults)
 	p.Warnings(x.Warnings)
-	switch {
-	case len(x.Invariants) > 0:
-		p.printf("%d violated, %d proved, %d unproven", counts[harness.Violated], counts[harness.Proved], counts[harness.Unproven])
-		if len(x.Warnings) > 0 {
-			p.printf(", %s", prose.Count(len(x.Warnings), "warning"))
-		}
-	case len(x.Faults) > 0:
-		p.printf("%s in %s", prose.Count(len(x.Faults), "fault"), prose.Count(x.States, "state"))
-	case x.Complete && len(x.Warnings) > 0: // they may be about nodes that never ran
-		p.printf("%s  the tree never gets stuck (in all %s)", p.paint(green, "proved"), prose.Count(x.States, "state"))
-	case x.Complete:
-		p.printf("%s  every node can run, and the tree never gets stuck (in all %s)", p.paint(green, "proved"), prose.Count(x.States, "state"))
-	default:
-		p.printf("%s  no node that cannot run, and no way to get stuck, was found (%s)", p.paint(yellow, "unproven"), reach(x.Effort))
-	}
-	p.printf("\ninputs: %s\n", x.Inputs)
+	p.printf("%s\n", p.explorationSummary(x))
+	p.printf("inputs: %s\n", x.Inputs)
 }
 
-func reach(e harness.Effort) string {
+// explorationSummary counts the verdicts. If there are no invariants, it says what is known of the tree itself.
+func (p Printer) explorationSummary(x *harness.Exploration) string {
+	states := prose.Count(x.States, "state")
+	proved := p.paint(green, "proved")
+	switch {
+	case len(x.Invariants) > 0:
+		return verdictCounts(x)
+	case len(x.Faults) > 0:
+		return prose.Count(len(x.Faults), "fault") + " in " + states
+	case x.Complete && len(x.Warnings) > 0: // the warnings may be about nodes that never ran
+		return fmt.Sprintf("%s  the tree never gets stuck (in all %s)", proved, states)
+	case x.Complete:
+		return fmt.Sprintf("%s  every node can run, and the tree never gets stuck (in all %s)", proved, states)
+	default:
+		const nothingFound = "no node that cannot run, and no way to get stuck, was found"
+		return fmt.Sprintf("%s  %s (%s)", p.paint(yellow, "unproven"), nothingFound, effortText(x.Effort))
+	}
+}
+
+func verdictCounts(x *harness.Exploration) string {
+	counts := map[harness.Verdict]int{}
+	for _, f := range x.Invariants {
+		counts[f.Verdict]++
+	}
+	line := fmt.Sprintf("%d violated, %d proved, %d unproven",
+		counts[harness.Violated], counts[harness.Proved], counts[harness.Unproven])
+	if len(x.Warnings) > 0 {
+		line += ", " + prose.Count(len(x.Warnings), "warning")
+	}
+	return line
+}
+
+// effortText says what a search that proved nothing did try.
+func effortText(e harness.Effort) string {
 	var tried []string
 	if e.Depth > 0 {
-		tried = append(tried, fmt.Sprintf("every input of up to %s, in %s", prose.Count(e.Depth, "tick"), prose.Count(e.States, "state")))
+		ticks := prose.Count(e.Depth, "tick")
+		states := prose.Count(e.States, "state")
+		tried = append(tried, fmt.Sprintf("every input of up to %s, in %s", ticks, states))
 	}
 	if e.Runs > 0 {
 		tried = append(tried, prose.Count(e.Runs, "random run"))
@@ -69,13 +87,4 @@ func (p Printer) violation(f *harness.Finding) {
 	} else {
 		p.block(f.Text)
 	}
-}
-
-// ExplorationJSON writes a search's result as one object.
-func ExplorationJSON(out io.Writer, x *harness.Exploration, missed []MissedDemand) error {
-	return writeJSON(out, struct {
-		Version int `json:"version"`
-		*harness.Exploration
-		Missed []MissedDemand `json:"missed_gates,omitempty"`
-	}{jsonVersion, x, missed})
 }

@@ -39,16 +39,27 @@ func commandProperty(text string) string { return propertyEscapes.Replace(comman
 
 // annotation does not use printf, which would escape the command itself.
 func (p Printer) annotation(level string, at harness.Position, workspace, title, text string) {
-	file := at.File
-	if whole, err := filepath.Abs(file); err == nil && workspace != "" && file != "" {
-		if inside, err := filepath.Rel(workspace, whole); err == nil && filepath.IsLocal(inside) {
-			file = inside
-		}
+	properties := ""
+	if at.File != "" {
+		file := commandProperty(filepath.ToSlash(pathInWorkspace(at.File, workspace)))
+		properties = fmt.Sprintf("file=%s,line=%d,col=%d,", file, max(1, at.Line), max(1, at.Column))
 	}
-	place := ""
-	if file != "" {
-		file = commandProperty(filepath.ToSlash(file))
-		place = fmt.Sprintf("file=%s,line=%d,col=%d,", file, max(1, at.Line), max(1, at.Column))
+	properties += "title=" + commandProperty(source.Printable(title))
+	p.write(fmt.Sprintf("::%s %s::%s\n", level, properties, commandData(text)))
+}
+
+// pathInWorkspace returns a file's path from the workspace, or the path as it is if the file is not inside.
+func pathInWorkspace(file, workspace string) string {
+	if workspace == "" {
+		return file
 	}
-	p.write(fmt.Sprintf("::%s %stitle=%s::%s\n", level, place, commandProperty(source.Printable(title)), commandData(text)))
+	absolute, err := filepath.Abs(file)
+	if err != nil {
+		return file
+	}
+	relative, err := filepath.Rel(workspace, absolute)
+	if err != nil || !filepath.IsLocal(relative) {
+		return file
+	}
+	return relative
 }

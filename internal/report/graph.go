@@ -11,14 +11,36 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
+// maxSettingsWidth is how many columns a node's settings may take in a graph.
+const maxSettingsWidth = 48
+
+// outline is the shape that a node is drawn in, as each language writes it.
+type outline struct {
+	dot                       string
+	mermaidOpen, mermaidClose string
+}
+
+func outlineOf(n *shape.Node) outline {
+	switch {
+	case n.Kind == shape.Condition:
+		return outline{dot: "ellipse", mermaidOpen: "([", mermaidClose: "])"}
+	case len(n.Children) > 0:
+		return outline{dot: "hexagon", mermaidOpen: "{{", mermaidClose: "}}"}
+	default:
+		return outline{dot: "box", mermaidOpen: "[", mermaidClose: "]"}
+	}
+}
+
 // caption is a node's lines in a graph: its label, its type if the label hides that, and its settings.
 func caption(n *shape.Node) []string {
 	lines := []string{source.Printable(n.Label)}
-	if n.Name != "" && n.Name != n.Type && n.Type != "condition" && n.Type != "action" {
+	labelHidesType := n.Name != "" && n.Name != n.Type
+	outlineShowsType := n.Type == "condition" || n.Type == "action"
+	if labelHidesType && !outlineShowsType {
 		lines = append(lines, source.Printable(n.Type))
 	}
 	if len(n.Ports) > 0 {
-		lines = append(lines, explain.Clip(n.Settings(), 48))
+		lines = append(lines, explain.Clip(n.Settings(), maxSettingsWidth))
 	}
 	for i, line := range lines {
 		lines[i] = source.EscapeControls(line)
@@ -31,17 +53,14 @@ func Mermaid(tree *shape.Tree) string {
 	var out strings.Builder
 	out.WriteString("flowchart TD\n")
 	for i := range tree.Nodes {
-		n, form := &tree.Nodes[i], `  n%d["%s"]`
-		if n.Kind == shape.Condition {
-			form = `  n%d(["%s"])`
-		} else if len(n.Children) > 0 {
-			form = `  n%d{{"%s"}}`
-		}
+		n := &tree.Nodes[i]
 		lines := caption(n)
 		for j, line := range lines {
 			lines[j] = mermaidText(line)
 		}
-		fmt.Fprintf(&out, form+"\n", i, strings.Join(lines, "<br>"))
+		label := `"` + strings.Join(lines, "<br>") + `"`
+		drawn := outlineOf(n)
+		fmt.Fprintf(&out, "  n%d%s%s%s\n", i, drawn.mermaidOpen, label, drawn.mermaidClose)
 		if n.Parent >= 0 {
 			fmt.Fprintf(&out, "  n%d --> n%d\n", n.Parent, i)
 		}
@@ -53,7 +72,8 @@ func Mermaid(tree *shape.Tree) string {
 func mermaidText(text string) string {
 	var out strings.Builder
 	for i, r := range text {
-		if isPlainInMermaid(r) || i > 0 && strings.ContainsRune(" -=,", r) {
+		isPlainAfterStart := i > 0 && strings.ContainsRune(" -=,", r)
+		if isPlainInMermaid(r) || isPlainAfterStart {
 			out.WriteRune(r)
 		} else {
 			fmt.Fprintf(&out, "#%d;", r)
@@ -74,7 +94,10 @@ func isPlainInMermaid(r rune) bool {
 // MermaidLimit says which of Mermaid's default limits a tree's chart is over, or returns "".
 // A chart cannot raise them: only the page that draws it can.
 func MermaidLimit(tree *shape.Tree, chart string) string {
-	const maxEdges, maxCharacters = 500, 50_000
+	const (
+		maxEdges      = 500
+		maxCharacters = 50_000 // in UTF-16 units, as JavaScript counts them
+	)
 	if edges := len(tree.Nodes) - 1; edges > maxEdges {
 		return fmt.Sprintf("the graph has %d edges, and Mermaid refuses more than %d", edges, maxEdges)
 	}
@@ -89,13 +112,9 @@ func DOT(tree *shape.Tree) string {
 	var out strings.Builder
 	out.WriteString("digraph tree {\n  ordering=out;\n")
 	for i := range tree.Nodes {
-		n, form := &tree.Nodes[i], "box"
-		if n.Kind == shape.Condition {
-			form = "ellipse"
-		} else if len(n.Children) > 0 {
-			form = "hexagon"
-		}
-		fmt.Fprintf(&out, "  n%d [label=%s, shape=%s];\n", i, dotString(strings.Join(caption(n), "\n")), form)
+		n := &tree.Nodes[i]
+		label := dotString(strings.Join(caption(n), "\n"))
+		fmt.Fprintf(&out, "  n%d [label=%s, shape=%s];\n", i, label, outlineOf(n).dot)
 		if n.Parent >= 0 {
 			fmt.Fprintf(&out, "  n%d -> n%d;\n", n.Parent, i)
 		}
@@ -107,12 +126,16 @@ var dotEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;", "\n", `
 
 // dotString quotes text. Graphviz refuses a string of 16 KiB, so long text is written as a sum of short strings.
 func dotString(text string) string {
-	const longest = 2000 // characters, of at most 5 bytes once escaped
-	var parts []string
-	for text != "" || parts == nil {
-		var part string
-		part, text = source.SplitAt(text, longest)
-		parts = append(parts, `"`+source.EscapeLogCommands(dotEscapes.Replace(part), "&#91;")+`"`)
+	const maxPart = 2000 // characters, of at most 5 bytes once escaped
+	part, rest := source.SplitAt(text, maxPart)
+	parts := []string{dotQuote(part)}
+	for rest != "" {
+		part, rest = source.SplitAt(rest, maxPart)
+		parts = append(parts, dotQuote(part))
 	}
 	return strings.Join(parts, " + ")
+}
+
+func dotQuote(text string) string {
+	return `"` + source.EscapeLogCommands(dotEscapes.Replace(text), bracketEntity) + `"`
 }

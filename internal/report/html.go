@@ -2,7 +2,7 @@ package report
 
 import (
 	"cmp"
-	"embed"
+	_ "embed" // for the viewer's files
 	"fmt"
 	"html/template"
 	"io"
@@ -11,11 +11,16 @@ import (
 	"github.com/rehearse/rehearse/harness"
 	"github.com/rehearse/rehearse/internal/history"
 	"github.com/rehearse/rehearse/internal/scenario"
-	"github.com/rehearse/rehearse/internal/shape"
 )
 
-//go:embed viewer
-var viewer embed.FS
+var (
+	//go:embed viewer/viewer.html
+	viewerHTML string
+	//go:embed viewer/viewer.css
+	viewerCSS string
+	//go:embed viewer/viewer.js
+	viewerJS string
+)
 
 // Page is what the viewer shows.
 type Page struct {
@@ -43,7 +48,7 @@ func CompareOutcomes(a, b harness.Outcome) int {
 }
 
 // note says why a run is not shown, or not all of it.
-func (s Shown) note() (note string) {
+func (s Shown) note() string {
 	kept := s.Recording
 	switch {
 	case s.Verdict == harness.Proved:
@@ -55,6 +60,7 @@ func (s Shown) note() (note string) {
 	case kept == nil:
 		return "The page is full, so this run was not recorded. Pick it with --run."
 	}
+	note := ""
 	if kept.First > 0 || kept.Last < s.Result.Ticks {
 		note = fmt.Sprintf("Ticks %d to %d of %d are shown. ", max(1, kept.First), kept.Last, s.Result.Ticks)
 	}
@@ -64,95 +70,16 @@ func (s Shown) note() (note string) {
 	return note
 }
 
-// page is the viewer's data. viewer/viewer.js reads it.
-type page struct {
-	Title    string       `json:"title"`
-	Notes    []string     `json:"notes"`
-	Coverage string       `json:"coverage,omitempty"`
-	Runs     []pageRun    `json:"runs"`
-	Trees    [][]pageNode `json:"trees"`
-	Strings  []string     `json:"strings"`
-
-	trees map[*shape.Tree]int
-}
-
-type pageRun struct {
-	Name    string           `json:"name"`
-	At      string           `json:"at"`
-	Outcome harness.Outcome  `json:"outcome"`
-	Verdict harness.Verdict  `json:"verdict,omitempty"`
-	Failure *harness.Failure `json:"failure,omitempty"`
-	Note    string           `json:"note,omitempty"`
-	Tree    int              `json:"tree"`
-	*history.Run
-}
-
-type pageNode struct {
-	Parent   int      `json:"parent"`
-	Label    string   `json:"label"`
-	Title    string   `json:"title"`
-	Type     string   `json:"type"`
-	Role     string   `json:"role"`
-	Settings string   `json:"settings,omitempty"`
-	At       string   `json:"at"`
-	Seen     []string `json:"seen,omitempty"`
-	Missing  []string `json:"missing,omitempty"`
-}
-
 // HTML writes one page that needs nothing else.
-func HTML(out io.Writer, shown Page) error {
-	p := page{
-		Title:   shown.Title,
-		Notes:   append([]string{}, shown.Notes...),
-		Runs:    []pageRun{},
-		Strings: shown.Strings,
-		trees:   map[*shape.Tree]int{},
-	}
-	coverage := shown.Coverage
-	covered := map[coverageKey]harness.NodeCoverage{}
-	if coverage != nil && coverage.Total > 0 {
-		p.Coverage = Percent(coverage.Percent)
-		for _, node := range coverage.Nodes {
-			covered[coverageKey{node.Position.String(), node.Label}] = node
-		}
-	}
-	for _, s := range shown.Runs {
-		r := pageRun{
-			Name:    s.Result.Name,
-			At:      s.Result.Position.String(),
-			Outcome: s.Result.Outcome,
-			Verdict: s.Verdict,
-			Failure: s.Result.Failure,
-			Note:    s.note(),
-		}
-		if s.Recording != nil {
-			r.Tree = p.tree(s.File.Tree, s.Recording.Titles, covered)
-			r.Run = s.Recording.Run
-		}
-		p.Runs = append(p.Runs, r)
-	}
-	style, _ := viewer.ReadFile("viewer/viewer.css") // embedded, so they are there
-	script, _ := viewer.ReadFile("viewer/viewer.js")
-	return template.Must(template.ParseFS(viewer, "viewer/viewer.html")).Execute(out, struct {
-		Data   page
+func HTML(out io.Writer, page Page) error {
+	layout := template.Must(template.New("viewer.html").Parse(viewerHTML))
+	return layout.Execute(out, struct {
+		Data   *pageData
 		Style  template.CSS
 		Script template.JS
-	}{p, template.CSS(style), template.JS(script)})
-}
-
-type coverageKey struct{ position, label string }
-
-func (p *page) tree(tree *shape.Tree, titles []string, covered map[coverageKey]harness.NodeCoverage) int {
-	if index, known := p.trees[tree]; known {
-		return index
-	}
-	nodes := make([]pageNode, len(tree.Nodes))
-	for i := range tree.Nodes {
-		n := &tree.Nodes[i]
-		role := map[shape.Kind]string{shape.Condition: "condition", shape.Action: "action"}[n.Kind]
-		coverage := covered[coverageKey{n.Pos.String(), n.Label}]
-		nodes[i] = pageNode{n.Parent, n.Label, titles[i], n.Type, role, n.Settings(), n.Pos.String(), coverage.Seen, coverage.Missing}
-	}
-	p.trees[tree], p.Trees = len(p.Trees), append(p.Trees, nodes)
-	return p.trees[tree]
+	}{
+		Data:   newPageData(page),
+		Style:  template.CSS(viewerCSS),
+		Script: template.JS(viewerJS),
+	})
 }

@@ -13,16 +13,36 @@ import (
 // jsonVersion is in every object that --json prints. Keys may be added under one version, but none changes.
 const jsonVersion = 1
 
+type testJSON struct {
+	Version int `json:"version"`
+	Passed  int `json:"passed"`
+	Failed  int `json:"failed"`
+	Skipped int `json:"skipped"`
+	*harness.Report
+	Missed []MissedDemand `json:"missed_gates,omitempty"`
+}
+
 // TestJSON writes a run as one object.
 func TestJSON(out io.Writer, r *harness.Report, missed []MissedDemand) error {
-	return writeJSON(out, struct {
-		Version int `json:"version"`
-		Passed  int `json:"passed"`
-		Failed  int `json:"failed"`
-		Skipped int `json:"skipped"`
-		*harness.Report
-		Missed []MissedDemand `json:"missed_gates,omitempty"`
-	}{jsonVersion, r.Count(harness.Passed), r.Count(harness.Failed), r.Count(harness.Skipped), r, missed})
+	return writeJSON(out, testJSON{
+		Version: jsonVersion,
+		Passed:  r.Count(harness.Passed),
+		Failed:  r.Count(harness.Failed),
+		Skipped: r.Count(harness.Skipped),
+		Report:  r,
+		Missed:  missed,
+	})
+}
+
+type explorationJSON struct {
+	Version int `json:"version"`
+	*harness.Exploration
+	Missed []MissedDemand `json:"missed_gates,omitempty"`
+}
+
+// ExplorationJSON writes a search's result as one object.
+func ExplorationJSON(out io.Writer, x *harness.Exploration, missed []MissedDemand) error {
+	return writeJSON(out, explorationJSON{Version: jsonVersion, Exploration: x, Missed: missed})
 }
 
 func writeJSON[T any](out io.Writer, value T) error {

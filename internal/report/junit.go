@@ -60,35 +60,50 @@ type junitMessage struct {
 }
 
 // JUnit writes a suite for each file, with a case for each scenario and each error in
-// the input, and with its warnings as its standard error. A missed gate is a failed case.
+// the input, and with its warnings as its standard error. A missed demand is a failed case.
 func JUnit(out io.Writer, r *harness.Report, missed []MissedDemand) error {
 	all := junitSuites{byFile: map[string]*junitSuite{}}
 	for _, result := range r.Results {
-		c := junitCase{Name: result.Name, Time: seconds(result.Elapsed)}
-		if result.Failure != nil {
-			c.Failure = &junitMessage{result.Failure.Message, failureText(result.Failure)}
-		} else if result.Outcome == harness.Skipped {
-			c.Skipped = &junitMessage{Message: "it needs Go code"}
-		}
-		all.add(result.Position, c)
+		all.add(result.Position, scenarioCase(result))
 	}
 	for _, problem := range r.Errors {
-		name := strings.TrimSpace("load " + problem.Position.String())
-		all.add(problem.Position, junitCase{Name: name, Error: &junitMessage{problem.Message, problem.Text}})
+		all.add(problem.Position, junitCase{
+			Name:  strings.TrimSpace("load " + problem.Position.String()),
+			Error: &junitMessage{Message: problem.Message, Text: problem.Text},
+		})
 	}
-	for _, gate := range missed {
-		all.add(harness.Position{}, junitCase{Name: gate.Flag, Failure: &junitMessage{gate.Message, gate.Message}})
+	for _, demand := range missed {
+		all.add(harness.Position{}, junitCase{
+			Name:    demand.Flag,
+			Failure: &junitMessage{Message: demand.Message, Text: demand.Message},
+		})
 	}
 	for _, warning := range r.Warnings {
-		all.suiteOf(warning.Position.File).Warnings += "warning: " + warning.Text + "\n"
+		suite := all.suiteOf(warning.Position.File)
+		suite.Warnings += "warning: " + warning.Text + "\n"
 	}
 	text, err := xml.MarshalIndent(all, "", "  ")
-	if err == nil {
-		_, err = fmt.Fprintf(out, "%s%s\n", xml.Header, source.EscapeLogCommands(string(text), "&#91;"))
+	if err != nil {
+		return err
 	}
+	_, err = fmt.Fprintf(out, "%s%s\n", xml.Header, source.EscapeLogCommands(string(text), bracketEntity))
 	return err
 }
 
+// bracketEntity is "[" in XML and in Graphviz's labels.
+const bracketEntity = "&#91;"
+
+func scenarioCase(result harness.Result) junitCase {
+	c := junitCase{Name: result.Name, Time: seconds(result.Elapsed)}
+	if result.Failure != nil {
+		c.Failure = &junitMessage{Message: result.Failure.Message, Text: failureText(result.Failure)}
+	} else if result.Outcome == harness.Skipped {
+		c.Skipped = &junitMessage{Message: "it needs Go code"}
+	}
+	return c
+}
+
+// suiteOf returns a file's suite, and adds it if it is new.
 func (all *junitSuites) suiteOf(file string) *junitSuite {
 	if all.byFile[file] == nil {
 		all.byFile[file] = &junitSuite{Name: cmp.Or(file, "rehearse")}
@@ -105,7 +120,8 @@ func className(file string) string {
 	}
 	folders := strings.Split(filepath.ToSlash(filepath.Dir(file)), "/")
 	folders = slices.DeleteFunc(folders, func(name string) bool { return strings.Trim(name, ".") == "" })
-	return strings.Join(append(folders, strings.ReplaceAll(scenario.Stem(file), ".", "_")), ".")
+	class := strings.ReplaceAll(scenario.Stem(file), ".", "_")
+	return strings.Join(append(folders, class), ".")
 }
 
 func (all *junitSuites) add(at harness.Position, c junitCase) {
@@ -114,16 +130,19 @@ func (all *junitSuites) add(at harness.Position, c junitCase) {
 	c.Line = at.Line
 	suite := all.suiteOf(at.File)
 	suite.Cases = append(suite.Cases, c)
-	for _, counts := range []*junitCounts{&all.junitCounts, &suite.junitCounts} {
-		counts.Tests++
-		counts.Time += c.Time
-		switch {
-		case c.Failure != nil:
-			counts.Failures++
-		case c.Error != nil:
-			counts.Errors++
-		case c.Skipped != nil:
-			counts.Skipped++
-		}
+	suite.count(c)
+	all.count(c)
+}
+
+func (counts *junitCounts) count(c junitCase) {
+	counts.Tests++
+	counts.Time += c.Time
+	switch {
+	case c.Failure != nil:
+		counts.Failures++
+	case c.Error != nil:
+		counts.Errors++
+	case c.Skipped != nil:
+		counts.Skipped++
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
+const nolintHint = `to silence a rule on a node, give it "nolint": ["rule-name"], or in XML _nolint="rule-name"`
+
 // Lint prints each finding with why it matters and its fix.
 func (p Printer) Lint(findings []lint.Finding, files int) {
 	errors := 0
@@ -16,11 +18,14 @@ func (p Printer) Lint(findings []lint.Finding, files int) {
 			label = p.paint(red, "error:")
 			errors++
 		}
-		p.printf("%s %s\n  why: %s\n  fix: %s\n\n", label, explain.Problem(f.Pos, f.Message+" ["+f.Rule+"]"), f.Why, f.Fix)
+		problem := explain.Problem(f.Pos, f.Message+" ["+f.Rule+"]")
+		p.printf("%s %s\n  why: %s\n  fix: %s\n\n", label, problem, f.Why, f.Fix)
 	}
-	p.printf("%s, %s in %s\n", prose.Count(errors, "error"), prose.Count(len(findings)-errors, "warning"), prose.Count(files, "file"))
+	warnings := len(findings) - errors
+	counts := prose.Count(errors, "error") + ", " + prose.Count(warnings, "warning")
+	p.printf("%s in %s\n", counts, prose.Count(files, "file"))
 	if len(findings) > 0 {
-		p.printf("%s\n", p.paint(faint, `to silence a rule on a node, give it "nolint": ["rule-name"], or in XML _nolint="rule-name"`))
+		p.printf("%s\n", p.paint(faint, nolintHint))
 	}
 }
 

@@ -2,20 +2,18 @@ package report
 
 import (
 	"fmt"
-	"math"
 	"strings"
 
 	"github.com/rehearse/rehearse/harness"
 	"github.com/rehearse/rehearse/internal/prose"
-	"github.com/rehearse/rehearse/internal/source"
 )
 
 // Test prints a run: each failure whole, and a line for each file that passed.
 // Verbose lists the scenarios that passed too.
 func (p Printer) Test(r *harness.Report, verbose bool) {
 	for rest := r.Results; len(rest) > 0; {
-		ofFile := leadingFile(rest)
-		p.file(ofFile, verbose)
+		ofFile := firstFileResults(rest)
+		p.fileResults(ofFile, verbose)
 		rest = rest[len(ofFile):]
 	}
 	for _, path := range r.ExploreOnly {
@@ -30,8 +28,8 @@ func (p Printer) Test(r *harness.Report, verbose bool) {
 	}
 }
 
-// leadingFile returns the first results, as far as they are of one file.
-func leadingFile(results []harness.Result) []harness.Result {
+// firstFileResults returns the results from the start, up to the first that is of another file.
+func firstFileResults(results []harness.Result) []harness.Result {
 	end := 1
 	for end < len(results) && results[end].Position.File == results[0].Position.File {
 		end++
@@ -39,7 +37,7 @@ func leadingFile(results []harness.Result) []harness.Result {
 	return results[:end]
 }
 
-func (p Printer) file(results []harness.Result, verbose bool) {
+func (p Printer) fileResults(results []harness.Result, verbose bool) {
 	passed := true
 	for _, result := range results {
 		if failure := result.Failure; failure != nil {
@@ -61,8 +59,10 @@ func (p Printer) file(results []harness.Result, verbose bool) {
 	}
 }
 
+// failureText is a failure's text with the command that reruns it, unless a golden's message has given that.
 func failureText(f *harness.Failure) string {
-	if f.Rerun == "" || f.Step == 0 && strings.Contains(f.Text, f.Rerun) {
+	alreadyGiven := f.Step == 0 && strings.Contains(f.Text, f.Rerun)
+	if f.Rerun == "" || alreadyGiven {
 		return f.Text
 	}
 	return f.Text + "\n\nrerun: " + f.Rerun
@@ -82,7 +82,9 @@ func (p Printer) problems(colour, label string, problems harness.Problems) {
 
 // Summary prints a run's last line.
 func (p Printer) Summary(r *harness.Report, missed []MissedDemand) {
-	line, colour := fmt.Sprintf("%d passed, %d failed", r.Count(harness.Passed), r.Count(harness.Failed)), green
+	failed := r.Count(harness.Failed)
+	line := fmt.Sprintf("%d passed, %d failed", r.Count(harness.Passed), failed)
+	colour := green
 	if skipped := r.Count(harness.Skipped); skipped > 0 {
 		line += fmt.Sprintf(", %d skipped", skipped)
 	}
@@ -93,29 +95,8 @@ func (p Printer) Summary(r *harness.Report, missed []MissedDemand) {
 		line += ", " + prose.Count(len(r.Warnings), "warning")
 		colour = yellow
 	}
-	if r.Count(harness.Failed)+len(r.Errors)+len(missed) > 0 {
+	if failed > 0 || len(r.Errors) > 0 || len(missed) > 0 {
 		colour = red
 	}
 	p.printf("%s\n", p.paint(colour, line))
 }
-
-func (p Printer) coverage(c *harness.Coverage) {
-	p.printf("\n")
-	ticked := map[string]bool{} // by file
-	for _, node := range c.Nodes {
-		ticked[node.Position.File] = ticked[node.Position.File] || len(node.Seen) > 0
-	}
-	for i, node := range c.Nodes {
-		file := node.Position.File
-		switch {
-		case !ticked[file] && (i == 0 || c.Nodes[i-1].Position.File != file):
-			p.printf("%s: none of its nodes was ticked\n", file)
-		case ticked[file] && len(node.Missing) > 0:
-			p.printf("%v: %s is missing: %s\n", node.Position, source.Printable(node.Label), strings.Join(node.Missing, ", "))
-		}
-	}
-	p.printf("coverage: %s of outcomes (%d of %d)\n", Percent(c.Percent), c.Covered, c.Total)
-}
-
-// Percent rounds down, so that only all of them is 100%.
-func Percent(percent float64) string { return fmt.Sprintf("%g%%", math.Floor(percent*10+1e-9)/10) }

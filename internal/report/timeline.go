@@ -13,54 +13,33 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-var glyphs = [...]string{"·", "✓", "✗", "▸", "-"}
+// styled is text with the colour to paint it in, or "" for none.
+type styled struct{ text, colour string }
 
-func cellText(c history.Cell) string {
-	if c.Halt > 0 {
-		return fmt.Sprintf("H%d", c.Halt)
-	}
-	return glyphs[c.Status]
+var statusGlyphs = [...]styled{
+	0:             {"·", faint}, // not ticked
+	shape.Success: {"✓", green},
+	shape.Failure: {"✗", red},
+	shape.Running: {"▸", yellow},
+	shape.Skipped: {"-", faint},
 }
 
-func cellColour(c history.Cell) string {
-	if c.Halt > 0 {
-		return magenta
+// Legend explains a timeline's cells, on as many lines as the width needs.
+func (p Printer) Legend(tree *shape.Tree, width int) {
+	entries := []string{"✓ success", "✗ failure", "▸ running", "H1 first halt", "· not ticked"}
+	if tree.Skips {
+		entries = append(entries, "- skipped")
 	}
-	return [...]string{faint, green, red, yellow, faint}[c.Status]
-}
-
-// column draws one of a timeline's.
-type column history.Column
-
-func (c *column) value(i int) string {
-	if c.Lasts[i] == "" {
-		return c.Values[i]
-	}
-	return c.Values[i] + "…" + c.Lasts[i]
-}
-
-func (c *column) heads() (tick, at string) {
-	switch {
-	case c.IsReset:
-		return "reset", ""
-	case c.To > c.From:
-		return fmt.Sprintf("%d-%d", c.From, c.To), c.Start.String()
-	}
-	return fmt.Sprint(c.From), c.Start.String()
-}
-
-func (c *column) width() int {
-	tick, at := c.heads()
-	width := max(len(tick), uniseg.StringWidth(at))
-	for _, cell := range c.Cells {
-		if cell.Halt > 0 {
-			width = max(width, len(cellText(cell)))
+	line := entries[0]
+	for _, entry := range entries[1:] {
+		if longer := line + "  " + entry; uniseg.StringWidth(longer) <= width {
+			line = longer
+			continue
 		}
+		p.printf("%s\n", p.paint(faint, line))
+		line = entry
 	}
-	for i := range c.Values {
-		width = max(width, uniseg.StringWidth(c.value(i)))
-	}
-	return width + 1
+	p.printf("%s\n", p.paint(faint, line))
 }
 
 // timeline prints a timeline in blocks that fit a terminal's width.
@@ -71,81 +50,107 @@ func (p Printer) timeline(t *history.Timeline, width int) {
 	if t.Dropped {
 		p.printf("(the run is long: ticks before %d are left out; see them with --tick)\n", t.Columns[0].From)
 	}
-	labels, margin := rowLabels(t.File, width/2)
-	columns := make([]column, len(t.Columns))
-	for i := range columns {
-		columns[i] = column(t.Columns[i])
-	}
-	for rest := columns; len(rest) > 0; {
-		var widths []int
-		for room := width - margin; len(widths) < len(rest); {
-			next := rest[len(widths)].width()
-			if room -= next; room < 0 && len(widths) > 0 {
-				break
-			}
-			widths = append(widths, next)
-		}
+	labels, labelWidth := rowLabels(t.File, width/2)
+	for rest := t.Columns; len(rest) > 0; {
+		block := columnsThatFit(rest, width-labelWidth)
 		for row, label := range labels {
-			line := []string{pad(label, margin)}
-			for i, width := range widths {
-				text, colour := rest[i].text(row)
-				line = append(line, p.paint(colour, text), pad(text, width)[len(text):])
-			}
-			p.printf("%s\n", strings.TrimRight(strings.Join(line, ""), " "))
+			p.timelineRow(label+padding(label, labelWidth), block, row)
 		}
 		p.printf("\n")
-		rest = rest[len(widths):]
+		rest = rest[len(block):]
 	}
 }
 
-// Legend explains a timeline's cells, on as many lines as the width needs.
-func (p Printer) Legend(tree *shape.Tree, width int) {
-	keys := []string{"✗ failure", "▸ running", "H1 first halt", "· not ticked"}
-	if tree.Skips {
-		keys = append(keys, "- skipped")
+func (p Printer) timelineRow(label string, columns []column, row int) {
+	var line strings.Builder
+	line.WriteString(label)
+	for _, c := range columns {
+		cell := c.rows[row]
+		line.WriteString(p.paint(cell.colour, cell.text))
+		line.WriteString(padding(cell.text, c.width))
 	}
-	line := "✓ success"
-	for _, key := range keys {
-		if longer := line + "  " + key; uniseg.StringWidth(longer) <= width {
-			line = longer
-			continue
-		}
-		p.printf("%s\n", p.paint(faint, line))
-		line = key
-	}
-	p.printf("%s\n", p.paint(faint, line))
+	p.printf("%s\n", strings.TrimRight(line.String(), " "))
 }
 
-const headRows = 2
-
-func rowLabels(file *scenario.File, most int) (labels []string, margin int) {
+// rowLabels names the rows: two headings, then the nodes, then the variables.
+// Each label is at most maxWidth wide. Width is that of the widest, with a gap after it.
+func rowLabels(file *scenario.File, maxWidth int) (labels []string, width int) {
+	const gap = 2
+	maxDepth := maxWidth / 4 // a level takes two columns, so indents take at most half of a label
 	labels = []string{"tick", "at"}
 	for _, n := range file.Tree.Nodes {
-		label := strings.Repeat("  ", min(n.Depth, most/4)) + source.Printable(n.Label) + " " + n.Settings()
+		indent := strings.Repeat("  ", min(n.Depth, maxDepth))
+		label := indent + source.Printable(n.Label) + " " + n.Settings()
 		labels = append(labels, strings.TrimRight(label, " "))
 	}
 	for _, v := range file.Vars {
 		labels = append(labels, v.Name+" =")
 	}
 	for i := range labels {
-		labels[i] = explain.Clip(source.Safe(labels[i]), most) // escaped first, so that the columns line up
-		margin = max(margin, uniseg.StringWidth(labels[i])+2)
+		labels[i] = explain.Clip(source.Safe(labels[i]), maxWidth) // escaped first, so that the columns line up
+		width = max(width, uniseg.StringWidth(labels[i])+gap)
 	}
-	return labels, margin
+	return labels, width
 }
 
-func (c *column) text(row int) (text, colour string) {
-	switch node := row - headRows; {
-	case node < 0:
-		tick, at := c.heads()
-		return [...]string{tick, at}[row], faint
-	case node < len(c.Cells):
-		return cellText(c.Cells[node]), cellColour(c.Cells[node])
+// column is a timeline's column as text.
+type column struct {
+	rows  []styled // in the order of rowLabels
+	width int      // with a space after the widest row
+}
+
+// columnsThatFit draws as many of the first columns as fit in a width, and at least one.
+func columnsThatFit(columns []history.Column, room int) []column {
+	var fitted []column
+	for _, c := range columns {
+		next := drawColumn(c)
+		if next.width > room && len(fitted) > 0 {
+			break
+		}
+		fitted = append(fitted, next)
+		room -= next.width
+	}
+	return fitted
+}
+
+func drawColumn(c history.Column) column {
+	tick, at := columnHeadings(c)
+	rows := []styled{{tick, faint}, {at, faint}}
+	for _, cell := range c.Cells {
+		rows = append(rows, drawCell(cell))
+	}
+	for i, value := range c.Values {
+		if c.Lasts[i] != "" {
+			value += "…" + c.Lasts[i]
+		}
+		rows = append(rows, styled{text: value})
+	}
+	widest := 0
+	for _, row := range rows {
+		widest = max(widest, uniseg.StringWidth(row.text))
+	}
+	return column{rows: rows, width: widest + 1}
+}
+
+func columnHeadings(c history.Column) (tick, at string) {
+	switch {
+	case c.IsReset:
+		return "reset", ""
+	case c.To > c.From:
+		return fmt.Sprintf("%d-%d", c.From, c.To), c.Start.String()
 	default:
-		return c.value(node - len(c.Cells)), ""
+		return fmt.Sprint(c.From), c.Start.String()
 	}
 }
 
-func pad(text string, width int) string {
-	return text + strings.Repeat(" ", max(0, width-uniseg.StringWidth(text)))
+func drawCell(c history.Cell) styled {
+	if c.Halt > 0 {
+		return styled{text: fmt.Sprintf("H%d", c.Halt), colour: magenta}
+	}
+	return statusGlyphs[c.Status]
+}
+
+// padding is the spaces that bring text up to a width.
+func padding(text string, width int) string {
+	return strings.Repeat(" ", max(0, width-uniseg.StringWidth(text)))
 }
