@@ -10,31 +10,42 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-var shellSafe = regexp.MustCompile(`^[\pL\pN_./:=@%+,-]+$`)
+// needsNoQuotes matches a word in which no character means anything to a shell.
+var needsNoQuotes = regexp.MustCompile(`^[\pL\pN_./:=@%+,-]+$`)
 
 // Word quotes text as one word of a POSIX shell command. The word is on one
 // line, and [source.Safe] does not change it, so it can be pasted from any output.
 func Word(text string) string {
 	switch {
-	case shellSafe.MatchString(text):
+	case needsNoQuotes.MatchString(text):
 		return text
 	case strings.ContainsFunc(text, source.IsControl) || source.EscapeControls(text) != text:
 		return printfWord(text)
 	}
-	return "'" + source.EscapeLogCommands(strings.ReplaceAll(text, "'", `'\''`), `''[`) + "'"
+	escaped := strings.ReplaceAll(text, "'", `'\''`)
+	// Two quotes before the bracket hide "##[" from a CI runner, and mean nothing to the shell.
+	escaped = source.EscapeLogCommands(escaped, `''[`)
+	return "'" + escaped + "'"
 }
 
 // printfWord has the shell make the text from octal escapes, as not every shell reads $'...'.
 func printfWord(text string) string {
 	var format strings.Builder
 	for _, b := range []byte(text) {
-		if r := rune(b); r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r) || r == '.' || r == '/') {
+		if isPlainInPrintf(rune(b)) {
 			format.WriteByte(b)
 		} else {
 			fmt.Fprintf(&format, `\%03o`, b)
 		}
 	}
 	return `"$(printf '` + format.String() + `')"`
+}
+
+func isPlainInPrintf(r rune) bool {
+	if r > unicode.MaxASCII {
+		return false
+	}
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '.' || r == '/'
 }
 
 // Path quotes a path as an argument that cannot be taken for a flag.

@@ -16,8 +16,10 @@ import (
 	"golang.org/x/text/transform"
 )
 
+const mebibyte = 1 << 20
+
 // MaxFileSize is the largest file that is read.
-const MaxFileSize = 16 << 20
+const MaxFileSize = 16 * mebibyte
 
 // Disk is where files come from: an fs.FS or, if that is nil, the operating system.
 type Disk struct {
@@ -94,7 +96,7 @@ func (d Disk) Read(name string) (*File, error) {
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("cannot read %s: it is not an ordinary file", name)
 	case info.Size() > MaxFileSize:
-		return nil, fmt.Errorf("cannot read %s: it is larger than the limit of %d MiB", name, MaxFileSize>>20)
+		return nil, fmt.Errorf("cannot read %s: it is larger than the limit of %d MiB", name, MaxFileSize/mebibyte)
 	}
 	data, err := d.ReadFile(name)
 	if err != nil {
@@ -112,7 +114,8 @@ func (d Disk) Explain(name string, err error) error {
 		return fmt.Errorf("cannot read %s: %w", name, err)
 	}
 	base := filepath.Base(name)
-	near := nearest(base, d.neighbours(d.Join(name, ".."), base))
+	folder := d.Join(name, "..")
+	near := nearest(base, d.neighbours(folder, base))
 	if !near.found || near.looksTheSame {
 		return fmt.Errorf("there is no %s", name)
 	}

@@ -16,7 +16,7 @@ type Error struct {
 
 // Errorf makes an Error.
 func Errorf(pos Pos, format string, args ...any) *Error {
-	return &Error{pos, fmt.Sprintf(format, args...)}
+	return &Error{Pos: pos, Message: fmt.Sprintf(format, args...)}
 }
 
 func (e *Error) Error() string {
@@ -80,7 +80,11 @@ func (errs *Errors) Err() error {
 
 // Compare orders positions by file, line and column.
 func Compare(a, b Pos) int {
-	return cmp.Or(cmp.Compare(a.Name(), b.Name()), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
+	return cmp.Or(
+		cmp.Compare(a.Name(), b.Name()),
+		cmp.Compare(a.Line, b.Line),
+		cmp.Compare(a.Column, b.Column),
+	)
 }
 
 func (errs Errors) Error() string {

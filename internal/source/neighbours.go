@@ -6,24 +6,24 @@ import (
 	"sync"
 )
 
-// Listings remembers what folders hold, so that a folder is listed once however many files are
+// Listings remembers what is in folders, so that a folder is listed once however many files are
 // missing from it. It does not see later changes, so it serves one load. The zero value is ready to use.
 type Listings struct {
 	mutex   sync.Mutex
 	folders map[string]*listing
 }
 
-// listing is the names in a folder. A slip leaves a name's start or its end
-// alone, so the right name sorts close to the wrong one in one of two orders.
+// listing is the names in a folder, sorted by their folded text and by its reverse. A typo leaves a
+// name's start or its end alone, so the right name sorts close to the wrong one in one of the two orders.
 type listing struct{ forwards, backwards []sortedName }
 
-type sortedName struct{ key, name string }
+type sortedName struct{ sortKey, name string }
 
 // neighbours returns the names in a folder that a missing name is to be compared with.
 func (d Disk) neighbours(folder, name string) []string {
 	l := d.listing(folder)
-	key := Fold(name)
-	names := slices.Concat(namesAround(l.forwards, key), namesAround(l.backwards, reversed(key)))
+	folded := Fold(name)
+	names := slices.Concat(namesAround(l.forwards, folded), namesAround(l.backwards, reversed(folded)))
 	slices.Sort(names)
 	return slices.Compact(names)
 }
@@ -48,28 +48,29 @@ func (d Disk) newListing(folder string) *listing {
 	entries, _ := d.ReadDir(folder) // a folder that cannot be listed has nothing to suggest
 	l := new(listing)
 	for _, entry := range entries {
-		key := Fold(entry.Name())
-		l.forwards = append(l.forwards, sortedName{key, entry.Name()})
-		l.backwards = append(l.backwards, sortedName{reversed(key), entry.Name()})
+		folded := Fold(entry.Name())
+		l.forwards = append(l.forwards, sortedName{sortKey: folded, name: entry.Name()})
+		l.backwards = append(l.backwards, sortedName{sortKey: reversed(folded), name: entry.Name()})
 	}
-	slices.SortFunc(l.forwards, compareKeys)
-	slices.SortFunc(l.backwards, compareKeys)
+	slices.SortFunc(l.forwards, compareSortKeys)
+	slices.SortFunc(l.backwards, compareSortKeys)
 	return l
 }
 
-// namesAround returns a fixed number of names about the place where a key would be, or all if there are fewer.
-func namesAround(sorted []sortedName, key string) []string {
-	const most = 40
-	place, _ := slices.BinarySearchFunc(sorted, sortedName{key: key}, compareKeys)
-	from := max(0, min(place-most/2, len(sorted)-most))
+// namesAround returns a fixed number of names around the place of a sort key, or all if there are fewer.
+func namesAround(sorted []sortedName, sortKey string) []string {
+	const count = 40
+	place, _ := slices.BinarySearchFunc(sorted, sortedName{sortKey: sortKey}, compareSortKeys)
+	from := max(0, min(place-count/2, len(sorted)-count))
+	to := min(from+count, len(sorted))
 	var names []string
-	for _, near := range sorted[from:min(from+most, len(sorted))] {
+	for _, near := range sorted[from:to] {
 		names = append(names, near.name)
 	}
 	return names
 }
 
-func compareKeys(a, b sortedName) int { return strings.Compare(a.key, b.key) }
+func compareSortKeys(a, b sortedName) int { return strings.Compare(a.sortKey, b.sortKey) }
 
 func reversed(text string) string {
 	characters := []rune(text)

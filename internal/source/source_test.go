@@ -96,7 +96,8 @@ var _ = DescribeTable("A suggestion", func(word, want string) {
 	Entry("mends swapped letters", "ph", "; did you mean 'hp'?"),
 	Entry("mends letter case", "HP", "; did you mean 'hp'?"),
 	Entry("lists each of a few choices once", "zzz", "; the choices are chase, hp, café, go home"),
-	Entry("tells of accents encoded apart", "cafe\u0301", "; 'café' looks the same, but its accents are encoded differently"),
+	Entry("tells of accents encoded apart", "cafe\u0301",
+		"; 'café' looks the same, but its accents are encoded differently"),
 	Entry("shows a no-break space", "go\u00a0home", `; "go home" looks the same, but this is "go\u00a0home"`),
 	Entry("shows a zero-width space", "hp\u200b", `; "hp" looks the same, but this is "hp\u200b"`),
 )

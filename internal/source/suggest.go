@@ -3,7 +3,6 @@ package source
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -11,30 +10,35 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Fold reads one of rehearse's own words: in any letter case, with or without "-" and "_".
-func Fold(word string) string {
-	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(word, "-", ""), "_", ""))
-}
+const (
+	// Comparing words is slow, so longer ones than these are left out. Both are in bytes.
+	maxUnknownWord = 100
+	maxKnownWord   = 4 * maxUnknownWord
 
-// longestWord is the most bytes in a word that gets a suggestion, as comparing is slow.
-const longestWord = 100
+	// minSimilarity is the score, from 0 to 1, that a known word must beat to be suggested.
+	minSimilarity = 0.55
+	// maxChoices is the most known words that a message lists.
+	maxChoices = 24
+)
 
-// match is the known word that an unknown one may be a slip for.
+// match is the known word that an unknown one may be a typo of.
 type match struct {
 	word         string
 	found        bool
 	looksTheSame bool // the two differ only in what a screen hides
 }
 
-func nearest(word string, known []string) (best match) {
-	if len(word) > longestWord {
-		return best
+// nearest finds the known word that is most like an unknown one.
+func nearest(word string, known []string) match {
+	if len(word) > maxUnknownWord {
+		return match{}
 	}
+	var best match
 	folded := Fold(word)
 	seen := appearance(word)
-	bestScore := 0.55
+	bestScore := minSimilarity
 	for _, candidate := range known {
-		if len(candidate) > 4*longestWord || candidate == word {
+		if len(candidate) > maxKnownWord || candidate == word {
 			continue
 		}
 		if appearance(candidate) == seen {
@@ -49,6 +53,7 @@ func nearest(word string, known []string) (best match) {
 	return best
 }
 
+// hint is what to add to a message about the unknown word.
 func (m match) hint(word string) string {
 	switch {
 	case !m.looksTheSame:
@@ -62,14 +67,10 @@ func (m match) hint(word string) string {
 // Suggest returns what to add to a message about an unknown word: the nearest
 // known word, or else all of them if they are few.
 func Suggest(word string, known []string) string {
-	const few = 24
 	if near := nearest(word, known); near.found {
 		return near.hint(word)
 	}
-	if len(word) > longestWord {
-		return ""
-	}
-	if len(known) == 0 || len(known) > few {
+	if len(word) > maxUnknownWord || len(known) == 0 || len(known) > maxChoices {
 		return ""
 	}
 	var choices []string
@@ -85,35 +86,21 @@ func Suggest(word string, known []string) string {
 func appearance(word string) string {
 	return strings.Map(func(r rune) rune {
 		if r > unicode.MaxASCII && unicode.Is(unicode.Cf, r) {
-			return -1
+			return -1 // drop an invisible formatting character
 		}
 		return r
 	}, norm.NFKC.String(word))
 }
 
-// swapped reports whether two neighbouring letters are all that differs.
+// swapped reports whether two words are the same but for the order of two neighbouring letters.
 func swapped(a, b string) bool {
-	for i := 0; len(a) == len(b) && i+1 < len(a); i++ {
+	if len(a) != len(b) {
+		return false
+	}
+	for i := range len(a) - 1 {
 		if a[i] != b[i] {
 			return a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:]
 		}
 	}
 	return false
-}
-
-// Printable makes a user's text safe to show on one line: it is quoted if it has control characters.
-// Goldens hold what it returns, so its rule cannot change.
-func Printable(text string) string {
-	if strings.ContainsFunc(text, unicode.IsControl) {
-		return strconv.Quote(text)
-	}
-	return text
-}
-
-// Brief is Line for text that may be too long for a message.
-func Brief(text string) string {
-	if start, rest := SplitAt(text, 60); rest != "" {
-		return Printable(start + "…")
-	}
-	return Printable(text)
 }
