@@ -26,7 +26,7 @@ type checker[C any] struct {
 	errs BuildErrors
 }
 
-func (c *checker[C]) check(d *def, at *route) {
+func (c *checker[C]) check(d *def, at *nodePath) {
 	if d == nil {
 		c.errs.add(at, BuildError{Reason: "the zero Node is not a node"})
 		return
@@ -35,44 +35,47 @@ func (c *checker[C]) check(d *def, at *route) {
 		return
 	}
 	c.seen[d] = true
-	if reason := incomplete[C](d); reason != "" {
+	if reason := whyIncomplete[C](d); reason != "" {
 		c.errs.add(at, BuildError{Reason: reason, Spec: d.spec})
 	}
 	c.errs.checkValues(d, at)
 	for i, child := range d.children {
-		c.check(child, d.routeTo(at, i))
+		c.check(child, d.childPath(at, i))
 	}
 }
 
-func incomplete[C any](d *def) string {
+// whyIncomplete says what a node lacks, or returns "".
+func whyIncomplete[C any](d *def) string {
 	f, _ := d.funcs.(funcs[C])
 	switch {
 	case d.kind == kindCondition && f.test == nil, d.kind == kindAction && f.act == nil:
 		return fmt.Sprintf("%s '%s' has no function", d.typeName(), d.name)
 	case d.kind == kindCustom && (f.rule == nil || f.rule.Tick == nil):
 		return "a custom node's Rule needs a Tick"
-	case d.kind == kindCustom && d.custom == "":
+	case d.kind == kindCustom && d.customType == "":
 		return "a custom node's Rule needs a Type"
-	case d.kind == kindCustom && kindOf(d.custom) != kindCustom:
-		return fmt.Sprintf("a custom node's Type cannot be '%s', which is a built-in type", d.custom)
+	case d.kind == kindCustom && kindOf(d.customType) != kindCustom:
+		return fmt.Sprintf("a custom node's Type cannot be '%s', which is a built-in type", d.customType)
 	case d.kind == kindFinally && (d.cleanup == nil || d.cleanup.kind != kindAction):
 		return "the cleanup of a finally must be an action"
 	case d.kind == kindFinally:
-		return incomplete[C](d.cleanup)
+		return whyIncomplete[C](d.cleanup)
 	}
 	return ""
 }
 
-func (errs *BuildErrors) checkValues(d *def, at *route) {
+// checkValues adds an error for each of a node's values that is out of range.
+func (errs *BuildErrors) checkValues(d *def, at *nodePath) {
 	report := func(wrong bool, key, reason string) {
 		if wrong {
 			errs.add(at, BuildError{Reason: reason, Spec: d.spec, Key: key})
 		}
 	}
 	report(d.duration < 0, "ms", "a duration cannot be negative")
-	report(d.kind.needs("times") && d.times < 1, "times", `times must be at least 1, or "Infinity"`)
+	report(d.kind.traits().requires("times") && d.times < 1, "times", `times must be at least 1, or "Infinity"`)
 	report(d.succeed < 0, "succeed", "succeed cannot be negative: leave it out to mean all")
 	report(d.fail < 0, "fail", "fail cannot be negative")
-	report(!(d.p >= 0 && d.p <= 1), "p", "p must be between 0 and 1")
-	report(d.haltFirst && !d.kind.reactive(), "haltFirst", "only a reactive node can halt first")
+	isProbability := 0 <= d.p && d.p <= 1 // false for NaN
+	report(!isProbability, "p", "p must be between 0 and 1")
+	report(d.haltFirst && !d.kind.traits().reactive, "haltFirst", "only a reactive node can halt first")
 }

@@ -11,13 +11,13 @@ import (
 // junctions to the nearest stops. docs/architecture.md has the whole idea.
 
 const (
-	none = -1
+	noNode = -1
 
-	// A jump to an exit ends a region's walk. Exits sort after every node.
+	// A jump to an exit ends a region's walk. Exits are greater than every node's index.
 	exitSuccess = math.MaxInt32 - 1
 	exitFailure = math.MaxInt32
 
-	// noGate bounds a walk that has no running stop ahead of it.
+	// noGate is the gate of a node that has none above it. It too is greater than every node's index.
 	noGate = exitSuccess
 )
 
@@ -25,135 +25,151 @@ const (
 type node[C any] struct {
 	test func(C) bool
 	act  func(C, time.Duration) Status
-	next [4]int32 // by status: the stop or exit that the answer leads to
-	mark int32    // a stop's word: its last answer, and when
+	next [Running + 1]int32 // by status: the stop or exit that the answer leads to
+	mark int32              // where a stop's mark is in an agent's memory
 	kind kind
 
-	junction  bool
-	haltsSome bool // a leaf below a haltFirst node
+	junction       bool
+	belowHaltFirst bool // it is an action or a custom leaf, and some node above it has haltFirst
 
-	cursor int32 // the region's word: its running stop
-	value  int32 // the first of the words that hold a time or a count; a custom node's number
+	cursor int32 // where its region's cursor is in an agent's memory
+	value  int32 // where the words of its memoryKind begin; for a custom node, its index in Tree.customs
 	first  int32 // the first stop at or below it
 
 	// A gate is a child, other than the first, of a reactive node. A tick that
 	// resumes below a gate must first walk the gate's earlier siblings.
 	gate      int32 // the nearest gate at or above it in its region, or noGate
-	outerGate int32 // the farthest
-	resume    int32 // where a tick begins while this stop is running
+	outerGate int32 // the farthest such gate, or noGate
+	resume    int32 // the stop at which a tick begins while this stop is running
 
-	parent, end int32 // its descendants are the nodes before end
-	duration    time.Duration
-	children    []int32
-	onHalt      func(C)
-	rule        *Rule[C]
-	def         *def
+	parent   int32
+	end      int32 // the index after its last descendant
+	duration time.Duration
+	children []int32
+	onHalt   func(C)
+	rule     *Rule[C]
+	def      *def
 }
 
 func compile[C any](root *def) *Tree[C] {
+	// The nodes never outgrow this capacity, so pointers to them stay valid while more are added.
 	t := &Tree[C]{nodes: make([]node[C], 0, root.size)}
-	t.lay(root, none, false)
-	t.wireRegion(0)
+	t.addNode(root, noNode, false)
+	t.linkRegion(0)
 	return t
 }
 
-// lay appends a node and its descendants, and gives each stop its memory.
-func (t *Tree[C]) lay(d *def, parent int32, belowHaltFirst bool) int32 {
+// addNode appends a node and its descendants, and returns the node's index.
+func (t *Tree[C]) addNode(d *def, parent int32, haltFirstAbove bool) int32 {
 	f, _ := d.funcs.(funcs[C])
-	if d.kind == kindFinally {
+	if d.cleanup != nil {
 		f.act = d.cleanup.funcs.(funcs[C]).act
 	}
+	traits := d.kind.traits()
+	isLeaf := len(d.children) == 0
 	i := int32(len(t.nodes))
 	t.nodes = append(t.nodes, node[C]{
-		test: f.test, act: f.act, onHalt: f.onHalt, rule: f.rule,
-		kind: d.kind, duration: d.duration, def: d, parent: parent, first: i,
-		junction:  d.kind >= kindSequence && d.kind <= kindSucceed && len(d.children) > 0,
-		haltsSome: belowHaltFirst && len(d.children) == 0 && (d.kind == kindAction || d.kind == kindCustom),
+		test:           f.test,
+		act:            f.act,
+		kind:           d.kind,
+		junction:       traits.junction && !isLeaf, // an empty sequence or selector is a stop
+		belowHaltFirst: haltFirstAbove && isLeaf && traits.haltHook,
+		first:          i,
+		parent:         parent,
+		duration:       d.duration,
+		onHalt:         f.onHalt,
+		rule:           f.rule,
+		def:            d,
 	})
 	n := &t.nodes[i]
 	if !n.junction {
-		n.mark, n.value = t.reserve(1), t.reserve(valueWords(d.kind))
-	}
-	switch d.kind {
-	case kindCustom:
-		n.value = int32(len(t.customs))
-		t.customs, t.random = append(t.customs, i), true
-	case kindCooldown:
-		t.cooldowns = append(t.cooldowns, i)
-	case kindChance:
-		t.random = true
+		t.reserveStopMemory(i)
 	}
 	for _, child := range d.children {
-		n.children = append(n.children, t.lay(child, i, belowHaltFirst || d.haltFirst))
+		childIndex := t.addNode(child, i, haltFirstAbove || d.haltFirst)
+		n.children = append(n.children, childIndex)
 	}
 	n.end = int32(len(t.nodes))
 	if n.junction {
-		n.first = t.nodes[i+1].first
+		n.first = t.nodes[firstChild(i)].first
 	}
 	return i
 }
 
-func valueWords(k kind) int32 {
-	switch k {
-	case kindWait, kindTimeout, kindRepeat, kindRetry:
-		return 2
-	case kindCooldown:
-		return 3
-	case kindFinally:
-		return 1
-	default:
-		return 0
-	}
-}
-
-func (t *Tree[C]) reserve(words int32) int32 {
-	t.words += words
-	return t.words - words
-}
-
-func (t *Tree[C]) wireRegion(head int32) {
-	n := &t.nodes[head]
-	n.cursor, n.gate, n.outerGate = t.reserve(1), noGate, noGate
-	n.next[Success], n.next[Failure] = exitSuccess, exitFailure
-	t.wire(head)
-}
-
-// wire hands a node's jumps and gates down to its children.
-func (t *Tree[C]) wire(i int32) {
+// reserveStopMemory gives a stop its mark, and whatever else its kind remembers.
+func (t *Tree[C]) reserveStopMemory(i int32) {
 	n := &t.nodes[i]
-	if !n.junction {
-		n.resume = i
-		if n.outerGate != noGate {
-			n.resume = t.walkBefore(n.outerGate)
-		}
-		for _, child := range n.children {
-			t.wireRegion(child)
-		}
-		return
+	traits := n.kind.traits()
+	n.mark = t.reserveWords(1)
+	n.value = t.reserveWords(traits.memory.words())
+	switch traits.memory {
+	case memoryCustom:
+		n.value = int32(len(t.customs))
+		t.customs = append(t.customs, i)
+	case memoryLastingTime:
+		t.lastingTimers = append(t.lastingTimers, i)
 	}
-	for nth, child := range n.children {
-		c := &t.nodes[child]
-		c.cursor, c.gate, c.outerGate = n.cursor, n.gate, n.outerGate
-		if n.kind.reactive() && nth > 0 {
-			c.gate, c.outerGate = child, min(n.outerGate, child)
-		}
-		c.next[Success], c.next[Failure] = n.next[n.kind.passOn(Success)], n.next[n.kind.passOn(Failure)]
-		if c.end < n.end {
-			c.next[n.kind.goesOn()] = t.nodes[c.end].first
-		}
-		t.wire(child)
+	if traits.rolls {
+		t.rolls = true
 	}
 }
 
-// walkBefore is the stop at which the walk over a gate's earlier siblings begins.
-func (t *Tree[C]) walkBefore(gate int32) int32 { return t.nodes[t.nodes[gate].parent].first }
+// reserveWords adds words to each agent's memory, and returns the index of the first.
+func (t *Tree[C]) reserveWords(count int32) int32 {
+	first := t.words
+	t.words += count
+	return first
+}
 
-// pastGate says where a walk goes once it has come through a gate above the
-// running stop: to the siblings before the next gate down, or to the stop itself.
-func (t *Tree[C]) pastGate(passed, stop int32) (next, gate int32) {
-	next, gate = stop, noGate
-	for g := t.nodes[stop].gate; g != passed; g = t.nodes[t.nodes[g].parent].gate {
-		next, gate = t.walkBefore(g), g
+// linkRegion gives a region its cursor, and its nodes their jumps and gates.
+func (t *Tree[C]) linkRegion(head int32) {
+	n := &t.nodes[head]
+	n.cursor = t.reserveWords(1)
+	n.gate = noGate
+	n.outerGate = noGate
+	n.next[Success] = exitSuccess
+	n.next[Failure] = exitFailure
+	t.linkBelow(head)
+}
+
+// linkBelow links the descendants of a node that has its own cursor, jumps and gates.
+func (t *Tree[C]) linkBelow(i int32) {
+	if t.nodes[i].junction {
+		t.linkJunction(i)
+	} else {
+		t.linkStop(i)
 	}
-	return next, gate
+}
+
+func (t *Tree[C]) linkStop(i int32) {
+	n := &t.nodes[i]
+	n.resume = i
+	if n.outerGate != noGate {
+		n.resume = t.firstStopBefore(n.outerGate)
+	}
+	for _, child := range n.children {
+		t.linkRegion(child)
+	}
+}
+
+func (t *Tree[C]) linkJunction(i int32) {
+	n := &t.nodes[i]
+	traits := n.kind.traits()
+	for nth, childIndex := range n.children {
+		child := &t.nodes[childIndex]
+		child.cursor = n.cursor
+		child.gate = n.gate
+		child.outerGate = n.outerGate
+		if traits.reactive && nth > 0 {
+			child.gate = childIndex
+			child.outerGate = min(n.outerGate, childIndex)
+		}
+		child.next[Success] = n.next[traits.junctionAnswer(Success)]
+		child.next[Failure] = n.next[traits.junctionAnswer(Failure)]
+		if nth+1 < len(n.children) {
+			nextSibling := n.children[nth+1]
+			child.next[traits.goesOn] = t.nodes[nextSibling].first
+		}
+		t.linkBelow(childIndex)
+	}
 }

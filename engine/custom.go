@@ -19,15 +19,16 @@ type Rule[C any] struct {
 
 // Custom returns a leaf, decorator or composite that follows the rule.
 func Custom[C any](rule Rule[C], children ...Node[C]) Node[C] {
-	return define(def{kind: kindCustom, custom: rule.Type, funcs: funcs[C]{rule: &rule}}, children...)
+	d := def{kind: kindCustom, customType: rule.Type, funcs: funcs[C]{rule: &rule}}
+	return define(d, children...)
 }
 
 // Run is a custom node's view of its agent. It is valid only during the call it was given to.
 type Run[C any] struct {
-	agent   *Agent[C]
-	ctx     C
-	node    int32
-	halting bool
+	agent      *Agent[C]
+	ctx        C
+	node       int32
+	inHaltHook bool
 }
 
 // Now returns the time of the tick.
@@ -37,15 +38,15 @@ func (r Run[C]) Now() time.Duration { return r.agent.now }
 func (r Run[C]) Len() int { return len(r.agent.tree.nodes[r.node].children) }
 
 // Float64 draws a number in [0, 1) from the agent's generator.
-func (r Run[C]) Float64() float64 { return r.agent.float64() }
+func (r Run[C]) Float64() float64 { return r.agent.roll() }
 
 // Tick ticks a child and returns its answer.
 func (r Run[C]) Tick(child int) Status {
-	if r.halting {
-		r.agent.blame(r.node, "ticked a child from its halt hook")
+	if r.inHaltHook {
+		r.agent.panicAt(r.node, "ticked a child from its halt hook")
 	}
 	head := r.child(child)
-	r.agent.regain(r.ctx, r.node)
+	r.agent.resumeCustom(r.ctx, r.node)
 	status := r.agent.walk(r.ctx, head)
 	r.agent.at = r.node
 	return status
@@ -53,31 +54,35 @@ func (r Run[C]) Tick(child int) Status {
 
 // Halt halts a child, if it is running.
 func (r Run[C]) Halt(child int) {
-	a, head := r.agent, r.child(child)
-	if r.halting {
+	a := r.agent
+	head := r.child(child)
+	if r.inHaltHook {
 		return
 	}
-	a.regain(r.ctx, r.node)
-	a.haltHeld(r.ctx, &a.tree.nodes[head], r.node, halting{CausePreempted, r.node})
+	a.resumeCustom(r.ctx, r.node)
+	a.haltRegion(r.ctx, &a.tree.nodes[head], r.node, haltReason{cause: CausePreempted, by: r.node})
 	a.at = r.node
-	a.checkReset()
+	a.interruptIfReset()
 }
 
 // IsRunning reports whether a child is running.
 func (r Run[C]) IsRunning(child int) bool {
-	return r.agent.held(&r.agent.tree.nodes[r.child(child)]) >= 0
+	head := &r.agent.tree.nodes[r.child(child)]
+	return r.agent.runningStop(head) >= 0
 }
 
+// child returns the index in the tree of the node's nth child. It panics if the Run is misused.
 func (r Run[C]) child(nth int) int32 {
-	if r.agent.flags&busy == 0 {
-		r.agent.blame(r.node, "used its Run after the tick")
+	if !r.agent.flags.has(busy) {
+		r.agent.panicAt(r.node, "used its Run after the tick")
 	}
 	if nth < 0 || nth >= r.Len() {
-		r.agent.blame(r.node, fmt.Sprintf("has no child %d", nth))
+		r.agent.panicAt(r.node, fmt.Sprintf("has no child %d", nth))
 	}
 	return r.agent.tree.nodes[r.node].children[nth]
 }
 
+// custom is the rule of a custom node. Only a leaf's Tick goes through the interceptor.
 func (a *Agent[C]) custom(ctx C, i int32) Status {
 	n := &a.tree.nodes[i]
 	var status Status
@@ -86,34 +91,38 @@ func (a *Agent[C]) custom(ctx C, i int32) Status {
 	} else {
 		status = n.rule.Tick(ctx, Run[C]{agent: a, ctx: ctx, node: i})
 	}
-	a.regain(ctx, i)
+	a.resumeCustom(ctx, i)
 	if status == Success || status == Failure {
 		a.haltChildren(ctx, i, CauseParentFinished)
-		a.forgetState(n)
+		a.clearCustomState(n)
 	}
 	return status
 }
 
-// regain hands control back to a custom node. If another node still has it, the
-// custom node has recovered that node's panic, and what it left half done is halted.
-func (a *Agent[C]) regain(ctx C, i int32) {
-	a.checkReset()
-	culprit, nodes := a.at, a.tree.nodes
-	if culprit == i {
+// resumeCustom is called whenever a custom node's code calls or returns to the
+// engine. If the code called last was another node's, that node panicked and the
+// custom node has recovered. What the panic left half done is then halted.
+func (a *Agent[C]) resumeCustom(ctx C, i int32) {
+	a.interruptIfReset()
+	panicked := a.at
+	if panicked == i {
 		return
 	}
-	branch := culprit
-	for nodes[branch].parent != i && !a.tree.below(i, nodes[branch].parent) {
+	// The branch is the highest node above the panic that does not contain the custom node.
+	nodes := a.tree.nodes
+	branch := panicked
+	for nodes[branch].parent != i && !a.tree.isBelow(i, nodes[branch].parent) {
 		branch = nodes[branch].parent
 	}
-	a.sweepAfterPanic(ctx, branch, culprit)
+	a.sweepAfterPanic(ctx, branch, panicked)
 	if nodes[branch].parent != i {
-		// A haltFirst node above was halting that branch, for a leaf below any of the children.
+		// The branch is no child of this node, so a haltFirst node above was halting it for
+		// one of this node's leaves. That leaf may be below any of the children.
 		a.mem[nodes[branch].cursor] = cursorIdle
 		for _, child := range nodes[i].children {
-			a.sweepAfterPanic(ctx, child, culprit)
+			a.sweepAfterPanic(ctx, child, panicked)
 		}
 	}
 	a.at = i
-	a.checkReset()
+	a.interruptIfReset()
 }

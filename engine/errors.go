@@ -1,9 +1,6 @@
 package engine
 
-import (
-	"strconv"
-	"strings"
-)
+import "strings"
 
 // Limits on a tree, with its subtrees expanded.
 const (
@@ -15,14 +12,15 @@ const (
 type BuildError struct {
 	Path   string // such as "$.children[1].child"
 	Reason string
-	Spec   *Spec  // the data at fault; nil for a node built in code
-	Key    string // the key at fault, if one is
+	Spec   *Spec  // the data with the mistake; nil for a node built in code
+	Key    string // the key with the mistake, if there is one
 
 	// Unknown is a name or key that means nothing here, and Known lists those that would.
 	Unknown string
 	Known   []string
 }
 
+// Error gives the path and the reason.
 func (e *BuildError) Error() string { return e.Path + ": " + e.Reason }
 
 // BuildErrors is every mistake in a tree. [New], [Registry.Build] and
@@ -47,43 +45,7 @@ func (errs BuildErrors) Unwrap() []error {
 	return all
 }
 
-func (errs *BuildErrors) add(at *route, err BuildError) {
+func (errs *BuildErrors) add(at *nodePath, err BuildError) {
 	err.Path = at.String()
 	*errs = append(*errs, &err)
-}
-
-// route is a path that is only spelt out when an error needs it. The root's is nil.
-type route struct {
-	parent *route
-	index  int // onlyChild for ".child"
-	depth  int
-}
-
-const onlyChild = -1
-
-func (r *route) down(index int) *route { return &route{r, index, r.levels()} }
-
-func (r *route) levels() int {
-	if r == nil {
-		return 1
-	}
-	return r.depth + 1
-}
-
-func (r *route) String() string {
-	switch {
-	case r == nil:
-		return "$"
-	case r.index == onlyChild:
-		return r.parent.String() + ".child"
-	default:
-		return r.parent.String() + ".children[" + strconv.Itoa(r.index) + "]"
-	}
-}
-
-func (d *def) routeTo(from *route, child int) *route {
-	if d.decorates() {
-		child = onlyChild
-	}
-	return from.down(child)
 }

@@ -1,28 +1,29 @@
 package engine
 
-// halting is why nodes are being halted, and by which node.
-type halting struct {
+// haltReason is why nodes are being halted, and by which node.
+type haltReason struct {
 	cause Cause
 	by    int32
 }
 
 // preempt halts the running child of a reactive node, if that child comes after
-// the one that holds the given node.
-func (a *Agent[C]) preempt(ctx C, reactive, after int32) {
+// the one that contains the given stop.
+func (a *Agent[C]) preempt(ctx C, reactive, stop int32) {
 	n := &a.tree.nodes[reactive]
-	if held := a.held(n); held > after && held < n.end {
-		a.haltHeld(ctx, n, reactive, halting{CausePreempted, reactive})
-		a.at = after
-		a.checkReset()
+	running := a.runningStop(n)
+	if stop < running && running < n.end {
+		a.haltRegion(ctx, n, reactive, haltReason{cause: CausePreempted, by: reactive})
+		a.at = stop
+		a.interruptIfReset()
 	}
 }
 
-// haltFirst makes way for a leaf, innermost haltFirst node first.
-func (a *Agent[C]) haltFirst(ctx C, leaf int32) {
+// haltBeforeLeaf has each haltFirst node above a leaf halt its later running child, innermost first.
+func (a *Agent[C]) haltBeforeLeaf(ctx C, leaf int32) {
 	nodes := a.tree.nodes
-	for child := leaf; nodes[child].parent != none; child = nodes[child].parent {
+	for child := leaf; nodes[child].parent != noNode; child = nodes[child].parent {
 		parent := nodes[child].parent
-		if nodes[parent].def.haltFirst && a.held(&nodes[parent]) >= nodes[child].end {
+		if nodes[parent].def.haltFirst && a.runningStop(&nodes[parent]) >= nodes[child].end {
 			a.preempt(ctx, parent, leaf)
 		}
 	}
@@ -31,63 +32,63 @@ func (a *Agent[C]) haltFirst(ctx C, leaf int32) {
 // haltChildren halts what a stop has running below it, and forgets which children finished.
 func (a *Agent[C]) haltChildren(ctx C, stop int32, cause Cause) {
 	for _, child := range a.tree.nodes[stop].children {
-		a.haltHeld(ctx, &a.tree.nodes[child], stop, halting{cause, stop})
+		a.haltRegion(ctx, &a.tree.nodes[child], stop, haltReason{cause: cause, by: stop})
 	}
-	a.checkReset()
+	a.interruptIfReset()
 }
 
-// haltHeld halts the stop that a region holds, and the junctions above it that are below top.
-func (a *Agent[C]) haltHeld(ctx C, inRegion *node[C], top int32, why halting) {
-	held := a.held(inRegion)
-	if held >= 0 {
-		for _, child := range a.tree.nodes[held].children {
-			a.haltHeld(ctx, &a.tree.nodes[child], held, why)
-		}
-		a.haltOne(ctx, held, why)
+// haltRegion halts the running stop of a node's region, with its descendants
+// and the junctions between it and top. It leaves the region idle.
+func (a *Agent[C]) haltRegion(ctx C, inRegion *node[C], top int32, why haltReason) {
+	running := a.runningStop(inRegion)
+	if running < 0 {
+		a.mem[inRegion.cursor] = cursorIdle
+		return
 	}
+	for _, child := range a.tree.nodes[running].children {
+		a.haltRegion(ctx, &a.tree.nodes[child], running, why)
+	}
+	a.haltStop(ctx, running, why)
 	a.mem[inRegion.cursor] = cursorIdle
-	if held < 0 || a.flags&observed == 0 {
+	if !a.flags.has(observed) {
 		return
 	}
-	for junction := range a.tree.junctionsAbove(held) {
-		if junction == top {
-			break
-		}
-		a.haltOne(ctx, junction, why)
+	for i := a.tree.nodes[running].parent; i != top && a.tree.isJunction(i); i = a.tree.nodes[i].parent {
+		a.haltJunction(i, why)
 	}
 }
 
-// haltOne halts a node whose descendants are halted already. The node stops
-// running before its hook is called, so a hook that panics is not called again.
-func (a *Agent[C]) haltOne(ctx C, i int32, why halting) {
+// haltJunction is only for observed agents: nothing else records that a junction runs.
+func (a *Agent[C]) haltJunction(i int32, why haltReason) {
+	a.extra.open[i] = false
+	a.reportHalt(i, why)
+}
+
+// haltStop halts a stop whose descendants are halted already. It is marked as
+// halted before its hook is called, so a hook that panics is not called again.
+func (a *Agent[C]) haltStop(ctx C, i int32, why haltReason) {
 	n := &a.tree.nodes[i]
-	if n.junction {
-		a.extra.open[i] = false
-		a.reportHalt(i, why)
-		return
-	}
-	if n.kind == kindFinally {
+	traits := n.kind.traits()
+	if traits.memory == memoryPendingCleanup {
 		a.cleanUp(ctx, i)
 	}
 	a.mem[n.mark] |= markHalted
-	if n.kind == kindCustom {
-		defer a.forgetState(n)
+	if traits.memory == memoryCustom {
+		defer a.clearCustomState(n)
 	}
-	hasHook := n.kind == kindAction || n.kind == kindCustom
 	switch {
-	case a.flags&observed == 0:
-	case hasHook:
-		a.reportHaltBeforeHook(ctx, i, why)
-	default:
-		a.reportHalt(i, why)
-	}
-	if hasHook {
+	case traits.haltHook && a.flags.has(observed):
+		a.reportHaltAndCallHook(ctx, i, why)
+	case traits.haltHook:
 		a.callHook(ctx, CallHalt, i)
+	case a.flags.has(observed):
+		a.reportHalt(i, why)
 	}
 }
 
-// reportHaltBeforeHook calls the halt hook itself if the observer panics, as no later sweep would.
-func (a *Agent[C]) reportHaltBeforeHook(ctx C, i int32, why halting) {
+// reportHaltAndCallHook calls the halt hook even if the observer panics. The
+// stop is marked as halted by then, so no later sweep would call it.
+func (a *Agent[C]) reportHaltAndCallHook(ctx C, i int32, why haltReason) {
 	reported := false
 	defer func() {
 		if !reported {
@@ -96,66 +97,5 @@ func (a *Agent[C]) reportHaltBeforeHook(ctx C, i int32, why halting) {
 	}()
 	a.reportHalt(i, why)
 	reported = true
-}
-
-// sweep halts all that runs at and below a node. It does not trust the cursors,
-// which are stale in a tick that was cut short.
-func (a *Agent[C]) sweep(ctx C, i int32, why halting) {
-	n := &a.tree.nodes[i]
-	for _, child := range n.children {
-		a.sweep(ctx, child, why)
-	}
-	if n.junction && a.flags&observed != 0 && a.extra.open[i] || !n.junction && a.stopRuns(n) {
-		a.haltOne(ctx, i, why)
-	}
-	if n.parent == none || !a.tree.nodes[n.parent].junction {
-		a.mem[n.cursor] = cursorIdle
-	}
-}
-
-func (a *Agent[C]) reset(ctx C) {
-	defer func() {
-		if a.flags&busy != 0 {
-			a.haltAfterPanic(ctx)
-		}
-	}()
-	a.sweep(ctx, 0, halting{CauseReset, none})
-	a.release()
-}
-
-// haltAfterPanic halts everything while a panic is on its way to the caller.
-func (a *Agent[C]) haltAfterPanic(ctx C) {
-	a.sweepAfterPanic(ctx, 0, a.at)
-	a.release()
-}
-
-// sweepAfterPanic passes over hooks that panic too, so that only the first panic is seen.
-func (a *Agent[C]) sweepAfterPanic(ctx C, i, culprit int32) {
-	for swept := false; !swept; {
-		ignorePanic(func() {
-			a.sweep(ctx, i, halting{CausePanic, culprit})
-			swept = true
-		})
-	}
-}
-
-// ignorePanic recovers only a panic of f's own. One that was already under way goes on.
-func ignorePanic(f func()) {
-	defer func() { _ = recover() }()
-	f()
-}
-
-// release ends a reset or a broken tick.
-func (a *Agent[C]) release() {
-	if a.flags&resetWanted != 0 {
-		a.forget()
-	}
-	a.flags &^= busy | resetWanted
-}
-
-func (a *Agent[C]) forget() {
-	clear(a.mem)
-	if a.extra != nil {
-		clear(a.extra.memories)
-	}
+	a.callHook(ctx, CallHalt, i)
 }

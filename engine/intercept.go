@@ -28,8 +28,8 @@ func (k CallKind) String() string { return nameOf(uint8(k), "leaf", "halt", "cle
 // a profiler can time them. Nil removes it. Intercept panics inside a tick.
 func (a *Agent[C]) Intercept(interceptor func(Call[C]) Status) {
 	a.mustBeIdle("changed its own agent's interceptor")
-	a.extras().intercept = interceptor
-	a.setFlag(intercepted, interceptor != nil)
+	a.ensureExtra().intercept = interceptor
+	a.flags.set(intercepted, interceptor != nil)
 }
 
 // Node returns the index of the node that makes the call.
@@ -37,55 +37,58 @@ func (c Call[C]) Node() int { return int(c.node) }
 
 // Proceed makes the call and returns its answer. A halt hook has none.
 func (c Call[C]) Proceed() Status {
-	c.agent.extra.hookOwed = false
-	return c.make()
+	c.agent.extra.hookPending = false
+	return c.invoke()
 }
 
-func (c Call[C]) make() Status {
+// invoke makes the call, without the interceptor.
+func (c Call[C]) invoke() Status {
 	a := c.agent
 	n := &a.tree.nodes[c.node]
-	run := Run[C]{agent: a, ctx: c.ctx, node: c.node, halting: c.Kind == CallHalt}
+	run := Run[C]{agent: a, ctx: c.ctx, node: c.node, inHaltHook: c.Kind == CallHalt}
 	switch {
 	case c.Kind == CallRoll:
-		return statusOf(a.float64() < n.def.p)
+		return statusOf(a.roll() < n.def.p)
 	case c.Kind == CallHalt:
 		if n.onHalt != nil {
 			n.onHalt(c.ctx)
 		} else if n.rule != nil && n.rule.Halt != nil {
 			n.rule.Halt(c.ctx, run)
 		}
-		return 0
+		return notTicked
 	case n.kind == kindCondition:
 		return statusOf(n.test(c.ctx))
 	case n.kind == kindCustom:
 		return n.rule.Tick(c.ctx, run)
-	default:
+	default: // an action, or a finally's cleanup
 		return n.act(c.ctx, a.now)
 	}
 }
 
+// call makes a node's call, through the interceptor if there is one.
 func (a *Agent[C]) call(ctx C, kind CallKind, i int32) Status {
 	a.at = i
 	call := Call[C]{Kind: kind, node: i, agent: a, ctx: ctx}
-	if a.flags&intercepted != 0 {
+	if a.flags.has(intercepted) {
 		return a.extra.intercept(call)
 	}
-	return call.make()
+	return call.invoke()
 }
 
 // callHook calls a halt hook or a cleanup. If the interceptor panics before it
 // has passed the call on, the call is made without it.
 func (a *Agent[C]) callHook(ctx C, kind CallKind, i int32) {
-	if a.flags&intercepted == 0 {
+	if !a.flags.has(intercepted) {
 		a.call(ctx, kind, i)
 		return
 	}
-	a.extra.hookOwed = true
+	a.extra.hookPending = true
 	defer func() {
-		if a.extra.hookOwed {
-			ignorePanic(func() { Call[C]{Kind: kind, node: i, agent: a, ctx: ctx}.Proceed() })
+		if a.extra.hookPending {
+			call := Call[C]{Kind: kind, node: i, agent: a, ctx: ctx}
+			ignorePanic(func() { call.Proceed() })
 		}
 	}()
 	a.call(ctx, kind, i)
-	a.extra.hookOwed = false
+	a.extra.hookPending = false
 }

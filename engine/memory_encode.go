@@ -21,6 +21,7 @@ const exactPrefix = "\x00RHBT exact\x01"
 
 func (m savedMemory) isExact() bool { return bytes.HasPrefix(m, []byte(exactPrefix)) }
 
+// decode fills in the zero value that into points to.
 func (m savedMemory) decode(into any) error {
 	if data, isExact := bytes.CutPrefix(m, []byte(exactPrefix)); isExact {
 		var exact exactValue
@@ -36,6 +37,7 @@ func (m savedMemory) decode(into any) error {
 	return gob.NewDecoder(bytes.NewReader(m)).Decode(into)
 }
 
+// encodeMemory saves a part of a customMemory that is not nil.
 func encodeMemory(memory any) (savedMemory, error) {
 	if saved, ok := memory.(savedMemory); ok {
 		return saved, nil
@@ -66,6 +68,12 @@ func gobAfter(prefix string, value any) (savedMemory, error) {
 	out := bytes.NewBufferString(prefix)
 	err := gob.NewEncoder(out).Encode(value)
 	return out.Bytes(), err
+}
+
+// isScalar reports whether t is a boolean, a number or a string.
+func isScalar(t reflect.Type) bool {
+	isBoolOrNumber := t.Kind() <= reflect.Complex128 // reflect lists these kinds first
+	return isBoolOrNumber || t.Kind() == reflect.String
 }
 
 // checkPlain refuses the types that cannot be saved whole. It adds those that it meets to seen.
@@ -102,13 +110,14 @@ func checkPlainField(of reflect.Type, field reflect.StructField, seen map[reflec
 	return checkPlain(field.Type, seen)
 }
 
-// gobKeepsTypes reports whether each marshaller that gob would call has a way
-// back, and cannot be an embedded field's.
+// gobKeepsTypes reports whether each marshaller that gob would call has a
+// matching unmarshaller, and cannot have come from an embedded field.
 func gobKeepsTypes(types map[reflect.Type]bool) bool {
 	for t := range types {
 		marshals := implements[gob.GobEncoder](t) || implements[encoding.BinaryMarshaler](t)
 		unmarshals := implements[gob.GobDecoder](t) || implements[encoding.BinaryUnmarshaler](t)
-		if (marshals || unmarshals) && (!implements[selfCoding](t) || len(embeddedFields(t)) > 0) {
+		hasOwnPair := implements[selfCoding](t) && len(embeddedFields(t)) == 0
+		if (marshals || unmarshals) && !hasOwnPair {
 			return false
 		}
 	}

@@ -67,6 +67,7 @@ func canPack(list reflect.Value) bool {
 	return list.Len() > 0 && isScalar(item) && !hasMethods && gobKeepsItems(list, 0)
 }
 
+// addressable returns v, or a copy of it if v has no address.
 func addressable(v reflect.Value) reflect.Value {
 	if v.CanAddr() {
 		return v
@@ -94,12 +95,16 @@ func widened(v reflect.Value) any {
 	}
 }
 
-func exactListOf(v reflect.Value, depth int) (list exactValue, err error) {
-	list = exactValue{Kind: exactList, Items: make([]exactValue, v.Len())}
-	for i := 0; i < v.Len() && err == nil; i++ {
-		list.Items[i], err = exactValueOf(v.Index(i), depth+1)
+func exactListOf(v reflect.Value, depth int) (exactValue, error) {
+	saved := exactValue{Kind: exactList, Items: make([]exactValue, v.Len())}
+	for i := range v.Len() {
+		item, err := exactValueOf(v.Index(i), depth+1)
+		if err != nil {
+			return saved, err
+		}
+		saved.Items[i] = item
 	}
-	return list, err
+	return saved, nil
 }
 
 func exactMapOf(v reflect.Value, depth int) (exactValue, error) {
@@ -140,7 +145,8 @@ func exactStructOf(v reflect.Value, depth int) (exactValue, error) {
 
 // checkBesideMarshaller checks a field of a struct that checkPlain passed only for an embedded field's methods.
 func checkBesideMarshaller(of reflect.Type, field reflect.StructField) error {
-	if !implements[selfCoding](of) || isEmbeddedMarshaller(field) && field.Type.Kind() != reflect.Interface {
+	fieldSavesItself := isEmbeddedMarshaller(field) && field.Type.Kind() != reflect.Interface
+	if !implements[selfCoding](of) || fieldSavesItself {
 		return nil
 	}
 	if err := checkPlainField(of, field, map[reflect.Type]bool{}); err != nil {

@@ -10,6 +10,7 @@ import (
 	"strings"
 )
 
+// selfCoding is memory that saves and restores itself.
 type selfCoding interface {
 	encoding.BinaryMarshaler
 	encoding.BinaryUnmarshaler
@@ -23,9 +24,9 @@ func implements[I any](t reflect.Type) bool {
 // savesItself reports whether v's MarshalBinary is meant for the whole of v,
 // which must be addressable.
 //
-// Go gives a struct the methods of its embedded fields. Unless they are known
-// to be its own, they are tried: an embedded field's methods write
-// what that field can read, and restore no other field.
+// Go gives a struct the methods of its embedded fields, and those save only that
+// field. When it is not known whose the methods are, they are tried. They are taken
+// for an embedded field's if that field can read their bytes, and they restore no other field.
 func savesItself(v reflect.Value) bool {
 	if !implements[selfCoding](v.Type()) {
 		return false
@@ -73,8 +74,10 @@ func declaresMarshaller(t reflect.Type) bool {
 
 // receiverName returns "Dice" for a function named "game.(*Dice[...]).MarshalBinary".
 func receiverName(function string) string {
-	receiver := strings.TrimSuffix(strings.ReplaceAll(function, "[...]", ""), ".MarshalBinary")
-	return strings.Trim(receiver[strings.LastIndexByte(receiver, '.')+1:], "(*)")
+	function = strings.ReplaceAll(function, "[...]", "")
+	qualified := strings.TrimSuffix(function, ".MarshalBinary")
+	receiver := qualified[strings.LastIndexByte(qualified, '.')+1:]
+	return strings.Trim(receiver, "(*)")
 }
 
 func embeddedFields(t reflect.Type) (embedded []reflect.StructField) {
@@ -109,6 +112,7 @@ func tryMarshal(v reflect.Value) (data []byte, err error) {
 	return data, err
 }
 
+// tryUnmarshal reads data into a new value of type t, or of what t points to. A panic counts as a failure.
 func tryUnmarshal(t reflect.Type, data []byte) (restored reflect.Value, ok bool) {
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
@@ -120,7 +124,7 @@ func tryUnmarshal(t reflect.Type, data []byte) (restored reflect.Value, ok bool)
 	return target.Elem(), ok
 }
 
-// allocateEmbedded gives an embedded pointer's UnmarshalBinary somewhere to write, if data cannot be read without.
+// allocateEmbedded allocates v's embedded pointers if data cannot be unmarshalled while they are nil.
 func allocateEmbedded(v reflect.Value, data []byte) {
 	for _, field := range embeddedMarshallers(v.Type()) {
 		if field.Type.Kind() != reflect.Pointer {

@@ -11,32 +11,58 @@ import (
 
 // restore fills in a zero value, which must be addressable.
 func (e exactValue) restore(into reflect.Value) error {
-	switch kind := into.Kind(); {
-	case e.Kind == exactNil && (kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map):
-		return nil
-	case kind == reflect.Pointer && implements[selfCoding](into.Type().Elem()):
+	if into.Kind() == reflect.Pointer && e.Kind != exactNil && implements[selfCoding](into.Type().Elem()) {
 		into.Set(reflect.New(into.Type().Elem()))
 		return e.restore(into.Elem())
-	case e.Kind == exactMarshalled && implements[selfCoding](into.Type()):
-		return into.Addr().Interface().(selfCoding).UnmarshalBinary(e.Bytes)
-	case e.Kind == exactScalar && isScalar(into.Type()) && reflect.TypeOf(e.Scalar) == reflect.TypeOf(widened(into)):
-		return e.restoreScalar(into)
-	case e.Kind == exactList && (kind == reflect.Slice || kind == reflect.Array && into.Len() == len(e.Items)):
-		return e.restoreList(into)
-	case e.Kind == exactPacked:
-		return gob.NewDecoder(bytes.NewReader(e.Bytes)).DecodeValue(into)
-	case e.Kind == exactMap && kind == reflect.Map && len(e.Keys) == len(e.Items):
-		return e.restoreMap(into)
-	case e.Kind == exactStruct && kind == reflect.Struct && len(e.Names) == len(e.Items):
-		return e.restoreStruct(into)
-	default:
+	}
+	if !e.fits(into) {
 		return fmt.Errorf("what was saved does not fit %v", into.Type())
+	}
+	switch e.Kind {
+	case exactMarshalled:
+		return into.Addr().Interface().(selfCoding).UnmarshalBinary(e.Bytes)
+	case exactScalar:
+		return e.restoreScalar(into)
+	case exactList:
+		return e.restoreList(into)
+	case exactPacked:
+		return gob.NewDecoder(bytes.NewReader(e.Bytes)).DecodeValue(into)
+	case exactMap:
+		return e.restoreMap(into)
+	case exactStruct:
+		return e.restoreStruct(into)
+	default: // exactNil, which a zero value is already
+		return nil
+	}
+}
+
+// fits reports whether what was saved is well formed, and of the right kind for a value.
+func (e exactValue) fits(into reflect.Value) bool {
+	kind := into.Kind()
+	switch e.Kind {
+	case exactNil:
+		return kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map
+	case exactMarshalled:
+		return implements[selfCoding](into.Type())
+	case exactScalar:
+		return isScalar(into.Type()) && reflect.TypeOf(e.Scalar) == reflect.TypeOf(widened(into))
+	case exactList:
+		return kind == reflect.Slice || (kind == reflect.Array && into.Len() == len(e.Items))
+	case exactPacked:
+		return true // gob checks it
+	case exactMap:
+		return kind == reflect.Map && len(e.Keys) == len(e.Items)
+	case exactStruct:
+		return kind == reflect.Struct && len(e.Names) == len(e.Items)
+	default:
+		return false
 	}
 }
 
 func (e exactValue) restoreScalar(into reflect.Value) error {
 	into.Set(reflect.ValueOf(e.Scalar).Convert(into.Type()))
-	if (into.CanInt() || into.CanUint()) && widened(into) != e.Scalar {
+	isInteger := into.CanInt() || into.CanUint()
+	if isInteger && widened(into) != e.Scalar {
 		return fmt.Errorf("%v does not fit %v", e.Scalar, into.Type())
 	}
 	return nil
@@ -73,7 +99,8 @@ func (e exactValue) restoreStruct(into reflect.Value) error {
 	matched := false
 	for field := range into.Type().Fields() {
 		i := slices.Index(e.Names, field.Name)
-		if i < 0 || !field.IsExported() && !field.Anonymous {
+		restorable := field.IsExported() || field.Anonymous
+		if i < 0 || !restorable {
 			continue
 		}
 		matched = true

@@ -11,8 +11,6 @@ type Node[C any] struct{ def *def }
 
 // AnyNode is a node that reads no context. It can be used as a [Node] of any
 // context type.
-//
-//nolint:unused // the field is read through Node
 type AnyNode = struct{ def *def }
 
 const (
@@ -22,64 +20,9 @@ const (
 	All = math.MaxInt
 )
 
-// def is a node's definition. It is not generic, so that [Wait] needs no type
-// argument; the functions get their types back in [New].
-type def struct {
-	kind          kind
-	name          string
-	children      []*def
-	duration      time.Duration
-	times         int
-	succeed, fail int
-	p             float64
-	haltFirst     bool
-	cleanup       *def
-	funcs         any    // funcs[C]
-	custom        string // a custom node's type
-	copyOf        *def   // the node that Named or HaltFirst made it from
-	spec          *Spec  // the data it was built from, if any
-
-	// Known without expanding shared children, so that limits are cheap to check.
-	size, height int
-}
-
-// funcs is the user's code in a node.
-type funcs[C any] struct {
-	test   func(C) bool
-	act    func(C, time.Duration) Status
-	onHalt func(C)
-	rule   *Rule[C]
-}
-
-func define[C any](d def, children ...Node[C]) Node[C] {
-	d.size, d.height = 1, 1
-	for _, child := range children {
-		d.children = append(d.children, child.def)
-		if child.def != nil {
-			d.size = min(d.size+child.def.size, MaxNodes+1)
-			d.height = max(d.height, child.def.height+1)
-		}
-	}
-	return Node[C]{&d}
-}
-
-// amend returns a changed copy of a node. The zero Node is left for [New] to report.
-func amend[C any](node Node[C], change func(*def)) Node[C] {
-	if node.def == nil {
-		return node
-	}
-	d := *node.def
-	d.copyOf = node.def
-	change(&d)
-	return Node[C]{&d}
-}
-
-// is reports whether d is the other node, or was made from it by amend.
-func (d *def) is(other *def) bool { return d != nil && (d == other || d.copyOf.is(other)) }
-
 // Named returns a copy of the node with a name, which traces show in place of its type.
 func Named[C any](name string, node Node[C]) Node[C] {
-	return amend(node, func(d *def) { d.name = name })
+	return changedCopy(node, func(d *def) { d.name = name })
 }
 
 // Condition succeeds when test holds, and fails when it does not.
@@ -100,11 +43,12 @@ func Action[C any](name string, run func(C, time.Duration) Status, options ...Ac
 type ActionOption[C any] struct{ onHalt func(C) }
 
 // OnHalt gives an action a hook, called exactly when the action is left while running.
-func OnHalt[C any](hook func(C)) ActionOption[C] { return ActionOption[C]{hook} }
+func OnHalt[C any](hook func(C)) ActionOption[C] { return ActionOption[C]{onHalt: hook} }
 
 // Wait runs until d has passed since its start, then succeeds.
 func Wait(d time.Duration) AnyNode {
-	return define[struct{}](def{kind: kindWait, duration: d})
+	wait := define[struct{}](def{kind: kindWait, duration: d})
+	return AnyNode{def: wait.def}
 }
 
 // Sequence ticks its children in order until one does not succeed. It resumes
@@ -137,7 +81,7 @@ func ReactiveSelector[C any](children ...Node[C]) Node[C] {
 // before any action or custom leaf of an earlier child is called. The old
 // branch's halt hook then cannot undo what the new branch starts.
 func HaltFirst[C any](reactive Node[C]) Node[C] {
-	return amend(reactive, func(d *def) { d.haltFirst = true })
+	return changedCopy(reactive, func(d *def) { d.haltFirst = true })
 }
 
 // Parallel ticks every unfinished child, and then counts. It succeeds once
@@ -188,32 +132,4 @@ func Finally[C any](child, cleanup Node[C]) Node[C] {
 // answers as its child; otherwise it fails. See [Agent.Seed].
 func Chance[C any](p float64, child Node[C]) Node[C] {
 	return define(def{kind: kindChance, p: p}, child)
-}
-
-func (d *def) typeName() string {
-	if d.kind == kindCustom {
-		return d.custom
-	}
-	return forms[d.kind].name
-}
-
-func (d *def) label() string {
-	switch {
-	case d.name != "":
-		return d.name
-	case d.kind == kindReactiveSequence:
-		return "reactive-sequence"
-	case d.kind == kindReactiveSelector:
-		return "reactive-selector"
-	default:
-		return d.typeName()
-	}
-}
-
-// decorates reports whether paths reach the node's child by ".child".
-func (d *def) decorates() bool {
-	if d.kind == kindCustom {
-		return len(d.children) == 1 && (d.spec == nil || len(d.spec.Children) == 0)
-	}
-	return d.kind.needs("child")
 }

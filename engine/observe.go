@@ -42,38 +42,27 @@ func (c Cause) String() string {
 	return nameOf(uint8(c), "preempted", "timeout", "parent finished", "reset", "panic")
 }
 
-func nameOf(fromOne uint8, names ...string) string {
-	if fromOne == 0 || int(fromOne) > len(names) {
+// nameOf names a constant of a type whose constants count from 1.
+func nameOf(constant uint8, names ...string) string {
+	if constant == 0 || int(constant) > len(names) {
 		return "none"
 	}
-	return names[fromOne-1]
+	return names[constant-1]
 }
 
 // Observe has the agent call observer for each event, in order, in place of any
 // earlier observer. Nil removes it. Observe panics inside a tick.
 func (a *Agent[C]) Observe(observer func(Event)) {
 	a.mustBeIdle("changed its own agent's observer")
-	a.extras().observe = observer
-	a.setFlag(observed, observer != nil)
-	a.reopen()
+	a.ensureExtra().observe = observer
+	a.flags.set(observed, observer != nil)
+	a.recomputeOpenJunctions()
 }
 
-func (a *Agent[C]) mustBeIdle(deed string) {
-	if a.flags&busy != 0 {
-		a.blame(a.at, deed)
-	}
-}
-
-func (a *Agent[C]) setFlag(flag flags, on bool) {
-	if a.flags &^= flag; on {
-		a.flags |= flag
-	}
-}
-
-// reopen works out which junctions are running, after the memory has changed
-// behind the observer's back.
-func (a *Agent[C]) reopen() {
-	if a.flags&observed == 0 {
+// recomputeOpenJunctions works out from the cursors which junctions are running.
+// It is needed after any change to the memory that no event reported.
+func (a *Agent[C]) recomputeOpenJunctions() {
+	if !a.flags.has(observed) {
 		return
 	}
 	if a.extra.open == nil {
@@ -81,16 +70,7 @@ func (a *Agent[C]) reopen() {
 	}
 	for i := range a.tree.nodes {
 		n := &a.tree.nodes[i]
-		a.extra.open[i] = n.junction && a.tree.below(a.held(n), int32(i))
-	}
-}
-
-// reportEntry reports the starts of the junctions that the walk jumped into to reach a node.
-func (a *Agent[C]) reportEntry(i int32) {
-	if p := a.tree.nodes[i].parent; p != none && a.tree.nodes[p].junction && !a.extra.open[p] {
-		a.reportEntry(p)
-		a.extra.open[p] = true
-		a.reportStart(p)
+		a.extra.open[i] = n.junction && a.tree.isBelow(a.runningStop(n), int32(i))
 	}
 }
 
@@ -98,26 +78,11 @@ func (a *Agent[C]) reportStart(i int32) {
 	a.extra.observe(Event{Kind: EventStart, Node: int(i), Now: a.now})
 }
 
-// reportEnd reports a stop's end, then those of the junctions that the walk is about to jump out of.
-func (a *Agent[C]) reportEnd(ctx C, stop int32, status Status) {
-	nodes := a.tree.nodes
-	for i := stop; ; i = nodes[i].parent {
-		a.extra.open[i] = false
-		a.extra.observe(Event{Kind: EventEnd, Node: int(i), Now: a.now, Status: status})
-		a.checkReset()
-		if nodes[i].parent == none {
-			return
-		}
-		parent := &nodes[nodes[i].parent]
-		if !parent.junction || parent.kind.goesOn() == status && nodes[i].end < parent.end {
-			return
-		}
-		a.preempt(ctx, nodes[i].parent, stop)
-		status = parent.kind.passOn(status)
-	}
+func (a *Agent[C]) reportEnd(i int32, status Status) {
+	a.extra.observe(Event{Kind: EventEnd, Node: int(i), Now: a.now, Status: status})
 }
 
-func (a *Agent[C]) reportHalt(i int32, why halting) {
-	a.at = i // a custom node that recovers the observer's panic finds the half-halted branch by this
+func (a *Agent[C]) reportHalt(i int32, why haltReason) {
+	a.at = i // if the observer panics, this tells a custom node that recovers which branch is half halted
 	a.extra.observe(Event{Kind: EventHalt, Node: int(i), Now: a.now, Cause: why.cause, By: int(why.by)})
 }

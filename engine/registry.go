@@ -11,11 +11,11 @@ import (
 type Registry[C any] struct {
 	Conditions map[string]func(C) bool
 	Actions    map[string]func(C, time.Duration) Status
-	// OnHalt holds halt hooks, by action name.
+	// OnHalt has halt hooks, by action name.
 	OnHalt map[string]func(C)
-	// Trees holds subtrees. Each use of one has its own memory.
+	// Trees has subtrees. Each use of one has its own memory.
 	Trees map[string]*Spec
-	// Types holds custom node types. Each is given the node's spec, for its
+	// Types has custom node types. Each is given the node's spec, for its
 	// Params, and its children already built. A built-in type cannot be replaced.
 	Types map[string]func(spec *Spec, children []Node[C]) (Node[C], error)
 }
@@ -31,7 +31,12 @@ func (r Registry[C]) Build(spec *Spec) (*Tree[C], error) {
 
 // BuildNode is like [Registry.Build], but returns a node for use in a larger tree.
 func (r Registry[C]) BuildNode(spec *Spec) (Node[C], error) {
-	b := builder[C]{Registry: r, built: map[*Spec]Node[C]{}, open: map[*Spec]bool{}, names: map[string][]string{}}
+	b := builder[C]{
+		Registry:   r,
+		built:      map[*Spec]Node[C]{},
+		building:   map[*Spec]bool{},
+		knownNames: map[string][]string{},
+	}
 	b.checkRegistry()
 	root := b.node(spec, nil)
 	if errs := slices.Concat(b.errs, checkLimits(root.def)); len(errs) > 0 {
@@ -44,11 +49,11 @@ func (r Registry[C]) BuildNode(spec *Spec) (Node[C], error) {
 // is too large is refused before it is expanded.
 type builder[C any] struct {
 	Registry[C]
-	built map[*Spec]Node[C]
-	open  map[*Spec]bool
-	names map[string][]string // what is known, for errors
-	deep  bool
-	errs  BuildErrors
+	built      map[*Spec]Node[C]
+	building   map[*Spec]bool      // the specs from the root down to the one at hand
+	knownNames map[string][]string // each table's names, sorted once for all the errors that list them
+	tooDeep    bool
+	errs       BuildErrors
 }
 
 func (b *builder[C]) checkRegistry() {
@@ -64,12 +69,13 @@ func (b *builder[C]) checkRegistry() {
 	}
 }
 
-func (b *builder[C]) report(s *Spec, at *route, key, format string, args ...any) {
+func (b *builder[C]) report(s *Spec, at *nodePath, key, format string, args ...any) {
 	b.errs.add(at, BuildError{Reason: fmt.Sprintf(format, args...), Spec: s, Key: key})
 }
 
-func (b *builder[C]) node(s *Spec, at *route) Node[C] {
-	if node, done := b.built[s]; done || b.deep {
+// node returns the node for a spec, building it if this is its first use.
+func (b *builder[C]) node(s *Spec, at *nodePath) Node[C] {
+	if node, done := b.built[s]; done || b.tooDeep {
 		return node
 	}
 	switch {
@@ -77,130 +83,152 @@ func (b *builder[C]) node(s *Spec, at *route) Node[C] {
 		b.report(nil, at, "", missingNode)
 		return Node[C]{}
 	case at.levels() > MaxDepth:
-		b.deep = true
+		b.tooDeep = true
 		b.report(s, nil, "", "%s", tooDeep)
 		return Node[C]{}
 	}
-	b.open[s] = true
-	node := b.make(s, at)
-	b.built[s], b.open[s] = node, false
+	b.building[s] = true
+	node := b.build(s, at)
+	b.building[s] = false
+	b.built[s] = node
 	return node
 }
 
-func (b *builder[C]) make(s *Spec, at *route) Node[C] {
+func (b *builder[C]) build(s *Spec, at *nodePath) Node[C] {
 	k := kindOf(s.Type)
-	b.checkShape(s, k, at)
+	b.checkChildren(s, k.traits().children, at)
 	var children []Node[C]
 	if s.Child != nil {
-		children = append(children, b.node(s.Child, at.down(onlyChild)))
+		children = append(children, b.node(s.Child, at.child(decoratedChild)))
 	}
 	for i, child := range s.Children {
-		children = append(children, b.node(child, at.down(i)))
+		children = append(children, b.node(child, at.child(i)))
 	}
-	d := def{kind: k, name: s.Name, haltFirst: s.HaltFirst, spec: s}
 	switch k {
 	case kindSubtree:
 		return b.subtree(s, at)
 	case kindCustom:
 		return b.custom(s, children, at)
-	case kindCondition:
-		d.funcs = funcs[C]{test: lookUp(b, b.Conditions, "condition", s, at, "name", s.Name)}
-	case kindAction:
-		d.funcs = funcs[C]{act: lookUp(b, b.Actions, "action", s, at, "name", s.Name), onHalt: b.OnHalt[s.Name]}
-	case kindFinally:
-		d.cleanup = Action(s.Cleanup, lookUp(b, b.Actions, "action", s, at, "cleanup", s.Cleanup)).def
-	case kindWait, kindTimeout, kindCooldown:
-		d.duration = s.Duration
-	case kindRepeat, kindRetry:
-		d.times = s.Times
-	case kindChance:
-		d.p = s.P
-	case kindParallel:
-		d.succeed, d.fail = valueOr(s.Succeed, All), valueOr(s.Fail, 1)
 	}
+	d := def{kind: k, name: s.Name, haltFirst: s.HaltFirst, spec: s}
+	d.copyValues(s)
+	b.bindFuncs(&d, at)
 	b.errs.checkValues(&d, at)
 	return define(d, children...)
 }
 
-func valueOr(given *int, fallback int) int {
-	if given == nil {
-		return fallback
+// bindFuncs gives a built-in node the functions that its spec names.
+func (b *builder[C]) bindFuncs(d *def, at *nodePath) {
+	s := d.spec
+	byName := reference{spec: s, at: at, key: "name", name: s.Name}
+	switch {
+	case d.kind == kindCondition:
+		d.funcs = funcs[C]{test: lookUp(b, b.Conditions, "condition", byName)}
+	case d.kind == kindAction:
+		d.funcs = funcs[C]{act: lookUp(b, b.Actions, "action", byName), onHalt: b.OnHalt[s.Name]}
+	case d.kind.traits().takes("cleanup"):
+		byCleanup := reference{spec: s, at: at, key: "cleanup", name: s.Cleanup}
+		cleanup := lookUp(b, b.Actions, "action", byCleanup)
+		d.cleanup = Action(s.Cleanup, cleanup).def
 	}
-	return *given
 }
 
-func (b *builder[C]) checkShape(s *Spec, k kind, at *route) {
-	one, many := s.Child != nil, len(s.Children) > 0
+func (b *builder[C]) checkChildren(s *Spec, want arity, at *nodePath) {
+	hasChild := s.Child != nil
+	hasList := len(s.Children) > 0
 	switch {
-	case k == kindCustom:
-		if one && many {
-			b.report(s, at, "child", "%s has both 'child' and 'children'", s.Type)
-		}
-	case k.needs("child") && many:
+	case want == anyChildren && hasChild && hasList:
+		b.report(s, at, "child", "%s has both 'child' and 'children'", s.Type)
+	case want == oneChild && hasList:
 		b.report(s, at, "children", "%s takes one 'child', not 'children'", s.Type)
-	case k.needs("child") && !one:
+	case want == oneChild && !hasChild:
 		b.report(s, at, "", "%s needs a 'child'", s.Type)
-	case k.needs("children") && one:
+	case want == manyChildren && hasChild:
 		b.report(s, at, "child", "%s takes a list of 'children', not a 'child'", s.Type)
-	case k.needs("children") && !many:
+	case want == manyChildren && !hasList:
 		b.report(s, at, "children", "%s needs at least one node in 'children'", s.Type)
-	case !k.needs("child") && !k.needs("children") && (one || many):
+	case want == noChildren && (hasChild || hasList):
 		b.report(s, at, "", "%s cannot have children", s.Type)
 	}
 }
 
-// lookUp finds the name that a spec's key holds in one of the registry's tables.
-func lookUp[C, V any](b *builder[C], table map[string]V, what string, s *Spec, at *route, key, name string) V {
-	value, found := table[name]
+// reference is a name that a spec gives under one of its keys.
+type reference struct {
+	spec *Spec
+	at   *nodePath
+	key  string
+	name string
+}
+
+// lookUp finds a name in one of the registry's tables, or reports it. Errors call the table's entries by the noun.
+func lookUp[C, V any](b *builder[C], table map[string]V, noun string, ref reference) V {
+	value, found := table[ref.name]
 	switch {
-	case name == "":
-		b.report(s, at, "", "%s needs a '%s'", forms[kindOf(s.Type)].name, key)
+	case ref.name == "":
+		typeName := kindOf(ref.spec.Type).traits().name
+		b.report(ref.spec, ref.at, "", "%s needs a '%s'", typeName, ref.key)
 	case !found:
-		if b.names[what] == nil {
-			b.names[what] = slices.Sorted(maps.Keys(table))
+		if b.knownNames[noun] == nil {
+			b.knownNames[noun] = slices.Sorted(maps.Keys(table))
 		}
-		b.errs.add(at, BuildError{Reason: fmt.Sprintf("no %s '%s'", what, name), Spec: s, Key: key, Unknown: name, Known: b.names[what]})
+		b.errs.add(ref.at, BuildError{
+			Reason:  fmt.Sprintf("no %s '%s'", noun, ref.name),
+			Spec:    ref.spec,
+			Key:     ref.key,
+			Unknown: ref.name,
+			Known:   b.knownNames[noun],
+		})
 	}
 	return value
 }
 
-func (b *builder[C]) subtree(s *Spec, at *route) Node[C] {
-	before := len(b.errs)
-	target := lookUp(b, b.Trees, "subtree", s, at, "name", s.Name)
+func (b *builder[C]) subtree(s *Spec, at *nodePath) Node[C] {
+	errsBefore := len(b.errs)
+	target := lookUp(b, b.Trees, "subtree", reference{spec: s, at: at, key: "name", name: s.Name})
 	switch {
-	case len(b.errs) > before:
+	case len(b.errs) > errsBefore:
 		return Node[C]{}
-	case b.open[target]:
+	case b.building[target]:
 		b.report(s, at, "name", "subtree '%s' contains itself", s.Name)
 		return Node[C]{}
 	}
 	return b.node(target, at)
 }
 
-func (b *builder[C]) custom(s *Spec, children []Node[C], at *route) Node[C] {
+func (b *builder[C]) custom(s *Spec, children []Node[C], at *nodePath) Node[C] {
 	build := b.Types[s.Type]
 	if build == nil {
-		known := slices.Sorted(maps.Keys(b.Types))
-		for _, f := range forms {
-			known = append(known, f.name)
-		}
-		err := BuildError{Reason: fmt.Sprintf("no node type '%s'", s.Type), Spec: s, Key: "type", Unknown: s.Type, Known: known}
-		if s.Type == "" {
-			err = BuildError{Reason: "a node needs a 'type'", Spec: s}
-		}
-		b.errs.add(at, err)
+		b.reportUnknownType(s, at)
 		return Node[C]{}
 	}
 	node, err := build(s, children)
 	if err != nil {
 		b.report(s, at, "", "%s: %v", s.Type, err)
 	}
-	return amend(node, func(d *def) {
+	return changedCopy(node, func(d *def) {
 		if d.spec == nil {
 			d.spec = s
 		}
 		if s.Name != "" {
 			d.name = s.Name
 		}
+	})
+}
+
+func (b *builder[C]) reportUnknownType(s *Spec, at *nodePath) {
+	if s.Type == "" {
+		b.report(s, at, "", "a node needs a 'type'")
+		return
+	}
+	known := slices.Sorted(maps.Keys(b.Types))
+	for k := range kindCustom {
+		known = append(known, k.traits().name)
+	}
+	b.errs.add(at, BuildError{
+		Reason:  fmt.Sprintf("no node type '%s'", s.Type),
+		Spec:    s,
+		Key:     "type",
+		Unknown: s.Type,
+		Known:   known,
 	})
 }

@@ -1,19 +1,16 @@
 package engine
 
 // apply runs the rule of a stop. A fresh stop was not running before this tick.
+//
+// It is a switch, and not a column of the kinds table, because the rules are
+// generic in C and a table in a variable cannot be.
 func (a *Agent[C]) apply(ctx C, i int32, fresh bool) Status {
 	n := &a.tree.nodes[i]
 	switch n.kind {
 	case kindCondition, kindAction:
 		return a.call(ctx, CallLeaf, i)
 	case kindWait:
-		if fresh {
-			a.setValue(n, int64(a.now))
-		}
-		if a.expired(n) {
-			return Success
-		}
-		return Running
+		return a.wait(n, fresh)
 	case kindTimeout:
 		return a.timeout(ctx, i, fresh)
 	case kindCooldown:
@@ -31,51 +28,62 @@ func (a *Agent[C]) apply(ctx C, i int32, fresh bool) Status {
 	case kindCustom:
 		return a.custom(ctx, i)
 	default: // a sequence or selector with no child
-		return n.kind.goesOn()
+		return n.kind.traits().goesOn
 	}
+}
+
+func (a *Agent[C]) wait(n *node[C], fresh bool) Status {
+	if fresh {
+		a.startTimer(n)
+	}
+	if a.expired(n, a.now) {
+		return Success
+	}
+	return Running
 }
 
 func (a *Agent[C]) timeout(ctx C, i int32, fresh bool) Status {
 	n := &a.tree.nodes[i]
 	if fresh {
-		a.setValue(n, int64(a.now))
+		a.startTimer(n)
 	}
-	if a.expired(n) {
+	if a.expired(n, a.now) {
 		a.haltChildren(ctx, i, CauseTimeout)
 		return Failure
 	}
-	return a.walk(ctx, i+1)
+	return a.walk(ctx, firstChild(i))
 }
 
 func (a *Agent[C]) cooldown(ctx C, i int32) Status {
 	n := &a.tree.nodes[i]
-	if *a.cooling(n) != 0 && !a.expired(n) {
-		a.haltChildren(ctx, i, CauseParentFinished) // the child runs only if time went backwards
+	if a.lastingTimerIsSet(n) && !a.expired(n, a.now) {
+		a.haltChildren(ctx, i, CauseParentFinished) // the child can be running only if time went backwards
 		return Failure
 	}
-	status := a.walk(ctx, i+1)
+	status := a.walk(ctx, firstChild(i))
 	if status != Running {
-		*a.cooling(n) = 1
-		a.setValue(n, int64(a.now))
+		a.setLastingTimer(n, a.now)
 	}
 	return status
 }
 
-// loop is repeat and retry: again is the answer that earns another pass.
+// loop is the rule of repeat and retry. The child gets another pass when it answers again.
 func (a *Agent[C]) loop(ctx C, i int32, fresh bool, again Status) Status {
 	n := &a.tree.nodes[i]
 	if fresh {
 		a.setValue(n, 0)
 	}
-	if status := a.walk(ctx, i+1); status != again {
+	status := a.walk(ctx, firstChild(i))
+	if status != again {
 		return status
 	}
-	// An endless loop does not count, so that its agent has finitely many keys.
+	// An endless loop does not count, so that its agent has finitely many state keys.
 	if n.def.times == Forever {
 		return Running
 	}
-	a.setValue(n, a.value(n)+1)
-	if a.value(n) >= int64(n.def.times) {
+	passes := a.value(n) + 1
+	a.setValue(n, passes)
+	if passes >= int64(n.def.times) {
 		return again
 	}
 	return Running
@@ -83,7 +91,7 @@ func (a *Agent[C]) loop(ctx C, i int32, fresh bool, again Status) Status {
 
 func (a *Agent[C]) parallel(ctx C, i int32) Status {
 	n := &a.tree.nodes[i]
-	var counts [4]int
+	var successes, failures int
 	for _, child := range n.children {
 		cursor := &a.mem[a.tree.nodes[child].cursor]
 		if *cursor != cursorSucceeded && *cursor != cursorFailed {
@@ -93,10 +101,15 @@ func (a *Agent[C]) parallel(ctx C, i int32) Status {
 			}
 			*cursor = uint32(status)
 		}
-		counts[*cursor]++
+		if *cursor == cursorSucceeded {
+			successes++
+		} else {
+			failures++
+		}
 	}
-	succeeded := counts[Success] >= min(n.def.succeed, len(n.children))
-	if !succeeded && counts[Failure] < min(n.def.fail, len(n.children)) {
+	succeeded := successes >= min(n.def.succeed, len(n.children))
+	failed := failures >= min(n.def.fail, len(n.children))
+	if !succeeded && !failed {
 		return Running
 	}
 	a.haltChildren(ctx, i, CauseParentFinished)
@@ -104,8 +117,8 @@ func (a *Agent[C]) parallel(ctx C, i int32) Status {
 }
 
 func (a *Agent[C]) finally(ctx C, i int32) Status {
-	*a.owed(&a.tree.nodes[i]) = 1
-	status := a.walk(ctx, i+1)
+	a.setCleanupPending(&a.tree.nodes[i])
+	status := a.walk(ctx, firstChild(i))
 	if status != Running {
 		a.cleanUp(ctx, i)
 	}
@@ -114,15 +127,19 @@ func (a *Agent[C]) finally(ctx C, i int32) Status {
 
 // cleanUp clears the pending flag before it calls the cleanup, so that one which panics is not called again.
 func (a *Agent[C]) cleanUp(ctx C, i int32) {
-	if owed := a.owed(&a.tree.nodes[i]); *owed != 0 {
-		*owed = 0
+	n := &a.tree.nodes[i]
+	if a.cleanupIsPending(n) {
+		a.clearCleanupPending(n)
 		a.callHook(ctx, CallCleanup, i)
 	}
 }
 
 func (a *Agent[C]) chance(ctx C, i int32, fresh bool) Status {
-	if fresh && a.call(ctx, CallRoll, i) != Success {
-		return Failure
+	if fresh {
+		roll := a.call(ctx, CallRoll, i)
+		if roll != Success {
+			return Failure
+		}
 	}
-	return a.walk(ctx, i+1)
+	return a.walk(ctx, firstChild(i))
 }

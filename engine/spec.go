@@ -1,12 +1,9 @@
 package engine
 
 import (
-	"bytes"
 	"encoding/json"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 )
 
@@ -33,102 +30,55 @@ type Spec struct {
 
 	// NoLint lists the lint rules that are silenced on this node. The engine ignores it.
 	NoLint []string
-	// Params holds a custom type's other keys.
+	// Params has a custom type's other keys.
 	Params map[string]json.RawMessage
 }
 
-// MarshalJSON writes the keys that the spec's type has, with its children last.
-func (s Spec) MarshalJSON() ([]byte, error) {
-	var w specWriter
-	w.spec(&s, nil)
-	return w.out.Bytes(), w.err
-}
+// defaultFail is how many children of a parallel must fail when its spec does not say.
+const defaultFail = 1
 
-type specWriter struct {
-	out bytes.Buffer
-	err error
-}
-
-func (w *specWriter) spec(s *Spec, at *route) {
-	switch {
-	case w.err != nil:
-		return
-	case s == nil:
-		w.err = &BuildError{Path: at.String(), Reason: missingNode}
-		return
-	case at.levels() > MaxDepth:
-		w.err = &BuildError{Path: "$", Reason: tooDeep}
-		return
+// copyValues takes from a spec the numbers that the node's kind has keys for.
+func (d *def) copyValues(s *Spec) {
+	traits := d.kind.traits()
+	if traits.takes("ms") {
+		d.duration = s.Duration
 	}
-	k := kindOf(s.Type)
-	w.out.WriteString(`{"type":`)
-	w.value(s.Type)
-	w.field(s.Name != "", "name", s.Name)
-	w.field(k.needs("ms"), "ms", milliseconds(s.Duration))
-	w.field(k.needs("times") && s.Times == Forever, "times", "Infinity")
-	w.field(k.needs("times") && s.Times != Forever, "times", s.Times)
-	w.field(s.Succeed != nil, "succeed", s.Succeed)
-	w.field(s.Fail != nil, "fail", s.Fail)
-	w.field(s.HaltFirst, "haltFirst", true)
-	w.field(k.needs("cleanup"), "cleanup", s.Cleanup)
-	w.field(k.needs("p"), "p", s.P)
-	w.field(len(s.NoLint) > 0, "nolint", s.NoLint)
-	for _, key := range slices.Sorted(maps.Keys(s.Params)) {
-		w.field(true, key, s.Params[key])
+	if traits.takes("times") {
+		d.times = s.Times
 	}
-	if s.Child != nil {
-		w.out.WriteString(`,"child":`)
-		w.spec(s.Child, at.down(onlyChild))
+	if traits.takes("p") {
+		d.p = s.P
 	}
-	if len(s.Children) > 0 {
-		w.out.WriteString(`,"children":[`)
-		for i, child := range s.Children {
-			if i > 0 {
-				w.out.WriteByte(',')
-			}
-			w.spec(child, at.down(i))
-		}
-		w.out.WriteByte(']')
+	if traits.takes("succeed") {
+		d.succeed = valueOr(s.Succeed, All)
 	}
-	w.out.WriteByte('}')
-}
-
-func (w *specWriter) field(present bool, key string, value any) {
-	if present {
-		w.out.WriteByte(',')
-		w.value(key)
-		w.out.WriteByte(':')
-		w.value(value)
+	if traits.takes("fail") {
+		d.fail = valueOr(s.Fail, defaultFail)
 	}
 }
 
-func (w *specWriter) value(value any) {
-	text, err := json.Marshal(value)
-	if err != nil {
-		w.err = err
+func valueOr(given *int, fallback int) int {
+	if given == nil {
+		return fallback
 	}
-	w.out.Write(text)
+	return *given
 }
 
-// milliseconds writes a duration exactly, which a float64 could not.
-func milliseconds(d time.Duration) json.Number {
-	whole, part := d.Abs()/time.Millisecond, d.Abs()%time.Millisecond
-	text := strconv.FormatInt(int64(whole), 10)
-	if part != 0 {
-		text += "." + strings.TrimRight(strconv.Itoa(int(part + time.Millisecond))[1:], "0")
-	}
-	if d < 0 {
-		text = "-" + text
-	}
-	return json.Number(text)
-}
-
+// toSpec returns a node and its descendants as data. It leaves out thresholds that have their defaults.
 func (d *def) toSpec() *Spec {
-	s := &Spec{Type: d.typeName(), Name: d.name, Duration: d.duration, Times: d.times, HaltFirst: d.haltFirst, P: d.p}
-	if d.kind == kindParallel && d.succeed != All {
+	s := &Spec{
+		Type:      d.typeName(),
+		Name:      d.name,
+		Duration:  d.duration,
+		Times:     d.times,
+		HaltFirst: d.haltFirst,
+		P:         d.p,
+	}
+	traits := d.kind.traits()
+	if traits.takes("succeed") && d.succeed != All {
 		s.Succeed = new(d.succeed)
 	}
-	if d.kind == kindParallel && d.fail != 1 {
+	if traits.takes("fail") && d.fail != defaultFail {
 		s.Fail = new(d.fail)
 	}
 	if d.cleanup != nil {
@@ -138,13 +88,15 @@ func (d *def) toSpec() *Spec {
 		s.NoLint = slices.Clone(d.spec.NoLint)
 	}
 	if d.spec != nil && d.kind == kindCustom {
-		s.Type, s.Params = d.spec.Type, maps.Clone(d.spec.Params)
+		s.Type = d.spec.Type
+		s.Params = maps.Clone(d.spec.Params)
+	}
+	if d.isDecorator() {
+		s.Child = d.children[0].toSpec()
+		return s
 	}
 	for _, child := range d.children {
 		s.Children = append(s.Children, child.toSpec())
-	}
-	if d.decorates() {
-		s.Child, s.Children = s.Children[0], nil
 	}
 	return s
 }

@@ -11,17 +11,16 @@ import (
 
 const missingNode = `want a node here, such as {"type": "action", "name": "walk"}`
 
-var commonKeys = []string{"type", "name", "nolint"}
-
 // UnmarshalJSON reads a node and all below it. Built-in types and their keys
 // are read in any letter case, with or without "-" and "_", and numbers may be
 // quoted. It reports every unknown key and bad value, as a [BuildErrors].
 // Called directly, it also reads a file that begins with a byte order mark.
 func (s *Spec) UnmarshalJSON(data []byte) error {
-	r := specReader{in: json.NewDecoder(bytes.NewReader(plainUTF8(data)))}
+	text := bytes.NewReader(plainUTF8(data))
+	r := specReader{in: json.NewDecoder(text)}
 	r.in.UseNumber() // a stray 1e999 is a mistake to report, not the end of the reading
 	*s = Spec{}
-	if err := r.spec(s, nil); err != nil {
+	if err := r.readSpec(s, nil); err != nil {
 		return err
 	}
 	if r.errs != nil {
@@ -45,7 +44,8 @@ func plainUTF8(data []byte) []byte {
 	for i := range units {
 		units[i] = order.Uint16(data[2*i:])
 	}
-	return []byte(string(utf16.Decode(units[1:])))
+	afterMark := units[1:]
+	return []byte(string(utf16.Decode(afterMark)))
 }
 
 // specReader collects mistakes in errs. The errors it returns are those that end the reading.
@@ -54,60 +54,69 @@ type specReader struct {
 	errs BuildErrors
 }
 
+// specField is a key of a node, as it was spelt, and its value.
 type specField struct {
 	key   string
-	value json.RawMessage // nil for children, which are read in passing
+	value json.RawMessage // nil for "child" and "children", which are read straight into the spec
 }
 
-func (r *specReader) spec(s *Spec, at *route) error {
+func (f specField) isChildren() bool { return f.value == nil }
+
+func (r *specReader) readSpec(s *Spec, at *nodePath) error {
 	first, err := r.in.Token()
 	if err != nil {
 		return err
 	}
-	return r.specFrom(first, s, at)
+	return r.readSpecFrom(first, s, at)
 }
 
-// specFrom reads a node whose first token has been taken.
-func (r *specReader) specFrom(first json.Token, s *Spec, at *route) error {
+// readSpecFrom reads a node whose first token has been taken.
+func (r *specReader) readSpecFrom(first json.Token, s *Spec, at *nodePath) error {
 	if at.levels() > MaxDepth {
 		return BuildErrors{{Path: "$", Reason: tooDeep}}
 	}
 	if first != json.Delim('{') {
 		r.errs.add(at, BuildError{Reason: missingNode})
-		return r.skip(first)
+		return r.skipValue(first)
 	}
 	var fields []specField
 	for r.in.More() {
-		token, err := r.in.Token()
+		field, err := r.readField(s, at)
 		if err != nil {
 			return err
 		}
-		field := specField{key: fmt.Sprint(token)}
-		switch fold(field.key) {
-		case "child":
-			s.Child = new(Spec)
-			err = r.spec(s.Child, at.down(onlyChild))
-		case "children":
-			err = r.children(s, at)
-		default:
-			err = r.in.Decode(&field.value)
-		}
-		if err != nil {
-			return err
-		}
-		if fold(field.key) == "children" && s.Children == nil {
+		if foldSpelling(field.key) == "children" && s.Children == nil {
 			continue // an empty list is the same as no key
 		}
 		fields = append(fields, field)
 	}
-	r.fill(s, fields, at)
-	_, err := r.in.Token()
+	r.setFields(s, fields, at)
+	_, err := r.in.Token() // the closing brace
 	return err
 }
 
-// skip passes over the rest of the value that begins with a token.
-func (r *specReader) skip(token json.Token) (err error) {
-	for depth := 0; err == nil; token, err = r.in.Token() {
+func (r *specReader) readField(s *Spec, at *nodePath) (specField, error) {
+	token, err := r.in.Token()
+	if err != nil {
+		return specField{}, err
+	}
+	field := specField{key: fmt.Sprint(token)}
+	switch foldSpelling(field.key) {
+	case "child":
+		s.Child = new(Spec)
+		err = r.readSpec(s.Child, at.child(decoratedChild))
+	case "children":
+		err = r.readChildren(s, at)
+	default:
+		err = r.in.Decode(&field.value)
+	}
+	return field, err
+}
+
+// skipValue passes over the rest of the value that begins with a token.
+func (r *specReader) skipValue(token json.Token) error {
+	depth := 0
+	for {
 		switch token {
 		case json.Delim('{'), json.Delim('['):
 			depth++
@@ -115,79 +124,105 @@ func (r *specReader) skip(token json.Token) (err error) {
 			depth--
 		}
 		if depth <= 0 {
-			break
+			return nil
+		}
+		var err error
+		token, err = r.in.Token()
+		if err != nil {
+			return err
 		}
 	}
-	return err
 }
 
-// children reads a list of nodes, or one node in place of a list.
-func (r *specReader) children(s *Spec, at *route) error {
+// readChildren reads a list of nodes, or one node in place of a list.
+func (r *specReader) readChildren(s *Spec, at *nodePath) error {
 	first, err := r.in.Token()
 	switch {
 	case err != nil:
 		return err
 	case first == json.Delim('{'):
-		s.Children = []*Spec{{}}
-		return r.specFrom(first, s.Children[0], at.down(0))
+		only := new(Spec)
+		s.Children = []*Spec{only}
+		return r.readSpecFrom(first, only, at.child(0))
 	case first != json.Delim('['):
 		r.errs.add(at, BuildError{Reason: "children must be a list"})
 		return nil
 	}
 	for r.in.More() {
 		child := new(Spec)
-		if err := r.spec(child, at.down(len(s.Children))); err != nil {
+		if err := r.readSpec(child, at.child(len(s.Children))); err != nil {
 			return err
 		}
 		s.Children = append(s.Children, child)
 	}
-	_, err = r.in.Token()
+	_, err = r.in.Token() // the closing bracket
 	return err
 }
 
-// fill reads a node's own keys, once its type is known.
-func (r *specReader) fill(s *Spec, fields []specField, at *route) {
-	report := func(key, format string, args ...any) {
-		r.errs.add(at, BuildError{Reason: fmt.Sprintf(format, args...), Spec: s, Key: key})
-	}
-	if i := slices.IndexFunc(fields, func(f specField) bool { return fold(f.key) == "type" }); i >= 0 {
-		_ = s.set("type", fields[i].value) // a bad type is reported with the other keys
-	}
-	k, known := kindOf(s.Type), commonKeys
-	if k != kindCustom {
-		s.Type, known = forms[k].name, slices.Concat(forms[k].required, forms[k].optional, commonKeys)
-	}
+// setFields sets a node's own keys. The type goes first, since it decides what the others mean.
+func (r *specReader) setFields(s *Spec, fields []specField, at *nodePath) {
+	k := setType(s, fields)
+	known := k.traits().knownKeys()
 	seen := map[string]bool{}
 	for _, field := range fields {
-		key, own := field.key, slices.IndexFunc(known, func(key string) bool { return fold(key) == fold(field.key) })
-		if own >= 0 {
-			key = known[own]
-		} else if field.value == nil {
-			key = fold(key)
-		}
+		key, isKnown := standardKey(field, known)
 		switch {
 		case seen[key]:
-			report(field.key, "the key '%s' is given twice", key)
-		case field.value == nil || key == "$schema" || key == "type" && s.Type != "":
-		case own >= 0:
+			r.report(s, at, field.key, "the key '%s' is given twice", key)
+		case field.isChildren(), key == "type" && s.Type != "": // set already
+		case key == "$schema": // only for editors
+		case isKnown:
 			if err := s.set(key, field.value); err != nil {
-				report(field.key, "%s: %v", key, err)
+				r.report(s, at, field.key, "%s: %v", key, err)
 			}
 		case k == kindCustom:
-			if s.Params == nil {
-				s.Params = map[string]json.RawMessage{}
-			}
-			s.Params[key] = field.value
+			s.setParam(key, field.value)
 		default:
 			reason := fmt.Sprintf("%s has no key '%s'", s.Type, key)
 			r.errs.add(at, BuildError{Reason: reason, Spec: s, Key: key, Unknown: key, Known: known})
 		}
 		seen[key] = true
 	}
-	// Build finds missing names and children, but cannot tell a missing number from 0.
-	for _, key := range []string{"ms", "times", "p"} {
-		if k.needs(key) && !seen[key] {
-			report("", "%s needs the key '%s'", s.Type, key)
+	for _, key := range k.traits().required {
+		if !seen[key] && !slices.Contains(nameKeys, key) {
+			r.report(s, at, "", "%s needs the key '%s'", s.Type, key)
 		}
 	}
+}
+
+// nameKeys are the keys whose values are names in a registry. Build reports a
+// missing name, but it cannot tell a missing number from 0, so reading must.
+var nameKeys = []string{"name", "cleanup"}
+
+func (r *specReader) report(s *Spec, at *nodePath, key, format string, args ...any) {
+	r.errs.add(at, BuildError{Reason: fmt.Sprintf(format, args...), Spec: s, Key: key})
+}
+
+// setType sets a spec's type from its fields, a built-in one in its standard spelling, and returns the kind.
+func setType(s *Spec, fields []specField) kind {
+	for _, field := range fields {
+		if foldSpelling(field.key) == "type" {
+			_ = s.set("type", field.value) // a bad type is reported with the other keys
+			break
+		}
+	}
+	k := kindOf(s.Type)
+	if k != kindCustom {
+		s.Type = k.traits().name
+	}
+	return k
+}
+
+// standardKey returns a field's key in its standard spelling. Any key that has none stays as it was written.
+func standardKey(field specField, known []string) (key string, isKnown bool) {
+	folded := foldSpelling(field.key)
+	for _, key := range known {
+		if foldSpelling(key) == folded {
+			return key, true
+		}
+	}
+	if field.isChildren() {
+		return folded, false
+	}
+	return field.key, false
 }

@@ -13,18 +13,15 @@ import (
 )
 
 // set reads the value of one of the spec's own keys.
-func (s *Spec) set(key string, raw json.RawMessage) (err error) {
-	if key == "nolint" && json.Unmarshal(raw, &s.NoLint) == nil {
-		return nil
-	}
-	text := string(raw)
-	switch raw[0] {
-	case '{', '[', 'n':
-		return fmt.Errorf("want a single value, got %.40s", text)
-	case '"':
-		if err := json.Unmarshal(raw, &text); err != nil {
-			return err
+func (s *Spec) set(key string, raw json.RawMessage) error {
+	if key == "nolint" {
+		if err := json.Unmarshal(raw, &s.NoLint); err == nil {
+			return nil // it is a list; a single rule is read below
 		}
+	}
+	text, err := scalarText(raw)
+	if err != nil {
+		return err
 	}
 	switch key {
 	case "type":
@@ -53,6 +50,27 @@ func (s *Spec) set(key string, raw json.RawMessage) (err error) {
 	return err
 }
 
+func (s *Spec) setParam(key string, raw json.RawMessage) {
+	if s.Params == nil {
+		s.Params = map[string]json.RawMessage{}
+	}
+	s.Params[key] = raw
+}
+
+// scalarText returns a JSON string without its quotes, and a number or a boolean as it is written.
+func scalarText(raw json.RawMessage) (string, error) {
+	text := string(raw)
+	switch {
+	case strings.HasPrefix(text, "{"), strings.HasPrefix(text, "["), text == "null":
+		return "", fmt.Errorf("want a single value, got %.40s", text)
+	case strings.HasPrefix(text, `"`):
+		err := json.Unmarshal(raw, &text)
+		return text, err
+	default:
+		return text, nil
+	}
+}
+
 func readFlag(text string) (bool, error) {
 	switch strings.ToLower(text) {
 	case "true", "yes", "on":
@@ -67,7 +85,8 @@ func readFlag(text string) (bool, error) {
 func readNumber(text string) (float64, error) {
 	text = strings.TrimSpace(text)
 	number, err := strconv.ParseFloat(text, 64)
-	if err != nil && !math.IsInf(number, 0) || math.IsNaN(number) {
+	unreadable := err != nil && !math.IsInf(number, 0)
+	if unreadable || math.IsNaN(number) {
 		return 0, fmt.Errorf("want a number, got %q", text)
 	}
 	return number, nil
@@ -93,9 +112,9 @@ func readDuration(text string) (time.Duration, error) {
 	exact := withoutDigitSeparators(strings.ToLower(strings.TrimSpace(text)))
 	number, err := readNumber(exact)
 	switch {
-	case err != nil:
+	case err != nil: // it may have units
 		exact = withoutUnitSpaces(exact)
-	case strings.Contains(exact, "e"):
+	case strings.Contains(exact, "e"): // ParseDuration takes no exponent
 		exact = strconv.FormatFloat(number, 'f', -1, 64) + "ms"
 	default:
 		exact += "ms"

@@ -50,7 +50,7 @@ func renameDurations(value any) {
 		renameDurations(value["children"])
 		nodeType, _ := value["type"].(string)
 		duration := value["duration"]
-		if duration == nil || value["ms"] != nil || !kindOf(nodeType).needs("ms") {
+		if duration == nil || value["ms"] != nil || !kindOf(nodeType).traits().takes("ms") {
 			return
 		}
 		if number, isNumber := duration.(json.RawMessage); isNumber {
@@ -74,7 +74,7 @@ type yamlValue struct{ asJSON any }
 // anything below it is decoded, so the cost is linear.
 func (v *yamlValue) UnmarshalYAML(decode func(any) error) error {
 	var text string
-	if decode(&text) == nil {
+	if err := decode(&text); err == nil {
 		return v.readScalar(text, decode)
 	}
 	var items []*yamlValue
@@ -96,7 +96,7 @@ func (v *yamlValue) readScalar(text string, decode func(any) error) error {
 	err := decode(&resolved)
 	_, isString := resolved.(string)
 	switch {
-	case resolved == nil && text == "": // v2 hands over a null that is spelt Null
+	case resolved == nil && text == "": // yaml v2 passes on a null that is spelt Null; asJSON stays nil
 	case !isString && json.Valid([]byte(text)):
 		v.asJSON = json.RawMessage(text)
 	default:

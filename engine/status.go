@@ -12,10 +12,12 @@ const (
 	Running
 )
 
+const notTicked Status = 0
+
 // String returns "success", "failure" or "running", and "·" for the zero Status.
 func (s Status) String() string {
 	switch s {
-	case 0:
+	case notTicked:
 		return "·"
 	case Success:
 		return "success"
@@ -27,7 +29,8 @@ func (s Status) String() string {
 	return "Status(" + strconv.Itoa(int(s)) + ")"
 }
 
-func (s Status) valid() bool { return s-Success <= Running-Success }
+// valid reports whether s is an answer that a node can give.
+func (s Status) valid() bool { return Success <= s && s <= Running }
 
 func statusOf(ok bool) Status {
 	if ok {

@@ -22,26 +22,27 @@ func (a *Agent[C]) Trace() Trace { return a.AppendTrace(nil) }
 // AppendTrace appends the last tick's trace to dst, so that an overlay can reuse one buffer.
 func (a *Agent[C]) AppendTrace(dst Trace) Trace {
 	from := len(dst)
-	dst = slices.Grow(dst, len(a.tree.nodes))[:from+len(a.tree.nodes)]
-	a.trace(dst[from:], 0, 0)
+	count := len(a.tree.nodes)
+	dst = slices.Grow(dst, count)[:from+count]
+	a.fillTrace(dst[from:], 0, 0)
 	return dst
 }
 
-// trace fills in a node and its descendants. Junctions store no answer: theirs
-// follows from the first child that ended their walk.
-func (a *Agent[C]) trace(lines Trace, i int32, depth int) Status {
+// fillTrace writes the lines of a node and its descendants, and returns the node's
+// answer. A junction stores none: its answer follows from the first child that ended its walk.
+func (a *Agent[C]) fillTrace(lines Trace, i int32, depth int) Status {
 	n := &a.tree.nodes[i]
-	var status Status
+	status := notTicked
 	for _, child := range n.children {
-		answer := a.trace(lines, child, depth+1)
-		if status == 0 && (answer != n.kind.goesOn() || a.tree.nodes[child].end == n.end) {
-			status = n.kind.passOn(answer)
+		answer := a.fillTrace(lines, child, depth+1)
+		if n.junction && status == notTicked && a.tree.endsParent(child, answer) {
+			status = n.kind.traits().junctionAnswer(answer)
 		}
 	}
 	if !n.junction {
-		status = a.answer(n)
+		status = a.lastAnswer(n)
 	}
-	lines[i] = TraceLine{n.def.label(), depth, status, a.runs(i)}
+	lines[i] = TraceLine{Label: n.def.label(), Depth: depth, Status: status, Running: a.runs(i)}
 	return status
 }
 

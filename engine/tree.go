@@ -1,21 +1,17 @@
 package engine
 
-import (
-	"iter"
-	"slices"
-	"sync"
-)
+import "sync"
 
 // Tree is a compiled tree. It is immutable, so any number of agents on any
 // goroutines can share it.
 type Tree[C any] struct {
-	nodes     []node[C] // depth first
-	words     int32     // of an agent's memory
-	customs   []int32
-	cooldowns []int32
-	random    bool // some node may roll
+	nodes         []node[C] // depth first
+	words         int32     // the length of an agent's memory
+	customs       []int32   // the nodes with memoryCustom
+	lastingTimers []int32   // the nodes with memoryLastingTime
+	rolls         bool      // some node may draw from the generator, as any custom node may
 
-	fingerprint func() fingerprint
+	fingerprint func() fingerprint // computed on first use
 }
 
 // New compiles a tree. Its error is a [BuildErrors].
@@ -24,7 +20,8 @@ func New[C any](root Node[C]) (*Tree[C], error) {
 		return nil, errs
 	}
 	c := checker[C]{seen: map[*def]bool{}}
-	if c.check(root.def, nil); c.errs != nil {
+	c.check(root.def, nil)
+	if c.errs != nil {
 		return nil, c.errs
 	}
 	t := compile[C](root.def)
@@ -55,32 +52,41 @@ type NodeInfo struct {
 // Node describes the node at an index, from 0 to Len()-1.
 func (t *Tree[C]) Node(index int) NodeInfo {
 	n := &t.nodes[index]
-	return NodeInfo{int(n.parent), n.def.typeName(), n.def.name, n.def.label(), n.def.spec}
+	return NodeInfo{
+		Parent: int(n.parent),
+		Type:   n.def.typeName(),
+		Name:   n.def.name,
+		Label:  n.def.label(),
+		Source: n.def.spec,
+	}
 }
 
 // Path returns the path of the node at an index, such as "$.children[1].child".
-func (t *Tree[C]) Path(index int) string { return t.route(int32(index)).String() }
-
-func (t *Tree[C]) route(i int32) *route {
-	parent := t.nodes[i].parent
-	if parent == none {
-		return nil
-	}
-	nth, _ := slices.BinarySearch(t.nodes[parent].children, i)
-	return t.nodes[parent].def.routeTo(t.route(parent), nth)
-}
+func (t *Tree[C]) Path(index int) string { return t.pathOf(int32(index)).String() }
 
 // Spec returns the tree as data, with its subtrees expanded.
 func (t *Tree[C]) Spec() *Spec { return t.nodes[0].def.toSpec() }
 
-// below reports whether node i is strictly below node top.
-func (t *Tree[C]) below(i, top int32) bool { return top < i && i < t.nodes[top].end }
-
-// junctionsAbove yields the junctions above node i in its region, nearest first.
-func (t *Tree[C]) junctionsAbove(i int32) iter.Seq[int32] {
-	return func(yield func(int32) bool) {
-		for p := t.nodes[i].parent; p != none && t.nodes[p].junction && yield(p); {
-			p = t.nodes[p].parent
-		}
-	}
+// describe names a node in a message, by its path and its label.
+func (t *Tree[C]) describe(i int32) string {
+	return t.pathOf(i).String() + " (" + t.nodes[i].def.label() + ")"
 }
+
+// firstChild returns the index of a node's first child. Nodes are numbered depth first.
+func firstChild(i int32) int32 { return i + 1 }
+
+// isBelow reports whether node i is strictly below node top.
+func (t *Tree[C]) isBelow(i, top int32) bool { return top < i && i < t.nodes[top].end }
+
+// isJunction accepts noNode, the root's parent.
+func (t *Tree[C]) isJunction(i int32) bool { return i != noNode && t.nodes[i].junction }
+
+// endsParent reports whether a child's answer ends the walk of the junction that is its parent.
+func (t *Tree[C]) endsParent(child int32, answer Status) bool {
+	parent := &t.nodes[t.nodes[child].parent]
+	isLastChild := t.nodes[child].end == parent.end
+	return isLastChild || answer != parent.kind.traits().goesOn
+}
+
+// firstStopBefore returns the stop at which the walk over a gate's earlier siblings begins.
+func (t *Tree[C]) firstStopBefore(gate int32) int32 { return t.nodes[t.nodes[gate].parent].first }

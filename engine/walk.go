@@ -2,91 +2,151 @@ package engine
 
 // walk ticks the region that begins at head, and returns head's answer. It jumps
 // from stop to stop, always forwards, until one is running or a jump leaves the region.
+//
+// This is the hot loop. It calls conditions and actions directly unless the tick is watched.
 func (a *Agent[C]) walk(ctx C, head int32) Status {
-	nodes, mem := a.tree.nodes, a.mem
+	nodes := a.tree.nodes
+	mem := a.mem
 	cursor := &mem[nodes[head].cursor]
-	i, gate := nodes[head].first, int32(noGate)
+	i := nodes[head].first
+	gate := int32(noGate) // the next gate on the way to the running stop
 	if *cursor >= cursorStop {
-		held := &nodes[*cursor-cursorStop]
-		i, gate = held.resume, held.outerGate
+		running := &nodes[*cursor-cursorStop]
+		i = running.resume
+		gate = running.outerGate
 	}
 	for {
 		n := &nodes[i]
 		a.at = i
 		var status Status
-		switch plain := a.flags == busy; {
-		case plain && n.kind == kindCondition:
+		switch {
+		case !a.flags.unwatched():
+			status = a.visit(ctx, i)
+		case n.kind == kindCondition:
 			status = statusOf(n.test(ctx))
-		case plain && n.kind == kindAction && !n.haltsSome:
-			mem[n.mark] = a.stamp | uint32(Running) | markPending
+		case n.isPlainAction():
+			mem[n.mark] = a.stamp | markStarted
 			status = n.act(ctx, a.now)
 		default:
 			status = a.visit(ctx, i)
 		}
-		if a.flags == busy && status.valid() {
+		if a.flags.unwatched() && status.valid() {
 			mem[n.mark] = a.stamp | uint32(status)
 		} else {
-			a.settle(ctx, i, status)
+			a.acceptAnswer(ctx, i, status)
 		}
 
 		if status == Running {
-			if gate != noGate {
-				a.preempt(ctx, nodes[gate].parent, i)
-			}
+			a.abandonGate(ctx, gate, i)
 			*cursor = uint32(i) + cursorStop
 			return Running
 		}
-		from := i
-		if i = n.next[status&markStatus]; i < gate {
+		next := n.next[status&markStatus] // the mask saves a bounds check
+		switch {
+		case next < gate:
+			i = next
+			continue
+		case gate != noGate && next == nodes[gate].first && *cursor >= cursorStop: // it has arrived at the gate
+			i, gate = a.tree.throughGate(gate, int32(*cursor-cursorStop))
 			continue
 		}
 
-		// The walk has reached the gate above the running stop, or has jumped past it.
-		if gate != noGate {
-			if i == nodes[gate].first && *cursor >= cursorStop {
-				i, gate = a.tree.pastGate(gate, int32(*cursor-cursorStop))
-				continue
-			}
-			a.preempt(ctx, nodes[gate].parent, from)
-			gate = noGate
-		}
-		if i >= exitSuccess {
+		// The walk has jumped past the gate, or out of the region, or both.
+		a.abandonGate(ctx, gate, i)
+		if next >= exitSuccess {
 			*cursor = cursorIdle
-			return statusOf(i == exitSuccess)
+			return statusOf(next == exitSuccess)
 		}
+		i = next
+		gate = noGate
 	}
 }
 
-// visit ticks any stop. The walk skips it for plain conditions and actions.
+// isPlainAction reports whether a node is an action that needs nothing halted before it is called.
+func (n *node[C]) isPlainAction() bool { return n.kind == kindAction && !n.belowHaltFirst }
+
+// abandonGate halts the branch that runs below a gate, if there is a gate. The
+// answer of the given stop has kept the walk from reaching it.
+func (a *Agent[C]) abandonGate(ctx C, gate, stop int32) {
+	if gate != noGate {
+		a.preempt(ctx, a.tree.nodes[gate].parent, stop)
+	}
+}
+
+// throughGate says where a walk goes once it has arrived at a gate above the
+// running stop: to the siblings before the next gate down, or to the stop itself.
+func (t *Tree[C]) throughGate(reached, running int32) (next, nextGate int32) {
+	next = running
+	nextGate = noGate
+	for gate := t.nodes[running].gate; gate != reached; {
+		reactive := &t.nodes[t.nodes[gate].parent]
+		next = reactive.first
+		nextGate = gate
+		gate = reactive.gate
+	}
+	return next, nextGate
+}
+
+// visit ticks any stop, with its start events and the halts that haltFirst asks for.
 func (a *Agent[C]) visit(ctx C, i int32) Status {
 	n := &a.tree.nodes[i]
-	if a.flags&observed != 0 {
-		a.reportEntry(i)
+	if a.flags.has(observed) {
+		a.openJunctionsAbove(i)
 	}
-	if n.haltsSome {
-		a.haltFirst(ctx, i)
+	if n.belowHaltFirst {
+		a.haltBeforeLeaf(ctx, i)
 	}
 	fresh := !a.stopRuns(n)
-	a.mem[n.mark] = a.stamp | uint32(Running) | markPending
-	if fresh && a.flags&observed != 0 {
+	a.mem[n.mark] = a.stamp | markStarted
+	if fresh && a.flags.has(observed) {
 		a.reportStart(i)
 	}
-	a.checkReset()
+	a.interruptIfReset()
 	return a.apply(ctx, i, fresh)
 }
 
-// settle records a stop's answer when there is more to it than a store.
-func (a *Agent[C]) settle(ctx C, i int32, status Status) {
+// acceptAnswer checks a stop's answer and stores it in the mark. In an observed tick, it also ends a finished stop.
+func (a *Agent[C]) acceptAnswer(ctx C, i int32, status Status) {
 	n := &a.tree.nodes[i]
-	if a.flags&resetWanted != 0 {
-		a.mem[n.mark] = uint32(Running)
+	if a.flags.has(resetWanted) {
+		a.mem[n.mark] = uint32(Running) // so that the reset halts it, whatever it answered
 		panic(interruption{})
 	}
-	if !status.valid() || status == Running && n.kind == kindCondition {
-		a.blame(i, "answered an invalid status: "+status.String())
+	if !status.valid() || (status == Running && n.kind.traits().instant) {
+		a.panicAt(i, "answered an invalid status: "+status.String())
 	}
 	a.mem[n.mark] = a.stamp | uint32(status)
-	if status != Running && a.flags&observed != 0 {
-		a.reportEnd(ctx, i, status)
+	if status != Running && a.flags.has(observed) {
+		a.endStopAndJunctions(ctx, i, status)
+	}
+}
+
+// openJunctionsAbove starts the junctions that an observed walk jumped into to reach a node, outermost first.
+func (a *Agent[C]) openJunctionsAbove(i int32) {
+	parent := a.tree.nodes[i].parent
+	if !a.tree.isJunction(parent) || a.extra.open[parent] {
+		return
+	}
+	a.openJunctionsAbove(parent)
+	a.extra.open[parent] = true
+	a.reportStart(parent)
+}
+
+// endStopAndJunctions ends a stop, and then each junction that an observed walk
+// is about to jump out of. A junction's later running child is halted here,
+// sooner than the walk would do it, so that the halt is reported before the junction's end.
+func (a *Agent[C]) endStopAndJunctions(ctx C, stop int32, status Status) {
+	for i := stop; ; {
+		a.extra.open[i] = false
+		a.reportEnd(i, status)
+		a.interruptIfReset()
+
+		parent := a.tree.nodes[i].parent
+		if !a.tree.isJunction(parent) || !a.tree.endsParent(i, status) {
+			return
+		}
+		a.preempt(ctx, parent, stop)
+		status = a.tree.nodes[parent].kind.traits().junctionAnswer(status)
+		i = parent
 	}
 }

@@ -1,4 +1,4 @@
-// Package pure is the function-only flavour of behaviour tree. A node is a
+// Package pure is the function-only flavour of behaviour tree. A [Node] is a
 // function of the context, so there is no agent, no memory and no halting:
 // whatever must last between ticks is kept on the context.
 //
@@ -19,12 +19,13 @@ import (
 type Node[C any] func(C) engine.Status
 
 // Sequence ticks its children in order until one does not succeed.
-func Sequence[C any](children ...Node[C]) Node[C] { return while(engine.Success, children) }
+func Sequence[C any](children ...Node[C]) Node[C] { return inOrder(engine.Success, children) }
 
 // Selector ticks its children in order until one does not fail.
-func Selector[C any](children ...Node[C]) Node[C] { return while(engine.Failure, children) }
+func Selector[C any](children ...Node[C]) Node[C] { return inOrder(engine.Failure, children) }
 
-func while[C any](goesOn engine.Status, children []Node[C]) Node[C] {
+// inOrder ticks the children for as long as they answer goesOn.
+func inOrder[C any](goesOn engine.Status, children []Node[C]) Node[C] {
 	children = slices.Clone(children)
 	return func(ctx C) engine.Status {
 		for _, child := range children {
