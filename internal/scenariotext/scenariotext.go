@@ -41,11 +41,9 @@ func (f *File) Compact() string {
 	for _, key := range f.Keys {
 		top.Put(key.Name, key.Value)
 	}
-	steps := doc.NewList()
-	for _, step := range f.Steps {
-		steps.Items = append(steps.Items, step.value())
-	}
-	top.Put("scenarios", doc.NewList(doc.NewMap().Put("name", doc.String(f.Name)).Put("steps", steps)))
+	steps := listOf(f.Steps, Step.value)
+	scenario := doc.NewMap().Put("name", doc.String(f.Name)).Put("steps", steps)
+	top.Put("scenarios", doc.NewList(scenario))
 	return comment(f.Header, "") + top.YAML()
 }
 

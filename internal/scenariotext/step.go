@@ -47,6 +47,7 @@ func (s Step) value() *doc.Value {
 	if len(s.Force) > 0 {
 		step.Put("force", listOf(s.Force, Force.value))
 	}
+	isEmpty := len(step.Fields) == 0 && s.Expect == nil
 	switch {
 	case s.ResetAll:
 		step.Put("reset", doc.Word("true"))
@@ -54,7 +55,7 @@ func (s Step) value() *doc.Value {
 		step.Put("reset", listOf(s.Reset, doc.String))
 	case s.At != nil:
 		step.Put("at", doc.Word(s.At.String()))
-	case s.Ticks > 1 || len(step.Fields) == 0 && s.Expect == nil:
+	case s.Ticks > 1 || isEmpty: // one tick goes without saying, unless there is nothing else to write
 		step.Put("ticks", doc.Word(fmt.Sprint(max(1, s.Ticks))))
 	}
 	if s.Expect != nil {
@@ -69,7 +70,8 @@ func (s Step) line() string {
 	if len(step.Fields) > 1 {
 		return step.Flow()
 	}
-	return step.Fields[0].Key.Flow() + ": " + step.Fields[0].Value.Flow()
+	only := step.Fields[0]
+	return only.Key.Flow() + ": " + only.Value.Flow()
 }
 
 func (f Force) value() *doc.Value {
