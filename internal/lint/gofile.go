@@ -7,8 +7,8 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// treeOfGoFile takes the tree of a file that says "go: true", if it loads without the Go code.
-func (l *loader) treeOfGoFile(path string) {
+// loadTreeOfGoFile takes the tree of a file that says "go: true", if it loads without the Go code.
+func (l *loader) loadTreeOfGoFile(path string) {
 	file, needsCode, err := l.LoadTreeOf(path)
 	l.markRead(file)
 	switch {

@@ -1,9 +1,11 @@
 // Package lint finds the mistakes that can be seen without running a tree.
+//
+// [Load] reads the trees and scenario files under some paths, and [Files] checks them. Each [Finding]
+// belongs to a rule, which says why it matters and how to fix it. A node's 'nolint' silences rules by name.
 package lint
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -28,88 +30,86 @@ func Files(files []*scenario.File) []Finding {
 	linted := map[*shape.Tree]bool{}
 	for _, file := range files {
 		l := linter{tree: file.Tree, waits: map[int]time.Duration{}}
-		for node := 0; !linted[file.Tree] && node < len(file.Tree.Nodes); node++ {
-			l.node(node)
+		if !linted[file.Tree] {
+			linted[file.Tree] = true
+			l.checkNodes()
 		}
-		linted[file.Tree] = true
-		l.unused(file)
-		for _, warning := range file.Warnings {
-			l.add(assumption, warning.Pos, warning.Message)
-		}
-		if file.Doc != nil {
-			for _, warning := range cannotfail.InScenarios(file) {
-				l.add(checksNothing, warning.Pos, warning.Message)
-			}
+		l.checkUnused(file)
+		l.addWarnings(assumption, file.Warnings)
+		if file.Doc != nil { // a bare tree has no checks
+			l.addWarnings(checksNothing, cannotfail.InScenarios(file))
 		}
 		all = append(all, l.found...)
 	}
 	slices.SortStableFunc(all, func(a, b Finding) int { return source.Compare(a.Pos, b.Pos) })
+	return withoutRepeats(all)
+}
+
+func withoutRepeats(findings []Finding) []Finding {
 	seen := map[string]bool{}
-	return slices.DeleteFunc(all, func(f Finding) bool {
-		key := f.Pos.String() + f.Rule + f.Message
-		defer func() { seen[key] = true }()
-		return seen[key]
+	return slices.DeleteFunc(findings, func(f Finding) bool {
+		text := f.Pos.String() + f.Rule + f.Message
+		isRepeat := seen[text]
+		seen[text] = true
+		return isRepeat
 	})
 }
 
+// linter collects the findings of one file.
 type linter struct {
 	tree  *shape.Tree
 	found []Finding
-	waits map[int]time.Duration // by node: see waitsBefore
+	waits map[int]time.Duration // what waitsBefore has worked out, by node
 }
 
-// report adds a finding about a node, unless the rule is silenced.
-func (l *linter) report(rule string, node int, format string, args ...any) {
+// report adds a finding about a node, unless the rule is silenced there.
+func (l *linter) report(ruleName string, node int, format string, args ...any) {
 	n := &l.tree.Nodes[node]
-	if !slices.Contains(n.NoLint, rule) && (!slices.Contains(aboutPlace, rule) || !slices.Contains(l.tree.Nodes[n.Parent].NoLint, rule)) {
-		l.add(rule, n.Pos, fmt.Sprintf(format, args...))
+	if l.silences(node, ruleName) {
+		return
 	}
+	if rules[ruleName].parentSilences && l.silences(n.Parent, ruleName) {
+		return
+	}
+	l.add(ruleName, n.Pos, fmt.Sprintf(format, args...))
 }
 
-func (l *linter) add(name string, pos source.Pos, message string) {
-	r := rules[name]
-	l.found = append(l.found, Finding{name, r.isError, pos, message, r.why, r.fix})
+// silences reports whether a node's 'nolint' has a rule.
+func (l *linter) silences(node int, ruleName string) bool {
+	return slices.Contains(l.tree.Nodes[node].NoLint, ruleName)
+}
+
+func (l *linter) add(ruleName string, pos source.Pos, message string) {
+	r := rules[ruleName]
+	l.found = append(l.found, Finding{
+		Rule:    ruleName,
+		Error:   r.isError,
+		Pos:     pos,
+		Message: message,
+		Why:     r.why,
+		Fix:     r.fix,
+	})
+}
+
+func (l *linter) addWarnings(ruleName string, warnings source.Errors) {
+	for _, warning := range warnings {
+		l.add(ruleName, warning.Pos, warning.Message)
+	}
 }
 
 func (l *linter) label(node int) string { return source.Printable(l.tree.Nodes[node].Label) }
 
-func (l *linter) node(i int) {
-	n := &l.tree.Nodes[i]
-	for _, name := range n.NoLint {
-		if _, known := rules[name]; !known {
-			l.add(unknownRule, n.Pos, fmt.Sprintf("there is no rule '%s'%s", source.Printable(name), source.Suggest(name, slices.Sorted(maps.Keys(rules)))))
-		}
-	}
-	if n.Broken != "" {
-		l.report(tickThrows, i, "%s %s", l.label(i), n.Broken)
-	}
-	if n.Can == 0 && n.Parent >= 0 && l.tree.Nodes[n.Parent].Can != 0 {
-		l.report(unreachableChild, i, "%s can never be reached", l.label(i))
-	}
-	switch n.Kind {
-	case shape.Parallel:
-		l.parallel(i)
-	case shape.Sequence:
-		l.sequence(i)
-	case shape.Wait:
-		l.wait(i)
-	case shape.Chance:
-		if n.P == 1 {
-			l.report(certainChance, i, "this chance always hits")
-		}
-	}
-}
-
-// unused findings are silenced on the subtree's root, or on the tree's.
-func (l *linter) unused(file *scenario.File) {
-	onRoot := l.tree.Nodes[0].NoLint
-	for _, sub := range l.tree.Unused {
-		if !slices.Contains(slices.Concat(sub.NoLint, onRoot), unusedSubtree) {
-			l.add(unusedSubtree, sub.Pos, fmt.Sprintf("the subtree '%s' is never used", source.Printable(sub.Name)))
+// checkUnused finds unused subtrees and variables. The tree's root can silence both, and a subtree's root its own.
+func (l *linter) checkUnused(file *scenario.File) {
+	const root = 0
+	for _, subtree := range l.tree.Unused {
+		if !slices.Contains(subtree.NoLint, unusedSubtree) && !l.silences(root, unusedSubtree) {
+			message := fmt.Sprintf("the subtree '%s' is never used", source.Printable(subtree.Name))
+			l.add(unusedSubtree, subtree.Pos, message)
 		}
 	}
 	for _, v := range file.Vars {
-		if !file.Used[v] && !slices.Contains(onRoot, unusedVariable) {
+		if !file.Used[v] && !l.silences(root, unusedVariable) {
 			l.add(unusedVariable, v.Pos, fmt.Sprintf("nothing reads the variable '%s'", v.Name))
 		}
 	}

@@ -17,7 +17,11 @@ func TestLint(t *testing.T) {
 }
 
 // short spells out an action, a condition and a wait.
-var short = strings.NewReplacer("A", "{type: action, name: a}", "C", "{type: condition, name: c}", "W", "{type: wait, ms: 100}")
+var short = strings.NewReplacer(
+	"A", "{type: action, name: a}",
+	"C", "{type: condition, name: c}",
+	"W", "{type: wait, ms: 100}",
+)
 
 // finds checks that a file gets just the findings that begin as given.
 func finds(text string, want ...string) {
@@ -39,34 +43,52 @@ func finds(text string, want ...string) {
 
 var _ = DescribeTable("lint reports", finds,
 	Entry("a parallel that can miss both thresholds", "{type: parallel, succeed: 2, fail: 3, children: [A, A, A]}",
-		"parallel-can-hang: the parallel can miss both thresholds: 1 of its children may succeed and 2 fail, where it needs 2 or 3"),
+		"parallel-can-hang: the parallel can miss both thresholds: "+
+			"1 of its children may succeed and 2 fail, where it needs 2 or 3"),
 	Entry("each threshold that is 0 or too high", "{type: parallel, succeed: 3, fail: 0, children: [C, C]}",
-		"parallel-threshold: the parallel's threshold for success is 3", "parallel-threshold: the parallel's threshold for failure is 0"),
-	Entry("a guard in front of an action, once", "{type: sequence, children: [C, C, A]}", "unchecked-guard: the guard c is not checked again while a runs"),
-	Entry("a guard made of conditions", "{type: sequence, children: [{type: invert, child: C}, {type: timeout, ms: 1s, child: A}]}", "unchecked-guard"),
-	Entry("an action in front of another child", "{type: reactiveSequence, children: [C, A, C]}", "repeated-action: the action a is in front of c"),
-	Entry("only the top of what cannot be reached", "{type: selector, children: [W, {type: invert, name: spare, child: A}]}",
+		"parallel-threshold: the parallel's threshold for success is 3",
+		"parallel-threshold: the parallel's threshold for failure is 0"),
+	Entry("a guard in front of an action, once",
+		"{type: sequence, children: [C, C, A]}",
+		"unchecked-guard: the guard c is not checked again while a runs"),
+	Entry("a guard made of conditions",
+		"{type: sequence, children: [{type: invert, child: C}, {type: timeout, ms: 1s, child: A}]}",
+		"unchecked-guard"),
+	Entry("an action in front of another child",
+		"{type: reactiveSequence, children: [C, A, C]}",
+		"repeated-action: the action a is in front of c"),
+	Entry("only the top of what cannot be reached",
+		"{type: selector, children: [W, {type: invert, name: spare, child: A}]}",
 		"unreachable-child: spare can never be reached"),
-	Entry("what follows an endless loop", "{type: sequence, children: [{type: repeat, times: forever, child: A}, A]}", "unreachable-child"),
+	Entry("what follows an endless loop",
+		"{type: sequence, children: [{type: repeat, times: forever, child: A}, A]}",
+		"unreachable-child"),
 	Entry("a wait as long as its timeout", "{type: timeout, ms: 100, child: W}",
 		"wait-outlasts-timeout: this wait of 100ms cannot end within the timeout of 100ms"),
-	Entry("the timeout that is to blame, which need not be the nearest", "{type: timeout, ms: 50, child: {type: timeout, ms: 1s, child: W}}",
+	Entry("the timeout that is to blame, which need not be the nearest",
+		"{type: timeout, ms: 50, child: {type: timeout, ms: 1s, child: W}}",
 		"wait-outlasts-timeout: this wait of 100ms cannot end within the timeout of 50ms"),
 	Entry("waits that add up", "{type: timeout, ms: 150, child: {type: sequence, children: [W, A, W]}}",
 		"wait-outlasts-timeout: this wait of 100ms, after 100ms of other waits, cannot"),
 	Entry("a chance that always hits", "{type: chance, p: 1, child: A}", "certain-chance"),
 	Entry("an unused subtree", "A\ntrees: {spare: C}", "unused-subtree: the subtree 'spare'"),
-	Entry("a variable that nothing reads", "A\nvars: {hp: 1, mp: 1}\ninvariants: [{name: n, always: hp > now}]", "unused-variable: nothing reads the variable 'mp'"),
+	Entry("a variable that nothing reads",
+		"A\nvars: {hp: 1, mp: 1}\ninvariants: [{name: n, always: hp > now}]",
+		"unused-variable: nothing reads the variable 'mp'"),
 	Entry("a check that cannot fail", "C\ninvariants: [{name: n, never: running('c')}]",
 		`checks-nothing: running("c") is never true`),
 	Entry("each rule that does not exist", "{type: action, name: a, nolint: [unchecked-gaurd, other]}",
-		"unknown-rule: there is no rule 'unchecked-gaurd'; did you mean 'unchecked-guard'?", "unknown-rule: there is no rule 'other'"),
+		"unknown-rule: there is no rule 'unchecked-gaurd'; did you mean 'unchecked-guard'?",
+		"unknown-rule: there is no rule 'other'"),
 	Entry("a subtree's mistake once, however often it is used",
-		"{type: sequence, children: [{type: tree, name: s}, {type: tree, name: s}]}\ntrees: {s: {type: chance, p: 1, child: A}}", "certain-chance"),
-	Entry("a guard behind a silenced one", "{type: sequence, children: [{type: condition, name: d, nolint: [unchecked-guard]}, C, A]}",
+		"{type: sequence, children: [{type: tree, name: s}, {type: tree, name: s}]}\n"+
+			"trees: {s: {type: chance, p: 1, child: A}}", "certain-chance"),
+	Entry("a guard behind a silenced one",
+		"{type: sequence, children: [{type: condition, name: d, nolint: [unchecked-guard]}, C, A]}",
 		"unchecked-guard: the guard c"),
 	Entry("a parallel inside a silenced one",
-		"{type: parallel, fail: 2, nolint: [parallel-can-hang], children: [A, {type: parallel, fail: 2, children: [A, A]}]}", "parallel-can-hang"),
+		"{type: parallel, fail: 2, nolint: [parallel-can-hang], "+
+			"children: [A, {type: parallel, fail: 2, children: [A, A]}]}", "parallel-can-hang"),
 )
 
 var _ = DescribeTable("lint passes", func(text string) { finds(text) },
@@ -80,15 +102,19 @@ var _ = DescribeTable("lint passes", func(text string) { finds(text) },
 	Entry("a wait that something other than the timeout cuts short",
 		"{type: timeout, ms: 1s, child: {type: parallel, succeed: 1, children: [{type: wait, ms: 0}, W]}}"),
 	Entry("a child that is reached once a cooldown has begun",
-		"{type: timeout, ms: 200, child: {type: selector, children: [{type: cooldown, ms: 1s, child: {type: invert, child: W}}, {type: sequence, children: [W, A]}]}}"),
+		"{type: timeout, ms: 200, child: {type: selector, children: ["+
+			"{type: cooldown, ms: 1s, child: {type: invert, child: W}}, {type: sequence, children: [W, A]}]}}"),
 )
 
 var _ = DescribeTable("nolint silences", func(text string) { finds(text) },
-	Entry("a parallel", "{type: parallel, succeed: 3, fail: 2, nolint: [parallel-can-hang, parallel-threshold], children: [A, A]}"),
-	Entry("a guard, on itself", "{type: sequence, children: [{type: condition, name: c, nolint: [unchecked-guard]}, A]}"),
+	Entry("a parallel",
+		"{type: parallel, succeed: 3, fail: 2, nolint: [parallel-can-hang, parallel-threshold], children: [A, A]}"),
+	Entry("a guard, on itself",
+		"{type: sequence, children: [{type: condition, name: c, nolint: [unchecked-guard]}, A]}"),
 	Entry("a guard, on its sequence", "{type: sequence, nolint: [unchecked-guard], children: [C, C, A]}"),
 	Entry("a repeated action", "{type: reactiveSequence, nolint: [repeated-action], children: [A, A]}"),
-	Entry("an unreachable child", "{type: selector, children: [W, {type: action, name: a, nolint: [unreachable-child]}]}"),
+	Entry("an unreachable child",
+		"{type: selector, children: [W, {type: action, name: a, nolint: [unreachable-child]}]}"),
 	Entry("a wait, on its timeout", "{type: timeout, ms: 100, nolint: [wait-outlasts-timeout], child: W}"),
 	Entry("a chance", "{type: chance, p: 1, nolint: [certain-chance], child: A}"),
 	Entry("an unused subtree, on its root", "A\ntrees: {spare: {type: condition, name: c, nolint: [unused-subtree]}}"),

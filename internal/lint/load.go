@@ -20,26 +20,28 @@ type Loaded struct {
 func Load(disk source.Disk, paths []string) (Loaded, error) {
 	shared := scenario.Loader{Disk: disk}.Sharing()
 	found := scenario.Find(shared.Disk, paths, mayHoldTree)
-	l := loader{Loader: shared, read: map[string]bool{}, reported: map[string]bool{}, errs: found.Errors}
+	l := loader{
+		Loader:   shared,
+		read:     map[string]bool{},
+		errs:     found.Errors,
+		reported: map[string]bool{},
+	}
 	scenarioFiles, trees := l.classify(found.Files, paths)
 	for _, path := range scenarioFiles {
-		l.scenarioFile(path)
+		l.loadScenarioFile(path)
 	}
 	for _, path := range trees {
 		if !l.read[source.Absolute(path)] {
 			l.add(l.LoadTree(path))
 		}
 	}
-	switch where := strings.Join(paths, ", "); {
-	case len(l.Files)+len(l.errs) > 0:
-	case len(l.read) == 0:
-		l.errs.Addf(source.Pos{}, "no tree or scenario file in %s", where)
-	default:
-		l.errs.Addf(source.Pos{}, "nothing to check in %s: its trees need Go code", where)
+	if len(l.Files) == 0 && len(l.errs) == 0 {
+		l.reportNothingFound(paths)
 	}
 	return l.Loaded, l.errs.Err()
 }
 
+// loader is the state of one [Load].
 type loader struct {
 	Loaded
 	scenario.Loader
@@ -55,7 +57,8 @@ func (l *loader) classify(found, given []string) (scenarioFiles, trees []string)
 		named[l.Disk.Join(path)] = true
 	}
 	for _, path := range found {
-		switch kind, err := kindOfFile(l.Disk, path); {
+		kind, err := kindOfFile(l.Disk, path)
+		switch {
 		case kind == scenarioFile:
 			scenarioFiles = append(scenarioFiles, path)
 		case kind == treeFile || named[path]:
@@ -67,14 +70,14 @@ func (l *loader) classify(found, given []string) (scenarioFiles, trees []string)
 	return scenarioFiles, trees
 }
 
-func (l *loader) scenarioFile(path string) {
+func (l *loader) loadScenarioFile(path string) {
 	file, err := l.Load(path)
 	if !file.NeedsGo {
 		l.add(file, err)
 		return
 	}
 	l.report(path, err)
-	l.treeOfGoFile(path)
+	l.loadTreeOfGoFile(path)
 }
 
 func (l *loader) add(file *scenario.File, err error) {
@@ -85,9 +88,19 @@ func (l *loader) add(file *scenario.File, err error) {
 	}
 }
 
+// markRead notes the files that a load read, so that none is linted again as a bare tree.
 func (l *loader) markRead(file *scenario.File) {
 	for _, path := range file.Sources {
 		l.read[source.Absolute(path)] = true
+	}
+}
+
+func (l *loader) reportNothingFound(paths []string) {
+	where := strings.Join(paths, ", ")
+	if len(l.read) == 0 {
+		l.errs.Addf(source.Pos{}, "no tree or scenario file in %s", where)
+	} else {
+		l.errs.Addf(source.Pos{}, "nothing to check in %s: its trees need Go code", where)
 	}
 }
 
