@@ -2,7 +2,8 @@
 //
 // [InScenarios] and [InSearch] need no run. They weigh each check against the answers that the
 // leaves may give, and against the variables that something changes. Both are over-estimated,
-// so a warning is never wrong. [Deadline] words what only runs can show.
+// so a warning is never wrong. A world collects those answers and variables, and a checker
+// weighs the checks against it. [Deadline] writes the warnings that only runs can show.
 package cannotfail
 
 import (
@@ -15,7 +16,7 @@ import (
 )
 
 // InScenarios warns of a file's expectations and invariants. An invariant
-// that the file's search could break is left alone, though no scenario may.
+// that the file's search could break gets no warning, even if no scenario could break it.
 func InScenarios(file *scenario.File) source.Errors {
 	if file.NeedsGo {
 		return nil
@@ -23,7 +24,7 @@ func InScenarios(file *scenario.File) source.Errors {
 	c := newChecker(file)
 	all := newWholeWorld(file)
 	for _, sc := range file.Scenarios {
-		c.scenario(sc)
+		c.checkScenario(sc)
 		if len(file.Invariants) > 0 {
 			all.addScenario(sc)
 		}
@@ -31,7 +32,7 @@ func InScenarios(file *scenario.File) source.Errors {
 	if file.Has("explore") || len(file.Scenarios) == 0 {
 		all.addSearch()
 	}
-	c.invariants(all)
+	c.checkInvariants(all)
 	return c.sorted()
 }
 
@@ -40,7 +41,7 @@ func InSearch(file *scenario.File) source.Errors {
 	c := newChecker(file)
 	searched := newWholeWorld(file)
 	searched.addSearch()
-	c.invariants(searched)
+	c.checkInvariants(searched)
 	return c.sorted()
 }
 
@@ -60,11 +61,13 @@ func Deadline(inv *scenario.Invariant, got sim.Deadline, where string) *source.E
 	return source.Errorf(inv.Doc.Lookup("within").Value.Pos, text, name, where, inv.Within)
 }
 
+// checker collects the warnings of one file.
 type checker struct {
 	file     *scenario.File
 	tree     *shape.Tree
-	outcomes map[string][]shape.Outcomes // by which leaves are instant, as scenarios mostly agree on that
 	warnings source.Errors
+	// outcomes keeps the results of outcomesIn by the answers that were allowed, as most scenarios allow the same.
+	outcomes map[string][]shape.Outcomes
 }
 
 func newChecker(file *scenario.File) *checker {

@@ -64,7 +64,8 @@ var _ = DescribeTable("in a search", func(condition, rest, words string) {
 	Entry(nil, `running("mow")`, "leaves: {mow: {takes: 0}}", "answers at once"),
 	Entry(nil, `running("mow")`, "leaves: {mow: {takes: 1s}}", ""),
 	Entry(nil, `running("mow")`, "leaves: {mow: {fail_when: stop}}", ""),
-	Entry(nil, `running("mow")`, "leaves: {mow: {succeed_when: fuel > 0}}", "never answers running, as nothing changes fuel"),
+	Entry(nil, `running("mow")`, "leaves: {mow: {succeed_when: fuel > 0}}",
+		"never answers running, as nothing changes fuel"),
 	Entry(nil, `status("dry") == "success"`, "leaves: {dry: stop}", "never answers success, as nothing changes stop"),
 	Entry(nil, `status("dry") == "success"`, "leaves: {dry: stop}\nexplore: {vary: {stop: [true]}}", ""),
 	Entry(nil, `status("work") == "failure"`, "", "every leaf below work always gives the same answer"),
@@ -143,7 +144,8 @@ var _ = DescribeTable("in scenarios", func(steps, rest, words string) {
 const emptyTank = "while: stop, eventually: fuel == 0"
 
 var _ = DescribeTable("a deadline", func(rule, steps, words string) {
-	file := load(mower + "invariants: [{name: a, within: 1s, " + rule + "}]\nscenarios: {name: s, steps: [" + steps + "]}")
+	invariants := "invariants: [{name: a, within: 1s, " + rule + "}]\n"
+	file := load(mower + invariants + "scenarios: {name: s, steps: [" + steps + "]}")
 	outcome := run.Scenario(file.Scenarios[0], run.Options{})
 	Expect(outcome.Failure).To(BeNil())
 	var warnings source.Errors

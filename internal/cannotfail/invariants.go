@@ -8,37 +8,40 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-func (c *checker) invariants(w *world) {
+func (c *checker) checkInvariants(w *world) {
 	w.finish()
 	for _, inv := range c.file.Invariants {
 		for _, e := range inv.Exprs() {
-			c.questions(e, w)
-			c.rootHalts(e)
+			c.checkQuestions(e, w)
+			c.checkRootHalted(e)
 		}
-		c.decided(inv, inv.Always, true, w)
-		c.decided(inv, inv.Never, false, w)
-		c.decided(inv, inv.Eventually, true, w)
+		c.checkConstant(inv, inv.Always, true, w)
+		c.checkConstant(inv, inv.Never, false, w)
+		c.checkConstant(inv, inv.Eventually, true, w)
 	}
 }
 
-func (c *checker) rootHalts(e *expr.Expr) {
+// checkRootHalted warns of an invariant that asks whether the root was halted.
+func (c *checker) checkRootHalted(e *expr.Expr) {
+	const root = 0
 	for _, asked := range e.Asked {
-		if asked.Question == expr.AskHalted && slices.Equal(asked.Nodes, []int{0}) {
+		if asked.Question == expr.AskHalted && slices.Equal(asked.Nodes, []int{root}) {
 			const why = "only a reset halts the root, and invariants are not checked after one"
 			c.warnings.Addf(asked.Pos(), "%s is never true here, so it checks nothing: %s", asked.Text, why)
 		}
 	}
 }
 
-// decided warns of an expression that the variables which never change hold at its harmless value.
-func (c *checker) decided(inv *scenario.Invariant, e *expr.Expr, harmless bool, w *world) {
+// checkConstant warns if an expression, which may be nil, always has the value with which its invariant passes.
+// It goes by the variables that never change.
+func (c *checker) checkConstant(inv *scenario.Invariant, e *expr.Expr, passing bool, w *world) {
 	if e == nil {
 		return
 	}
-	holds, decided := e.Decided(c.file.FirstValues(), w.isFixed)
-	if !decided || holds != harmless {
+	value, isConstant := e.Decided(c.file.FirstValues(), w.isFixed)
+	if !isConstant || value != passing {
 		return
 	}
-	why := asNothingChanges(w.fixedIn(e))
-	c.warnings.Addf(e.Pos, "the invariant '%s' checks nothing: this is always %t%s", source.Printable(inv.Name), holds, why)
+	const text = "the invariant '%s' checks nothing: this is always %t%s"
+	c.warnings.Addf(e.Pos, text, source.Printable(inv.Name), value, asNothingChanges(w.fixedIn(e)))
 }

@@ -10,14 +10,14 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// questions warns of each question about nodes that has only one possible answer.
-func (c *checker) questions(e *expr.Expr, w *world) {
+// checkQuestions warns of each question about nodes that has only one possible answer.
+func (c *checker) checkQuestions(e *expr.Expr, w *world) {
 	for _, asked := range e.Asked {
 		if c.warnings.Full() {
 			return
 		}
 		var constant string
-		var needed shape.Outcomes // for any other answer
+		var needed shape.Outcomes // what some node must be able to do, for the question to have another answer
 		switch asked.Question {
 		case expr.AskRunning, expr.AskHalted:
 			constant = "is never true"
@@ -35,7 +35,8 @@ func (c *checker) questions(e *expr.Expr, w *world) {
 	}
 }
 
-// outcomesNamed returns 0 if a word is no answer, as "" for a node that was not ticked is not.
+// outcomesNamed returns the outcomes that some words name. It returns 0 if one is no status,
+// such as "", which any node gives when it is not ticked.
 func outcomesNamed(words []string) shape.Outcomes {
 	var set shape.Outcomes
 	for _, word := range words {
@@ -65,8 +66,8 @@ func (c *checker) whyNone(nodes []int, answers shape.Outcomes, w *world) (why st
 	return why
 }
 
-// whyNever says why a node's type or script rules out an answer, or is "". That the
-// rest of the tree rules it out is no such reason: it is what a check is there to show.
+// whyNever says why a node's type or script rules out an answer, or is "".
+// It does not count the rest of the tree as a reason, since a check is there to test that.
 func (c *checker) whyNever(node int, status shape.Status, w *world) string {
 	n := &c.tree.Nodes[node]
 	label := source.Printable(n.Label)
@@ -82,7 +83,7 @@ func (c *checker) whyNever(node int, status shape.Status, w *world) string {
 	case status.Finished():
 		return c.whyNeverEnds(node, status, w)
 	}
-	can := c.can(w)[node]
+	can := c.outcomesIn(w)[node]
 	switch {
 	case can == 0 || can.Has(status.Outcome()):
 		return ""
@@ -94,20 +95,20 @@ func (c *checker) whyNever(node int, status shape.Status, w *world) string {
 	return label + " always finishes in the tick that starts it"
 }
 
-// whyNeverEnds says why an inner node never succeeds or never fails, if that is only for want of any choice below it.
-// A scenario's step is spared, as constant scripts are how it sets its scene.
+// whyNeverEnds says why an inner node never succeeds or never fails, if that is because every leaf below it
+// has a constant answer. It says nothing for a scenario's step, where constant scripts are the usual set-up.
 func (c *checker) whyNeverEnds(node int, status shape.Status, w *world) string {
 	n := &c.tree.Nodes[node]
 	if !w.isWhole || !n.Can.Has(status.Outcome()) || !w.isConstantBelow(node) {
 		return ""
 	}
-	fixed := c.tree.Program.Outcomes(func(leaf int) shape.Outcomes {
+	outcomes := c.tree.Program.Outcomes(func(leaf int) shape.Outcomes {
 		if leaf < node || leaf >= n.End {
 			return shape.AnyAnswer
 		}
 		return cmp.Or(w.answers[leaf], shape.AnyAnswer)
 	})
-	if fixed[node].Has(status.Outcome()) {
+	if outcomes[node].Has(status.Outcome()) {
 		return ""
 	}
 	return "every leaf below " + source.Printable(n.Label) + " always gives the same answer"
@@ -120,20 +121,20 @@ func scriptReason(label string, status shape.Status, unchanged []string) string 
 	return fmt.Sprintf("the script of %s never answers %v%s", label, status, asNothingChanges(unchanged))
 }
 
-// can gives what may become of each node, when only the actions that can run in a world do.
-// Each may still succeed and fail, so that no guard's script rules anything out.
-func (c *checker) can(w *world) []shape.Outcomes {
+// outcomesIn gives what may become of each node, if only the actions that can run in a world do run.
+// Every leaf may still succeed and fail, so that no guard's script rules anything out.
+func (c *checker) outcomesIn(w *world) []shape.Outcomes {
 	if w.outcomes != nil {
 		return w.outcomes
 	}
-	answers := make([]byte, len(w.answers))
-	for node := range answers {
-		answers[node] = byte(w.answers[node] | shape.CanSucceed | shape.CanFail)
+	allowed := make([]byte, len(w.answers)) // as bytes, so that they can index a map
+	for node := range allowed {
+		allowed[node] = byte(w.answers[node] | shape.CanSucceed | shape.CanFail)
 	}
-	if c.outcomes[string(answers)] == nil {
-		allowed := func(leaf int) shape.Outcomes { return shape.Outcomes(answers[leaf]) }
-		c.outcomes[string(answers)] = c.tree.Program.Outcomes(allowed)
+	w.outcomes = c.outcomes[string(allowed)]
+	if w.outcomes == nil {
+		w.outcomes = c.tree.Program.Outcomes(func(leaf int) shape.Outcomes { return shape.Outcomes(allowed[leaf]) })
+		c.outcomes[string(allowed)] = w.outcomes
 	}
-	w.outcomes = c.outcomes[string(answers)]
 	return w.outcomes
 }

@@ -15,11 +15,11 @@ type world struct {
 	file    *scenario.File
 	answers []shape.Outcomes // by node
 	changed map[*expr.Var]bool
-	// isWhole says that it is all of some runs, and not a scenario up to one step.
+	// isWhole says that it covers whole runs, as invariants need. Otherwise it is one scenario up to some step.
 	isWhole bool
 	// pending is, in a whole world, the scripts whose answers wait until it is known which variables change.
 	pending map[leafScript]bool
-	// unchanged is, by node, the variables for want of whose change its script gives fewer answers.
+	// unchanged is, by node, the variables that never change and so rule out some of its script's answers.
 	unchanged map[int][]string
 	// outcomes is what may become of each node. It is nil until a question needs it.
 	outcomes []shape.Outcomes
@@ -31,7 +31,11 @@ type leafScript struct {
 }
 
 func newWorld(file *scenario.File) *world {
-	return &world{file: file, answers: make([]shape.Outcomes, len(file.Tree.Nodes)), changed: map[*expr.Var]bool{}}
+	return &world{
+		file:    file,
+		answers: make([]shape.Outcomes, len(file.Tree.Nodes)),
+		changed: map[*expr.Var]bool{},
+	}
 }
 
 // newWholeWorld makes a world for invariants. Call finish once all its runs are added.
@@ -47,21 +51,22 @@ func newWholeWorld(file *scenario.File) *world {
 func (w *world) finish() {
 	first := w.file.FirstValues()
 	for leaf := range w.pending {
-		w.addAnswers(leaf.node, leaf.script.Can(func(e *expr.Expr, value bool) bool {
+		mayBe := func(e *expr.Expr, value bool) bool {
 			holds, decided := e.Decided(first, w.isFixed)
 			if decided {
 				w.unchanged[leaf.node] = append(w.unchanged[leaf.node], w.fixedIn(e)...)
 			}
 			return !decided || holds == value
-		}))
+		}
+		w.addAnswers(leaf.node, leaf.script.Can(mayBe))
 	}
 }
 
 func (w *world) addSearch() {
 	setup := w.file.Setup
 	w.addSetup(setup)
-	for node, key := range setup.ScriptOf {
-		if key >= 0 && w.file.Explore.Free[key] {
+	for node, script := range setup.ScriptOf {
+		if script >= 0 && w.file.Explore.Free[script] {
 			w.answers[node] = shape.AnyAnswer
 		}
 	}
@@ -78,11 +83,11 @@ func (w *world) addScenario(sc *scenario.Scenario) {
 }
 
 func (w *world) addSetup(setup *scenario.Setup) {
-	for node, key := range setup.ScriptOf {
+	for node, script := range setup.ScriptOf {
 		switch {
-		case key < 0:
-		case setup.Scripts[key] != nil:
-			w.addScript(node, setup.Scripts[key])
+		case script < 0: // not a leaf
+		case setup.Scripts[script] != nil:
+			w.addScript(node, setup.Scripts[script])
 		case w.file.Tree.Nodes[node].HasCode:
 			w.addAnswers(node, shape.AnyAnswer)
 		}
@@ -92,8 +97,8 @@ func (w *world) addSetup(setup *scenario.Setup) {
 
 func (w *world) addStep(setup *scenario.Setup, step *scenario.Step) {
 	for _, rescript := range step.Leaves {
-		for node, key := range setup.ScriptOf {
-			if key == rescript.Index {
+		for node, script := range setup.ScriptOf {
+			if script == rescript.Index {
 				w.addScript(node, rescript.Script)
 			}
 		}
@@ -108,7 +113,7 @@ func (w *world) addStep(setup *scenario.Setup, step *scenario.Step) {
 
 func (w *world) addScript(node int, script *scenario.Script) {
 	if w.isWhole && len(script.Exprs()) > 0 {
-		w.pending[leafScript{node, script}] = true
+		w.pending[leafScript{node: node, script: script}] = true
 	} else {
 		w.addAnswers(node, script.Can(func(*expr.Expr, bool) bool { return true }))
 	}
@@ -120,8 +125,9 @@ func (w *world) addScript(node int, script *scenario.Script) {
 }
 
 func (w *world) addAnswers(node int, answers shape.Outcomes) {
-	if answers&^w.answers[node] != 0 {
-		w.answers[node] |= answers
+	all := w.answers[node] | answers
+	if all != w.answers[node] {
+		w.answers[node] = all
 		w.outcomes = nil
 	}
 }
@@ -141,7 +147,9 @@ func (w *world) addValues(v *expr.Var, values ...expr.Value) {
 // isFixed reports whether a variable keeps its first value. Go code and ports may change theirs unseen.
 func (w *world) isFixed(v *expr.Var) bool {
 	inGoCode := slices.ContainsFunc(w.file.Fields, func(field scenario.Field) bool { return field.Var == v })
-	byPort := slices.ContainsFunc(w.file.Tree.Reads, func(r shape.Read) bool { return r.Writes && r.Variable == v.Name })
+	byPort := slices.ContainsFunc(w.file.Tree.Reads, func(read shape.Read) bool {
+		return read.Writes && read.Variable == v.Name
+	})
 	return !w.changed[v] && !inGoCode && !byPort
 }
 
@@ -160,17 +168,18 @@ func asNothingChanges(names []string) string {
 	if len(names) == 0 {
 		return ""
 	}
-	return ", as nothing changes " + strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), " or ")
+	sorted := slices.Sorted(slices.Values(names))
+	return ", as nothing changes " + strings.Join(slices.Compact(sorted), " or ")
 }
 
 // isConstantBelow reports whether no leaf below a node has a choice of answers.
 func (w *world) isConstantBelow(node int) bool {
 	for below := node; below < w.file.Tree.Nodes[node].End; below++ {
-		if bits.OnesCount8(uint8(w.answers[below])) > 1 {
+		if countOutcomes(w.answers[below]) > 1 {
 			return false
 		}
 	}
 	return true
 }
 
-func (w *world) isInstant(node int) bool { return !w.answers[node].Has(shape.CanRun) }
+func countOutcomes(set shape.Outcomes) int { return bits.OnesCount8(uint8(set)) }
