@@ -10,26 +10,37 @@ import (
 )
 
 func parseJSON(file *source.File, errs *source.Errors) *Value {
-	if err := json.Unmarshal([]byte(file.Text), new(json.RawMessage)); err != nil {
+	if err := checkJSONSyntax(file); err != nil {
 		errs.Add(file.At(0), explainJSON(file, err))
 		return nil
 	}
-	r := jsonReader{in: json.NewDecoder(strings.NewReader(file.Text)), cursor: source.Cursor{File: file}, errs: errs}
+	r := jsonReader{
+		in:     json.NewDecoder(strings.NewReader(file.Text)),
+		cursor: source.Cursor{File: file},
+		errs:   errs,
+	}
 	r.in.UseNumber()
 	value, err := r.value(1)
 	errs.Add(file.At(0), err)
 	return value
 }
 
+func checkJSONSyntax(file *source.File) error {
+	return json.Unmarshal([]byte(file.Text), new(json.RawMessage))
+}
+
+// offendingByte is the offset of the byte that a syntax error is about. The error's own offset is just past it.
+func offendingByte(err *json.SyntaxError) int { return max(0, int(err.Offset)-1) }
+
 const noComments = "JSON has no comments: remove this one, or use a .yaml file, where a comment starts with #"
 
 // findJSONComment returns an error if the file is JSON up to a // or /* comment.
 func findJSONComment(file *source.File) error {
-	syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(file.Text), new(json.RawMessage)))
+	syntax, ok := errors.AsType[*json.SyntaxError](checkJSONSyntax(file))
 	if !ok {
 		return nil
 	}
-	at := max(0, int(syntax.Offset)-1)
+	at := offendingByte(syntax)
 	rest := file.Text[at:]
 	isComment := strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "/*")
 	if !isComment {
@@ -43,8 +54,10 @@ func explainJSON(file *source.File, err error) error {
 	if !ok {
 		return err
 	}
-	at := max(0, int(syntax.Offset)-1)
-	before, rest, hint := strings.TrimSpace(file.Text[:at]), file.Text[at:], ""
+	at := offendingByte(syntax)
+	before := strings.TrimSpace(file.Text[:at])
+	rest := file.Text[at:]
+	hint := ""
 	switch {
 	case strings.Contains(syntax.Error(), "max depth"):
 		return source.Errorf(file.At(at), tooNested, MaxNesting)
@@ -64,15 +77,22 @@ func explainJSON(file *source.File, err error) error {
 	return source.Errorf(file.At(at), "this is not valid JSON: %v%s", err, hint)
 }
 
+// jsonReader reads a file that is known to be valid JSON.
 type jsonReader struct {
 	in     *json.Decoder
 	cursor source.Cursor
 	errs   *source.Errors
 }
 
-func (r *jsonReader) value(depth int) (*Value, error) {
+// nextPos is where the next token begins. The decoder's offset is where the last one ended.
+func (r *jsonReader) nextPos() source.Pos {
 	text := r.cursor.File.Text
-	v := &Value{Pos: r.cursor.At(len(text) - len(strings.TrimLeft(text[r.in.InputOffset():], " \t\n,:")))}
+	fromToken := strings.TrimLeft(text[r.in.InputOffset():], " \t\n,:")
+	return r.cursor.At(len(text) - len(fromToken))
+}
+
+func (r *jsonReader) value(depth int) (*Value, error) {
+	v := &Value{Pos: r.nextPos()}
 	if depth > MaxNesting {
 		return nil, source.Errorf(v.Pos, tooNested, MaxNesting)
 	}
@@ -81,19 +101,23 @@ func (r *jsonReader) value(depth int) (*Value, error) {
 		return nil, err
 	}
 	switch token := token.(type) {
-	case nil:
+	case nil: // null
 	case json.Delim:
 		if err := r.members(v, token, depth); err != nil {
 			return nil, err
 		}
 	case string:
-		v.Kind, v.Text, v.Quoted = Scalar, token, true
-	default:
-		v.Kind, v.Text = Scalar, fmt.Sprint(token)
+		v.Kind = Scalar
+		v.Text = token
+		v.Quoted = true
+	default: // a number or a bool
+		v.Kind = Scalar
+		v.Text = fmt.Sprint(token)
 	}
 	return v, nil
 }
 
+// members reads a list's items, or a map's keys and values in turn, into v.
 func (r *jsonReader) members(v *Value, open json.Delim, depth int) error {
 	var members []*Value
 	for r.in.More() {
@@ -104,52 +128,15 @@ func (r *jsonReader) members(v *Value, open json.Delim, depth int) error {
 		members = append(members, member)
 	}
 	if open == '[' {
-		v.Kind, v.Items = List, members
+		v.Kind = List
+		v.Items = members
 	} else {
 		v.Kind = Map
-		fields := fieldSet{of: v}
+		fields := fieldSet{into: v}
 		for i := 0; i < len(members); i += 2 {
-			fields.add(Field{members[i], members[i+1]}, r.errs)
+			fields.add(Field{Key: members[i], Value: members[i+1]}, r.errs)
 		}
 	}
-	_, err := r.in.Token()
+	_, err := r.in.Token() // the closing bracket
 	return err
-}
-
-// AppendJSON appends the value as JSON. Plain scalars that are numbers or booleans stay so.
-func (v *Value) AppendJSON(out []byte) []byte {
-	switch v.Kind {
-	case Null:
-		return append(out, "null"...)
-	case Scalar:
-		if !v.Quoted && v.Text != "" && strings.ContainsAny(v.Text[:1], "-0123456789tf") && json.Valid([]byte(v.Text)) {
-			return append(out, v.Text...)
-		}
-		return append(out, Quote(v.Text)...)
-	case List:
-		out = append(out, '[')
-		for i, item := range v.Items {
-			out = item.AppendJSON(comma(out, i))
-		}
-		return append(out, ']')
-	default:
-		out = append(out, '{')
-		for i, field := range v.Fields {
-			out = field.Value.AppendJSON(append(append(comma(out, i), Quote(field.Key.Text)...), ':'))
-		}
-		return append(out, '}')
-	}
-}
-
-func comma(out []byte, index int) []byte {
-	if index > 0 {
-		return append(out, ',')
-	}
-	return out
-}
-
-// Quote writes text as a JSON string.
-func Quote(text string) string {
-	quoted, _ := json.Marshal(text) // a string cannot fail
-	return string(quoted)
 }

@@ -37,7 +37,8 @@ var _ = Describe("Parse", func() {
 	DescribeTable("reads", func(name, text, want string) {
 		Expect(string(mustParse(name, text).AppendJSON(nil))).To(Equal(want))
 	},
-		Entry("plain and quoted scalars apart", "f", `[1, "1", true, 'true', ~, !!str 2]`, `[1,"1",true,"true",null,"2"]`),
+		Entry("plain and quoted scalars apart", "f", `[1, "1", true, 'true', ~, !!str 2]`,
+			`[1,"1",true,"true",null,"2"]`),
 		Entry("aliases", "f", "{a: &x [1], b: *x}", `{"a":[1],"b":[1]}`),
 		Entry("merge keys, where own keys and then earlier maps win", "f",
 			"{a: 1, <<: [{a: 2, b: 2}, {b: 3, c: 3}]}", `{"a":1,"b":2,"c":3}`),
@@ -85,10 +86,14 @@ var _ = Describe("Parse", func() {
 		Entry("JSON cut short", "f.json", `{"a": [`, ":1:7:", "unexpected end"),
 
 		Entry("an alias bomb", "f", aliasBomb(), ":18:", "limit of 1000000 values"),
-		Entry("aliases of a long text", "f", "[&a "+strings.Repeat("x", 1<<20)+strings.Repeat(", *a", 17)+"]", ":1:", "limit of 16 MiB of text"),
-		Entry("deep YAML", "f", strings.Repeat("[", 3000)+strings.Repeat("]", 3000), ":1:2501:", "more than 2500 levels"),
-		Entry("deep JSON", "f.json", strings.Repeat("[", 3000)+strings.Repeat("]", 3000), ":1:2501:", "more than 2500 levels"),
-		Entry("depth that the parser itself stops at", "f", strings.Repeat("- ", 20000), ":1:", "more than 2500 levels"),
+		Entry("aliases of a long text", "f", "[&a "+strings.Repeat("x", 1<<20)+strings.Repeat(", *a", 17)+"]",
+			":1:", "limit of 16 MiB of text"),
+		Entry("deep YAML", "f", strings.Repeat("[", 3000)+strings.Repeat("]", 3000),
+			":1:2501:", "more than 2500 levels"),
+		Entry("deep JSON", "f.json", strings.Repeat("[", 3000)+strings.Repeat("]", 3000),
+			":1:2501:", "more than 2500 levels"),
+		Entry("depth that the parser itself stops at", "f", strings.Repeat("- ", 20000),
+			":1:", "more than 2500 levels"),
 		Entry("too many values", "f", "["+strings.Repeat("1,", doc.MaxValues)+"]", ": ", "limit of 600000 values"),
 	)
 })

@@ -36,14 +36,14 @@ func (r Reader) KeysWithHints(v *Value, what string, hints Hints, keys ...string
 	found := map[string]*Value{}
 	for _, field := range v.Fields {
 		written := source.Fold(field.Key.Text)
-		i := slices.IndexFunc(keys, func(key string) bool { return source.Fold(key) == written })
+		known := slices.IndexFunc(keys, func(key string) bool { return source.Fold(key) == written })
 		switch {
-		case i < 0:
+		case known < 0:
 			r.unknownKey(field, what, hints, keys)
-		case found[keys[i]] != nil:
-			r.Errs.Addf(field.Key.Pos, "the key '%s' is given twice", keys[i])
+		case found[keys[known]] != nil:
+			r.Errs.Addf(field.Key.Pos, "the key '%s' is given twice", keys[known])
 		default:
-			found[keys[i]] = field.Value
+			found[keys[known]] = field.Value
 		}
 	}
 	return found

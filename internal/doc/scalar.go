@@ -23,7 +23,7 @@ func (v *Value) LooksNumeric() bool {
 }
 
 // LooksGrouped reports whether a plain scalar is a number with "_" between its
-// digits. Such as 1_000 is read where a number is wanted, but does not look numeric.
+// digits, such as 1_000. [Value.Number] reads it, but [Value.LooksNumeric] is false for it.
 func (v *Value) LooksGrouped() bool {
 	return v.Kind == Scalar && !v.Quoted && !v.LooksNumeric() && decimal.MatchString(v.Ungrouped())
 }
@@ -52,7 +52,8 @@ func (v *Value) Number() (float64, error) {
 // Whole reads a whole number within bounds.
 func (v *Value) Whole(least, most int) (int, error) {
 	number, err := v.Number()
-	if err != nil || number != math.Trunc(number) || number < float64(least) || number > float64(most) {
+	isWhole := err == nil && number == math.Trunc(number)
+	if !isWhole || number < float64(least) || number > float64(most) {
 		return least, fmt.Errorf("want a whole number from %d to %d, got %s", least, most, v.Describe())
 	}
 	return int(number), nil

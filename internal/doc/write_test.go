@@ -11,8 +11,10 @@ import (
 )
 
 var awkward = []string{
-	"a", "é", "守", "🏃", "1", "0x1", ".5", "e3", "true", "No", "null", "~", "<<", " ", "  ", "\t", "\n", "\r", "\x00", "\x1b", "\x7f",
-	"\u0085", "\u00a0", "\u2028", "\ufeff", "\uffff", "\xff", ":", ": ", "#", " #", "-", "- ", "---", "...", "?", ",", "[", "]", "{", "}",
+	"a", "é", "守", "🏃", "1", "0x1", ".5", "e3", "true", "No", "null", "~", "<<",
+	" ", "  ", "\t", "\n", "\r", "\x00", "\x1b", "\x7f",
+	"\u0085", "\u00a0", "\u2028", "\ufeff", "\uffff", "\xff",
+	":", ": ", "#", " #", "-", "- ", "---", "...", "?", ",", "[", "]", "{", "}",
 	"(", ")", "&", "*", "!", "|", ">", "%", "@", "\x60", "$", "=", "'", `"`, `\`, strings.Repeat("long ", 210),
 }
 
@@ -92,7 +94,8 @@ var _ = Describe("Writing YAML", func() {
 	It("quotes only what needs it, and keeps on one line what fits", func() {
 		step := doc.NewMap().Put("set", doc.NewMap().Put("hp", doc.Word("-1")).Put("mode", doc.String("10"))).
 			Put("until", doc.String(`running("walk to post")`))
-		Expect(doc.NewMap().Put("name", doc.String("hp < 3")).Put("steps", doc.NewList(step, step)).YAML()).To(Equal(`name: hp < 3
+		scenario := doc.NewMap().Put("name", doc.String("hp < 3")).Put("steps", doc.NewList(step, step))
+		Expect(scenario.YAML()).To(Equal(`name: hp < 3
 steps:
   - {set: {hp: -1, mode: "10"}, until: 'running("walk to post")'}
   - {set: {hp: -1, mode: "10"}, until: 'running("walk to post")'}

@@ -25,6 +25,21 @@ func withVersion11(text string) string {
 }
 
 func parseYAML(file *source.File, errs *source.Errors) *Value {
+	root, err := decodeOneDocument(file)
+	if err != nil {
+		errs.Add(file.At(0), err)
+		return nil
+	}
+	r := yamlReader{file: file, errs: errs, anchors: map[*yaml.Node]*sizedValue{}}
+	read := r.value(root, 1)
+	if r.stopped {
+		return nil
+	}
+	return read.Value
+}
+
+// decodeOneDocument returns the root of a file's only document. Empty documents do not count.
+func decodeOneDocument(file *source.File) (*yaml.Node, error) {
 	in := yaml.NewDecoder(strings.NewReader(withVersion11(file.Text)))
 	var root *yaml.Node
 	for {
@@ -33,93 +48,47 @@ func parseYAML(file *source.File, errs *source.Errors) *Value {
 		if errors.Is(err, io.EOF) {
 			break
 		}
-		switch {
-		case err != nil:
-			errs.Add(file.At(0), explainYAML(file, err))
-			return nil
-		case len(document.Content) == 0 || document.Content[0].Tag == "!!null":
-		case root != nil:
-			errs.Addf(source.Pos{File: file, Line: document.Line, Column: 1}, "a second YAML document begins here; a file holds one")
-			return nil
-		default:
-			root = document.Content[0]
+		if err != nil {
+			return nil, explainYAML(file, err)
 		}
+		if len(document.Content) == 0 || document.Content[0].Tag == "!!null" {
+			continue
+		}
+		if root != nil {
+			pos := source.Pos{File: file, Line: document.Line, Column: 1}
+			return nil, source.Errorf(pos, "a second YAML document begins here; a file holds one")
+		}
+		root = document.Content[0]
 	}
 	if root == nil {
-		errs.Addf(file.At(0), "the file is empty")
-		return nil
+		return nil, source.Errorf(file.At(0), "the file is empty")
 	}
-	r := yamlReader{file: file, errs: errs, anchors: map[*yaml.Node]*sized{}}
-	if read := r.value(root, 1); !r.stopped {
-		return read.Value
-	}
-	return nil
+	return root, nil
 }
 
-func explainYAML(file *source.File, err error) error {
-	load, ok := errors.AsType[*yaml.LoadError](err)
-	if !ok {
-		return err
-	}
-	pos := source.Pos{File: file, Line: max(1, load.Mark.Line), Column: max(1, load.Mark.Column)}
-	if load.Stage == yaml.ReaderStage && load.Mark.Line == 0 {
-		pos = file.At(load.Mark.Index)
-	}
-	line, hint := file.Line(pos.Line), ""
-	switch indent := line[:len(line)-len(strings.TrimLeft(line, " \t\u00a0"))]; {
-	case strings.Contains(load.Message, "max depth"):
-		return source.Errorf(pos, tooNested, MaxNesting)
-	case strings.Contains(indent, "\t"):
-		hint = "; this line is indented with a tab, and YAML needs spaces"
-	case strings.Contains(indent, "\u00a0"):
-		hint = "; this line is indented with no-break spaces, and YAML needs plain ones"
-	case strings.Contains(line+file.Line(pos.Line-1), ":\u00a0"):
-		hint = "; a colon here or just above has a no-break space after it, and YAML needs a plain one"
-	case strings.HasPrefix(line, "```"):
-		hint = "; remove the Markdown fence"
-	case strings.Contains(load.Message, "incompatible YAML"):
-		hint = "; the versions that can be read are 1.1 and 1.2"
-	case slashComment.MatchString(line) || slashComment.MatchString(file.Line(pos.Line-1)):
-		hint = "; " + slashHint
-	case strings.Contains(line, " !") && strings.Contains(load.Message+load.ContextMsg, "tag"):
-		hint = "; " + bangHint
-	case strings.Contains(line, "$.child"):
-		hint = "; inside {...} and [...], put a node's path in quotes"
-	case strings.ContainsAny(line, `?("'`) || strings.Contains(line, " in ["):
-		hint = "; if this is an expression, put the whole of it in single quotes"
-	case load.ContextMark.Line > 0 && load.ContextMark.Line != pos.Line:
-		hint = "; check the indentation, and the brackets and quotes from " + source.Pos{File: file, Line: load.ContextMark.Line, Column: load.ContextMark.Column}.String()
-	}
-	return source.Errorf(pos, "this is not valid YAML: %s%s", load.Message, hint)
+var standardTags = []string{
+	"", "!!str", "!!int", "!!float", "!!bool", "!!null", "!!seq", "!!map", "!!merge", "!!timestamp",
 }
 
-var (
-	slashComment = regexp.MustCompile(`(^|\s)/[/*]`)
-	// YAML reads such a comment as the start of the key that follows it.
-	commentInKey = regexp.MustCompile(`^/[/*].*"`)
-)
-
-const slashHint = "// and /* do not start a comment: JSON has no comments, and a comment in YAML starts with #"
-
-const bangHint = "YAML reads a leading '!' as a tag: write 'not' in its place, or put the expression in quotes"
-
-var standardTags = []string{"", "!!str", "!!int", "!!float", "!!bool", "!!null", "!!seq", "!!map", "!!merge", "!!timestamp"}
-
-// sized is a value with its size, bytes of text and height once aliases are expanded.
-type sized struct {
+// sizedValue is a value with the size that it has once its aliases are expanded.
+type sizedValue struct {
 	*Value
-	size, bytes, height int
+	values int // itself and all below it
+	bytes  int // of text
+	height int // 1 for a scalar
 }
 
 // yamlReader shares an anchor's value among its aliases, and counts what they would expand to.
 type yamlReader struct {
 	file    *source.File
 	errs    *source.Errors
-	anchors map[*yaml.Node]*sized // nil while the anchor is being read
-	aliased sized                 // all aliases together
+	anchors map[*yaml.Node]*sizedValue // nil while the anchor is being read
 	stopped bool
+
+	aliasedValues, aliasedBytes int // of all aliases together
 }
 
+// stop reports a mistake after which the file cannot be read. Only the first is reported.
 func (r *yamlReader) stop(pos source.Pos, format string, args ...any) {
 	if !r.stopped {
 		r.errs.Addf(pos, format, args...)
@@ -127,8 +96,13 @@ func (r *yamlReader) stop(pos source.Pos, format string, args ...any) {
 	r.stopped = true
 }
 
-func (r *yamlReader) value(n *yaml.Node, depth int) sized {
-	v := sized{&Value{Pos: source.Pos{File: r.file, Line: n.Line, Column: n.Column}}, 1, len(n.Value), 1}
+func (r *yamlReader) value(n *yaml.Node, depth int) sizedValue {
+	v := sizedValue{
+		Value:  &Value{Pos: source.Pos{File: r.file, Line: n.Line, Column: n.Column}},
+		values: 1,
+		bytes:  len(n.Value),
+		height: 1,
+	}
 	if depth > MaxNesting {
 		r.stop(v.Pos, tooNested, MaxNesting)
 	}
@@ -140,24 +114,31 @@ func (r *yamlReader) value(n *yaml.Node, depth int) sized {
 	case !slices.Contains(standardTags, n.Tag):
 		r.stop(v.Pos, "%s", bangHint)
 	}
+
 	members := make([]*Value, len(n.Content))
 	for i, child := range n.Content {
 		member := r.value(child, depth+1)
-		members[i], v.height = member.Value, max(v.height, member.height+1)
-		v.size, v.bytes = v.size+member.size, v.bytes+member.bytes
+		members[i] = member.Value
+		v.values += member.values
+		v.bytes += member.bytes
+		v.height = max(v.height, member.height+1)
 	}
 	if n.Style&yaml.FlowStyle != 0 {
 		r.checkCommas(members)
 	}
+
 	switch {
 	case n.Kind == yaml.SequenceNode:
-		v.Kind, v.Items = List, members
+		v.Kind = List
+		v.Items = members
 	case n.Kind == yaml.MappingNode:
-		r.fields(v.Value, members)
+		r.fillMap(v.Value, members)
 	case n.Tag == "!!null":
 		v.Text = n.Value
 	default:
-		v.Kind, v.Text, v.Quoted = Scalar, n.Value, n.Style&^yaml.TaggedStyle != 0 || n.Style != 0 && n.Tag == "!!str"
+		v.Kind = Scalar
+		v.Text = n.Value
+		v.Quoted = isMarkedAsText(n)
 	}
 	if n.Anchor != "" {
 		r.anchors[n] = &v
@@ -165,19 +146,35 @@ func (r *yamlReader) value(n *yaml.Node, depth int) sized {
 	return v
 }
 
-func (r *yamlReader) alias(n *yaml.Node, here sized, depth int) sized {
+// isMarkedAsText reports whether a scalar is in quotes, is a block of text, or has !!str written before it.
+func isMarkedAsText(n *yaml.Node) bool {
+	switch n.Style {
+	case 0: // plain
+		return false
+	case yaml.TaggedStyle: // plain, after a tag
+		return n.Tag == "!!str"
+	default:
+		return true
+	}
+}
+
+// alias returns the value of an alias's anchor. Here is an empty value at the alias's own position.
+func (r *yamlReader) alias(n *yaml.Node, here sizedValue, depth int) sizedValue {
 	target := r.anchors[n.Alias]
 	if target == nil {
 		r.stop(here.Pos, "the alias *%s is inside its own anchor", n.Value)
 		return here
 	}
-	if r.aliased.size += target.size; r.aliased.size > MaxAliasValues {
+	r.aliasedValues += target.values
+	r.aliasedBytes += target.bytes
+	deepest := depth + target.height - 1
+	const mebibyte = 1 << 20
+	switch {
+	case r.aliasedValues > MaxAliasValues:
 		r.stop(here.Pos, "aliases expand to more than the limit of %d values", MaxAliasValues)
-	}
-	if r.aliased.bytes += target.bytes; r.aliased.bytes > MaxAliasText {
-		r.stop(here.Pos, "aliases expand to more than the limit of %d MiB of text", MaxAliasText>>20)
-	}
-	if depth+target.height > MaxNesting+1 {
+	case r.aliasedBytes > MaxAliasText:
+		r.stop(here.Pos, "aliases expand to more than the limit of %d MiB of text", MaxAliasText/mebibyte)
+	case deepest > MaxNesting:
 		r.stop(here.Pos, tooNested, MaxNesting)
 	}
 	return *target
@@ -185,43 +182,55 @@ func (r *yamlReader) alias(n *yaml.Node, here sized, depth int) sized {
 
 // checkCommas finds an expression such as max(0, x) that a comma has split in two.
 func (r *yamlReader) checkCommas(members []*Value) {
-	var open *Value
+	var unclosed *Value
 	for _, v := range members {
-		switch balance := strings.Count(v.Text, "(") - strings.Count(v.Text, ")"); {
-		case v.Quoted:
-		case balance > 0 && open == nil:
-			open = v
-		case balance < 0 && open != nil:
-			r.stop(open.Pos, "inside {...} and [...] a comma ends a value, which leaves %s unbalanced: put the whole expression in quotes", open.Describe())
+		if v.Quoted {
+			continue
+		}
+		balance := strings.Count(v.Text, "(") - strings.Count(v.Text, ")")
+		switch {
+		case balance > 0 && unclosed == nil:
+			unclosed = v
+		case balance < 0 && unclosed != nil:
+			const text = "inside {...} and [...] a comma ends a value, which leaves %s unbalanced: " +
+				"put the whole expression in quotes"
+			r.stop(unclosed.Pos, text, unclosed.Describe())
 		}
 	}
 }
 
-// fields applies merge keys: a map's own keys win, and then the earlier of the merged maps.
-func (r *yamlReader) fields(v *Value, members []*Value) {
+// fillMap makes v a map of members, which are keys and values in turn.
+func (r *yamlReader) fillMap(v *Value, members []*Value) {
 	v.Kind = Map
-	set := fieldSet{of: v}
-	var merged []*Value
+	set := fieldSet{into: v}
+	var toMerge []*Value
 	for i := 0; i+1 < len(members) && !r.stopped; i += 2 {
-		switch key := members[i]; {
+		key, value := members[i], members[i+1]
+		switch {
 		case key.Kind == List || key.Kind == Map:
 			r.stop(key.Pos, "a key must be a name, not %s", key.Describe())
 		case !key.Quoted && commentInKey.MatchString(key.Text):
 			r.stop(key.Pos, "%s", slashHint)
-		case key.Text == "<<" && !key.Quoted:
-			merged = append(merged, members[i+1].Each()...)
+		case !key.Quoted && key.Text == "<<":
+			toMerge = append(toMerge, value.Each()...)
 		default:
-			set.add(Field{key, members[i+1]}, r.errs)
+			set.add(Field{Key: key, Value: value}, r.errs)
 		}
 	}
-	for _, from := range merged {
-		if from.Kind != Map {
-			r.stop(from.Pos, "'<<' merges maps, not %s", from.Describe())
-		}
-		for _, field := range from.Fields {
-			if set.first[field.Key.Text] == nil {
-				set.add(field, r.errs)
-			}
+	for _, from := range toMerge {
+		r.merge(&set, from)
+	}
+}
+
+// merge adds the entries of a map under '<<' whose keys the set does not have yet.
+// So a map's own keys win, and then those of the earlier merged map.
+func (r *yamlReader) merge(set *fieldSet, from *Value) {
+	if from.Kind != Map {
+		r.stop(from.Pos, "'<<' merges maps, not %s", from.Describe())
+	}
+	for _, field := range from.Fields {
+		if set.keys[field.Key.Text] == nil {
+			set.add(field, r.errs)
 		}
 	}
 }
