@@ -24,7 +24,8 @@ type page struct{ tab context.Context }
 func open(args ...string) page {
 	GinkgoHelper()
 	path := filepath.Join(GinkgoT().TempDir(), "page.html")
-	output, _ := exec.Command(command, append(args, "--html", path)...).CombinedOutput() // most of these runs fail on purpose
+	// Most of these runs fail on purpose.
+	output, _ := exec.Command(command, append(args, "--html", path)...).CombinedOutput()
 	Expect(path).To(BeARegularFile(), "%s", output)
 	address := (&url.URL{Scheme: "file", Path: path}).String()
 
@@ -74,7 +75,9 @@ func evaluate[T any](p page, format string, args ...any) T {
 // texts returns the text of each visible element that a selector matches.
 func (p page) texts(selector string) []string {
 	GinkgoHelper()
-	return evaluate[[]string](p, `[...document.querySelectorAll(%q)].filter(e => e.checkVisibility() && e.getBoundingClientRect().width > 0).map(e => e.textContent)`, selector)
+	return evaluate[[]string](p, `[...document.querySelectorAll(%q)]
+		.filter(e => e.checkVisibility() && e.getBoundingClientRect().width > 0)
+		.map(e => e.textContent)`, selector)
 }
 
 func (p page) text(selector string) string {
