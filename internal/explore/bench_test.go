@@ -16,12 +16,12 @@ func BenchmarkSearchStep(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	p := divide(file, false)[0]
+	p := divide(file, agentsApart)[0]
 	search := func() (steps int) {
 		g := p.newGraph()
 		for steps < ticks {
 			for from := int32(0); int(from) < len(g.states); from++ {
-				g.eachMove(from, false, func() bool { g.arrive(from); steps++; return true })
+				g.eachMove(from, tickMoves, func() bool { g.addState(from); steps++; return true })
 			}
 		}
 		return steps
@@ -49,14 +49,15 @@ func BenchmarkSearchStep(b *testing.B) {
 func scriptOf(p *part, ticks int) *scenario.Scenario {
 	const hold = 10
 	var choices odometer
-	s := p.newStepper(&choices, nil)
+	s := p.newStepper(&choices)
 	moves := make([]move, ticks)
 	for i := range moves {
-		if moves[i].dt = p.file.Dt; i%hold == 0 {
+		moves[i].dt = p.file.Dt
+		if i%hold == 0 {
 			s.tick(i == 0)
 			moves[i].sets = s.move.clone().sets
 			choices.next()
 		}
 	}
-	return (&Example{file: p.file}).scenario(moves)
+	return (&Example{file: p.file}).scenarioOf(moves)
 }

@@ -11,128 +11,40 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// Example is an input that breaks an invariant, stops a tick or gets a tree stuck.
+// Example is an input that breaks an invariant, leads to a fault or gets a tree stuck.
 type Example struct {
-	Shortest   bool // no input with fewer ticks does
-	file       *scenario.File
-	invariant  *scenario.Invariant
-	moves      []move
-	hangs      bool
-	replays    bool // as a scenario, it fails on its last tick in the way that was found
-	fault      source.Pos
-	targets    map[int]target // by node
-	effort     int
-	mayShorten bool
+	Shortest bool // no input with fewer ticks does
+
+	file      *scenario.File
+	moves     []move
+	invariant *scenario.Invariant // the one that it breaks, or nil
+	getsStuck bool
+	faultPos  source.Pos // of the fault that it leads to
+	replays   bool       // as a scenario, it fails in the way that was found
+
+	targets    map[int]forceTarget // by node, filled in on demand
+	effort     int                 // spent on shrinking
+	mayShorten bool                // shrinking may accept moves that fail before their last tick
 }
 
-// target is how a 'force' names a node, and all that the name means.
-type target struct {
-	name  string
-	nodes []int
-}
-
-// newExample makes the most of a trail, given the parts that looked for one.
+// newExample replays a trail's moves, shrinks them, and records whether a shorter failure can exist.
+// inv is nil for a trail to a fault, and parts are all those that looked for such a trail.
 func newExample(inv *scenario.Invariant, found *trail, parts []*part) *Example {
-	e := &Example{file: parts[0].file, invariant: inv, moves: found.moves, fault: found.fault}
-	// Only a free leaf's own script, which the search does not ask, could bring on a fault sooner than it found.
+	e := &Example{file: parts[0].file, invariant: inv, moves: found.moves, faultPos: found.faultPos}
+	// Breadth-first search finds the soonest fault. If dropping a forced answer brings it on sooner,
+	// that is from the free leaf's own script, which is no part of what was searched.
 	e.mayShorten = inv != nil || !found.exhaustive
-	if e.replays = e.try(e.moves); e.replays {
+	e.replays = e.adoptIfFails(e.moves)
+	if e.replays {
 		e.shrink(!found.exhaustive)
 	}
-	e.Shortest = !slices.ContainsFunc(parts, func(p *part) bool { return !p.closed && p.Depth < e.Ticks()-1 })
+	mayHaveShorter := func(p *part) bool { return !p.exhausted && p.Depth < e.Ticks()-1 }
+	e.Shortest = !slices.ContainsFunc(parts, mayHaveShorter)
 	return e
 }
 
 // Ticks is the example's length.
 func (e *Example) Ticks() int { return ticksOf(e.moves) }
-
-// Scenario returns the example as a scenario that checks only its own invariant.
-func (e *Example) Scenario() *scenario.Scenario { return e.scenario(e.moves) }
-
-func (e *Example) scenario(moves []move) *scenario.Scenario {
-	file := *e.file
-	sc := &scenario.Scenario{File: &file, Name: "every tick can be run", Setup: playable(e.file), Ticks: int64(ticksOf(moves))}
-	if file.Invariants = nil; e.invariant != nil {
-		file.Invariants, sc.Name, sc.Pos = []*scenario.Invariant{e.invariant}, e.invariant.Name, e.invariant.Pos
-	} else if e.hangs {
-		sc.Name = "the tree gets stuck"
-	}
-	sc.Steps = e.steps(moves)
-	return sc
-}
-
-func (e *Example) steps(moves []move) (steps []*scenario.Step) {
-	var now time.Duration
-	ticked := false
-	for _, m := range moves {
-		step := &scenario.Step{Set: m.sets, Force: e.forces(m.answers)}
-		if m.isReset {
-			step.Reset = []int{m.agent}
-		} else {
-			step.Ticks = 1
-			if ticked {
-				now += m.dt
-			}
-			if ticked && m.dt != e.file.Dt {
-				step.At = new(now)
-			}
-			ticked = true
-		}
-		if len(steps) == 0 || !join(steps[len(steps)-1], step) {
-			steps = append(steps, step)
-		}
-	}
-	return steps
-}
-
-// join adds a step that changes nothing to the one before it, if both tick or both reset.
-// It leaves alone a step with forced answers, which that might not use up.
-func join(last, next *scenario.Step) (joined bool) {
-	plain := len(next.Set) == 0 && len(next.Force) == 0 && len(last.Force) == 0 && next.At == nil && last.At == nil
-	if !plain || (last.Reset == nil) != (next.Reset == nil) {
-		return false
-	}
-	last.Ticks += next.Ticks
-	last.Reset = append(last.Reset, next.Reset...)
-	return true
-}
-
-func (e *Example) forces(answers []answer) (forces []scenario.Force) {
-	for _, a := range answers {
-		nodes := e.target(a.node).nodes
-		i := slices.IndexFunc(forces, func(f scenario.Force) bool { return f.Agent == a.agent && slices.Equal(f.Nodes, nodes) })
-		if i < 0 {
-			i, forces = len(forces), append(forces, scenario.Force{Agent: a.agent, Nodes: nodes})
-		}
-		forces[i].Answers = append(forces[i].Answers, a.status)
-	}
-	return forces
-}
-
-// target prefers a name to a path, as a name still means the node once the tree
-// is mended. A name will do if all it means are alike, and go by it.
-func (e *Example) target(node int) target {
-	if t, known := e.targets[node]; known {
-		return t
-	}
-	tree, setup := e.file.Tree, e.file.Setup
-	t := target{name: tree.Nodes[node].Label}
-	if key := setup.ScriptOf[node]; key >= 0 {
-		t.name = setup.ScriptNames[key]
-	}
-	t.nodes, _ = scenario.ForceTargets(tree, t.name)
-	if !slices.Contains(t.nodes, node) || slices.ContainsFunc(t.nodes, func(other int) bool {
-		return setup.ScriptOf[other] != setup.ScriptOf[node] || tree.Nodes[other].CanAnswerRunning() != tree.Nodes[node].CanAnswerRunning() ||
-			other != node && tree.Nodes[other].Kind == shape.Chance
-	}) {
-		t = target{tree.Path(node), []int{node}}
-	}
-	if e.targets == nil {
-		e.targets = map[int]target{}
-	}
-	e.targets[node] = t
-	return t
-}
 
 // Replayed is an example's scenario, and how that failed when it was run.
 type Replayed struct {
@@ -145,4 +57,138 @@ type Replayed struct {
 // Replay runs the example as a scenario.
 func (e *Example) Replay(watchers ...func(*sim.World)) run.Outcome {
 	return run.Scenario(e.Scenario(), run.Options{Watchers: watchers})
+}
+
+// Scenario returns the example as a scenario that checks only its own invariant.
+func (e *Example) Scenario() *scenario.Scenario { return e.scenarioOf(e.moves) }
+
+func (e *Example) scenarioOf(moves []move) *scenario.Scenario {
+	file := *e.file
+	file.Invariants = nil
+	sc := &scenario.Scenario{
+		File:  &file,
+		Setup: playableSetup(e.file),
+		Steps: e.stepsOf(moves),
+		Ticks: int64(ticksOf(moves)),
+	}
+	switch {
+	case e.invariant != nil:
+		file.Invariants = []*scenario.Invariant{e.invariant}
+		sc.Name = e.invariant.Name
+		sc.Pos = e.invariant.Pos
+	case e.getsStuck:
+		sc.Name = "the tree gets stuck"
+	default:
+		sc.Name = "every tick can be run"
+	}
+	return sc
+}
+
+func (e *Example) stepsOf(moves []move) []*scenario.Step {
+	var steps []*scenario.Step
+	var now time.Duration
+	ticked := false
+	for _, m := range moves {
+		step := &scenario.Step{Set: m.sets, Force: e.forcesOf(m.answers)}
+		switch {
+		case m.isReset:
+			step.Reset = []int{m.agent}
+		case !ticked: // the first tick is at 0
+			step.Ticks = 1
+			ticked = true
+		default:
+			step.Ticks = 1
+			now += m.dt
+			if m.dt != e.file.Dt {
+				step.At = new(now)
+			}
+		}
+		steps = appendStep(steps, step)
+	}
+	return steps
+}
+
+// appendStep appends a step, or makes it part of the last one if that means the same.
+func appendStep(steps []*scenario.Step, next *scenario.Step) []*scenario.Step {
+	if len(steps) == 0 {
+		return append(steps, next)
+	}
+	last := steps[len(steps)-1]
+	if !canJoin(last, next) {
+		return append(steps, next)
+	}
+	last.Ticks += next.Ticks
+	last.Reset = append(last.Reset, next.Reset...)
+	return steps
+}
+
+// canJoin reports whether two steps both tick or both reset, with no change between them.
+// A step with forced answers joins none, as answers that it does not use up would carry over.
+func canJoin(last, next *scenario.Step) bool {
+	sameKind := (last.Reset == nil) == (next.Reset == nil)
+	forces := len(last.Force) > 0 || len(next.Force) > 0
+	setsTime := last.At != nil || next.At != nil
+	return sameKind && len(next.Set) == 0 && !forces && !setsTime
+}
+
+// forcesOf groups a move's answers by agent and target, each group in the order of the calls.
+func (e *Example) forcesOf(answers []answer) []scenario.Force {
+	var forces []scenario.Force
+	for _, a := range answers {
+		nodes := e.targetOf(a.node).nodes
+		i := slices.IndexFunc(forces, func(f scenario.Force) bool {
+			return f.Agent == a.agent && slices.Equal(f.Nodes, nodes)
+		})
+		if i < 0 {
+			i = len(forces)
+			forces = append(forces, scenario.Force{Agent: a.agent, Nodes: nodes})
+		}
+		forces[i].Answers = append(forces[i].Answers, a.status)
+	}
+	return forces
+}
+
+// forceTarget is how a 'force' names a node, and all the nodes that the name means.
+type forceTarget struct {
+	name  string
+	nodes []int
+}
+
+func (e *Example) targetOf(node int) forceTarget {
+	if target, known := e.targets[node]; known {
+		return target
+	}
+	if e.targets == nil {
+		e.targets = map[int]forceTarget{}
+	}
+	target := newForceTarget(e.file, node)
+	e.targets[node] = target
+	return target
+}
+
+// newForceTarget prefers a name to a path, as a name still means the node once the tree is mended.
+// A name will do if it means the node, and otherwise only nodes that can share its forced answers.
+func newForceTarget(file *scenario.File, node int) forceTarget {
+	name := file.Tree.Nodes[node].Label
+	if index := file.Setup.ScriptOf[node]; index >= 0 {
+		name = file.Setup.ScriptNames[index]
+	}
+	nodes, _ := scenario.ForceTargets(file.Tree, name) // if the name does not mean the node, its path is used
+	cannotShare := func(other int) bool { return !canShareAnswers(file, node, other) }
+	if slices.Contains(nodes, node) && !slices.ContainsFunc(nodes, cannotShare) {
+		return forceTarget{name: name, nodes: nodes}
+	}
+	return forceTarget{name: file.Tree.Path(node), nodes: []int{node}}
+}
+
+// canShareAnswers reports whether one list of forced answers can serve two nodes.
+// They must have the same script and take the same answers. A chance shares with no other node.
+func canShareAnswers(file *scenario.File, node, other int) bool {
+	if other == node {
+		return true
+	}
+	nodes := file.Tree.Nodes
+	sameScript := file.Setup.ScriptOf[other] == file.Setup.ScriptOf[node]
+	sameAnswers := nodes[other].CanAnswerRunning() == nodes[node].CanAnswerRunning()
+	return sameScript && sameAnswers && nodes[other].Kind != shape.Chance
 }

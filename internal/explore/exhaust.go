@@ -4,130 +4,199 @@ import (
 	"context"
 	"math"
 	"runtime"
+
+	"github.com/rehearse/rehearse/internal/sim"
 )
 
-// breadthFirst is one search of a part, a level at a time. A level is the states
-// that the same number of ticks lead to, with any resets after the last of them.
+// limits bound one breadth-first search.
+type limits struct {
+	memory int64 // bytes of states
+	work   int   // in the units of workOf; a search may go a little beyond it
+}
+
+// breadthFirst is one search of a part, a level at a time. A level is the states that the same number
+// of ticks lead to, with any resets after the last of them. As no level begins before the one above
+// it is done, the first move that breaks an invariant ends a shortest way to break it.
 type breadthFirst struct {
-	*graph
-	ctx       context.Context
-	memory    int64
-	mostSteps int
-	progress  func()
+	ctx      context.Context
+	part     *part
+	graph    *graph
+	limits   limits
+	progress func()
 
 	depth    int   // the ticks that lead to the level being searched
-	expanded int32 // how many states have had all their moves made
-	steps    int
-	found    []finding
+	expanded int32 // the states before this one have had all their moves made
+	work     int
+	pending  []pendingTrail
 }
 
-// finding is a move from a state, on which something went wrong.
-type finding struct {
-	from int32
-	last move
-	into *trail
+// pendingTrail is a trail of which only the last move is known. The moves before it are
+// worked out once the search is over, as that uses the graph's world and odometer.
+type pendingTrail struct {
+	trail *trail
+	from  int32 // the state that the last move was made from
+	last  move
 }
 
-// exhaust searches a part breadth first, from the start, for at most about some steps.
-func exhaust(ctx context.Context, p *part, memory int64, mostSteps int, progress func()) {
+// collectAbove is the bytes of states above which a finished search is worth a garbage collection.
+const collectAbove = 16 << 20
+
+// exhaust searches a part breadth first from its first state, and writes what it finds into the part.
+func exhaust(ctx context.Context, p *part, limits limits, progress func()) {
 	if p.cannotImprove(p.Depth) {
 		return
 	}
-	b := breadthFirst{graph: p.newGraph(), ctx: ctx, memory: memory, mostSteps: mostSteps, progress: progress}
-	b.startMerging()
-	for !b.allExpanded() && b.depth < p.longest() && !p.cannotImprove(b.depth) && b.searchLevel() {
-		b.depth++
-		p.Depth = max(p.Depth, b.depth)
-	}
-	b.stopMerging()
+	g := p.newGraph()
+	b := breadthFirst{ctx: ctx, part: p, graph: g, limits: limits, progress: progress}
+	g.startMerging()
+	b.searchLevels()
+	g.stopMerging() // report makes moves again, and needs them whole
 	b.report()
-	// Uncollected, these states would take memory beside those of the next part.
-	if b.bytes > collectAbove {
-		*b.graph = graph{}
+
+	// Left uncollected, these states would take memory beside those of the next part.
+	if g.bytes > collectAbove {
+		*g = graph{}
 		runtime.GC()
 	}
 }
 
-const collectAbove = 16 << 20
+// searchLevels goes on until no state is left to expand, a limit is reached, or there is nothing more to find.
+func (b *breadthFirst) searchLevels() {
+	p := b.part
+	for !b.allExpanded() {
+		if b.depth >= p.maxTicks() || p.cannotImprove(b.depth) {
+			return
+		}
+		finished := b.searchLevel()
+		if !finished {
+			return
+		}
+		b.depth++
+		p.Depth = max(p.Depth, b.depth)
+	}
+}
 
-func (b *breadthFirst) allExpanded() bool { return int(b.expanded) == len(b.states) }
+// allExpanded reports whether every move has been made from every state. Each of those
+// moves led to a known state or a fault, so no other state can be reached without a fault.
+func (b *breadthFirst) allExpanded() bool { return b.expanded == b.graph.size() }
 
-// searchLevel reports whether it made every move. A reset takes no tick, so the
-// states that resets lead to join the level, and are reset in their turn.
-func (b *breadthFirst) searchLevel() bool {
-	resets := b.file.Explore.Reset && b.depth > 0 // a new agent has nothing to reset
-	for from := b.expanded; resets && int(from) < len(b.states); from++ {
-		if !b.eachMove(from, true, func() bool { return b.visit(from) }) {
-			return false
+// searchLevel makes every move from the states that are not yet expanded, and reports whether it got to the end.
+func (b *breadthFirst) searchLevel() (finished bool) {
+	// The first level is only new agents, which have nothing to reset.
+	if b.part.file.Explore.Reset && b.depth > 0 {
+		// A reset takes no tick, so the states that it leads to join this level, and are reset in their turn.
+		for from := b.expanded; from < b.graph.size(); from++ {
+			if !b.expand(from, resetMoves) {
+				return false
+			}
 		}
 	}
-	for end := int32(len(b.states)); b.expanded < end; b.expanded++ {
-		if !b.eachMove(b.expanded, false, func() bool { return b.visit(b.expanded) }) {
+	levelEnd := b.graph.size() // the states that the ticks add are the next level
+	for b.expanded < levelEnd {
+		if !b.expand(b.expanded, tickMoves) {
 			return false
 		}
+		b.expanded++
 	}
 	return true
 }
 
-// visit takes in the move that has just been made, and reports whether the search may go on.
-func (b *breadthFirst) visit(from int32) bool {
-	to := int32(-1)
-	broke := false
-	switch {
-	case b.merger != nil && b.merger.merged:
-	case b.world.Fault != nil:
-		b.note(&b.fault, from)
-	default:
-		for _, breach := range b.world.Breaches {
-			b.note(&b.broken[breach.Invariant], from)
-			b.brokenIn(breach.Invariant, b.depth+1)
-			broke = true
+// expand makes every move of one kind from a state, and reports whether the search may go on.
+func (b *breadthFirst) expand(from int32, kind moveKind) (goOn bool) {
+	return b.graph.eachMove(from, kind, func() bool {
+		broke := b.recordMove(from)
+		if broke && b.part.cannotImprove(b.depth) {
+			return false
 		}
-		to = b.arrive(from)
-	}
-	if b.survey != nil {
-		b.noteOutcomes()
-		b.bytes += b.survey.add(b.stepper, from, to)
-	}
-	if broke && b.cannotImprove(b.depth) {
-		return false
-	}
-	return b.withinBudget()
+		return b.chargeMove()
+	})
 }
 
-// note keeps the last move, if it is the first to go wrong in some way.
-func (b *breadthFirst) note(first **trail, from int32) {
-	if *first == nil {
-		*first = &trail{exhaustive: true, fault: b.faultPos()}
-		b.found = append(b.found, finding{from, b.move.clone(), *first})
+// recordMove notes where the last move led and what went wrong in it. It reports whether it broke an invariant.
+func (b *breadthFirst) recordMove(from int32) (broke bool) {
+	g := b.graph
+	to := noState
+	switch {
+	case g.wasMerged():
+		// An earlier move covered the rest of this tick. The world's fault is only how the tick was cut short.
+	case g.world.Fault != nil:
+		if b.part.fault == nil {
+			b.part.fault = b.newTrail(from)
+		}
+	default:
+		broke = len(g.world.Breaches) > 0
+		b.recordBreaches(from)
+		// The search goes on past a broken invariant, as the others still need their verdicts.
+		to = g.addState(from)
+	}
+	if g.activity != nil {
+		g.addOutcomes(b.part.outcomes)
+		g.bytes += g.activity.add(g.stepper, from, to)
+	}
+	return broke
+}
+
+func (b *breadthFirst) recordBreaches(from int32) {
+	p := b.part
+	for _, breach := range b.graph.world.Breaches {
+		i := breach.Invariant
+		if p.broken[i] == nil {
+			p.broken[i] = b.newTrail(from)
+		}
+		p.noteBrokenIn(i, b.depth+1)
 	}
 }
 
-// withinBudget counts the last move. Its cost grows with its log and its world, so the clock is read by that measure.
-func (b *breadthFirst) withinBudget() bool {
-	const stride = 1 << 12
-	w := b.world
-	before := b.steps
-	b.steps += 1 + (len(w.Log)+len(w.Agents)*len(w.Tree.Nodes)/8)/32
-	if b.steps/stride != before/stride {
-		b.States = max(b.States, int64(len(b.states)))
+// newTrail returns a trail that ends with the last move. It has no moves until report fills them in.
+func (b *breadthFirst) newTrail(from int32) *trail {
+	t := &trail{exhaustive: true, faultPos: b.graph.faultPos()}
+	b.pending = append(b.pending, pendingTrail{trail: t, from: from, last: b.graph.move.clone()})
+	return t
+}
+
+// workPerCheck is how much work is done between two looks at the clock and the limit on work.
+const workPerCheck = 1 << 12
+
+// chargeMove counts the last move against the limits, and reports whether the search is still within them.
+func (b *breadthFirst) chargeMove() (withinLimits bool) {
+	checksBefore := b.work / workPerCheck
+	b.work += workOf(b.graph.world)
+	if b.work/workPerCheck != checksBefore {
+		b.updateStateCount()
 		b.progress()
-		if b.ctx.Err() != nil || b.steps >= b.mostSteps {
+		if b.ctx.Err() != nil || b.work >= b.limits.work {
 			return false
 		}
 	}
-	return b.bytes < b.memory && len(b.states) < math.MaxInt32
+	return b.graph.bytes < b.limits.memory && b.graph.size() < math.MaxInt32
 }
 
-// report writes what was found into the part.
+// workOf estimates the cost of the last move. It is 1 in a small world, and grows
+// with the move's log and with the nodes that have to be restored and saved.
+func workOf(w *sim.World) int {
+	const nodesPerEntry = 8
+	const entriesPerUnit = 32
+	nodes := len(w.Agents) * len(w.Tree.Nodes)
+	entries := len(w.Log) + nodes/nodesPerEntry
+	return 1 + entries/entriesPerUnit
+}
+
+// updateStateCount keeps the larger count, as an earlier search of the part may have got further.
+func (b *breadthFirst) updateStateCount() {
+	b.part.States = max(b.part.States, int64(b.graph.size()))
+}
+
+// report writes the rest of what was found into the part.
 func (b *breadthFirst) report() {
-	b.closed = b.allExpanded()
-	b.States = max(b.States, int64(len(b.states)))
-	b.noteDeadlines(b.world.Deadlines)
-	for _, f := range b.found {
-		f.into.moves = append(b.pathTo(f.from), f.last)
+	p := b.part
+	g := b.graph
+	p.exhausted = b.allExpanded()
+	b.updateStateCount()
+	p.noteDeadlines(g.world.Deadlines)
+	for _, pending := range b.pending {
+		pending.trail.moves = append(g.pathTo(pending.from), pending.last)
 	}
-	if b.survey != nil {
-		b.stuck = shorter(b.wayToStuck(b.expanded), b.stuck)
+	if g.activity != nil {
+		p.stuck = shorter(g.trailToStuck(b.expanded), p.stuck)
 	}
 }

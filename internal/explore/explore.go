@@ -1,19 +1,38 @@
 // Package explore searches for the shortest input that breaks an invariant, or proves that there is none.
 //
-// It goes breadth first over whole states. If they do not fit its budget, it
-// goes on with seeded random runs. Both move the world as a scenario does, and
-// whatever they find is replayed as a scenario before it is reported.
+// [File] gives a [Result], with a [Finding] for each invariant and an [Example] for each that is broken.
+// It works in four steps:
+//
+//  1. It divides the file into parts, each with some of the agents and invariants (divide.go).
+//  2. It searches each part breadth first, over whole states (exhaust.go).
+//  3. If a part's states do not fit the budget, it goes on with seeded random runs (random.go).
+//  4. It draws the verdicts (verdict.go). Each example is replayed as a scenario, and shrunk (shrink.go).
+//
+// Both searches move the world that scenarios run in. A stepper makes each move, and asks a picker for
+// every choice in it. The odometer is the picker that tries every combination, and the randomPicker the
+// one that samples them.
+//
+// # Why a proof is sound
+//
+// An invariant is proved only if, in every part that has it, the breadth-first search made every move from
+// every state that it found, and no move broke the invariant or had a fault. Random runs never prove anything.
+// The search takes these shortcuts, and each has its argument where it is made:
+//
+//   - States with equal state keys are one state ([sim.StateCodec]).
+//   - Agents that cannot affect each other are searched apart (groupAgents).
+//   - Of the values that no expression can tell apart, only one is tried (distinguishableValues).
+//   - States that differ only in the values of inputs are one state (stepper.forgetInputs).
+//   - Before a reset, only the inputs that it can read are changed (stepper.reset).
+//   - A tick ends where it joins one that has been followed already (merger).
 package explore
 
 import (
 	"context"
-	"math"
 	"slices"
 	"time"
 
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/sim"
-	"github.com/rehearse/rehearse/internal/source"
 )
 
 // Options bound a search.
@@ -39,12 +58,13 @@ type Finding struct {
 	Invariant *scenario.Invariant // nil for a tick that cannot be run
 	Proved    bool
 	Example   *Example
-	Deadline  sim.Deadline // the most that any run asked of it
+	Deadline  sim.Deadline // the furthest that any run put its 'within' to the test
 	Stats
 }
 
 // Result is all that a search found.
 type Result struct {
+	// Findings has one for each invariant in order, and then one for a tick that cannot be run, if there is one.
 	Findings []*Finding
 	Stats
 	Complete bool // every reachable state was visited
@@ -56,200 +76,61 @@ type Result struct {
 	StuckAgent int      // whose tree that is
 }
 
-const (
-	// The share of the budget that breadth-first search may take.
-	exhaustiveShare = 0.7
-	// fixedSteps bounds it instead when the result must not depend on the machine's speed.
-	fixedSteps = 3_000_000
-	// glanceSteps bounds a first look at every part. The small ones then take no
-	// share of the budget, and a short counterexample in one spares the others.
-	glanceSteps = 20_000
-)
-
 // File searches a file's world. When ctx ends, it returns what it has.
 func File(ctx context.Context, file *scenario.File, options Options) *Result {
 	s := search{Options: options, start: time.Now()}
-	result := s.file(ctx, file)
-	if result.Complete && len(result.Unreached) > 0 && file.Tree.ResetKeepsMemory && !file.Explore.Reset {
+	result := s.run(ctx, file, divide(file, agentsApart))
+	if !file.Tree.Program.Opaque() { // with Go code, the agents were together already
+		s.redoUnreplayable(ctx, file, result)
+	}
+	resetsCouldReachMore := file.Tree.ResetKeepsMemory && !file.Explore.Reset
+	if result.Complete && len(result.Unreached) > 0 && resetsCouldReachMore {
 		s.tryResets(ctx, file, result)
 	}
 	return result
 }
 
-// tryResets moves the nodes that only a reset can reach from Unreached to NeedResets.
+// redoUnreplayable replaces each example that does not replay with the verdict of a search of all agents together.
+// An example found for one agent alone does not replay if another agent has a fault before it ends.
+func (s *search) redoUnreplayable(ctx context.Context, file *scenario.File, result *Result) {
+	stuckFailsToReplay := result.Stuck != nil && result.Stuck.Replay().Failure != nil
+	if !stuckFailsToReplay && !slices.ContainsFunc(result.Findings, (*Finding).failsToReplay) {
+		return
+	}
+	together := s.run(ctx, file, divide(file, agentsTogether))
+
+	// The two lists match by index, except that the second may lack the last finding, that of a fault.
+	var findings []*Finding
+	for i, f := range result.Findings {
+		if !f.failsToReplay() {
+			findings = append(findings, f)
+		} else if i < len(together.Findings) {
+			findings = append(findings, together.Findings[i])
+		}
+	}
+	result.Findings = findings
+	if stuckFailsToReplay {
+		result.Stuck = together.Stuck
+		result.StuckAgent = together.StuckAgent
+		result.Complete = together.Complete
+	}
+}
+
+func (f *Finding) failsToReplay() bool { return f.Example != nil && !f.Example.replays }
+
+// tryResets searches again with resets, and moves the nodes that it then reaches from Unreached to NeedResets.
 func (s *search) tryResets(ctx context.Context, file *scenario.File, result *Result) {
 	withResets := *file
 	withResets.Explore.Reset = true
-	parts := divide(&withResets, false)
+	parts := divide(&withResets, agentsApart)
 	s.run(ctx, &withResets, parts)
-	unreached := result.Unreached
-	result.Unreached = nil
-	for _, node := range unreached {
+	var unreached []int
+	for _, node := range result.Unreached {
 		if reached(parts, node) {
 			result.NeedResets = append(result.NeedResets, node)
 		} else {
-			result.Unreached = append(result.Unreached, node)
+			unreached = append(unreached, node)
 		}
 	}
-}
-
-func reached(parts []*part, node int) bool {
-	return slices.ContainsFunc(parts, func(p *part) bool { return p.seen[node] != 0 })
-}
-
-// file searches agents apart where it can, and again together if an example does not hold for them all.
-func (s *search) file(ctx context.Context, file *scenario.File) *Result {
-	result := s.run(ctx, file, divide(file, false))
-	stuckAstray := result.Stuck != nil && result.Stuck.Replay().Failure != nil
-	if file.Tree.Program.Opaque() || !stuckAstray && !slices.ContainsFunc(result.Findings, (*Finding).failsToReplay) {
-		return result
-	}
-	together := s.run(ctx, file, divide(file, true))
-	for i, f := range result.Findings {
-		if f.failsToReplay() {
-			if result.Findings[i] = nil; i < len(together.Findings) {
-				result.Findings[i] = together.Findings[i]
-			}
-		}
-	}
-	result.Findings = slices.DeleteFunc(result.Findings, func(f *Finding) bool { return f == nil })
-	if stuckAstray {
-		result.Stuck, result.StuckAgent, result.Complete = together.Stuck, together.StuckAgent, together.Complete
-	}
-	return result
-}
-
-// failsToReplay reports whether an example that was found for one agent does not replay
-// beside the others, as one of them has a tick that cannot be run.
-func (f *Finding) failsToReplay() bool { return f.Example != nil && !f.Example.replays }
-
-// search shares a budget among parts.
-type search struct {
-	Options
-	start time.Time
-	total Stats
-}
-
-func (s *search) run(ctx context.Context, file *scenario.File, parts []*part) *Result {
-	s.total = Stats{}
-	if s.Budget > 0 {
-		s.Budget, s.start = max(1, s.Budget-time.Since(s.start)), time.Now()
-	}
-	breadthFirst := func(steps int) {
-		s.each(ctx, parts, exhaustiveShare, func(ctx context.Context, p *part, progress func()) { exhaust(ctx, p, s.Memory, steps, progress) })
-	}
-	if !file.Tree.Program.Opaque() {
-		if len(parts) > 1 {
-			breadthFirst(glanceSteps)
-		}
-		if s.Runs > 0 {
-			breadthFirst(fixedSteps)
-		} else {
-			breadthFirst(math.MaxInt)
-		}
-	}
-	s.each(ctx, parts, 1, s.randomRuns)
-	return conclude(file, parts, s.total)
-}
-
-// each runs a phase on the open parts, until a share of the budget is spent.
-func (s *search) each(ctx context.Context, parts []*part, share float64, phase func(context.Context, *part, func())) {
-	open := slices.DeleteFunc(slices.Clone(parts), func(p *part) bool { return p.closed || p.cannotImprove(p.Depth) })
-	for i, p := range open {
-		left := time.Duration(float64(s.Budget)*share) - time.Since(s.start)
-		if ctx.Err() != nil || s.Budget > 0 && left <= 0 {
-			return
-		}
-		phaseCtx, cancel := ctx, func() {}
-		if s.Budget > 0 {
-			phaseCtx, cancel = context.WithTimeout(ctx, left/time.Duration(len(open)-i))
-		}
-		before := p.Stats
-		total := func() Stats {
-			return Stats{s.total.States + p.States - before.States, p.Depth, s.total.Runs + p.Runs - before.Runs}
-		}
-		phase(phaseCtx, p, func() {
-			if s.Progress != nil {
-				s.Progress(total())
-			}
-		})
-		cancel()
-		s.total = total()
-	}
-}
-
-func conclude(file *scenario.File, parts []*part, total Stats) *Result {
-	result := &Result{Stats: total, Complete: !slices.ContainsFunc(parts, (*part).incomplete)}
-	result.Depth = depthOf(parts)
-	having := map[*scenario.Invariant][]*part{}
-	for _, p := range parts {
-		for _, inv := range p.invariants {
-			having[inv] = append(having[inv], p)
-		}
-	}
-	for _, inv := range file.Invariants {
-		result.Findings = append(result.Findings, judge(inv, having[inv]))
-	}
-	var fault, stuck *trail
-	for _, p := range parts {
-		fault, stuck = shorter(fault, p.fault), shorter(stuck, p.stuck)
-	}
-	if fault != nil {
-		result.Findings = append(result.Findings, &Finding{Example: newExample(nil, fault, parts), Stats: result.Stats})
-	}
-	if len(file.Invariants) > 0 {
-		return result
-	}
-	if stuck != nil {
-		result.Stuck, result.StuckAgent = &Example{file: file, moves: stuck.moves, hangs: true}, stuck.agent
-	}
-	for node, n := range file.Tree.Nodes {
-		if !reached(parts, node) && n.Parent >= 0 && reached(parts, n.Parent) {
-			result.Unreached = append(result.Unreached, node)
-		}
-	}
-	return result
-}
-
-// judge gives the verdict on an invariant, from the parts that have it.
-func judge(inv *scenario.Invariant, parts []*part) *Finding {
-	f := &Finding{Invariant: inv, Stats: Stats{Depth: depthOf(parts)}}
-	var broken *trail
-	for _, p := range parts {
-		i := slices.Index(p.invariants, inv)
-		f.States += p.States
-		f.Runs += p.Runs
-		f.Deadline = max(f.Deadline, p.deadlines[i])
-		broken = shorter(broken, p.broken[i])
-	}
-	if f.Proved = broken == nil && !slices.ContainsFunc(parts, (*part).incomplete); broken != nil {
-		f.Example = newExample(inv, broken, parts)
-	}
-	return f
-}
-
-// depthOf is the number of ticks up to which all the parts have tried every input.
-func depthOf(parts []*part) int {
-	deepest, open := 0, math.MaxInt
-	for _, p := range parts {
-		if deepest = max(deepest, p.Depth); !p.closed {
-			open = min(open, p.Depth)
-		}
-	}
-	return min(deepest, open)
-}
-
-// trail is the moves that lead to a finding.
-type trail struct {
-	moves      []move
-	exhaustive bool
-	agent      int        // the one that is stuck
-	fault      source.Pos // of a tick that cannot be run
-}
-
-func shorter(a, b *trail) *trail {
-	if a == nil || b != nil && ticksOf(b.moves) < ticksOf(a.moves) {
-		return b
-	}
-	return a
+	result.Unreached = unreached
 }

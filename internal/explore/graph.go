@@ -6,96 +6,128 @@ import (
 	"github.com/rehearse/rehearse/internal/sim"
 )
 
-// graph is the states that a breadth-first search has found. It keeps every state whole:
-// a set of hashes could take two states for one, and so give a false proof.
+// graph is the states that a breadth-first search has found, and the means to move from them.
+// It keeps every state key whole: a set of hashes could take two states for one, and so give a false proof.
 type graph struct {
 	*stepper
-	keyer    *sim.StateCodec
+	codec    *sim.StateCodec
 	odometer odometer
-	states   []state // in the order found; the first is before any tick
-	index    map[string]int32
-	bytes    int64
-	from, to []byte
-	merger   *merger // nil if ticks are followed whole
-	survey   *survey // nil if there are invariants
+	states   []state          // in the order found; a state's number is its index here
+	numbers  map[string]int32 // by state key
+	bytes    int64            // an estimate of the memory that the search keeps
+	merger   *merger          // nil if ticks are followed whole
+	activity *activity        // nil if there are invariants
+
+	fromKey, toKey []byte // buffers that each move reuses
 }
 
+const (
+	// firstState is the world before any tick. It is not in graph.numbers, as no later state
+	// is like it, even with the same state key: only its tick comes with no step of the clock.
+	firstState int32 = 0
+	noState    int32 = -1
+)
+
+// state is a state key, and the move that first led to it.
 type state struct {
-	data    string // its key, and then the picks of the move from its parent
+	data    string // the state key and then the picks of the move, in one allocation
 	keySize int32
-	parent  int32
-	byReset bool // that move is a reset
+	parent  int32 // the state that the move was made from
+	kind    moveKind
 }
 
-func (s *state) key() string { return s.data[:s.keySize] }
+func (s *state) stateKey() string { return s.data[:s.keySize] }
+func (s *state) picks() string    { return s.data[s.keySize:] }
+
+// moveKind tells ticks from resets.
+type moveKind uint8
+
+const (
+	tickMoves moveKind = iota
+	resetMoves
+)
 
 // stateOverhead is what a state costs beside its data, with room for the tables to grow.
 const stateOverhead = 160
 
+// newGraph returns a graph with only the first state.
 func (p *part) newGraph() *graph {
-	g := &graph{index: map[string]int32{}}
-	g.stepper = p.newStepper(&g.odometer, p.seen)
-	g.keyer = sim.NewStateCodec(g.world, p.exprs, p.file.Explore.Free)
-	first := g.keyer.Append(nil)
-	g.states = []state{{data: string(first), keySize: int32(len(first)), parent: -1}}
+	g := &graph{numbers: map[string]int32{}}
+	g.stepper = p.newStepper(&g.odometer)
+	g.codec = sim.NewStateCodec(g.world, p.exprs, p.file.Explore.Free)
+	first := g.codec.Append(nil)
+	g.states = []state{{data: string(first), keySize: int32(len(first)), parent: noState}}
 	if len(p.invariants) == 0 {
-		g.survey = &survey{agents: len(g.world.Agents)}
+		g.activity = &activity{agents: len(g.world.Agents)}
 	}
 	return g
 }
 
-// eachMove makes each reset, or each tick, from a state, until visit returns false.
-// It reports whether it made them all.
-func (g *graph) eachMove(from int32, isReset bool, visit func() bool) bool {
-	g.from = append(g.from[:0], g.states[from].key()...)
-	g.odometer.replay(nil)
-	for more := true; more; more = g.odometer.next() {
-		g.keyer.Restore(g.from)
-		g.makeMove(from, isReset)
+// size returns the number of states.
+func (g *graph) size() int32 { return int32(len(g.states)) }
+
+// eachMove makes every move of one kind from a state, and calls visit after each.
+// It stops if visit returns false, and reports whether it did not have to.
+func (g *graph) eachMove(from int32, kind moveKind, visit func() bool) (finished bool) {
+	g.fromKey = append(g.fromKey[:0], g.states[from].stateKey()...)
+	g.odometer.restart()
+	for {
+		g.codec.Restore(g.fromKey)
+		g.makeMove(from, kind)
 		if !visit() {
 			return false
 		}
+		if !g.odometer.next() {
+			return true
+		}
 	}
-	return true
 }
 
-func (g *graph) makeMove(from int32, isReset bool) {
+// makeMove makes the move that the odometer is set to. The world must be in the state from.
+func (g *graph) makeMove(from int32, kind moveKind) {
 	if g.merger != nil {
 		g.merger.beginMove()
 	}
-	if isReset {
+	if kind == resetMoves {
 		g.reset()
 	} else {
-		g.tick(from == 0)
+		g.tick(from == firstState)
 	}
 }
 
-// arrive returns the state that the last move led to, adding it if it is new.
-func (g *graph) arrive(from int32) int32 {
-	g.forget()
-	g.to = g.keyer.Append(g.to[:0])
-	if to, known := g.index[string(g.to)]; known {
+// addState adds the state that the last move led to, unless it is known, and returns its number.
+func (g *graph) addState(from int32) int32 {
+	g.forgetInputs()
+	g.toKey = g.codec.Append(g.toKey[:0])
+	if to, known := g.numbers[string(g.toKey)]; known {
 		return to
 	}
-	to := int32(len(g.states))
-	keySize := int32(len(g.to))
-	g.to = g.odometer.record(g.to)
-	g.states = append(g.states, state{string(g.to), keySize, from, g.move.isReset})
-	g.index[g.states[to].key()] = to
-	g.bytes += int64(len(g.to)+len(g.to)/8) + stateOverhead
+	added := state{keySize: int32(len(g.toKey)), parent: from, kind: tickMoves}
+	if g.move.isReset {
+		added.kind = resetMoves
+	}
+	g.toKey = g.odometer.appendPicks(g.toKey)
+	added.data = string(g.toKey)
+
+	to := g.size()
+	g.states = append(g.states, added)
+	g.numbers[added.stateKey()] = to
+	rounding := len(added.data) / 8 // the allocator rounds sizes up
+	g.bytes += int64(len(added.data)+rounding) + stateOverhead
 	return to
 }
 
-// pathTo makes again the moves that first led to a state, and leaves the world there.
-func (g *graph) pathTo(to int32) (path []move) {
-	var way []state
-	for ; to > 0; to = g.states[to].parent {
-		way = append(way, g.states[to])
+// pathTo makes again the moves that first led to a state, and returns them. It leaves the world in that state.
+func (g *graph) pathTo(to int32) []move {
+	var lastToFirst []state
+	for at := to; at != firstState; at = g.states[at].parent {
+		lastToFirst = append(lastToFirst, g.states[at])
 	}
-	for _, s := range slices.Backward(way) {
-		g.odometer.replay([]byte(s.data[s.keySize:]))
-		g.keyer.Restore([]byte(g.states[s.parent].key()))
-		g.makeMove(s.parent, s.byReset)
+	var path []move
+	for _, s := range slices.Backward(lastToFirst) {
+		g.odometer.setPicks([]byte(s.picks()))
+		g.codec.Restore([]byte(g.states[s.parent].stateKey()))
+		g.makeMove(s.parent, s.kind)
 		path = append(path, g.move.clone())
 	}
 	return path

@@ -14,40 +14,45 @@ type input struct {
 	// choices has one value of each kind that expressions can tell apart:
 	// for hp in 0..10, read only as hp < 3, it is 0 and 3.
 	choices  []expr.Value
-	declared map[expr.Value]bool
+	declared map[expr.Value]bool // the set of Vary.Values
 	// readInReset says that a halt hook, a cleanup or a handler can read it during a reset.
 	readInReset bool
 }
 
+// newInputs returns a file's inputs, with the choices that some expressions can tell apart.
 func newInputs(file *scenario.File, setup *scenario.Setup, exprs []*expr.Expr) []input {
 	inputs := make([]input, len(file.Explore.Vary))
 	for i, vary := range file.Explore.Vary {
-		in := input{
-			Vary:        vary,
-			declared:    make(map[expr.Value]bool, len(vary.Values)),
-			readInReset: file.Explore.Reset && readInReset(file, setup, vary.Var),
-		}
+		declared := make(map[expr.Value]bool, len(vary.Values))
 		for _, value := range vary.Values {
-			in.declared[value] = true
+			declared[value] = true
 		}
-		in.choices = distinguishable(file, vary, viewsOf(vary.Var, exprs))
-		inputs[i] = in
+		inputs[i] = input{
+			Vary:        vary,
+			choices:     distinguishableValues(file, vary, exprs),
+			declared:    declared,
+			readInReset: file.Explore.Reset && resetCanRead(file, setup, vary.Var),
+		}
 	}
 	return inputs
 }
 
-// refine tells more values apart, where the expressions after the first few read them.
-func refine(file *scenario.File, inputs []input, exprs []*expr.Expr, first int) []input {
+// refineInputs returns a copy of some inputs, with the choices that all the expressions can tell apart.
+// The inputs already allow for every expression but the added ones, so only those that these read are redone.
+func refineInputs(file *scenario.File, inputs []input, added, all []*expr.Expr) []input {
 	inputs = slices.Clone(inputs)
 	for i := range inputs {
-		if in := &inputs[i]; len(in.choices) < len(in.Values) && len(viewsOf(in.Var, exprs[first:])) > 0 {
-			in.choices = distinguishable(file, in.Vary, viewsOf(in.Var, exprs))
+		in := &inputs[i]
+		if len(in.choices) < len(in.Values) && len(viewsOf(in.Var, added)) > 0 {
+			in.choices = distinguishableValues(file, in.Vary, all)
 		}
 	}
 	return inputs
 }
 
-func viewsOf(v *expr.Var, exprs []*expr.Expr) (views []expr.View) {
+// viewsOf lists the pieces of some expressions through which they read a variable.
+func viewsOf(v *expr.Var, exprs []*expr.Expr) []expr.View {
+	var views []expr.View
 	for _, e := range exprs {
 		for _, view := range e.Views {
 			if view.Var == v {
@@ -58,23 +63,26 @@ func viewsOf(v *expr.Var, exprs []*expr.Expr) (views []expr.View) {
 	return views
 }
 
-func distinguishable(file *scenario.File, vary scenario.Vary, views []expr.View) (choices []expr.Value) {
+// distinguishableValues returns the first declared value of each kind that some expressions can tell apart.
+//
+// An expression reads a variable only through its views, and a view reads nothing else. So two values that
+// give the same result in every view give the same result in every expression, whatever the rest of the state.
+func distinguishableValues(file *scenario.File, vary scenario.Vary, exprs []*expr.Expr) []expr.Value {
 	// Go code and ports see the value itself.
 	if file.Tree.Program.Opaque() || slices.Contains(file.Tree.PortVars(), vary.Var.Name) {
 		return vary.Values
 	}
+	views := viewsOf(vary.Var, exprs)
 	env := file.FirstValues()
 	seen := map[string]bool{}
+	var choices []expr.Value
 	var signature []byte
 	for _, value := range vary.Values {
-		*env.Slot(vary.Var), signature = value, signature[:0]
-		for _, view := range views {
-			if signature = append(append(signature, view.Eval(&env).String()...), ' '); env.Err != nil {
-				signature, env.Err = append(signature, '!'), nil
-			}
-		}
+		*env.Slot(vary.Var) = value
+		signature = appendSignature(signature[:0], views, &env)
 		if !seen[string(signature)] {
-			seen[string(signature)], choices = true, append(choices, value)
+			seen[string(signature)] = true
+			choices = append(choices, value)
 		}
 	}
 	if len(choices) == len(vary.Values) {
@@ -83,19 +91,34 @@ func distinguishable(file *scenario.File, vary scenario.Vary, views []expr.View)
 	return choices
 }
 
-// readInReset reports whether a reset can read a variable.
-func readInReset(file *scenario.File, setup *scenario.Setup, v *expr.Var) bool {
+// appendSignature appends the result of each view, with a mark for each that cannot be evaluated.
+func appendSignature(signature []byte, views []expr.View, env *expr.Env) []byte {
+	for _, view := range views {
+		signature = append(signature, view.Eval(env).String()...)
+		signature = append(signature, ' ')
+		if env.Err != nil {
+			signature = append(signature, '!')
+			env.Err = nil
+		}
+	}
+	return signature
+}
+
+// resetCanRead reports whether a reset may read a variable. Unless it can
+// tick nodes or run Go code, a reset runs only on_halt effects and cleanups.
+func resetCanRead(file *scenario.File, setup *scenario.Setup, v *expr.Var) bool {
 	if file.Tree.TicksInReset || file.Tree.Program.Opaque() {
 		return true
 	}
-	var exprs []*expr.Expr
+	var cleanups []*scenario.Script
+	for node, index := range setup.ScriptOf {
+		if file.Tree.Nodes[node].Kind == shape.Finally {
+			cleanups = append(cleanups, setup.Scripts[index])
+		}
+	}
+	exprs := scriptExprs(cleanups)
 	for _, effect := range effectsOf(setup.Scripts, scenario.OnHalt) {
 		exprs = append(exprs, effect.Expr)
-	}
-	for node, key := range setup.ScriptOf {
-		if file.Tree.Nodes[node].Kind == shape.Finally {
-			exprs = append(exprs, scriptExprs(setup.Scripts[key:key+1], allHooks...)...)
-		}
 	}
 	return len(viewsOf(v, exprs)) > 0
 }

@@ -12,36 +12,48 @@ import (
 
 // Inputs says what a search of the file may choose, which is all that a proof covers.
 func Inputs(file *scenario.File) string {
-	var parts, free, dts []string
+	var clauses []string
 	if len(file.Agents) > 1 {
-		parts = append(parts, prose.Count(len(file.Agents), "agent"))
+		clauses = append(clauses, prose.Count(len(file.Agents), "agent"))
 	}
 	for _, vary := range file.Explore.Vary {
 		name := vary.Var.Name
 		if vary.Agent != scenario.Every {
 			name = file.Agents[vary.Agent] + "." + name
 		}
-		parts = append(parts, name+" in "+vary.Text)
+		clauses = append(clauses, name+" in "+vary.Text)
 	}
-	for key, isFree := range file.Explore.Free {
-		if isFree {
-			free = append(free, file.Setup.ScriptNames[key])
-		}
-	}
-	if len(free) > 0 && len(free) == len(file.Setup.ScriptNames) {
-		parts = append(parts, "any answer from every leaf")
-	} else if len(free) > 0 {
-		parts = append(parts, "any answer from "+strings.Join(free, ", "))
-	}
-	if len(file.Explore.Vary)+len(free) == 0 {
-		parts = append(parts, "no variable varies and no leaf is free")
+	free := freeScriptNames(file)
+	switch {
+	case len(free) > 0 && len(free) == len(file.Setup.ScriptNames):
+		clauses = append(clauses, "any answer from every leaf")
+	case len(free) > 0:
+		clauses = append(clauses, "any answer from "+strings.Join(free, ", "))
+	case len(file.Explore.Vary) == 0:
+		clauses = append(clauses, "no variable varies and no leaf is free")
 	}
 	if slices.ContainsFunc(file.Tree.Nodes, func(n shape.Node) bool { return n.Kind == shape.Chance }) {
-		parts = append(parts, "any roll of a chance")
+		clauses = append(clauses, "any roll of a chance")
 	}
+	var dts []string
 	for _, dt := range file.Explore.Dts {
 		dts = append(dts, dt.String())
 	}
-	parts = append(parts, "steps of "+strings.Join(dts, " or "), map[bool]string{true: "resets at any time", false: "no resets"}[file.Explore.Reset])
-	return source.Printable(strings.Join(parts, "; "))
+	clauses = append(clauses, "steps of "+strings.Join(dts, " or "))
+	if file.Explore.Reset {
+		clauses = append(clauses, "resets at any time")
+	} else {
+		clauses = append(clauses, "no resets")
+	}
+	return source.Printable(strings.Join(clauses, "; "))
+}
+
+func freeScriptNames(file *scenario.File) []string {
+	var names []string
+	for index, isFree := range file.Explore.Free {
+		if isFree {
+			names = append(names, file.Setup.ScriptNames[index])
+		}
+	}
+	return names
 }

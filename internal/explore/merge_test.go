@@ -20,8 +20,9 @@ func drawXML(t *rapid.T, depth int) string {
 	if depth == 0 || rapid.IntRange(0, 3).Draw(t, "leaf") == 0 {
 		return oneOf(t, "<A/>", "<B/>", "<C/>", `<Sleep msec="150"/>`)
 	}
-	tag := oneOf(t, `RecoveryNode number_of_retries="2"`, "RecoveryNode", "PipelineSequence", "Sequence", "ReactiveFallback", "RoundRobin",
-		"ParallelAll", "SequenceWithMemory", `RateController hz="5"`, `Timeout msec="200"`, `Repeat num_cycles="2"`, "RunOnce")
+	tag := oneOf(t, `RecoveryNode number_of_retries="2"`, "RecoveryNode", "PipelineSequence", "Sequence",
+		"ReactiveFallback", "RoundRobin", "ParallelAll", "SequenceWithMemory",
+		`RateController hz="5"`, `Timeout msec="200"`, `Repeat num_cycles="2"`, "RunOnce")
 	name, _, _ := strings.Cut(tag, " ")
 	children := drawXML(t, depth-1)
 	if !slices.Contains([]string{"RateController", "Timeout", "Repeat", "RunOnce"}, name) {
@@ -35,13 +36,17 @@ var _ = It("merges the retries of one tick without changing any result", func() 
 	tasks := rapid.Custom(func(t *rapid.T) string { return drawXML(t, 1) })
 	rules := []string{`n < 3`, `not (running("B") and n == 2)`, `not (running("A") and running("C"))`}
 	for seed := range 24 {
-		tree := `<root BTCPP_format="4"><BehaviorTree><RecoveryNode number_of_retries="2"><Sequence><A/>` + tasks.Example(seed) +
-			`</Sequence><Fallback><B/><C/></Fallback></RecoveryNode></BehaviorTree></root>`
+		tree := `<root BTCPP_format="4"><BehaviorTree><RecoveryNode number_of_retries="2"><Sequence><A/>` +
+			tasks.Example(seed) + `</Sequence><Fallback><B/><C/></Fallback></RecoveryNode></BehaviorTree></root>`
 		search := func(tautology string) *explore.Result {
-			file, err := scenario.Loader{Disk: source.Disk{FS: fstest.MapFS{"t.xml": {Data: []byte(tree)}}}}.LoadText("a.scenario.yaml", fmt.Sprintf(`
+			loader := scenario.Loader{Disk: source.Disk{FS: fstest.MapFS{"t.xml": {Data: []byte(tree)}}}}
+			file, err := loader.LoadText("a.scenario.yaml", fmt.Sprintf(`
 tree: t.xml
 vars: {n: 0}
-leaves: {A: {answers: running, on_failure: 'n = min(n + 1, 3)'}, B: {answers: success, on_halt: n = 0}, C: [failure, running, success]}
+leaves:
+  A: {answers: running, on_failure: 'n = min(n + 1, 3)'}
+  B: {answers: success, on_halt: n = 0}
+  C: [failure, running, success]
 invariants: [{name: rule, always: '%s'}, {name: tautology, always: '%s'}]
 explore: {free: [A, B]}`, rules[seed%len(rules)], tautology))
 			Expect(err).NotTo(HaveOccurred())
@@ -68,6 +73,8 @@ var _ = DescribeTable("a tick that comes back to a retry of its own proves nothi
 	Expect(result.Findings[1].Example.Replay().World.Fault.Reason).To(ContainSubstring("spins"))
 },
 	Entry("when scripts take it there", "leaves: {Dock: failure}\ndefault_leaf: success"),
-	Entry("when the answers of a free leaf do", "leaves: {Dock: failure}\ndefault_leaf: success\nexplore: {free: Wiggle}"),
-	Entry("when only those do", "leaves: {Dock: failure, Blink: running}\ndefault_leaf: success\nexplore: {free: Blink}"),
+	Entry("when the answers of a free leaf do",
+		"leaves: {Dock: failure}\ndefault_leaf: success\nexplore: {free: Wiggle}"),
+	Entry("when only those do",
+		"leaves: {Dock: failure, Blink: running}\ndefault_leaf: success\nexplore: {free: Blink}"),
 )

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/source"
 )
 
 // move is all that is chosen for one beat: some changes, and then a tick or one agent's reset.
@@ -30,7 +31,8 @@ func (m move) clone() move {
 	return m
 }
 
-// ticksOf is the length of some moves. Resets count with the tick that follows them.
+// ticksOf is the length of some moves, in ticks. Resets count with the tick that
+// follows them, or as one more tick if none does.
 func ticksOf(moves []move) int {
 	ticks := 0
 	for i, m := range moves {
@@ -39,4 +41,23 @@ func ticksOf(moves []move) int {
 		}
 	}
 	return ticks
+}
+
+// trail is the moves that lead from the first state to a broken invariant, a fault or a stuck agent.
+type trail struct {
+	moves      []move
+	exhaustive bool       // breadth-first search found it, so its part has none with fewer ticks
+	stuckAgent int        // if it leads to a stuck agent
+	faultPos   source.Pos // if it leads to a fault
+}
+
+// shorter returns the trail with fewer ticks, or a if they are as long. Either may be nil, for none.
+func shorter(a, b *trail) *trail {
+	if a == nil {
+		return b
+	}
+	if b != nil && ticksOf(b.moves) < ticksOf(a.moves) {
+		return b
+	}
+	return a
 }

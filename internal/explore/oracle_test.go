@@ -109,7 +109,8 @@ func (o *oracle) vary(a *sim.Agent, pick func(int) int) {
 	for _, v := range o.file.Vars {
 		var declared []expr.Value
 		for _, vary := range o.file.Explore.Vary {
-			if vary.Var == v && (vary.Agent == a.Index || vary.Agent == scenario.Every && declared == nil) && (!v.Shared || a.Index == 0) {
+			forAgent := vary.Agent == a.Index || vary.Agent == scenario.Every && declared == nil
+			if vary.Var == v && forAgent && (!v.Shared || a.Index == 0) {
 				declared = vary.Values
 			}
 		}
@@ -140,29 +141,50 @@ func TestVerdictsAgreeWithBruteForce(t *testing.T) {
 		t.Logf("tree: %s\n%s", tree, rest)
 		file := loadWithTreeFile(g, dir, tree, rest)
 		// A little memory leaves more to the random runs.
-		result, o := explore.File(context.Background(), file, bounded(2, oneOf[int64](t, 40_000, 40_000, 1000))), consult(file)
+		memory := oneOf[int64](t, 40_000, 40_000, 1000)
+		result := explore.File(context.Background(), file, bounded(2, memory))
+		o := consult(file)
 		for _, f := range result.Findings {
-			earliest, broken := o.earliest[f.Invariant]
 			if f.Example == nil {
-				g.Expect(broken && (f.Proved || earliest <= f.Depth)).To(BeFalse(), "%s: missed at tick %d", f.Invariant.Name, earliest)
+				o.expectNothingMissed(g, f)
 				if f.Proved {
-					g.Expect(o.earliest).NotTo(HaveKey(BeNil()), "proved past a fault")
-					g.Expect(f.Deadline).To(BeNumerically(">=", o.deadlines[f.Invariant]), "a run asked more of its deadline")
 					proofs++
 				}
 				continue
 			}
-			ticks := f.Example.Ticks()
-			g.Expect(f.Proved).To(BeFalse())
-			g.Expect(ticks > o.depth || broken && earliest <= ticks).To(BeTrue(), "no declared input of %d ticks does this:\n%s", ticks, f.Example.Text(dir))
-			g.Expect(f.Example.Shortest && broken && earliest < ticks).To(BeFalse(), "%d ticks will do, for:\n%s", earliest, f.Example.Text(dir))
-			g.Expect(f.Example.Shortest || f.Depth < ticks).To(BeTrue(), "it was in reach of the breadth-first search")
-			if expectReplay(g, dir, f); ticks > 2 && f.Example.Shortest {
+			o.expectPossible(g, dir, f)
+			expectReplay(g, dir, f)
+			if f.Example.Ticks() > 2 && f.Example.Shortest {
 				late++
 			}
 		}
 	})
-	NewWithT(t).Expect(min(proofs, late)).To(BeNumerically(">", tried*15/100), "the worlds are too dull: %d proofs, %d late violations", proofs, late)
+	NewWithT(t).Expect(min(proofs, late)).To(BeNumerically(">", tried*15/100),
+		"the worlds are too dull: %d proofs, %d late violations", proofs, late)
+}
+
+// expectNothingMissed checks a finding that has no example.
+func (o *oracle) expectNothingMissed(g Gomega, f *explore.Finding) {
+	earliest, broken := o.earliest[f.Invariant]
+	missed := broken && (f.Proved || earliest <= f.Depth)
+	g.Expect(missed).To(BeFalse(), "%s: missed at tick %d", f.Invariant.Name, earliest)
+	if f.Proved {
+		g.Expect(o.earliest).NotTo(HaveKey(BeNil()), "proved past a fault")
+		g.Expect(f.Deadline).To(BeNumerically(">=", o.deadlines[f.Invariant]), "a run asked more of its deadline")
+	}
+}
+
+// expectPossible checks that the declared inputs allow a finding's example, and none shorter if it claims so.
+func (o *oracle) expectPossible(g Gomega, dir string, f *explore.Finding) {
+	earliest, broken := o.earliest[f.Invariant]
+	ticks := f.Example.Ticks()
+	text := f.Example.Text(dir)
+	g.Expect(f.Proved).To(BeFalse())
+	possible := ticks > o.depth || broken && earliest <= ticks
+	g.Expect(possible).To(BeTrue(), "no declared input of %d ticks does this:\n%s", ticks, text)
+	hasShorter := broken && earliest < ticks
+	g.Expect(f.Example.Shortest && hasShorter).To(BeFalse(), "%d ticks will do, for:\n%s", earliest, text)
+	g.Expect(f.Example.Shortest || f.Depth < ticks).To(BeTrue(), "it was in reach of the breadth-first search")
 }
 
 // expectReplay checks that a saved example fails for its own reason, on its last tick.

@@ -7,7 +7,7 @@ import (
 	"github.com/rehearse/rehearse/internal/shape"
 )
 
-// worldKeys are those of a scenario file, beside its tree, that a counterexample needs a copy of.
+// worldKeys are the keys of a scenario file, beside those of its tree, that a saved example needs a copy of.
 var worldKeys = []string{"go", "agents", "vars", "shared", "dt", "seed", "leaves", "default_leaf"}
 
 // Text writes the example as a scenario file to be kept in dir. It refers to
@@ -35,7 +35,7 @@ func (e *Example) Text(dir string) string {
 	return text.Compact()
 }
 
-// writtenStep names agents only if there are several.
+// writtenStep returns a step as a file has it. It names agents only if there are several.
 func (e *Example) writtenStep(s *scenario.Step) scenariotext.Step {
 	agents := e.file.Agents
 	step := scenariotext.Step{At: s.At, Ticks: s.Ticks, ResetAll: s.Reset != nil && len(agents) == 1}
@@ -59,7 +59,7 @@ var rollWords = map[shape.Status]string{shape.Success: "hit", shape.Failure: "mi
 
 func (e *Example) writtenForce(force scenario.Force) scenariotext.Force {
 	node := force.Nodes[0]
-	written := scenariotext.Force{Node: e.target(node).name}
+	written := scenariotext.Force{Node: e.targetOf(node).name}
 	if len(e.file.Agents) > 1 {
 		written.Agent = e.file.Agents[force.Agent]
 	}

@@ -51,7 +51,8 @@ func TestNoScenarioBeatsTheSearch(t *testing.T) {
 				g.Expect(found.Example).NotTo(BeNil(), "scenario %s breaks '%s':\n%s", name, inv.Name, text)
 				fallthrough
 			case ticks > 0 && found.Example != nil && found.Example.Shortest:
-				g.Expect(found.Example.Ticks()).To(BeNumerically("<=", ticks), "scenario %s is shorter:\n%s", name, text)
+				g.Expect(found.Example.Ticks()).To(BeNumerically("<=", ticks),
+					"scenario %s is shorter:\n%s", name, text)
 				broken++
 			}
 		}
@@ -89,7 +90,8 @@ func drawAnyWorld(t *rapid.T, random *rand.Rand) (treeFile, tree, rest string) {
 		return "tree.yaml", tree, a.resetWorld()
 	}
 	tree = a.of(`<TryCatch catch_on_halt="true"><hold/><drop/></TryCatch>`,
-		`<TryCatch catch_on_halt="{armed}"><hold/><Switch2 variable="{x}" case_1="1" case_2="7"><drop/><hold/><hold/></Switch2></TryCatch>`,
+		`<TryCatch catch_on_halt="{armed}"><hold/>`+
+			`<Switch2 variable="{x}" case_1="1" case_2="7"><drop/><hold/><hold/></Switch2></TryCatch>`,
 		`<SequenceWithMemory><RunOnce><drop/></RunOnce><hold/></SequenceWithMemory>`)
 	return "tree.xml", `<root BTCPP_format="4"><BehaviorTree>` + tree + `</BehaviorTree></root>`, a.resetWorld()
 }
@@ -112,7 +114,8 @@ leaves:
   drop: {answers: success, on_success: "trail = (trail * 3 + %s) %% 9"}
 explore: {vary: {%s}, free: [%s], reset: true}
 invariants:
-`, a.of("0", "1"), mark(), mark(), a.of("", "x: [1, 2]", "s: [1, 2]", "bo.x: [2]", "armed: [false, true]"), a.some(4, "drop"))
+`, a.of("0", "1"), mark(), mark(),
+		a.of("", "x: [1, 2]", "s: [1, 2]", "bo.x: [2]", "armed: [false, true]"), a.some(4, "drop"))
 	for value := 1; value < 9; value++ {
 		fmt.Fprintf(&out, "  - {name: last %d, never: last == %[1]d}\n", value)
 	}

@@ -73,7 +73,8 @@ vars: {loaded: false, fired: false}
 leaves: {aim: {answers: running, on_halt: fired = loaded}}
 invariants: [{name: a, never: fired}]
 explore: {vary: {loaded: [false, true]}, reset: true}`, "violated in 2"),
-	Entry("remembers an input that a cleanup reads in a reset", `{type: finally, cleanup: fire, child: {type: action, name: aim}}`, `
+	Entry("remembers an input that a cleanup reads in a reset",
+		`{type: finally, cleanup: fire, child: {type: action, name: aim}}`, `
 vars: {loaded: false, fired: false}
 leaves: {aim: running, fire: {answers: success, on_success: fired = loaded}}
 invariants: [{name: a, never: fired}]
@@ -179,7 +180,8 @@ explore: {vary: {wide.step: {min: 0, max: 99}}}`, bounded(1, 100_000))
 	})
 
 	DescribeTable("ends with its budget", func(ctx SpecContext, text string) {
-		result := explore.File(ctx, load(Default, text), explore.Options{Budget: 30 * time.Millisecond, Memory: plenty, Workers: 2})
+		options := explore.Options{Budget: 30 * time.Millisecond, Memory: plenty, Workers: 2}
+		result := explore.File(ctx, load(Default, text), options)
 		Expect(ctx.Err()).NotTo(HaveOccurred())
 		Expect(verdicts(result)).To(Equal([]string{"unproven"}))
 	},
@@ -209,7 +211,8 @@ vars: {sum: 0, step: 0}
 leaves: {count: {answers: running, on_tick: sum += step}}
 invariants: [{name: a, always: sum < 20}, {name: b, always: sum >= 0}]
 explore: {vary: {step: {min: 0, max: 9}}}`)
-		result := explore.File(ctx, file, explore.Options{Memory: plenty, Workers: 1, Progress: func(explore.Stats) { cancel() }})
+		options := explore.Options{Memory: plenty, Workers: 1, Progress: func(explore.Stats) { cancel() }}
+		result := explore.File(ctx, file, options)
 		Expect(verdicts(result)).To(Equal([]string{"violated in 3", "unproven"}))
 		Expect(result.Depth).To(BeNumerically(">", 3))
 		Expect(result.Runs).To(BeZero())

@@ -9,28 +9,35 @@ import (
 	"github.com/rehearse/rehearse/internal/sim"
 )
 
-// shrinkEffort bounds shrinking in ticks of a small tree, and not in time, so that its result is the same everywhere.
-const shrinkEffort = 2_000_000
+// maxShrinkEffort bounds shrinking. It is in ticks of a small tree, and not in time,
+// so that the result is the same on every machine.
+const maxShrinkEffort = 2_000_000
 
-// shrink drops the ticks, the resets and then the changes that the example can do without.
-func (e *Example) shrink(ticksToo bool) {
-	dropMoves := func() {
-		if ticksToo {
-			e.inChunks(func(from, to int) []move { return slices.Concat(e.moves[:from], e.moves[to:]) })
-		}
-		e.inChunks(e.withoutResets)
-	}
-	dropMoves()
+func (e *Example) hasEffortLeft() bool { return e.effort < maxShrinkEffort }
+
+// shrink drops the moves, changes and forced answers that the example can do without.
+// It only drops choices or puts a declared step in their place, and it replays each edit before it keeps it.
+func (e *Example) shrink(dropTicks bool) {
+	e.dropMoves(dropTicks)
+
 	dt := e.defaultDt()
 	e.simplify(func(m move) bool { return len(m.sets) > 0 }, func(m *move) { m.sets = nil })
 	e.simplify(func(m move) bool { return len(m.answers) > 0 }, func(m *move) { m.answers = nil })
 	e.simplify(func(m move) bool { return !m.isReset && m.dt != dt }, func(m *move) { m.dt = dt })
 	dropEach(e, func(m *move) *[]scenario.Assignment { return &m.sets })
 	dropEach(e, func(m *move) *[]answer { return &m.answers })
-	dropMoves()
+
+	e.dropMoves(dropTicks) // with fewer changes, more moves may be needless
 }
 
-// withoutResets returns the moves without the resets in a stretch of them, or nil if it has none.
+func (e *Example) dropMoves(dropTicks bool) {
+	if dropTicks {
+		e.editInChunks(func(from, to int) []move { return slices.Concat(e.moves[:from], e.moves[to:]) })
+	}
+	e.editInChunks(e.withoutResets)
+}
+
+// withoutResets returns the moves without the resets in a chunk of them, or nil if it has none.
 func (e *Example) withoutResets(from, to int) []move {
 	ticks := slices.DeleteFunc(slices.Clone(e.moves[from:to]), func(m move) bool { return m.isReset })
 	if len(ticks) == to-from {
@@ -39,10 +46,10 @@ func (e *Example) withoutResets(from, to int) []move {
 	return slices.Concat(e.moves[:from], ticks, e.moves[to:])
 }
 
-// simplify tries an edit on the moves that have something for it to remove.
-func (e *Example) simplify(has func(move) bool, edit func(*move)) {
-	e.inChunks(func(from, to int) []move {
-		if !slices.ContainsFunc(e.moves[from:to], has) {
+// simplify tries an edit on each chunk of moves in which some move needs it.
+func (e *Example) simplify(needsEdit func(move) bool, edit func(*move)) {
+	e.editInChunks(func(from, to int) []move {
+		if !slices.ContainsFunc(e.moves[from:to], needsEdit) {
 			return nil
 		}
 		moves := slices.Clone(e.moves)
@@ -53,7 +60,7 @@ func (e *Example) simplify(has func(move) bool, edit func(*move)) {
 	})
 }
 
-// defaultDt is the file's step, if a search may choose it.
+// defaultDt is the file's step if a search may choose it, and otherwise the first that it may.
 func (e *Example) defaultDt() time.Duration {
 	if slices.Contains(e.file.Explore.Dts, e.file.Dt) {
 		return e.file.Dt
@@ -61,68 +68,93 @@ func (e *Example) defaultDt() time.Duration {
 	return e.file.Explore.Dts[0]
 }
 
-// inChunks tries an edit on the whole example, then on halves, and so on down to single ticks.
-func (e *Example) inChunks(edit func(from, to int) []move) {
+// editInChunks tries an edit on the whole example, then on halves, and so on down to single moves.
+// The edit returns all the moves with one chunk of them changed, or nil if it has nothing to change.
+func (e *Example) editInChunks(edit func(from, to int) []move) {
 	for size := len(e.moves); size > 0; size /= 2 {
-		for from := 0; from < len(e.moves) && e.effort < shrinkEffort; {
+		from := 0
+		for from < len(e.moves) && e.hasEffortLeft() {
 			before := len(e.moves)
-			if e.try(edit(from, min(from+size, before))); len(e.moves) == before {
+			to := min(from+size, before)
+			e.adoptIfFails(edit(from, to))
+			if len(e.moves) == before { // otherwise later moves have taken the chunk's place
 				from += size
 			}
 		}
 	}
 }
 
-func dropEach[T any](e *Example, list func(*move) *[]T) {
-	for i := 0; i < len(e.moves) && e.effort < shrinkEffort; i++ {
-		for item := len(*list(&e.moves[i])) - 1; item >= 0 && i < len(e.moves) && e.effort < shrinkEffort; item-- {
+// dropEach tries to drop each item of one of the lists of each move, the last item first.
+func dropEach[T any](e *Example, listOf func(*move) *[]T) {
+	// An edit that is kept may make the example fail sooner, and so cut off the move at hand.
+	canEdit := func(i int) bool { return i < len(e.moves) && e.hasEffortLeft() }
+	for i := 0; canEdit(i); i++ {
+		items := len(*listOf(&e.moves[i]))
+		for item := items - 1; item >= 0 && canEdit(i); item-- {
 			moves := slices.Clone(e.moves)
-			*list(&moves[i]) = slices.Delete(slices.Clone(*list(&moves[i])), item, item+1)
-			e.try(moves)
+			list := listOf(&moves[i])
+			*list = slices.Delete(slices.Clone(*list), item, item+1)
+			e.adoptIfFails(moves)
 		}
 	}
 }
 
-// try keeps the moves if they still fail in the same way, cut at the move where they do.
-func (e *Example) try(moves []move) (kept bool) {
+// adoptIfFails makes some moves the example's if they fail in its way. It cuts off those after the failure.
+func (e *Example) adoptIfFails(moves []move) (adopted bool) {
 	if len(moves) == 0 {
 		return false
 	}
-	failing := moves[:e.failsAfter(moves)]
-	if len(failing) == 0 || !e.mayShorten && ticksOf(failing) < ticksOf(moves) {
+	failing := moves[:e.movesToFail(moves)]
+	if len(failing) == 0 {
+		return false
+	}
+	if !e.mayShorten && ticksOf(failing) < ticksOf(moves) {
 		return false
 	}
 	e.moves = failing
 	return true
 }
 
-// failsAfter returns how many of some moves it takes to fail in the example's way, or 0.
-func (e *Example) failsAfter(moves []move) int {
-	const entriesPerTick = 32 // of the log: a tick that loops costs as much as many
+// movesToFail runs some moves, and returns how many it takes to fail in the example's way, or 0 if they do not.
+func (e *Example) movesToFail(moves []move) int {
+	// A big tree, or a tick that loops and so has a long log, takes the effort of many ticks.
+	const nodesPerTick = 32
+	const entriesPerTick = 32
+	effortPerMove := len(e.file.Agents) * (1 + len(e.file.Tree.Nodes)/nodesPerTick)
+	e.effort += (1 + len(moves)) * effortPerMove
+
 	made := 0
 	count := func(w *sim.World) {
 		made += movesIn(w)
 		e.effort += len(w.Log) / entriesPerTick
 	}
-	e.effort += (1 + len(moves)) * len(e.file.Agents) * (1 + len(e.file.Tree.Nodes)/32)
-	outcome := run.Scenario(e.scenario(moves), run.Options{Watchers: []func(*sim.World){count}})
-	fault := outcome.World.Fault
-	switch {
-	case outcome.Failure == nil:
-		return 0
-	case e.invariant != nil && fault != nil:
-		return 0
-	case e.invariant == nil && (fault == nil || fault.Pos != e.fault):
+	outcome := run.Scenario(e.scenarioOf(moves), run.Options{Watchers: []func(*sim.World){count}})
+	if !e.isSameFailure(outcome) {
 		return 0
 	}
 	return made
 }
 
+// isSameFailure reports whether a run of the example's scenario broke its invariant or, if it has none, hit its fault.
+func (e *Example) isSameFailure(outcome run.Outcome) bool {
+	if outcome.Failure == nil {
+		return false
+	}
+	fault := outcome.World.Fault
+	if e.invariant != nil {
+		return fault == nil // the scenario checks nothing but that invariant
+	}
+	return fault != nil && fault.Pos == e.faultPos
+}
+
 // movesIn returns how many moves the last beat stood for, as one step may reset several agents.
 func movesIn(w *sim.World) int {
+	if !w.IsReset {
+		return 1
+	}
 	resets := 0
-	for i := 0; w.IsReset && i < len(w.Log); i++ {
-		if w.Log[i].Kind == sim.WasReset {
+	for _, e := range w.Log {
+		if e.Kind == sim.WasReset {
 			resets++
 		}
 	}

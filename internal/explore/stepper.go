@@ -11,12 +11,13 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// picker makes the choices. A slot is one recurring question, such as a variable's value.
+// picker makes a move's choices.
 type picker interface {
+	// pick returns a number below options. The slot names the question, such as the value of one variable.
 	pick(slot, options int) int
 }
 
-// The slots of resets and of the clock's step. Inputs and then nodes follow.
+// The slots of resets and of the clock's step. One for each agentInput follows, and then one for each node.
 const (
 	resetSlot      = iota // whether there is a reset
 	resetAgentSlot        // whose it is
@@ -24,44 +25,60 @@ const (
 	firstInputSlot
 )
 
-// stepper moves a world by one beat, asking a picker for every choice.
+// stepper moves a part's world by one beat at a time, asking a picker for every choice.
 type stepper struct {
-	*part
+	part   *part
 	world  *sim.World
 	picker picker
-	knobs  []agentInput
-	move   move // the last; its lists are reused
-	seen   []shape.Outcomes
+	inputs []agentInput
+	move   move // the last one; the next reuses its lists
 }
 
 // agentInput is one agent's copy of an input.
 type agentInput struct {
 	*input
-	agent *sim.Agent
-	slot  *expr.Value
-	known expr.Value // a value that is known to be declared
+	agent     *sim.Agent
+	value     *expr.Value // the variable, in the agent's environment
+	lastGiven expr.Value  // always a declared value, which spares isDeclared most look-ups
 }
 
-func (k *agentInput) isDeclared() bool { return *k.slot == k.known || k.declared[*k.slot] }
+// isDeclared reports whether the variable has one of its declared values.
+// It may not: its first value, and one from an effect, can be anything.
+func (in *agentInput) isDeclared() bool { return *in.value == in.lastGiven || in.declared[*in.value] }
 
-func (p *part) newStepper(by picker, seen []shape.Outcomes) *stepper {
-	s := &stepper{part: p, picker: by, seen: seen}
+// newStepper returns a stepper whose world is in the first state.
+func (p *part) newStepper(picker picker) *stepper {
+	s := &stepper{part: p, picker: picker}
 	s.world = sim.New(sim.Config{File: p.file, Setup: p.setup, Invariants: p.invariants, Only: p.agents})
-	s.world.Choose = s.choose
+	s.world.Choose = s.chooseAnswer
 	inputs := p.inputs()
 	for i := range inputs {
 		in := &inputs[i]
 		for _, a := range s.world.Agents {
-			overridden := in.Agent == scenario.Every &&
-				slices.ContainsFunc(inputs, func(other input) bool { return other.Var == in.Var && other.Agent == a.Index })
-			if a.Covers(in.Agent) && !overridden && (!in.Var.Shared || a.Place == 0) {
-				s.knobs = append(s.knobs, agentInput{in, a, a.Env.Slot(in.Var), in.choices[0]})
+			if in.appliesTo(a, inputs) {
+				own := agentInput{input: in, agent: a, value: a.Env.Slot(in.Var), lastGiven: in.choices[0]}
+				s.inputs = append(s.inputs, own)
 			}
 		}
 	}
 	return s
 }
 
+// appliesTo reports whether an input, which is one of all, is to be varied for an agent.
+func (in *input) appliesTo(a *sim.Agent, all []input) bool {
+	if in.Var.Shared && a.Place != 0 {
+		return false // there is one copy, which is set through the first agent
+	}
+	if in.Agent != scenario.Every {
+		return in.Agent == a.Index
+	}
+	agentHasItsOwn := slices.ContainsFunc(all, func(other input) bool {
+		return other.Var == in.Var && other.Agent == a.Index
+	})
+	return !agentHasItsOwn
+}
+
+// pick asks the picker only if there is a choice.
 func (s *stepper) pick(slot, options int) int {
 	if options == 1 {
 		return 0
@@ -69,95 +86,109 @@ func (s *stepper) pick(slot, options int) int {
 	return s.picker.pick(slot, options)
 }
 
-// tick chooses every input and the clock's step, and then ticks.
+// tick chooses every input and the clock's step, and then ticks. The first tick has no step.
 func (s *stepper) tick(first bool) {
-	s.begin()
-	for i := range s.knobs {
-		s.vary(i)
+	s.beginMove()
+	for i := range s.inputs {
+		s.chooseInput(i)
 	}
 	if !first {
-		steps := s.file.Explore.Dts
-		s.move.dt = steps[s.pick(dtSlot, len(steps))]
+		dts := s.part.file.Explore.Dts
+		s.move.dt = dts[s.pick(dtSlot, len(dts))]
 	}
 	s.world.Tick(s.world.Now + s.move.dt)
 }
 
-// reset chooses an agent and the inputs that its reset can read, and then resets it.
-// The other inputs can as well be changed afterwards.
+// reset chooses an agent and the inputs that its reset can read, and then resets it. The other inputs
+// make no difference to the reset, and the next move that can read them chooses them itself.
 func (s *stepper) reset() {
-	s.begin()
+	s.beginMove()
 	a := s.world.Agents[s.pick(resetAgentSlot, len(s.world.Agents))]
 	s.move.isReset = true
 	s.move.agent = a.Index
-	readsAnyAgent := s.file.Tree.Program.Opaque()
-	for i := range s.knobs {
-		k := &s.knobs[i]
-		if k.readInReset && (k.agent == a || k.Var.Shared || readsAnyAgent) {
-			s.vary(i)
+	readsAnyAgent := s.part.file.Tree.Program.Opaque()
+	for i := range s.inputs {
+		in := &s.inputs[i]
+		if in.readInReset && (in.agent == a || in.Var.Shared || readsAnyAgent) {
+			s.chooseInput(i)
 		}
 	}
 	a.Reset()
 }
 
-func (s *stepper) begin() {
+func (s *stepper) beginMove() {
 	s.move = move{sets: s.move.sets[:0], answers: s.move.answers[:0]}
 	s.world.Begin()
 }
 
-// vary chooses the value of one knob. A value outside those declared may also be left as it is.
-func (s *stepper) vary(i int) {
-	k := &s.knobs[i]
-	options := len(k.choices)
-	if !k.isDeclared() {
+// chooseInput chooses the value of the ith input. A scenario may also leave a variable as it is.
+// That is one more option only if its value is not declared, as otherwise one of the choices acts just like it.
+func (s *stepper) chooseInput(i int) {
+	in := &s.inputs[i]
+	leaveAsItIs := len(in.choices)
+	options := len(in.choices)
+	if !in.isDeclared() {
 		options++
 	}
 	choice := s.pick(firstInputSlot+i, options)
-	if choice == len(k.choices) {
+	if choice == leaveAsItIs {
 		return
 	}
-	k.known = k.choices[choice]
-	s.move.sets = append(s.move.sets, scenario.Assignment{Var: k.Var, Agent: k.agent.Index, Value: k.known})
-	k.agent.Set(k.Var, k.known, k.Var.Pos)
+	value := in.choices[choice]
+	in.lastGiven = value
+	s.move.sets = append(s.move.sets, scenario.Assignment{Var: in.Var, Agent: in.agent.Index, Value: value})
+	in.agent.Set(in.Var, value, in.Var.Pos)
 }
 
-// choose answers for a free leaf or a chance. Only what a tick really calls is a choice.
-func (s *stepper) choose(a *sim.Agent, node int) shape.Status {
-	n, first, options := &s.file.Tree.Nodes[node], shape.Success, 2
-	switch {
-	case n.Kind == shape.Chance && (n.P == 0 || n.P == 1):
-		first, options = shape.StatusOf(n.P == 1), 1
-	case n.Kind == shape.Chance:
-	case !s.file.Explore.Free[s.setup.ScriptOf[node]]:
+// freeAnswers is what a search can make a node answer. Running is last, as not every node can give it.
+var freeAnswers = [...]shape.Status{shape.Success, shape.Failure, shape.Running}
+
+// chooseAnswer answers for a free leaf or a chance, and returns 0 for any other node.
+// The world asks only when it calls the node, so a node that a tick does not reach is no choice.
+func (s *stepper) chooseAnswer(a *sim.Agent, node int) shape.Status {
+	file := s.part.file
+	n := &file.Tree.Nodes[node]
+	isChance := n.Kind == shape.Chance
+	if !isChance && !file.Explore.Free[s.part.setup.ScriptOf[node]] {
 		return 0
-	case n.CanAnswerRunning():
-		options = 3
 	}
-	status := first + shape.Status(s.pick(firstInputSlot+len(s.knobs)+node, options))
-	s.move.answers = append(s.move.answers, answer{a.Index, node, status})
+	slot := firstInputSlot + len(s.inputs) + node
+	var status shape.Status
+	switch {
+	case isChance && (n.P == 0 || n.P == 1):
+		status = shape.StatusOf(n.P == 1)
+	case !isChance && n.CanAnswerRunning():
+		status = freeAnswers[s.pick(slot, len(freeAnswers))]
+	default:
+		status = freeAnswers[s.pick(slot, len(freeAnswers)-1)]
+	}
+	s.move.answers = append(s.move.answers, answer{agent: a.Index, node: node, status: status})
 	return status
 }
 
-// noteOutcomes reports whether the last move gave some node an outcome that is new.
-func (s *stepper) noteOutcomes() (novel bool) {
+// forgetInputs sets each input that has a declared value to its first choice, so that states which differ
+// only there get one state key. Nothing can tell, as a move chooses an input again before it reads it.
+// A value that is not declared stays, as a move can leave it but cannot choose it.
+func (s *stepper) forgetInputs() {
+	for i := range s.inputs {
+		in := &s.inputs[i]
+		if in.isDeclared() {
+			in.lastGiven = in.choices[0]
+			*in.value = in.lastGiven
+		}
+	}
+}
+
+// addOutcomes adds those of the last move to some outcomes by node, and reports whether any is new there.
+func (s *stepper) addOutcomes(outcomes []shape.Outcomes) (novel bool) {
 	for _, e := range s.world.Log {
-		if outcome := run.OutcomeOf(s.world, e); s.seen[e.Node]&outcome != outcome {
-			s.seen[e.Node] |= outcome
+		before := outcomes[e.Node]
+		outcomes[e.Node] |= run.OutcomeOf(s.world, e)
+		if outcomes[e.Node] != before {
 			novel = true
 		}
 	}
 	return novel
-}
-
-// forget gives each input that has a declared value one fixed value. Nothing can tell,
-// as a move chooses an input again before it reads it.
-func (s *stepper) forget() {
-	for i := range s.knobs {
-		k := &s.knobs[i]
-		if k.isDeclared() {
-			k.known = k.choices[0]
-			*k.slot = k.known
-		}
-	}
 }
 
 // faultPos is where the last move went wrong, if it could not be run.
@@ -166,10 +197,4 @@ func (s *stepper) faultPos() source.Pos {
 		return source.Pos{}
 	}
 	return s.world.Fault.Pos
-}
-
-// longest is how many ticks a run can have before the clock could overflow.
-func (p *part) longest() int {
-	const most = 1<<31 - 1
-	return int(min(most, (1<<63-1)/slices.Max(p.file.Explore.Dts)))
 }

@@ -7,95 +7,147 @@ import (
 	"github.com/rehearse/rehearse/internal/sim"
 )
 
-// survey gathers what shows where an agent is stuck. A move is lively for an agent
-// if it finishes the tree, calls an action, or leaves an action or a timer under way.
-// An agent is stuck in a state from which no such move can be reached.
-type survey struct {
+// activity records enough about a graph's moves to show where an agent is stuck.
+//
+// A tick is active for an agent if it finishes the tree, calls an action, or leaves an action or a timer
+// under way. An agent is stuck in a state if no series of ticks from there has an active one.
+type activity struct {
 	agents int
-	lively []bool // by state and then agent: some move from it is lively
-	quiet  []edge // the moves that matter for an agent with no lively one
+	active []bool // by state and then agent: some tick from the state is active for the agent
+
+	// idleTicks has every tick from each state that has no active tick for some agent, and maybe others.
+	// No more are needed: a state with an active tick is not stuck, wherever its ticks lead.
+	idleTicks []edge
 }
 
 type edge struct{ from, to int32 }
 
-// edgeCost is the bytes that an edge takes, with room for its list to grow.
-const edgeCost = 32
+// The bytes that an item of each list takes, with room for the list to grow.
+const (
+	activeCost = 2
+	edgeCost   = 32
+)
 
-// add notes the last move, and returns the bytes that took. A reset is no way out of
-// being stuck. A move with a fault leads nowhere, and is reported as a fault alone.
-func (v *survey) add(s *stepper, from, to int32) (bytes int64) {
-	for len(v.lively) < (int(from)+1)*v.agents {
-		v.lively, bytes = append(v.lively, false), bytes+2
+// add notes a stepper's last move, and returns the bytes that took.
+func (ac *activity) add(s *stepper, from, to int32) (bytes int64) {
+	start := int(from) * ac.agents
+	end := start + ac.agents
+	for len(ac.active) < end {
+		ac.active = append(ac.active, false)
+		bytes += activeCost
 	}
-	lively, w := v.lively[int(from)*v.agents:][:v.agents], s.world
-	if s.move.isReset || !slices.Contains(lively, false) {
+	active := ac.active[start:end]
+	if s.move.isReset || allTrue(active) { // a reset does not count as a way out
 		return bytes
 	}
-	for place, a := range w.Agents {
-		lively[place] = lively[place] || w.Fault != nil || !idles(w, a)
+	markActive(s.world, active)
+	if allTrue(active) {
+		return bytes
 	}
-	for _, e := range w.Log {
-		if e.Kind == sim.Called && w.Tree.Nodes[e.Node].CanAnswerRunning() {
-			lively[e.Agent] = true
-		}
-	}
-	if e := (edge{from, to}); slices.Contains(lively, false) && (len(v.quiet) == 0 || v.quiet[len(v.quiet)-1] != e) {
-		v.quiet, bytes = append(v.quiet, e), bytes+edgeCost
+	tick := edge{from: from, to: to}
+	isRepeat := len(ac.idleTicks) > 0 && ac.idleTicks[len(ac.idleTicks)-1] == tick
+	if !isRepeat {
+		ac.idleTicks = append(ac.idleTicks, tick)
+		bytes += edgeCost
 	}
 	return bytes
 }
 
-// idles reports whether an agent's tree is running with no action or timer under way.
-func idles(w *sim.World, a *sim.Agent) bool {
+func allTrue(flags []bool) bool { return !slices.Contains(flags, false) }
+
+// markActive marks the agents for which the last tick was active.
+// A tick with a fault counts as active for all, so that it is reported only as a fault.
+func markActive(w *sim.World, active []bool) {
+	for place, a := range w.Agents {
+		if !active[place] {
+			active[place] = w.Fault != nil || !isIdle(w, a)
+		}
+	}
+	for _, e := range w.Log {
+		if e.Kind == sim.Called && w.Tree.Nodes[e.Node].CanAnswerRunning() {
+			active[e.Agent] = true
+		}
+	}
+}
+
+// isIdle reports whether an agent's tree is running with no action or timer under way.
+func isIdle(w *sim.World, a *sim.Agent) bool {
 	for i := range a.Nodes {
-		n := &w.Tree.Nodes[i]
-		if a.Nodes[i].Running && (n.Kind == shape.Action || n.Kind == shape.Wait || n.Kind == shape.Timeout || n.Delays) {
+		if a.Nodes[i].Running && isActionOrTimer(&w.Tree.Nodes[i]) {
 			return false
 		}
 	}
 	return a.Status == shape.Running
 }
 
-// firstStuck returns the nearest state in which an agent is stuck, or 0.
-// States that have not been expanded count as lively. Quiet must be in the order of its ends.
-func (v *survey) firstStuck(place int, expanded, states int32) int32 {
-	free := make([]bool, states)
+func isActionOrTimer(n *shape.Node) bool {
+	return n.Kind == shape.Action || n.Kind == shape.Wait || n.Kind == shape.Timeout || n.Delays
+}
+
+// firstStuck returns the nearest state after the first in which an agent is stuck, or noState.
+//
+// It works backwards from the states that have an active tick, and what it does not reach is stuck.
+// A state that was not expanded may have an active tick, so it counts as having one:
+// a search that stopped early can miss a stuck state, but cannot report a false one.
+func (ac *activity) firstStuck(place int, expanded, states int32) int32 {
+	hasWayOut := make([]bool, states)
 	var queue []int32
-	for id := range states {
-		if id >= expanded || v.lively[int(id)*v.agents+place] {
-			free[id], queue = true, append(queue, id)
+	for state := range states {
+		if state >= expanded || ac.active[int(state)*ac.agents+place] {
+			hasWayOut[state] = true
+			queue = append(queue, state)
 		}
 	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		at, _ := slices.BinarySearchFunc(v.quiet, queue[0], func(e edge, to int32) int { return int(e.to - to) })
-		for ; at < len(v.quiet) && v.quiet[at].to == queue[0]; at++ {
-			if from := v.quiet[at].from; !free[from] {
-				free[from], queue = true, append(queue, from)
+	for len(queue) > 0 {
+		state := queue[0]
+		queue = queue[1:]
+		for _, tick := range ac.idleTicksTo(state) {
+			if !hasWayOut[tick.from] {
+				hasWayOut[tick.from] = true
+				queue = append(queue, tick.from)
 			}
 		}
 	}
-	return int32(slices.Index(free[1:], false) + 1)
+	for state := firstState + 1; state < states; state++ {
+		if !hasWayOut[state] {
+			return state
+		}
+	}
+	return noState
 }
 
-// wayToStuck returns the moves to the nearest state in which an agent is stuck, or nil.
-func (g *graph) wayToStuck(expanded int32) (way *trail) {
-	if len(g.survey.quiet) == 0 {
+// idleTicksTo returns the idle ticks that lead to a state. They must have been sorted by where they lead.
+func (ac *activity) idleTicksTo(state int32) []edge {
+	start, _ := slices.BinarySearchFunc(ac.idleTicks, state, func(e edge, to int32) int { return int(e.to - to) })
+	end := start
+	for end < len(ac.idleTicks) && ac.idleTicks[end].to == state {
+		end++
+	}
+	return ac.idleTicks[start:end]
+}
+
+// trailToStuck returns the moves to the nearest state in which an agent is stuck, or nil.
+// The states before the one numbered expanded are those that have had all their moves made.
+func (g *graph) trailToStuck(expanded int32) *trail {
+	if len(g.activity.idleTicks) == 0 {
 		return nil
 	}
-	slices.SortFunc(g.survey.quiet, func(a, b edge) int { return int(a.to - b.to) })
+	slices.SortFunc(g.activity.idleTicks, func(a, b edge) int { return int(a.to - b.to) })
+	var shortest *trail
 	for place, a := range g.world.Agents {
-		stuck := g.survey.firstStuck(place, expanded, int32(len(g.states)))
-		if stuck == 0 {
+		stuck := g.activity.firstStuck(place, expanded, g.size())
+		if stuck == noState {
 			continue
 		}
 		moves := g.pathTo(stuck)
-		if !idles(g.world, a) { // it is bound to hang, which the next tick shows
-			g.eachMove(stuck, false, func() bool {
+		if !isIdle(g.world, a) {
+			// The agent is bound to be idle after any next tick. Add one, so that the example shows it.
+			g.eachMove(stuck, tickMoves, func() bool {
 				moves = append(moves, g.move.clone())
 				return false
 			})
 		}
-		way = shorter(way, &trail{moves: moves, agent: a.Index})
+		shortest = shorter(shortest, &trail{moves: moves, stuckAgent: a.Index})
 	}
-	return way
+	return shortest
 }

@@ -15,11 +15,14 @@ var _ = Describe("a file with no invariants", func() {
 		Expect(result.Stuck.Replay().World.Agents[agent].Nodes[0].Running).To(BeTrue())
 	},
 		Entry("in a parallel that misses both thresholds",
-			"tree: {type: parallel, succeed: 2, fail: 2, children: [{type: action, name: a}, {type: action, name: b}]}"+free, 1, 0),
+			"tree: {type: parallel, succeed: 2, fail: 2, "+
+				"children: [{type: action, name: a}, {type: action, name: b}]}"+free, 1, 0),
 		Entry("in an endless loop that does nothing",
-			"tree: {type: repeat, times: forever, child: {type: succeed, child: {type: condition, name: c}}}"+free, 1, 0),
+			"tree: {type: repeat, times: forever, child: {type: succeed, child: {type: condition, name: c}}}"+free,
+			1, 0),
 		Entry("once the last timer has run out, and not before", `
-tree: {type: parallel, fail: 2, children: [{type: wait, ms: 300}, {type: invert, child: {type: wait, ms: 0}}]}`+free, 4, 0),
+tree: {type: parallel, fail: 2, children: [{type: wait, ms: 300}, {type: invert, child: {type: wait, ms: 0}}]}`+free,
+			4, 0),
 		Entry("though a reset would free it", `
 tree: {type: parallel, fail: 2, children: [{type: action, name: a}, {type: action, name: b}]}
 explore: {free: all, reset: true}`, 1, 0),
@@ -36,13 +39,16 @@ leaves: {work: {answers: success, on_tick: busy = true}, first: agent == "ada"}`
 		Expect(result.Stuck).To(BeNil())
 		Expect(result.Unreached).To(BeEmpty())
 	},
-		Entry("for an endless loop of an action", "{type: repeat, times: forever, child: {type: succeed, child: {type: action, name: a}}}"),
+		Entry("for an endless loop of an action",
+			"{type: repeat, times: forever, child: {type: succeed, child: {type: action, name: a}}}"),
 		Entry("for an endless loop of a wait", "{type: repeat, times: forever, child: {type: wait, ms: 200}}"),
 		Entry("for a loop that polls a condition", "{type: retry, times: forever, child: {type: condition, name: c}}"),
 		Entry("for a loop that sits out a cooldown",
-			"{type: repeat, times: forever, child: {type: succeed, child: {type: cooldown, ms: 1s, child: {type: action, name: a}}}}"),
+			"{type: repeat, times: forever, child: {type: succeed, "+
+				"child: {type: cooldown, ms: 1s, child: {type: action, name: a}}}}"),
 		Entry("for a hang that a timeout ends",
-			"{type: timeout, ms: 1s, child: {type: parallel, fail: 2, children: [{type: condition, name: c}, {type: condition, name: d}]}}"),
+			"{type: timeout, ms: 1s, child: {type: parallel, fail: 2, "+
+				"children: [{type: condition, name: c}, {type: condition, name: d}]}}"),
 		Entry("for a hang that a guard can end", `{type: reactiveSequence, children: [{type: condition, name: guard},
   {type: parallel, fail: 2, children: [{type: condition, name: c}, {type: condition, name: d}]}]}`),
 		Entry("for a node behind a rare roll", "{type: chance, p: 0.000001, child: {type: action, name: a}}"),
@@ -58,7 +64,9 @@ leaves: {work: {answers: success, on_tick: busy = true}, first: agent == "ada"}`
 		result := searchText(`
 tree:
   type: selector
-  children: [{type: succeed, child: {type: action, name: a}}, {type: invert, child: {type: action, name: b}}]`+free, bounded(1, plenty))
+  children:
+    - {type: succeed, child: {type: action, name: a}}
+    - {type: invert, child: {type: action, name: b}}`+free, bounded(1, plenty))
 		Expect(result.Complete).To(BeTrue())
 		Expect(result.Unreached).To(Equal([]int{3}))
 	})

@@ -77,7 +77,8 @@ func (a *author) some(n int, options ...string) string {
 func (a *author) file() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "agents: %s\nseed: %d\n", [...]string{"", "[ada]", "[ada, bo]"}[a.agents], a.IntN(9))
-	fmt.Fprintf(&out, "vars: {x: %s, b: %s, m: idle, echo: 9}\nshared: {s: %s}\nleaves:\n", a.of("0", "1", "2", "5"), a.of("false", "true"), a.of("0", "1", "3"))
+	fmt.Fprintf(&out, "vars: {x: %s, b: %s, m: idle, echo: 9}\nshared: {s: %s}\nleaves:\n",
+		a.of("0", "1", "2", "5"), a.of("false", "true"), a.of("0", "1", "3"))
 	leaves := slices.Compact(slices.Sorted(slices.Values(slices.Concat(a.conditions, a.actions, a.cleanups))))
 	for _, name := range leaves {
 		fmt.Fprintf(&out, "  %s: {%s}\n", name, a.script(name[0] == 'a'))
@@ -94,11 +95,16 @@ func (a *author) file() string {
 			fmt.Fprintf(&out, "  - {name: s %d, never: s == %[1]d}\n", value)
 		}
 	}
-	vary := a.some(5, a.of("b: [false, true]", "b: [true]"), a.of("s: [0, 2]", "s: [1]"), a.of("m: [idle, alert]", "ada.b: [false]"))
+	vary := a.some(5,
+		a.of("b: [false, true]", "b: [true]"),
+		a.of("s: [0, 2]", "s: [1]"),
+		a.of("m: [idle, alert]", "ada.b: [false]"))
 	own := a.lastAgent() + ".x: [0, 3]"
-	vary = strings.Trim(a.of("", "", "x: [0, 1]", "x: {min: 1, max: 3}", "x: [2]", own, own, "x: [1], "+own)+", "+vary, ", ")
+	varyX := a.of("", "", "x: [0, 1]", "x: {min: 1, max: 3}", "x: [2]", own, own, "x: [1], "+own)
+	vary = strings.Trim(varyX+", "+vary, ", ")
 	fmt.Fprintf(&out, "explore: {vary: {%s}, free: [%s], dt: %s, reset: %t}\n",
-		vary, a.some(5, leaves...), a.of("100ms", "100ms", "250ms", "[100ms, 1s]", "[50ms, 150ms]"), a.oneIn(5) || a.echoHook == "on_halt")
+		vary, a.some(5, leaves...), a.of("100ms", "100ms", "250ms", "[100ms, 1s]", "[50ms, 150ms]"),
+		a.oneIn(5) || a.echoHook == "on_halt")
 	return out.String()
 }
 
@@ -110,8 +116,10 @@ func (a *author) script(action bool) string {
 		"answers: [success, failure, success], cycle: " + a.of("true", "false"), "answers: success",
 	}
 	if action {
-		forms = append(forms, "answers: running", "answers: running", "answers: [running, running, failure], cycle: "+a.of("true", "false"),
-			"takes: 200ms", "takes: 100ms, then: [failure, success]", fmt.Sprintf("succeed_when: %q, fail_when: %q", a.fact(), a.fact()))
+		forms = append(forms, "answers: running", "answers: running",
+			"answers: [running, running, failure], cycle: "+a.of("true", "false"),
+			"takes: 200ms", "takes: 100ms, then: [failure, success]",
+			fmt.Sprintf("succeed_when: %q, fail_when: %q", a.fact(), a.fact()))
 	}
 	script := []string{a.of(forms...)}
 	for _, hook := range []string{"on_start", "on_tick", "on_success", "on_failure", "on_halt"} {
@@ -135,7 +143,8 @@ func (a *author) effect() string {
 	case a.endless && a.oneIn(3):
 		return target + a.of(" += 1", " -= 0.5")
 	default:
-		return target + " = " + a.of("0", "2", "4", "x", "s", "(x + 1) % 4", "min(s + 1, 4)", "b ? 1 : 3", "x < 2 ? x : 0")
+		return target + " = " + a.of("0", "2", "4", "x", "s",
+			"(x + 1) % 4", "min(s + 1, 4)", "b ? 1 : 3", "x < 2 ? x : 0")
 	}
 }
 
@@ -149,7 +158,8 @@ func (a *author) fact() string {
 	case a.oneIn(12):
 		return "(agent == '" + a.of("ada", a.lastAgent()) + "')"
 	}
-	return a.of("b", "b", "(not b)", "(x < 2)", "(x == 3)", "(x in [0, 4])", "(x > s)", "(s == 2)", "(s >= 1)", "(m == 'alert')", "(m != 'idle')")
+	return a.of("b", "b", "(not b)", "(x < 2)", "(x == 3)", "(x in [0, 4])", "(x > s)",
+		"(s == 2)", "(s >= 1)", "(m == 'alert')", "(m != 'idle')")
 }
 
 // observation is a condition that an invariant may have.
@@ -177,5 +187,6 @@ func (a *author) invariant() string {
 	case 1:
 		return fmt.Sprintf("always: %q", "implies("+a.observation()+" and "+a.observation()+", "+a.observation()+")")
 	}
-	return fmt.Sprintf("while: %q, eventually: %q, within: %s", a.observation(), a.observation(), a.of("0", "100ms", "250ms", "400ms"))
+	return fmt.Sprintf("while: %q, eventually: %q, within: %s",
+		a.observation(), a.observation(), a.of("0", "100ms", "250ms", "400ms"))
 }

@@ -180,8 +180,8 @@ var _ = Describe("An expectation", func() {
 		Entry(nil, "events: [hurt success, b running, a HALTED]", "events: b running",
 			"want [b running], got [hurt success, b running, a halted]"),
 		Entry(nil,
-			`trace: "reactive-selector running\n  escape running\n    hurt success\n    b running\n  limit `+
-				`·\n    a ·\n"`,
+			`trace: "reactive-selector running\n  escape running\n    hurt success\n    b running`+
+				`\n  limit ·\n    a ·\n"`,
 			"trace: reactive-selector running", "the trace differs"),
 		Entry(nil, `that: [n == 1, halted("a")]`, `that: [n == 1, running("a")]`,
 			`this is false, with running("a") = false`),
