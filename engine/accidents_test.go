@@ -58,7 +58,11 @@ var _ = DescribeTableSubtree("accidents", func(observe bool) {
 	DescribeTableSubtree("of a leaf", func(around func(node) node, path string) {
 		// The leaf comes between two that are running, and below a finally.
 		scene := func(leaf node) *stage {
-			return start(all(act("left", running), engine.Finally(around(leaf), act("tidy", success)), act("right", running)))
+			return start(all(
+				act("left", running),
+				engine.Finally(around(leaf), act("tidy", success)),
+				act("right", running),
+			))
 		}
 		path = "$.children[1].child" + path
 
@@ -66,7 +70,9 @@ var _ = DescribeTableSubtree("accidents", func(observe bool) {
 			s := scene(onCall("leaf", 2, explode))
 			s.tick(0)
 			Expect(ticking(s, 0)).To(PanicWith("boom"))
-			Expect(s.log).To(HaveExactElements("left running", "leaf running", "left halted", "leaf halted", "tidy success", "right halted"))
+			Expect(s.log).To(HaveExactElements(
+				"left running", "leaf running", "left halted", "leaf halted", "tidy success", "right halted",
+			))
 			Expect(s.running()).To(BeEmpty())
 			Expect(s.tick(0)).To(Equal(running))
 			Expect(s.log).To(HaveExactElements("left running", "leaf running", "right running"))
@@ -75,14 +81,24 @@ var _ = DescribeTableSubtree("accidents", func(observe bool) {
 		It("halts a leaf that panics in its first tick", func() {
 			s := scene(onCall("leaf", 1, explode))
 			Expect(ticking(s, 0)).To(PanicWith("boom"))
-			Expect(s.log).To(HaveExactElements("left running", "leaf running", "left halted", "leaf halted", "tidy success"))
+			Expect(s.log).To(HaveExactElements(
+				"left running", "leaf running", "left halted", "leaf halted", "tidy success",
+			))
 		})
 
 		It("calls no other leaf after a reset, halts everything, and fails", func() {
 			s := scene(onCall("leaf", 2, func(s *stage) { resetOwn(s); s.log = append(s.log, "leaf returns") }))
 			s.tick(0)
 			Expect(s.tick(0)).To(Equal(failure))
-			Expect(s.log).To(HaveExactElements("left running", "leaf running", "leaf returns", "left halted", "leaf halted", "tidy success", "right halted"))
+			Expect(s.log).To(HaveExactElements(
+				"left running",
+				"leaf running",
+				"leaf returns",
+				"left halted",
+				"leaf halted",
+				"tidy success",
+				"right halted",
+			))
 			Expect(s.agent.Trace()).To(Equal(s.tree.NewAgent().Trace()))
 			Expect(s.tick(0)).To(Equal(running))
 		})
@@ -116,7 +132,10 @@ var _ = DescribeTableSubtree("accidents", func(observe bool) {
 	)
 
 	It("stops at a condition that resets", func() {
-		s := start(engine.ReactiveSequence(engine.Condition("c", func(s *stage) bool { resetOwn(s); return true }), act("a", success)))
+		s := start(engine.ReactiveSequence(engine.Condition("c", func(s *stage) bool {
+			resetOwn(s)
+			return true
+		}), act("a", success)))
 		Expect(s.tick(0)).To(Equal(failure))
 		Expect(s.log).To(BeEmpty())
 	})
@@ -130,7 +149,8 @@ var _ = DescribeTableSubtree("accidents", func(observe bool) {
 	})
 
 	It("halts everything when a leaf ends its goroutine, as t.Fatal does", func() {
-		s, done := start(all(act("a", running), onCall("leaf", 1, func(*stage) { runtime.Goexit() }))), make(chan struct{})
+		s := start(all(act("a", running), onCall("leaf", 1, func(*stage) { runtime.Goexit() })))
+		done := make(chan struct{})
 		go func() {
 			defer close(done)
 			s.tick(0)
@@ -142,7 +162,10 @@ var _ = DescribeTableSubtree("accidents", func(observe bool) {
 
 	Describe("in a halt hook", func() {
 		scene := func(deed func(*stage)) *stage {
-			s := start(all(engine.ReactiveSelector(act("new", failure, running), all(onHalt("old", deed), act("beside", running))), act("last", running)))
+			s := start(all(
+				engine.ReactiveSelector(act("new", failure, running), all(onHalt("old", deed), act("beside", running))),
+				act("last", running),
+			))
 			s.tick(0)
 			return s
 		}
@@ -150,14 +173,18 @@ var _ = DescribeTableSubtree("accidents", func(observe bool) {
 		It("halts the rest after a panic, and calls that hook once", func() {
 			s := scene(explode)
 			Expect(ticking(s, 0)).To(PanicWith("boom"))
-			Expect(s.log).To(HaveExactElements("new running", "old halted", "new halted", "beside halted", "last halted"))
+			Expect(s.log).To(HaveExactElements(
+				"new running", "old halted", "new halted", "beside halted", "last halted",
+			))
 			Expect(s.running()).To(BeEmpty())
 		})
 
 		It("ends the tick after a reset", func() {
 			s := scene(resetOwn)
 			Expect(s.tick(0)).To(Equal(failure))
-			Expect(s.log).To(HaveExactElements("new running", "old halted", "beside halted", "new halted", "last halted"))
+			Expect(s.log).To(HaveExactElements(
+				"new running", "old halted", "beside halted", "new halted", "last halted",
+			))
 		})
 
 		It("names a hook that ticks its own agent", func() {
@@ -180,7 +207,11 @@ var _ = DescribeTableSubtree("accidents", func(observe bool) {
 
 	Describe("in a cleanup", func() {
 		scene := func(deed func(*stage)) *stage {
-			return start(all(act("left", running), engine.Finally(act("a", success), onCall("tidy", 1, deed)), act("right", running)))
+			return start(all(
+				act("left", running),
+				engine.Finally(act("a", success), onCall("tidy", 1, deed)),
+				act("right", running),
+			))
 		}
 		want := []string{"left running", "a success", "tidy running", "left halted"}
 
@@ -203,13 +234,19 @@ var _ = DescribeTableSubtree("accidents", func(observe bool) {
 
 	Describe("in a custom node", func() {
 		It("names one that answers an invalid status, and halts its child", func() {
-			s := start(engine.Invert(custom("odd", func(_ *stage, r run) engine.Status { r.Tick(0); return 0 }, act("a", running))))
+			s := start(engine.Invert(custom("odd", func(_ *stage, r run) engine.Status {
+				r.Tick(0)
+				return 0
+			}, act("a", running))))
 			Expect(ticking(s, 0)).To(blaming("$.child (odd) answered an invalid status"))
 			Expect(s.log).To(HaveExactElements("a running", "a halted"))
 		})
 
 		It("ticks no child of one that has reset its agent", func() {
-			s := start(custom("odd", func(s *stage, r run) engine.Status { resetOwn(s); return r.Tick(0) }, act("a", running)))
+			s := start(custom("odd", func(s *stage, r run) engine.Status {
+				resetOwn(s)
+				return r.Tick(0)
+			}, act("a", running)))
 			Expect(s.tick(0)).To(Equal(failure))
 			Expect(s.log).To(BeEmpty())
 		})
@@ -228,7 +265,10 @@ var _ = DescribeTableSubtree("accidents", func(observe bool) {
 
 		It("leaves nothing half halted when it recovers the panic of a hook that haltFirst called", func() {
 			s := start(engine.HaltFirst(engine.ReactiveSelector(
-				engine.Sequence(ask("go", failure, success), engine.Succeed(try(engine.Finally(act("new", running), act("tidy", success))))),
+				engine.Sequence(
+					ask("go", failure, success),
+					engine.Succeed(try(engine.Finally(act("new", running), act("tidy", success)))),
+				),
 				all(onHalt("old", explode), act("beside", running)))))
 			Expect(s.ticks(0, 0)).To(Equal("rs"))
 			Expect(s.log).To(HaveExactElements("go success", "old halted", "beside halted", "tidy success"))

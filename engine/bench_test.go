@@ -61,7 +61,8 @@ func BenchmarkIdleTree(b *testing.B) {
 	for _, size := range []int{10, 4000} {
 		b.Run(fmt.Sprintf("nodes=%d", size), func(b *testing.B) {
 			idle := engine.Sequence(slices.Repeat([]engine.Node[*body]{work}, size-5)...)
-			agent := engine.Must(engine.New(engine.ReactiveSelector(engine.ReactiveSequence(yes, work), idle))).NewAgent()
+			root := engine.ReactiveSelector(engine.ReactiveSequence(yes, work), idle)
+			agent := engine.Must(engine.New(root)).NewAgent()
 			for b.Loop() {
 				agent.Tick(nil, 0)
 			}

@@ -54,7 +54,10 @@ var _ = Describe("the workloads", func() {
 
 var _ = DescribeTable("built-in nodes allocate nothing in ticks, halts and resets",
 	func(prepare func(*engine.Agent[*body])) {
-		work := engine.Action("work", func(b *body, _ time.Duration) engine.Status { b.phase++; return engine.Status(b.phase%7%3 + 1) },
+		work := engine.Action("work", func(b *body, _ time.Duration) engine.Status {
+			b.phase++
+			return engine.Status(b.phase%7%3 + 1)
+		},
 			engine.OnHalt((*body).halt))
 		rare := engine.Condition("rare", func(b *body) bool { return b.phase%5 == 0 })
 		agent := engine.Must(engine.New(engine.HaltFirst(engine.ReactiveSelector(

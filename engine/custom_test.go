@@ -16,7 +16,8 @@ var _ = Describe("a custom node", func() {
 			Type: "own",
 			Tick: func(_ *stage, r run) engine.Status { *engine.State[int](r)++; return r.Tick(0) },
 			Halt: func(s *stage, r run) {
-				s.log = append(s.log, fmt.Sprint("own halted: ", *engine.State[int](r), " ", r.IsRunning(0), " ", r.Now()))
+				entry := fmt.Sprint("own halted: ", *engine.State[int](r), " ", r.IsRunning(0), " ", r.Now())
+				s.log = append(s.log, entry)
 			},
 		}, act("a", running))))
 		s.ticks(0, 0, 1)
@@ -48,12 +49,18 @@ var _ = Describe("a custom node", func() {
 
 	DescribeTable("is named when it misuses its Run",
 		func(misuse func(run), want string) {
-			s := newStage(engine.Invert(custom("own", func(_ *stage, r run) engine.Status { misuse(r); return success }, act("a", success))))
+			s := newStage(engine.Invert(custom("own", func(_ *stage, r run) engine.Status {
+				misuse(r)
+				return success
+			}, act("a", success))))
 			Expect(func() { s.tick(0) }).To(blaming("$.child (own) " + want))
 		},
 		Entry("a child past the last", func(r run) { r.Tick(1) }, "has no child 1"),
 		Entry("a negative child", func(r run) { r.Halt(-1) }, "has no child -1"),
-		Entry("two types of memory", func(r run) { engine.State[int](r); engine.State[string](r) }, "asked for memory of type *string"),
+		Entry("two types of memory", func(r run) {
+			engine.State[int](r)
+			engine.State[string](r)
+		}, "asked for memory of type *string"),
 	)
 
 	It("cannot tick a child from its halt hook", func() {
@@ -68,7 +75,10 @@ var _ = Describe("a custom node", func() {
 
 	It("cannot tick a child after the tick", func() {
 		var kept run
-		newStage(custom("own", func(_ *stage, r run) engine.Status { kept = r; return running }, act("a", running))).tick(0)
+		newStage(custom("own", func(_ *stage, r run) engine.Status {
+			kept = r
+			return running
+		}, act("a", running))).tick(0)
 		Expect(func() { kept.Tick(0) }).To(blaming("used its Run after the tick"))
 	})
 })

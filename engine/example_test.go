@@ -171,7 +171,8 @@ func ExampleAgent_Observe() {
 }
 
 func ExampleAgent_Intercept() {
-	tree := engine.Must(engine.New(engine.Sequence(engine.Condition("hurt", (*Guard).Hurt), engine.Action("flee", flee))))
+	escape := engine.Sequence(engine.Condition("hurt", (*Guard).Hurt), engine.Action("flee", flee))
+	tree := engine.Must(engine.New(escape))
 	brain := tree.NewAgent()
 	brain.Intercept(func(call engine.Call[*Guard]) engine.Status {
 		if tree.Node(call.Node()).Name == "hurt" {

@@ -23,7 +23,7 @@ func FuzzModel(f *testing.F) {
 		_, _ = rand.NewChaCha8([32]byte{seed}).Read(draws)
 		f.Add(draws)
 	}
-	f.Fuzz(rapid.MakeFuzz(agreesWithModel(everything)))
+	f.Fuzz(rapid.MakeFuzz(agreesWithModel(everything.tree)))
 }
 
 func readFile(t testing.TB, path string) []byte {
@@ -37,7 +37,8 @@ func readFile(t testing.TB, path string) []byte {
 
 func busyWorld() *world {
 	return newWorld(map[string][]engine.Status{
-		"a": {failure, failure, failure, failure, success}, "b": {running}, "c": {success}, "d": {failure}, "e": {running, success},
+		"a": {failure, failure, failure, failure, success}, "b": {running}, "c": {success},
+		"d": {failure}, "e": {running, success},
 	})
 }
 
@@ -95,26 +96,33 @@ func FuzzSnapshot(f *testing.F) {
 			}
 			return
 		}
-		open := agent.Trace()
-		agent.Observe(func(e engine.Event) {
-			if open[e.Node].Running == (e.Kind == engine.EventStart) {
-				t.Errorf("%+v is out of turn", e)
-			}
-			open[e.Node].Running = e.Kind == engine.EventStart
-		})
-		w := busyWorld()
-		for tick := range time.Duration(6) {
-			// Only its own node can tell that custom memory is bad.
-			thrown := panicOf(func() { agent.Tick(w, tick*ms) })
-			if err, _ := thrown.(error); thrown != nil && (err == nil || !strings.Contains(err.Error(), "saved memory")) {
-				t.Fatal(thrown)
-			}
-		}
-		panicOf(func() { agent.Reset(w) })
-		for index, line := range open {
-			if line.Running {
-				t.Errorf("%s never ended", tree.Path(index))
-			}
-		}
+		checkKeepsTheLaws(t, tree, agent)
 	})
+}
+
+// checkKeepsTheLaws ticks and resets an agent, and checks that each running node ends once.
+func checkKeepsTheLaws(t *testing.T, tree *engine.Tree[*world], agent *engine.Agent[*world]) {
+	open := agent.Trace()
+	agent.Observe(func(e engine.Event) {
+		if open[e.Node].Running == (e.Kind == engine.EventStart) {
+			t.Errorf("%+v is out of turn", e)
+		}
+		open[e.Node].Running = e.Kind == engine.EventStart
+	})
+	w := busyWorld()
+	for tick := range time.Duration(6) {
+		// Only its own node can tell that custom memory is bad.
+		thrown := panicOf(func() { agent.Tick(w, tick*ms) })
+		err, isError := thrown.(error)
+		isBadMemory := isError && strings.Contains(err.Error(), "saved memory")
+		if thrown != nil && !isBadMemory {
+			t.Fatal(thrown)
+		}
+	}
+	panicOf(func() { agent.Reset(w) })
+	for index, line := range open {
+		if line.Running {
+			t.Errorf("%s never ended", tree.Path(index))
+		}
+	}
 }

@@ -14,7 +14,8 @@ import (
 
 // TestMain makes the properties repeatable. The command line still wins: -rapid.seed=0 picks a random seed.
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1681", "rapid.checks": "500", "rapid.nofailfile": "true"} {
+	defaults := map[string]string{"rapid.seed": "1681", "rapid.checks": "500", "rapid.nofailfile": "true"}
+	for name, value := range defaults {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}
@@ -55,7 +56,25 @@ func (p palette) draw(t *rapid.T, depth int) *engine.Spec {
 	if depth == 0 || evenly(t, "leaf", true, false, false, false, false) {
 		types = p.leaves
 	}
-	s := &engine.Spec{Type: evenly(t, "type", types...)}
+	return p.drawOfType(t, evenly(t, "type", types...), depth)
+}
+
+func (p palette) drawOfType(t *rapid.T, nodeType string, depth int) *engine.Spec {
+	s := &engine.Spec{Type: nodeType}
+	drawValues(t, s)
+	switch s.Type {
+	case "action", "condition", "wait", "count":
+	case "sequence", "selector", "reactiveSequence", "reactiveSelector", "parallel", "race", "shuffle":
+		for range evenly(t, "children", 1, 2, 2, 3, 3) {
+			s.Children = append(s.Children, p.draw(t, depth-1))
+		}
+	default:
+		s.Child = p.draw(t, depth-1)
+	}
+	return s
+}
+
+func drawValues(t *rapid.T, s *engine.Spec) {
 	switch s.Type {
 	case "action", "condition":
 		s.Name = evenly(t, "name", leafNames...)
@@ -73,20 +92,28 @@ func (p palette) draw(t *rapid.T, depth int) *engine.Spec {
 	case "chance":
 		s.P = evenly(t, "p", 1, 0, 0.5, 0.8)
 	}
-	switch s.Type {
-	case "action", "condition", "wait", "count":
-	case "sequence", "selector", "reactiveSequence", "reactiveSelector", "parallel", "race", "shuffle":
-		for range evenly(t, "children", 1, 2, 2, 3, 3) {
-			s.Children = append(s.Children, p.draw(t, depth-1))
-		}
-	default:
-		s.Child = p.draw(t, depth-1)
-	}
-	return s
 }
 
+// treeSource draws a random tree.
+type treeSource func(*rapid.T) *engine.Spec
+
 func (p palette) tree(t *rapid.T) *engine.Spec {
-	spec := p.draw(t, evenly(t, "depth", 1, 2, 3, 3, 4, 4, 5))
+	return logged(t, p.draw(t, evenly(t, "depth", 1, 2, 3, 3, 4, 4, 5)))
+}
+
+// treesWith draws small trees with a node of the type: at the root, or after a guard that can halt it.
+func (p palette) treesWith(nodeType string) treeSource {
+	return func(t *rapid.T) *engine.Spec {
+		root := p.drawOfType(t, nodeType, 1)
+		if rapid.Bool().Draw(t, "guarded") {
+			guard := p.drawOfType(t, "condition", 0)
+			root = &engine.Spec{Type: "reactiveSequence", Children: []*engine.Spec{guard, root}}
+		}
+		return logged(t, root)
+	}
+}
+
+func logged(t *rapid.T, spec *engine.Spec) *engine.Spec {
 	text, _ := json.Marshal(spec)
 	t.Logf("tree: %s", text)
 	return spec
@@ -116,7 +143,8 @@ func drawSteps(t *rapid.T, jumps ...time.Duration) []step {
 			s.Mishaps[evenly(t, "call", 9, 0, 1)] = evenly(t, "mishap", panics, resets)
 		case 2:
 			for range evenly(t, "mishaps", 1, 2, 3) {
-				s.Mishaps[evenly(t, "call", 0, 1, 2, 3, 4)] = evenly(t, "mishap", panics, panics, resets, resetsAndPanics)
+				call := evenly(t, "call", 0, 1, 2, 3, 4)
+				s.Mishaps[call] = evenly(t, "mishap", panics, panics, resets, resetsAndPanics)
 			}
 		}
 		steps = append(steps, s)

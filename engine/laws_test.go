@@ -27,7 +27,10 @@ func once() node {
 
 var _ = Describe("the laws", func() {
 	It("1: halts deepest first, and siblings left to right", func() {
-		s := newStage(all(engine.Sequence(engine.Invert(act("a", running))), engine.Retry(2, act("b", running)))).observed()
+		s := newStage(all(
+			engine.Sequence(engine.Invert(act("a", running))),
+			engine.Retry(2, act("b", running)),
+		)).observed()
 		s.tick(0)
 		s.reset()
 		Expect(s.events).To(HaveExactElements("halt a: reset", "halt invert: reset", "halt sequence: reset",
@@ -40,7 +43,10 @@ var _ = Describe("the laws", func() {
 	})
 
 	It("2: halts what a custom node leaves running", func() {
-		s := newStage(custom("careless", func(_ *stage, r run) engine.Status { r.Tick(0); return success }, act("a", running)))
+		s := newStage(custom("careless", func(_ *stage, r run) engine.Status {
+			r.Tick(0)
+			return success
+		}, act("a", running)))
 		Expect(s.tick(0)).To(Equal(success))
 		Expect(s.log).To(HaveExactElements("a running", "a halted"))
 		Expect(s.running()).To(BeEmpty())
@@ -68,7 +74,11 @@ var _ = Describe("the laws", func() {
 	})
 
 	It("5: makes a reset agent a new one", func() {
-		s := newStage(engine.Sequence(once(), engine.Cooldown(time.Hour, act("a", success)), engine.Repeat(2, counter(2))))
+		s := newStage(engine.Sequence(
+			once(),
+			engine.Cooldown(time.Hour, act("a", success)),
+			engine.Repeat(2, counter(2)),
+		))
 		Expect(s.ticks(0, 0, 0)).To(Equal("rrr"))
 		s.reset()
 		Expect(s.ticks(0, 0, 0, 0, 0)).To(Equal("rrrsf"))

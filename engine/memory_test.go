@@ -174,7 +174,8 @@ var _ = Describe("custom memory", func() {
 
 	It("is saved by its own methods, even if they only call an embedded field's", func() {
 		Expect(stateIn[cachedClock](holding(cachedClock{noon, new(1)}).saved())).To(Equal(cachedClock{Time: noon}))
-		Expect(stateIn[cachedOf[int]](holding(cachedOf[int]{noon, new(1)}).saved())).To(Equal(cachedOf[int]{Time: noon}))
+		saved := holding(cachedOf[int]{noon, new(1)}).saved()
+		Expect(stateIn[cachedOf[int]](saved)).To(Equal(cachedOf[int]{Time: noon}))
 	})
 
 	It("takes no more room for a long list when it is saved field by field", func() {

@@ -132,13 +132,13 @@ func (p *position) tick() engine.Status {
 }
 
 func (p *position) rule(fresh bool) engine.Status {
-	switch now := p.m.now; p.Type {
+	switch p.Type {
 	case "condition":
 		return successIf(p.calling().leaf(p.Name) == success)
 	case "action":
 		return p.calling().leaf(p.Name)
 	case "wait":
-		return doneIf(now-p.started >= p.Duration)
+		return doneIf(p.m.now-p.started >= p.Duration)
 	case "sequence":
 		return p.walk(max(0, slices.IndexFunc(p.children, isRunning)), success)
 	case "selector":
@@ -158,35 +158,51 @@ func (p *position) rule(fresh bool) engine.Status {
 	case "retry":
 		return p.loop(failure)
 	case "timeout":
-		if now-p.started >= p.Duration {
-			p.haltEach(p.children, engine.CauseTimeout)
-			return failure
-		}
-		return p.Tick(0)
+		return p.timeout()
 	case "cooldown":
-		if p.cooling != nil && now < *p.cooling {
-			return failure
-		}
-		status := p.Tick(0)
-		if status != running {
-			p.cooling = new(now + p.Duration)
-		}
-		return status
+		return p.cooldown()
 	case "finally":
-		p.owes = true
-		status := p.Tick(0)
-		if status != running {
-			p.cleanUp()
-		}
-		return status
+		return p.finally()
 	case "chance":
-		if fresh && p.Float64() >= p.P {
-			return failure
-		}
-		return p.Tick(0)
+		return p.chance(fresh)
 	default:
 		return p.custom()
 	}
+}
+
+func (p *position) timeout() engine.Status {
+	if p.m.now-p.started >= p.Duration {
+		p.haltEach(p.children, engine.CauseTimeout)
+		return failure
+	}
+	return p.Tick(0)
+}
+
+func (p *position) cooldown() engine.Status {
+	if p.cooling != nil && p.m.now < *p.cooling {
+		return failure
+	}
+	status := p.Tick(0)
+	if status != running {
+		p.cooling = new(p.m.now + p.Duration)
+	}
+	return status
+}
+
+func (p *position) finally() engine.Status {
+	p.owes = true
+	status := p.Tick(0)
+	if status != running {
+		p.cleanUp()
+	}
+	return status
+}
+
+func (p *position) chance(fresh bool) engine.Status {
+	if fresh && p.Float64() >= p.P {
+		return failure
+	}
+	return p.Tick(0)
 }
 
 func isRunning(p *position) bool { return p.running }
@@ -283,7 +299,11 @@ func (p *position) haltAfterPanic(culprit *position) {
 // custom also halts what a recovered panic left half done: the node's child,
 // and the branch that a haltFirst node above it was halting.
 func (p *position) custom() engine.Status {
-	status := customRules[p.Type](p.calling(), p)
+	rule := customRules[p.Type]
+	if rule == nil {
+		panic("the model has no rule for " + p.Type)
+	}
+	status := rule(p.calling(), p)
 	p.m.stopIfReset()
 	if culprit := p.m.at; p.Type == "try" && p.state == recovered {
 		branch := culprit

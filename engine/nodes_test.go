@@ -32,13 +32,16 @@ var _ = Describe("a node's rule", func() {
 		Entry("an empty selector fails", engine.Selector[*stage](), "f"),
 		Entry("an empty reactive sequence succeeds", engine.ReactiveSequence[*stage](), "s"),
 		Entry("an empty reactive selector fails", engine.ReactiveSelector[*stage](), "f"),
-		Entry("a sequence does not ask its guard again", engine.Sequence(ask("a", success, failure), act("b", running, success)), "rsf"),
-		Entry("a selector does not ask earlier children again", engine.Selector(ask("a", failure, success), act("b", running, failure)), "rfs"),
+		Entry("a sequence does not ask its guard again",
+			engine.Sequence(ask("a", success, failure), act("b", running, success)), "rsf"),
+		Entry("a selector does not ask earlier children again",
+			engine.Selector(ask("a", failure, success), act("b", running, failure)), "rfs"),
 		Entry("a reactive sequence does", engine.ReactiveSequence(ask("a", success, failure), act("b", running)), "rf"),
 		Entry("a reactive selector does", engine.ReactiveSelector(ask("a", failure, success), act("b", running)), "rs"),
 		Entry("invert", engine.Invert(act("a", success, failure, running)), "fsr"),
 		Entry("succeed", engine.Succeed(act("a", success, failure, running)), "ssr"),
-		Entry("repeat counts successes, then starts over", engine.Repeat(2, act("a", success, running, success)), "rrsrs"),
+		Entry("repeat counts successes, then starts over",
+			engine.Repeat(2, act("a", success, running, success)), "rrsrs"),
 		Entry("repeat stops at a failure", engine.Repeat(3, act("a", success, failure)), "rf"),
 		Entry("repeat without a limit", engine.Repeat(engine.Forever, act("a", success)), "rrrrrrr"),
 		Entry("retry counts failures, then starts over", engine.Retry(2, act("a", failure, running, failure)), "rrfrf"),
@@ -53,9 +56,12 @@ var _ = Describe("a node's rule", func() {
 		Entry("a parallel waits for all", all(act("a", success), act("b", running, success)), "rs"),
 		Entry("a parallel fails at the first failure", all(act("a", running), act("b", running, failure)), "rf"),
 		Entry("a parallel's success wins a tie", engine.Parallel(1, 1, act("a", failure), act("b", success)), "s"),
-		Entry("a parallel's high thresholds mean all", engine.Parallel(9, 9, act("a", failure, success), act("b", failure, success)), "fs"),
-		Entry("a parallel that meets neither threshold runs for ever", engine.Parallel(2, 2, act("a", success), act("b", failure)), "rrrr"),
-		Entry("finally answers as its child", engine.Finally(act("a", running, success, failure), act("tidy", running)), "rsf"),
+		Entry("a parallel's high thresholds mean all",
+			engine.Parallel(9, 9, act("a", failure, success), act("b", failure, success)), "fs"),
+		Entry("a parallel that meets neither threshold runs for ever",
+			engine.Parallel(2, 2, act("a", success), act("b", failure)), "rrrr"),
+		Entry("finally answers as its child",
+			engine.Finally(act("a", running, success, failure), act("tidy", running)), "rsf"),
 		Entry("a chance of 1 always hits", engine.Chance(1, act("a", success)), "sssssss"),
 		Entry("a chance of 0 never does", engine.Chance(0, act("a", success)), "fffffff"),
 	)
@@ -75,7 +81,10 @@ var _ = Describe("a node's rule", func() {
 		Entry("a reactive node halts the old branch after the new one's tick",
 			engine.ReactiveSelector(act("new", failure, running), act("old", running)), "new running", "old halted"),
 		Entry("a reactive node halts before its parent moves on",
-			engine.Selector(engine.ReactiveSequence(ask("ok", success, failure), act("old", running)), act("next", running)),
+			engine.Selector(
+				engine.ReactiveSequence(ask("ok", success, failure), act("old", running)),
+				act("next", running),
+			),
 			"ok failure", "old halted", "next running"),
 		Entry("a parallel does not tick a finished child again",
 			all(act("a", success), act("b", running)), "b running"),
@@ -91,15 +100,26 @@ var _ = Describe("a node's rule", func() {
 		Entry("finally cleans up after a failure",
 			engine.Finally(act("a", running, failure), act("tidy", success)), "a failure", "tidy success"),
 		Entry("finally cleans up after a halt, innermost first, and never halts a cleanup",
-			engine.Timeout(ms, engine.Finally(engine.Finally(act("a", running), act("inner", running)), act("outer", running))),
+			engine.Timeout(
+				ms,
+				engine.Finally(engine.Finally(act("a", running), act("inner", running)), act("outer", running)),
+			),
 			"a halted", "inner running", "outer running"),
-		Entry("finally waits while its child runs", engine.Finally(act("a", running), act("tidy", success)), "a running"),
+		Entry("finally waits while its child runs",
+			engine.Finally(act("a", running), act("tidy", success)), "a running"),
 
 		Entry("haltFirst halts between the new branch's conditions and its action",
-			engine.HaltFirst(engine.ReactiveSelector(engine.Sequence(ask("hurt", failure, success), act("flee", running)), act("old", running))),
+			engine.HaltFirst(engine.ReactiveSelector(
+				engine.Sequence(ask("hurt", failure, success), act("flee", running)),
+				act("old", running),
+			)),
 			"hurt success", "old halted", "flee running"),
 		Entry("haltFirst is not caused by conditions, waits or cleanups",
-			engine.HaltFirst(engine.ReactiveSequence(ask("ok", success), engine.Finally(engine.Wait(0), act("tidy", success)), act("old", running))),
+			engine.HaltFirst(engine.ReactiveSequence(
+				ask("ok", success),
+				engine.Finally(engine.Wait(0), act("tidy", success)),
+				act("old", running),
+			)),
 			"ok success", "tidy success", "old running"),
 		Entry("haltFirst is caused by a custom leaf",
 			engine.HaltFirst(engine.ReactiveSequence(custom("own", func(s *stage, _ run) engine.Status {
@@ -107,13 +127,19 @@ var _ = Describe("a node's rule", func() {
 			}), act("old", running))),
 			"old halted", "own success", "old running"),
 		Entry("haltFirst starts the halted child afresh if the walk reaches it",
-			engine.HaltFirst(engine.ReactiveSelector(act("try", failure), engine.Sequence(act("first", success), act("old", running)))),
+			engine.HaltFirst(engine.ReactiveSelector(
+				act("try", failure),
+				engine.Sequence(act("first", success), act("old", running)),
+			)),
 			"old halted", "try failure", "first success", "old running"),
 		Entry("haltFirst reaches through decorators",
 			engine.HaltFirst(engine.ReactiveSequence(engine.Retry(2, act("a", success)), act("old", running))),
 			"old halted", "a success", "old running"),
 		Entry("haltFirst leaves its running child's own actions alone",
-			engine.HaltFirst(engine.ReactiveSelector(ask("no", failure), engine.Sequence(act("a", running, success), act("b", running)))),
+			engine.HaltFirst(engine.ReactiveSelector(
+				ask("no", failure),
+				engine.Sequence(act("a", running, success), act("b", running)),
+			)),
 			"no failure", "a success", "b running"),
 	)
 
@@ -123,7 +149,10 @@ var _ = Describe("a node's rule", func() {
 	})
 
 	It("keeps a cooldown when its branch is halted, until a reset", func() {
-		s := newStage(engine.Timeout(ms, engine.Sequence(engine.Cooldown(time.Hour, act("a", success)), act("b", running))))
+		s := newStage(engine.Timeout(
+			ms,
+			engine.Sequence(engine.Cooldown(time.Hour, act("a", success)), act("b", running)),
+		))
 		Expect(s.ticks(0, 1, 2)).To(Equal("rff"))
 		s.reset()
 		Expect(s.ticks(3)).To(Equal("r"))
@@ -131,7 +160,10 @@ var _ = Describe("a node's rule", func() {
 
 	It("gives an action the time", func() {
 		var got time.Duration
-		newStage(engine.Action("a", func(_ *stage, now time.Duration) engine.Status { got = now; return success })).tick(7 * ms)
+		newStage(engine.Action("a", func(_ *stage, now time.Duration) engine.Status {
+			got = now
+			return success
+		})).tick(7 * ms)
 		Expect(got).To(Equal(7 * ms))
 	})
 

@@ -18,10 +18,14 @@ var _ = Describe("an observer", func() {
 			Expect(s.events).To(HaveExactElements(want))
 		},
 		Entry("preempted", engine.ReactiveSequence(ask("ok", success, failure), engine.Invert(act("a", running))),
-			"start ok", "end ok failure", "halt a: preempted by reactive-sequence", "halt invert: preempted by reactive-sequence",
+			"start ok", "end ok failure", "halt a: preempted by reactive-sequence",
+			"halt invert: preempted by reactive-sequence",
 			"end reactive-sequence failure"),
 		Entry("preempted by haltFirst, just before the action starts",
-			engine.HaltFirst(engine.ReactiveSelector(engine.Sequence(act("new", failure, running)), act("old", running))),
+			engine.HaltFirst(engine.ReactiveSelector(
+				engine.Sequence(act("new", failure, running)),
+				act("old", running),
+			)),
 			"start sequence", "halt old: preempted by reactive-selector", "start new"),
 		Entry("preempted by a custom node",
 			custom("fickle", func(_ *stage, r run) engine.Status { r.Halt(0); return r.Tick(0) }, act("a", running)),
@@ -69,7 +73,12 @@ var _ = Describe("an observer", func() {
 })
 
 var _ = Describe("an interceptor", func() {
-	kinds := map[engine.CallKind]string{engine.CallLeaf: "leaf", engine.CallHalt: "halt", engine.CallCleanup: "cleanup", engine.CallRoll: "roll"}
+	kinds := map[engine.CallKind]string{
+		engine.CallLeaf:    "leaf",
+		engine.CallHalt:    "halt",
+		engine.CallCleanup: "cleanup",
+		engine.CallRoll:    "roll",
+	}
 	var s *stage
 	intercept := func(answer func(engine.Call[*stage]) engine.Status) {
 		s.agent.Intercept(func(c engine.Call[*stage]) engine.Status {
@@ -79,12 +88,19 @@ var _ = Describe("an interceptor", func() {
 	}
 
 	It("sees every call, and can pass it on", func() {
-		s = newStage(engine.Finally(engine.Chance(1, all(ask("a", success), act("b", running), counter(9))), act("tidy", success)))
+		s = newStage(engine.Finally(
+			engine.Chance(1, all(ask("a", success), act("b", running), counter(9))),
+			act("tidy", success),
+		))
 		intercept(engine.Call[*stage].Proceed)
 		s.tick(0)
-		Expect(s.log).To(HaveExactElements("[roll chance]", "[leaf a]", "a success", "[leaf b]", "b running", "[leaf counter]"))
+		Expect(s.log).To(HaveExactElements(
+			"[roll chance]", "[leaf a]", "a success", "[leaf b]", "b running", "[leaf counter]",
+		))
 		s.reset()
-		Expect(s.log).To(HaveExactElements("[halt b]", "b halted", "[halt counter]", "[cleanup finally]", "tidy success"))
+		Expect(s.log).To(HaveExactElements(
+			"[halt b]", "b halted", "[halt counter]", "[cleanup finally]", "tidy success",
+		))
 	})
 
 	It("can answer in place of leaves and rolls, until it is removed", func() {

@@ -21,16 +21,16 @@ func same[T any](t *rapid.T, step int, what string, got, want T) {
 	}
 }
 
-func must(t *rapid.T, err error) {
+func must(t rapid.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-func agreesWithModel(p palette) func(*rapid.T) {
+func agreesWithModel(trees treeSource) func(*rapid.T) {
 	return func(t *rapid.T) {
-		spec, scripts, seed := p.tree(t), drawScripts(t), rapid.Uint64().Draw(t, "seed")
+		spec, scripts, seed := trees(t), drawScripts(t), rapid.Uint64().Draw(t, "seed")
 		tree, m := build(t, spec), newModel(spec, newWorld(scripts), seed)
 		plain, watched := newPlayer(tree, scripts, seed), newPlayer(tree, scripts, seed).observed()
 		intercepted, late := newPlayer(tree, scripts, seed), newPlayer(tree, scripts, seed)
@@ -45,25 +45,30 @@ func agreesWithModel(p palette) func(*rapid.T) {
 			want := m.play(m, s)
 			for _, player := range []*player{watched, plain, intercepted, late} {
 				same(t, i, "outcome", player.take(s), want)
-				if player == watched || player == late && i%4 >= 2 {
-					same(t, i, "events", player.events, m.events)
-				}
-				for index, line := range player.agent.Trace() {
-					same(t, i, tree.Path(index)+" runs", line.Running, m.nodes[index].running)
-					// What the nodes above a panic show is not specified.
-					if !m.panicked {
-						same(t, i, tree.Path(index)+" in the trace", line.Status, m.nodes[index].answered)
-					}
-				}
+				sameTrace(t, i, tree, player.agent.Trace(), m)
+			}
+			same(t, i, "events", watched.events, m.events)
+			if i%4 >= 2 {
+				same(t, i, "events of a late observer", late.events, m.events)
 			}
 		}
 	}
 }
 
+func sameTrace(t *rapid.T, step int, tree *engine.Tree[*world], trace engine.Trace, m *model) {
+	for index, line := range trace {
+		same(t, step, tree.Path(index)+" runs", line.Running, m.nodes[index].running)
+		// What the nodes above a panic show is not specified.
+		if !m.panicked {
+			same(t, step, tree.Path(index)+" in the trace", line.Status, m.nodes[index].answered)
+		}
+	}
+}
+
 func TestAgreesWithModel(t *testing.T) {
-	t.Run("built-in nodes", rapid.MakeCheck(agreesWithModel(builtIns)))
-	t.Run("with custom nodes", rapid.MakeCheck(agreesWithModel(everything)))
-	t.Run("junctions", rapid.MakeCheck(agreesWithModel(junctions)))
+	t.Run("built-in nodes", rapid.MakeCheck(agreesWithModel(builtIns.tree)))
+	t.Run("with custom nodes", rapid.MakeCheck(agreesWithModel(everything.tree)))
+	t.Run("junctions", rapid.MakeCheck(agreesWithModel(junctions.tree)))
 }
 
 // Laws 1 to 4 are read off the events alone, so a mistake shared with the model cannot hide them.
@@ -76,10 +81,8 @@ func TestEventsKeepTheLaws(t *testing.T) {
 			for _, e := range p.events {
 				same(t, i, "running before its "+e.Kind.String(), open[e.Node], e.Kind != engine.EventStart)
 				open[e.Node] = e.Kind == engine.EventStart
-				for index := 1; index < tree.Len(); index++ {
-					if open[index] && !open[tree.Node(index).Parent] {
-						t.Fatalf("step %d: %s runs without its parent after %+v", i+1, tree.Path(index), e)
-					}
+				if orphan, found := runsWithoutParent(tree, open); found {
+					t.Fatalf("step %d: %s runs without its parent after %+v", i+1, tree.Path(orphan), e)
 				}
 			}
 			for index, line := range p.agent.Trace() {
@@ -87,6 +90,15 @@ func TestEventsKeepTheLaws(t *testing.T) {
 			}
 		}
 	})
+}
+
+func runsWithoutParent(tree *engine.Tree[*world], open []bool) (index int, found bool) {
+	for index := 1; index < tree.Len(); index++ {
+		if open[index] && !open[tree.Node(index).Parent] {
+			return index, true
+		}
+	}
+	return 0, false
 }
 
 func TestResetAgentBehavesAsNew(t *testing.T) {
@@ -172,10 +184,12 @@ func TestDeMorgan(t *testing.T) {
 	})
 }
 
-func TestSpecSurvivesJSON(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+func TestSpecSurvivesJSON(t *testing.T) { rapid.Check(t, specSurvivesJSON(everything.tree)) }
+
+func specSurvivesJSON(trees treeSource) func(*rapid.T) {
+	return func(t *rapid.T) {
 		spec := &engine.Spec{
-			Type: "timeout", Name: rapid.String().Draw(t, "name"), Child: everything.tree(t),
+			Type: "timeout", Name: rapid.String().Draw(t, "name"), Child: trees(t),
 			Duration: time.Duration(rapid.Int64Min(0).Draw(t, "duration")),
 		}
 		text, err := json.Marshal(spec)
@@ -184,13 +198,16 @@ func TestSpecSurvivesJSON(t *testing.T) {
 		must(t, json.Unmarshal(text, &read))
 		same(t, 0, "the spec read back", &read, spec)
 		same(t, 0, "the tree's own spec", build(t, &read).Spec(), spec)
-	})
+	}
 }
 
+// copier copies an agent, to one of the given tree if it can.
+type copier func(*rapid.T, *engine.Tree[*world], *engine.Agent[*world]) *engine.Agent[*world]
+
 // copyChangesNothing replaces one of two like agents with a copy before every step.
-func copyChangesNothing(copyOf func(*rapid.T, *engine.Tree[*world], *engine.Agent[*world]) *engine.Agent[*world]) func(*rapid.T) {
+func copyChangesNothing(trees treeSource, copyOf copier) func(*rapid.T) {
 	return func(t *rapid.T) {
-		spec, scripts, observe := everything.tree(t), drawScripts(t), rapid.Bool().Draw(t, "observe")
+		spec, scripts, observe := trees(t), drawScripts(t), rapid.Bool().Draw(t, "observe")
 		kept, copied := newPlayer(build(t, spec), scripts, 7), newPlayer(build(t, spec), scripts, 7)
 		rebuilt := build(t, spec)
 		for i, s := range drawSteps(t, anyWay...) {
@@ -212,27 +229,36 @@ func copyChangesNothing(copyOf func(*rapid.T, *engine.Tree[*world], *engine.Agen
 	}
 }
 
+func savedAndRestored(t *rapid.T, tree *engine.Tree[*world], agent *engine.Agent[*world]) *engine.Agent[*world] {
+	saved, err := agent.MarshalBinary()
+	must(t, err)
+	restored := tree.NewAgent()
+	must(t, restored.UnmarshalBinary(saved))
+	return restored
+}
+
+func cloned(t *rapid.T, _ *engine.Tree[*world], agent *engine.Agent[*world]) *engine.Agent[*world] {
+	clone, err := agent.Clone()
+	must(t, err)
+	return clone
+}
+
 func TestSavingAndRestoringChangesNothing(t *testing.T) {
-	rapid.Check(t, copyChangesNothing(func(t *rapid.T, tree *engine.Tree[*world], agent *engine.Agent[*world]) *engine.Agent[*world] {
-		saved, err := agent.MarshalBinary()
-		must(t, err)
-		restored := tree.NewAgent()
-		must(t, restored.UnmarshalBinary(saved))
-		return restored
-	}))
+	rapid.Check(t, copyChangesNothing(everything.tree, savedAndRestored))
 }
 
 func TestCloningChangesNothing(t *testing.T) {
-	rapid.Check(t, copyChangesNothing(func(t *rapid.T, _ *engine.Tree[*world], agent *engine.Agent[*world]) *engine.Agent[*world] {
-		clone, err := agent.Clone()
-		must(t, err)
-		return clone
-	}))
+	rapid.Check(t, copyChangesNothing(everything.tree, cloned))
 }
 
 func TestKeyRestoredAtAnotherTimeChangesNothing(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		tree, scripts := build(t, builtIns.tree(t)), drawScripts(t)
+	rapid.Check(t, stateKeyChangesNothing(builtIns.tree))
+}
+
+// stateKeyChangesNothing restores one of two like agents from its state key, at another time, before every step.
+func stateKeyChangesNothing(trees treeSource) func(*rapid.T) {
+	return func(t *rapid.T) {
+		tree, scripts := build(t, trees(t)), drawScripts(t)
 		kept, moved := newPlayer(tree, scripts, 7), newPlayer(tree, scripts, 7).observed()
 		var last, shift time.Duration
 		for i, s := range drawSteps(t, forwards...) {
@@ -244,5 +270,5 @@ func TestKeyRestoredAtAnotherTimeChangesNothing(t *testing.T) {
 			last, s.Now = s.Now, s.Now+shift
 			same(t, i, "outcome", moved.take(s), want)
 		}
-	})
+	}
 }

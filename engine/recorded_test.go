@@ -76,20 +76,25 @@ func (r recordedRun) replay(observe bool) {
 		if observe {
 			Expect(halted).To(HaveExactElements(step.Halted), where)
 		}
-		var trace []byte
-		var runs []int
-		for index, line := range s.agent.Trace() {
-			trace = append(trace, ".sfr"[line.Status])
-			if line.Running {
-				runs = append(runs, index)
-			}
-		}
+		trace, runs := asRecorded(s.agent.Trace())
 		Expect(runs).To(HaveExactElements(step.Running), where)
 		if !step.Reset {
-			Expect(string(trace)).To(Equal(step.Trace), where)
+			Expect(trace).To(Equal(step.Trace), where)
 		}
 	}
 	Expect(s.agent.Trace().String()).To(Equal(r.Formatted), r.Name)
+}
+
+// asRecorded returns a letter for each node's answer, and the indexes of the running nodes.
+func asRecorded(trace engine.Trace) (answers string, runs []int) {
+	var letters []byte
+	for index, line := range trace {
+		letters = append(letters, ".sfr"[line.Status])
+		if line.Running {
+			runs = append(runs, index)
+		}
+	}
+	return string(letters), runs
 }
 
 var _ = DescribeTable("the runs recorded from 1681-engine",

@@ -33,7 +33,11 @@ func (u *unsavable) UnmarshalBinary(data []byte) error {
 
 var _ = Describe("a snapshot", func() {
 	patrol := func(wait time.Duration) node {
-		return engine.Sequence(once(), engine.Cooldown(time.Hour, act("a", success)), all(engine.Wait(wait), act("b", running, success)))
+		return engine.Sequence(
+			once(),
+			engine.Cooldown(time.Hour, act("a", success)),
+			all(engine.Wait(wait), act("b", running, success)),
+		)
 	}
 	var s *stage
 	var snapshot []byte
@@ -88,7 +92,8 @@ var _ = Describe("a snapshot", func() {
 	It("of a newer version is refused as such", func() {
 		body := unsealed(snapshot)
 		body[len("RHBT")] = 3
-		Expect(s.agent.UnmarshalBinary(sealed(body))).To(MatchError(ContainSubstring("has version 3, and this release reads up to version 2")))
+		const want = "has version 3, and this release reads up to version 2"
+		Expect(s.agent.UnmarshalBinary(sealed(body))).To(MatchError(ContainSubstring(want)))
 	})
 
 	It("needs an agent that a tree made", func() {
@@ -135,12 +140,14 @@ var _ = Describe("a snapshot", func() {
 		func(keeper node, why string) {
 			s := newStage(engine.Invert(keeper))
 			s.tick(0)
-			Expect(s.agent.MarshalBinary()).Error().To(MatchError(MatchRegexp(`\$\.child \(keeper\) cannot be saved: .*` + why)))
-			Expect(s.agent.Clone()).Error().To(MatchError(MatchRegexp(`\$\.child \(keeper\) cannot be cloned: .*` + why)))
+			const where = `\$\.child \(keeper\)`
+			Expect(s.agent.MarshalBinary()).Error().To(MatchError(MatchRegexp(where + ` cannot be saved: .*` + why)))
+			Expect(s.agent.Clone()).Error().To(MatchError(MatchRegexp(where + ` cannot be cloned: .*` + why)))
 		},
 		Entry("a function", remembering(func(*func()) {}), "not plain data"),
 		Entry("a pointer", remembering(func(*struct{ Target *int }) {}), "not plain data"),
-		Entry("an unexported field", remembering(func(m *struct{ path []int }) { m.path = nil }), "unexported field path"),
+		Entry("an unexported field",
+			remembering(func(m *struct{ path []int }) { m.path = nil }), "unexported field path"),
 		Entry("a marshaller that fails", remembering(func(*unsavable) {}), "not today"),
 	)
 
@@ -170,7 +177,8 @@ var _ = Describe("a key", func() {
 	It("that is not of this tree leaves nothing running", func() {
 		s := newStage(engine.Invert(act("a", running))).observed()
 		s.tick(0)
-		Expect(s.agent.RestoreKey(append(s.agent.AppendKey(nil, 0), 0), 0)).To(MatchError(ContainSubstring("not a key of this tree")))
+		tooLong := append(s.agent.AppendKey(nil, 0), 0)
+		Expect(s.agent.RestoreKey(tooLong, 0)).To(MatchError(ContainSubstring("not a key of this tree")))
 		Expect(s.running()).To(BeEmpty())
 	})
 })

@@ -40,11 +40,13 @@ var _ = Describe("a spec in JSON", func() {
 		Entry("1e999", `{"type":"retry","times":1e999}`, `{"type":"retry","times":"Infinity"}`),
 		Entry(".inf", `{"type":"retry","times":".inf"}`, `{"type":"retry","times":"Infinity"}`),
 		Entry("forever", `{"type":"retry","times":"forever"}`, `{"type":"retry","times":"Infinity"}`),
-		Entry("other spellings", `{"Type":"reactive-selector","halt_first":true}`, `{"type":"reactiveSelector","haltFirst":true}`),
+		Entry("other spellings",
+			`{"Type":"reactive-selector","halt_first":true}`, `{"type":"reactiveSelector","haltFirst":true}`),
 		Entry("a threshold of 0", `{"type":"parallel","succeed":0}`, `{"type":"parallel","succeed":0}`),
 		Entry("one lint rule", `{"type":"invert","nolint":"x"}`, `{"type":"invert","nolint":["x"]}`),
 		Entry("an editor's schema", `{"$schema":"s.json","type":"chance","p":0}`, `{"type":"chance","p":0}`),
-		Entry("a custom type's keys", `{"type":"My-Node","z":[1, 2],"ms":"soon"}`, `{"type":"My-Node","ms":"soon","z":[1,2]}`),
+		Entry("a custom type's keys",
+			`{"type":"My-Node","z":[1, 2],"ms":"soon"}`, `{"type":"My-Node","ms":"soon","z":[1,2]}`),
 	)
 
 	DescribeTable("is refused with the path of every mistake",
@@ -58,7 +60,8 @@ var _ = Describe("a spec in JSON", func() {
 		Entry("digits grouped by a space", `{"type":"wait","ms":"1 000"}`,
 			`$: ms: want a number of milliseconds, at most 292 years' worth, got "1 000"`),
 		Entry("a key twice", `{"type":"wait","ms":1,"MS":2}`, "$: the key 'ms' is given twice"),
-		Entry("a custom type's child twice", `{"type":"own","child":{},"Child":{}}`, "$: the key 'child' is given twice"),
+		Entry("a custom type's child twice",
+			`{"type":"own","child":{},"Child":{}}`, "$: the key 'child' is given twice"),
 		Entry("bad values", `{"type":"sequence","children":[{"type":"repeat","times":1.5},{"type":"chance","p":"half"},
 			{"type":"reactiveSequence","haltFirst":1},{"type":"action","name":["a"]},{"type":"wait","ms":1e99}]}`,
 			`$.children[0]: times: want a whole number, got "1.5"`,
@@ -101,7 +104,8 @@ var _ = Describe("a spec in JSON", func() {
 	})
 
 	It("describes a tree built in code", func() {
-		tree := engine.Must(engine.New(engine.Named("both", all(engine.Finally(engine.Wait(ms), act("tidy", success)), wrap(ask("a", success))))))
+		both := all(engine.Finally(engine.Wait(ms), act("tidy", success)), wrap(ask("a", success)))
+		tree := engine.Must(engine.New(engine.Named("both", both)))
 		Expect(json.Marshal(tree.Spec())).To(MatchJSON(`{"type":"parallel","name":"both","children":[
 			{"type":"finally","cleanup":"tidy","child":{"type":"wait","ms":1}},
 			{"type":"wrap","child":{"type":"condition","name":"a"}}]}`))

@@ -93,7 +93,7 @@ func logHalt(name string) engine.ActionOption[*stage] {
 
 // act gives one answer a call; the last repeats.
 func act(name string, answers ...engine.Status) node {
-	return engine.Action(name, func(s *stage, _ time.Duration) engine.Status { return s.answer(name, answers) }, logHalt(name))
+	return do(name, func(s *stage) engine.Status { return s.answer(name, answers) })
 }
 
 func ask(name string, answers ...engine.Status) node {

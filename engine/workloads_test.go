@@ -20,6 +20,12 @@ type body struct {
 
 func (b *body) called(id uint32) { b.sum = b.sum*31 + id }
 
+func (b *body) enterIf(ok bool, state uint8) {
+	if ok {
+		b.state = state
+	}
+}
+
 func (b *body) halt() { b.halts++ }
 
 type (
@@ -62,7 +68,10 @@ func guardWorkload() workload {
 		name: "guard", agents: 10_000, frames: 200, checksum: 3175832883, halts: 9952, maxBytes: 128,
 		root: engine.ReactiveSelector(
 			engine.Sequence(engine.Condition("hurt", leaves.hurt), engine.Action("flee", leaves.flee)),
-			engine.Sequence(engine.Condition("sees", leaves.sees), engine.Action("chase", leaves.chase, engine.OnHalt(leaves.halt))),
+			engine.Sequence(
+				engine.Condition("sees", leaves.sees),
+				engine.Action("chase", leaves.chase, engine.OnHalt(leaves.halt)),
+			),
 			engine.Sequence(engine.Action("walk", leaves.walk), engine.Wait(2*time.Second)),
 		),
 		handwritten: func(b *body, now time.Duration) {
@@ -70,20 +79,14 @@ func guardWorkload() workload {
 			b.state = idle
 			switch {
 			case was == fleeing || leaves.hurt(b):
-				if leaves.flee(b, now) == running {
-					b.state = fleeing
-				}
+				b.enterIf(leaves.flee(b, now) == running, fleeing)
 				if was == chasing {
 					leaves.halt(b)
 				}
 			case was == chasing || leaves.sees(b):
-				if leaves.chase(b, now) == running {
-					b.state = chasing
-				}
+				b.enterIf(leaves.chase(b, now) == running, chasing)
 			case was == waiting:
-				if now-b.since < 2*time.Second {
-					b.state = waiting
-				}
+				b.enterIf(now-b.since < 2*time.Second, waiting)
 			case leaves.walk(b, now) == running:
 				b.state = walking
 			default:
@@ -93,24 +96,34 @@ func guardWorkload() workload {
 	}
 }
 
-func wideWorkload() workload {
-	var branches [16]struct {
-		a, b testFunc
-		act  actFunc
-		halt func(*body)
-	}
-	var nodes []engine.Node[*body]
-	for k := range uint32(len(branches)) {
-		branch := &branches[k]
-		branch.a = func(b *body) bool { b.called(3*k + 1); return k%2 == 0 || k == b.phase }
-		branch.b = func(b *body) bool { b.called(3*k + 2); return k == b.phase }
-		branch.act = func(b *body, _ time.Duration) engine.Status {
-			if b.called(3*k + 3); k == b.phase {
+type wideBranch struct {
+	a, b testFunc
+	act  actFunc
+	halt func(*body)
+}
+
+// newWideBranch makes the kth branch, which runs while the body's phase is k.
+func newWideBranch(k uint32) wideBranch {
+	return wideBranch{
+		a: func(b *body) bool { b.called(3*k + 1); return k%2 == 0 || k == b.phase },
+		b: func(b *body) bool { b.called(3*k + 2); return k == b.phase },
+		act: func(b *body, _ time.Duration) engine.Status {
+			b.called(3*k + 3)
+			if k == b.phase {
 				return running
 			}
 			return failure
-		}
-		branch.halt = (*body).halt
+		},
+		halt: (*body).halt,
+	}
+}
+
+func wideWorkload() workload {
+	var branches [16]wideBranch
+	var nodes []engine.Node[*body]
+	for k := range uint32(len(branches)) {
+		branches[k] = newWideBranch(k)
+		branch := &branches[k]
 		nodes = append(nodes, engine.Sequence(engine.Condition("a", branch.a), engine.Condition("b", branch.b),
 			engine.Action("act", branch.act, engine.OnHalt(branch.halt))))
 	}
@@ -187,6 +200,15 @@ func (w workload) crowd(useEngine bool) *crowd {
 
 var winners = [8]uint32{15, 13, 14, 12, 15, 2, 14, 13}
 
+func (b *body) setGuardPhase(p uint32) {
+	b.phase = p
+	b.target = 120 <= p && p < 140 || 160 <= p && p < 175
+	b.hp = 10
+	if 170 <= p && p < 185 {
+		b.hp = 2
+	}
+}
+
 // drive ticks the agents from one index up to another, through every frame.
 func (c *crowd) drive(from, to int) {
 	isGuard, isWide := c.name == "guard", c.name == "wide"
@@ -196,11 +218,7 @@ func (c *crowd) drive(from, to int) {
 			b := &c.bodies[i]
 			switch t := uint32(frame) + b.offset; {
 			case isGuard:
-				p := t % 200
-				b.phase, b.hp, b.target = p, 10, 120 <= p && p < 140 || 160 <= p && p < 175
-				if 170 <= p && p < 185 {
-					b.hp = 2
-				}
+				b.setGuardPhase(t % 200)
 			case isWide:
 				b.phase = winners[t/8%8]
 			default:

@@ -122,7 +122,7 @@ func worldRegistry() engine.Registry[*world] {
 		Conditions: map[string]func(*world) bool{},
 		Actions:    map[string]func(*world, time.Duration) engine.Status{},
 		OnHalt:     map[string]func(*world){},
-		Types:      map[string]func(*engine.Spec, []engine.Node[*world]) (engine.Node[*world], error){},
+		Types:      map[string]typeBuilder{},
 	}
 	for _, name := range leafNames {
 		r.Conditions[name] = func(w *world) bool { return w.leaf(name) == success }
@@ -130,15 +130,21 @@ func worldRegistry() engine.Registry[*world] {
 		r.OnHalt[name] = func(w *world) { w.halted(name, 0) }
 	}
 	for name, rule := range customRules {
-		r.Types[name] = func(spec *engine.Spec, children []engine.Node[*world]) (engine.Node[*world], error) { //nolint:unparam // the registry fixes the signature
-			return engine.Custom(engine.Rule[*world]{
-				Type: name,
-				Tick: func(w *world, r engine.Run[*world]) engine.Status { return rule(w, engineView{r}) },
-				Halt: func(w *world, r engine.Run[*world]) { w.halted(spec.Name, *engine.State[int](r)) },
-			}, children...), nil
-		}
+		r.Types[name] = customType(name, rule)
 	}
 	return r
+}
+
+type typeBuilder = func(*engine.Spec, []engine.Node[*world]) (engine.Node[*world], error)
+
+func customType(name string, rule func(*world, view) engine.Status) typeBuilder {
+	return func(spec *engine.Spec, children []engine.Node[*world]) (engine.Node[*world], error) {
+		return engine.Custom(engine.Rule[*world]{
+			Type: name,
+			Tick: func(w *world, r engine.Run[*world]) engine.Status { return rule(w, engineView{r}) },
+			Halt: func(w *world, r engine.Run[*world]) { w.halted(spec.Name, *engine.State[int](r)) },
+		}, children...), nil
+	}
 }
 
 // step is a tick at a time, or a reset.

@@ -57,7 +57,9 @@ var _ = Describe("a pure tree", func() {
 	})
 
 	It("gets memory as an action of an engine tree", func() {
-		agent, c := engine.Must(engine.New(engine.Cooldown(time.Second, pure.Selector(f, s).Action("plan")))).NewAgent(), new(calls)
+		plan := pure.Selector(f, s).Action("plan")
+		agent := engine.Must(engine.New(engine.Cooldown(time.Second, plan))).NewAgent()
+		c := new(calls)
 		agent.Tick(c, 0)
 		Expect(agent.Trace().String()).To(Equal("cooldown success\n  plan success"))
 		Expect(agent.Tick(c, 1)).To(Equal(engine.Failure))
