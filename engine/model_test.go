@@ -299,11 +299,12 @@ func (p *position) haltAfterPanic(culprit *position) {
 // custom also halts what a recovered panic left half done: the node's child,
 // and the branch that a haltFirst node above it was halting.
 func (p *position) custom() engine.Status {
+	w := p.calling()
 	rule := customRules[p.Type]
 	if rule == nil {
 		panic("the model has no rule for " + p.Type)
 	}
-	status := rule(p.calling(), p)
+	status := rule(w, p)
 	p.m.stopIfReset()
 	if culprit := p.m.at; p.Type == "try" && p.state == recovered {
 		branch := culprit
