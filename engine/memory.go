@@ -42,8 +42,10 @@ func (m memoryKind) words() int32 {
 		return valueWords + flagWords
 	case memoryPendingCleanup:
 		return flagWords
-	default:
+	case memoryNone, memoryChildAnswers, memoryCustom:
 		return 0
+	default:
+		panic("engine: a kind of memory has no size")
 	}
 }
 
