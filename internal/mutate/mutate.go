@@ -1,33 +1,35 @@
 // Package mutate grades scenarios: it makes one mistake at a time in their
 // trees, in memory, and sees whether any scenario notices.
+//
+// A tree's format says what can be changed at each node ([shape.Edits]), and the policy here picks
+// the changes that are worth trying. Each becomes a [Mutant]. [Files] runs every scenario once
+// unchanged, as a baseline, and then runs each mutant in the scenarios that tick its node.
+// A mutant is killed if a check fails or a golden changes.
 package mutate
 
 import (
-	"slices"
 	"sync/atomic"
 
 	"github.com/rehearse/rehearse/internal/parallel"
-	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
-	"github.com/rehearse/rehearse/internal/sim"
 	"github.com/rehearse/rehearse/internal/source"
-	"github.com/rehearse/rehearse/internal/transcript"
 )
 
 // Mutant is one mistake at one place in a file, made in every tree that has that place.
 type Mutant struct {
-	Pos      source.Pos
-	Label    string
-	Change   string
-	Outcome  Outcome
-	Reached  bool // some scenario ticks its node
-	suspects []suspect
+	Pos     source.Pos
+	Label   string
+	Change  string
+	Outcome Outcome
+	Reached bool // some scenario ticks its node
+	sites   []site
 }
 
-type suspect struct {
+// site is a mutant's mistake in the tree of one scenario file.
+type site struct {
 	file  *scenario.File
-	nodes []int
+	nodes []int // more than one if the place is in a subtree that is used more than once
 	edit  shape.Edit
 }
 
@@ -37,8 +39,8 @@ type Outcome uint8
 // The outcomes of a mutant.
 const (
 	Survived Outcome = iota
-	// CannotRun is a mutant that spins or throws, and that no check notices. It
-	// would fail a scenario with no checks at all, so it says nothing of them.
+	// CannotRun is a mutant that does not build, or has a fault before any check notices it.
+	// It would fail even a scenario with no checks, so it says nothing about them.
 	CannotRun
 	Killed
 )
@@ -75,122 +77,19 @@ func Files(files []*scenario.File, progress func(done, total int)) Result {
 		workers = min(workers, file.MostAtOnce())
 		scenarios = append(scenarios, file.Scenarios...)
 	}
-	mutants, baselines := list(files), map[*scenario.File][]baseline{}
-	for _, b := range parallel.Map(workers, scenarios, record) {
-		baselines[b.scenario.File] = append(baselines[b.scenario.File], b)
+	mutants := listMutants(files)
+
+	baselines := map[*scenario.File][]baseline{}
+	for _, b := range parallel.Map(workers, scenarios, recordBaseline) {
+		file := b.scenario.File
+		baselines[file] = append(baselines[file], b)
 	}
+
 	var done atomic.Int64
 	parallel.Map(workers, mutants, func(m *Mutant) Outcome {
-		for _, s := range m.suspects {
-			witnesses := slices.DeleteFunc(slices.Clone(baselines[s.file]), func(b baseline) bool { return !b.reaches(s.nodes) })
-			if len(witnesses) > 0 && m.Outcome != Killed {
-				m.Reached = true
-				m.Outcome = max(m.Outcome, s.try(witnesses))
-			}
-		}
+		m.grade(baselines)
 		progress(int(done.Add(1)), len(mutants))
 		return m.Outcome
 	})
-	return Result{mutants}
-}
-
-func list(files []*scenario.File) []*Mutant {
-	type identity struct {
-		origin shape.Origin
-		change string
-	}
-	var mutants []*Mutant
-	known := map[identity]*Mutant{}
-	for _, file := range files {
-		if len(file.Scenarios) == 0 {
-			continue
-		}
-		origins, uses := file.Tree.Origins(), map[shape.Origin][]int{}
-		for node, origin := range origins {
-			uses[origin] = append(uses[origin], node)
-		}
-		for node, origin := range origins {
-			if uses[origin][0] != node {
-				continue
-			}
-			for _, mutation := range mistakesAtAny(file.Tree, uses[origin]) {
-				id, n := identity{origin, mutation.Change}, &file.Tree.Nodes[node]
-				if known[id] == nil {
-					known[id] = &Mutant{Pos: n.Pos, Label: n.Label, Change: mutation.Change}
-					mutants = append(mutants, known[id])
-				}
-				known[id].suspects = append(known[id].suspects, suspect{file, uses[origin], mutation.Edit})
-			}
-		}
-	}
-	slices.SortStableFunc(mutants, func(a, b *Mutant) int { return source.Compare(a.Pos, b.Pos) })
-	return mutants
-}
-
-// mistakesAtAny lists the mistakes that could matter in any use of one place in a file.
-func mistakesAtAny(tree *shape.Tree, uses []int) (all []shape.Mistake) {
-	listed := map[string]bool{}
-	for _, use := range uses {
-		for _, mistake := range mistakesAt(tree, use) {
-			if !listed[mistake.Change] {
-				listed[mistake.Change] = true
-				all = append(all, mistake)
-			}
-		}
-	}
-	return all
-}
-
-// baseline is how a scenario goes with no mistake made.
-type baseline struct {
-	scenario *scenario.Scenario
-	golden   string
-	ticked   []bool // by node
-}
-
-func record(sc *scenario.Scenario) baseline {
-	b := baseline{scenario: sc, ticked: make([]bool, len(sc.File.Tree.Nodes))}
-	var end *sim.World
-	b.golden, end, _ = play(sc, nil)
-	for _, a := range end.Agents {
-		for node := range a.Nodes {
-			b.ticked[node] = b.ticked[node] || a.Nodes[node].Starts > 0
-		}
-	}
-	return b
-}
-
-// reaches reports whether the scenario ticks any of some nodes. If not, no mistake in them can change it.
-func (b baseline) reaches(nodes []int) bool {
-	return slices.ContainsFunc(nodes, func(node int) bool { return b.ticked[node] })
-}
-
-func (s suspect) try(witnesses []baseline) Outcome {
-	program := s.edit(s.nodes)
-	if program == nil {
-		return CannotRun
-	}
-	outcome := Survived
-	for _, b := range witnesses {
-		golden, end, passed := play(b.scenario, program)
-		switch {
-		case end.Fault != nil:
-			outcome = CannotRun
-		case !passed || golden != b.golden:
-			return Killed
-		}
-	}
-	return outcome
-}
-
-// play returns the run's golden, if the scenario has one, and the world at its end.
-func play(sc *scenario.Scenario, program shape.Program) (golden string, end *sim.World, passed bool) {
-	if sc.Golden == "" {
-		outcome := run.Scenario(sc, run.Options{Program: program})
-		return "", outcome.World, outcome.Failure == nil
-	}
-	var recorded transcript.Transcript
-	outcome := run.Scenario(sc, run.Options{Program: program, Watchers: []func(*sim.World){recorded.Watch}})
-	golden, err := recorded.Text()
-	return golden, outcome.World, outcome.Failure == nil && err == nil
+	return Result{Mutants: mutants}
 }

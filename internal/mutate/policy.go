@@ -22,6 +22,7 @@ func mistakesAt(tree *shape.Tree, node int) []shape.Mistake {
 	return slices.Concat(p.ofChildren(), p.ofType(), p.ofSettings())
 }
 
+// policy picks, of the edits that are possible at one node, those that are worth trying.
 type policy struct {
 	tree  *shape.Tree
 	node  *shape.Node
@@ -30,17 +31,21 @@ type policy struct {
 
 func (p policy) child(nth int) *shape.Node { return &p.tree.Nodes[p.node.Children[nth]] }
 
+// ofDecorator lists the changes to a decorator's settings, and dropping it if it has an effect.
 func (p policy) ofDecorator() []shape.Mistake {
 	switch {
 	case p.edits.ActsAlone || p.child(0).Can.Has(p.edits.ActsOn):
-		return append(p.ofSettings(), shape.Mistake{Change: "drop it, and keep its child", Edit: p.edits.Unwrap})
-	case p.edits.ActsOn == 0:
+		drop := shape.Mistake{Change: "drop it, and keep its child", Edit: p.edits.Unwrap}
+		return append(p.ofSettings(), drop)
+	case p.edits.ActsOn == 0: // other settings may give it an effect
 		return p.ofSettings()
+	default: // its child never has an outcome that it acts on
+		return nil
 	}
-	return nil // its child gives it nothing to do
 }
 
-func (p policy) ofType() (mistakes []shape.Mistake) {
+// ofType lists the changes to what a node is: an inverted condition, or another kind of sequence or selector.
+func (p policy) ofType() []shape.Mistake {
 	// Below an invert, inverting is the same as dropping the invert.
 	belowInvert := p.node.Parent >= 0 && p.tree.Nodes[p.node.Parent].Kind == shape.Invert
 	if p.node.Kind == shape.Condition && !belowInvert {
@@ -49,7 +54,7 @@ func (p policy) ofType() (mistakes []shape.Mistake) {
 	if p.edits.Opposite.Edit == nil || len(p.node.Children) < 2 {
 		return nil
 	}
-	mistakes = append(mistakes, retyped(p.edits.Opposite))
+	mistakes := []shape.Mistake{retyped(p.edits.Opposite)}
 	if p.edits.Remembers || p.resumesPastFirst() {
 		mistakes = append(mistakes, retyped(p.edits.Twin))
 	}
@@ -70,20 +75,23 @@ func (p policy) resumesPastFirst() bool {
 	return slices.ContainsFunc(p.node.Children[1:], canRun)
 }
 
-// actsBeforeRunningChild reports whether haltFirst ever has anything to do.
+// actsBeforeRunningChild reports whether a child that can run comes after one that has an action.
+// If none does, haltFirst changes nothing.
 func (p policy) actsBeforeRunningChild() bool {
 	isAction := func(n *shape.Node) bool { return n.Kind == shape.Action }
-	acts := false
+	actionSeen := false
 	for _, child := range p.node.Children {
-		if acts && p.tree.Nodes[child].Can.Has(shape.CanRun) {
+		if actionSeen && p.tree.Nodes[child].Can.Has(shape.CanRun) {
 			return true
 		}
-		acts = acts || p.tree.Contains(child, isAction)
+		actionSeen = actionSeen || p.tree.Contains(child, isAction)
 	}
 	return false
 }
 
-func (p policy) ofSettings() (mistakes []shape.Mistake) {
+// ofSettings lists the changes to a node's times, counts and other settings.
+func (p policy) ofSettings() []shape.Mistake {
+	var mistakes []shape.Mistake
 	for _, setting := range p.edits.Times {
 		for _, to := range otherTimes(setting.Value) {
 			mistakes = append(mistakes, setting.Change(to))
@@ -102,7 +110,8 @@ func otherTimes(d time.Duration) []time.Duration {
 	if d == 0 {
 		return []time.Duration{time.Second}
 	}
-	return []time.Duration{d / 2, d + min(d, math.MaxInt64-d)}
+	double := d + min(d, math.MaxInt64-d) // it stops at the longest duration
+	return []time.Duration{d / 2, double}
 }
 
 // otherCounts is one less and one more, or 2 in place of no limit.
@@ -114,10 +123,13 @@ func (p policy) otherCounts(setting shape.CountSetting) []int {
 	return slices.DeleteFunc(others, func(to int) bool { return !p.differs(setting, to) })
 }
 
-// differs reports whether another value of a count is a mistake of its own, and one that could show.
+// differs reports whether another value of a count could change a run, in a way that no other mutant does.
 func (p policy) differs(setting shape.CountSetting, to int) bool {
+	if to < 1 {
+		return false
+	}
 	lower := min(setting.Value, to)
-	if to < 1 || !setting.Endless && lower >= setting.Most {
+	if !setting.Endless && lower >= setting.Most {
 		return false
 	}
 	switch setting.Role {
@@ -125,7 +137,7 @@ func (p policy) differs(setting shape.CountSetting, to int) bool {
 		return to > 1 // one pass is the same as dropping the node
 	case shape.Retries:
 		return p.child(0).Can.Has(setting.Of)
-	default:
+	default: // a threshold
 		return lower <= p.childrenThatCan(setting.Of)
 	}
 }

@@ -1,0 +1,97 @@
+package mutate
+
+import (
+	"slices"
+
+	"github.com/rehearse/rehearse/internal/run"
+	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/sim"
+	"github.com/rehearse/rehearse/internal/transcript"
+)
+
+// grade sets the mutant's Outcome and Reached. It stops at the first scenario that kills it.
+func (m *Mutant) grade(baselines map[*scenario.File][]baseline) {
+	for _, s := range m.sites {
+		reaching := s.reachedBy(baselines[s.file])
+		if len(reaching) == 0 {
+			continue
+		}
+		m.Reached = true
+		m.Outcome = max(m.Outcome, s.try(reaching))
+		if m.Outcome == Killed {
+			return
+		}
+	}
+}
+
+// baseline is how a scenario goes with no mistake made.
+type baseline struct {
+	scenario *scenario.Scenario
+	golden   string
+	ticked   []bool // by node
+}
+
+func recordBaseline(sc *scenario.Scenario) baseline {
+	unchanged := play(sc, nil)
+	ticked := make([]bool, len(sc.File.Tree.Nodes))
+	for _, agent := range unchanged.end.Agents {
+		for node := range agent.Nodes {
+			if agent.Nodes[node].Starts > 0 {
+				ticked[node] = true
+			}
+		}
+	}
+	return baseline{scenario: sc, golden: unchanged.golden, ticked: ticked}
+}
+
+// reachedBy returns the baselines that tick one of the site's nodes. The mistake cannot change the others.
+func (s site) reachedBy(baselines []baseline) []baseline {
+	var reaching []baseline
+	for _, b := range baselines {
+		if slices.ContainsFunc(s.nodes, func(node int) bool { return b.ticked[node] }) {
+			reaching = append(reaching, b)
+		}
+	}
+	return reaching
+}
+
+// try makes the mistake, and runs the scenarios of some baselines with it.
+func (s site) try(baselines []baseline) Outcome {
+	program := s.edit(s.nodes)
+	if program == nil {
+		return CannotRun
+	}
+	outcome := Survived
+	for _, b := range baselines {
+		mutated := play(b.scenario, program)
+		switch {
+		case mutated.end.Fault != nil:
+			outcome = CannotRun
+		case !mutated.passed || mutated.golden != b.golden:
+			return Killed
+		}
+	}
+	return outcome
+}
+
+// played is one run of a scenario.
+type played struct {
+	passed bool
+	golden string // "" if the scenario has none
+	end    *sim.World
+}
+
+// play runs a scenario with a program, or with its tree's own if that is nil.
+func play(sc *scenario.Scenario, program shape.Program) played {
+	options := run.Options{Program: program}
+	if sc.Golden == "" {
+		outcome := run.Scenario(sc, options)
+		return played{passed: outcome.Failure == nil, end: outcome.World}
+	}
+	var recorded transcript.Transcript
+	options.Watchers = []func(*sim.World){recorded.Watch}
+	outcome := run.Scenario(sc, options)
+	golden, err := recorded.Text()
+	return played{passed: outcome.Failure == nil && err == nil, golden: golden, end: outcome.World}
+}

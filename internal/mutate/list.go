@@ -1,0 +1,76 @@
+package mutate
+
+import (
+	"slices"
+
+	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+// listMutants returns the mutants of the files that have scenarios, in file order.
+// Files that share a tree or a subtree share its mutants.
+func listMutants(files []*scenario.File) []*Mutant {
+	list := mutantList{known: map[identity]*Mutant{}}
+	for _, file := range files {
+		if len(file.Scenarios) > 0 {
+			list.addFile(file)
+		}
+	}
+	slices.SortStableFunc(list.mutants, func(a, b *Mutant) int { return source.Compare(a.Pos, b.Pos) })
+	return list.mutants
+}
+
+type mutantList struct {
+	mutants []*Mutant
+	known   map[identity]*Mutant
+}
+
+// identity is what makes mistakes in different trees the same mutant.
+type identity struct {
+	origin shape.Origin
+	change string
+}
+
+func (l *mutantList) addFile(file *scenario.File) {
+	origins := file.Tree.Origins()
+	nodesFrom := map[shape.Origin][]int{}
+	for node, origin := range origins {
+		nodesFrom[origin] = append(nodesFrom[origin], node)
+	}
+	for node, origin := range origins {
+		nodes := nodesFrom[origin]
+		if node != nodes[0] {
+			continue // this origin has been listed
+		}
+		for _, mistake := range mistakesAtAny(file.Tree, nodes) {
+			m := l.findOrAdd(identity{origin: origin, change: mistake.Change}, &file.Tree.Nodes[node])
+			m.sites = append(m.sites, site{file: file, nodes: nodes, edit: mistake.Edit})
+		}
+	}
+}
+
+func (l *mutantList) findOrAdd(id identity, n *shape.Node) *Mutant {
+	m := l.known[id]
+	if m == nil {
+		m = &Mutant{Pos: n.Pos, Label: n.Label, Change: id.change}
+		l.known[id] = m
+		l.mutants = append(l.mutants, m)
+	}
+	return m
+}
+
+// mistakesAtAny lists the mistakes that could matter at any of some nodes, which have one origin.
+func mistakesAtAny(tree *shape.Tree, nodes []int) []shape.Mistake {
+	var all []shape.Mistake
+	listed := map[string]bool{}
+	for _, node := range nodes {
+		for _, mistake := range mistakesAt(tree, node) {
+			if !listed[mistake.Change] {
+				listed[mistake.Change] = true
+				all = append(all, mistake)
+			}
+		}
+	}
+	return all
+}
