@@ -19,12 +19,15 @@ func Scenario() []byte {
 		"btcpp":        btcpp().about("How to read and tick a BehaviorTree.CPP tree."),
 		"scenarios":    orNothing(list(scenario())),
 	})
-	// Go code may bring node types of its own, or the whole tree.
+	// Go code may bring node types of its own, or the whole tree. So trees are checked only in other files.
+	needsGo := having("go")
+	needsGo.Properties = properties{"go": anyOf(&schema{Const: new(true)}, plainWords("true", "yes", "on"))}
 	tree := &schema{If: typed("object"), Then: ref("node")}
-	file.If = having("go")
-	file.If.Properties = properties{"go": anyOf(&schema{Const: new(true)}, plainWords("true", "yes", "on"))}
+	file.If = needsGo
 	file.Else = &schema{Properties: properties{"tree": tree, "trees": table(tree)}, Required: []string{"tree"}}
-	return encode("rehearse scenario file", file, properties{"node": node(), "script": script(), "step": step(), "expect": expect()})
+
+	definitions := properties{"node": node(), "script": script(), "step": step(), "expect": expect()}
+	return encode("rehearse scenario file", file, definitions)
 }
 
 func values() *schema     { return table(scalar()) }
@@ -77,8 +80,7 @@ func step() *schema {
 	step := object(properties{
 		"set":    values().about("Values for variables: hp is every agent's, ada.hp one agent's."),
 		"leaves": table(ref("script")).about("Replaces these scripts from here on."),
-		"force": orNothing(list(force())).
-			about("Answers to use, in call order, in place of a script's own."),
+		"force":  orNothing(list(force())).about("Answers to use, in call order, in place of a script's own."),
 		"ticks":  fromOne(),
 		"for":    clockStep().about("Tick for this long."),
 		"at":     duration().about("Tick once, at this time."),
@@ -88,8 +90,9 @@ func step() *schema {
 		"expect": list(ref("expect")),
 	})
 	step.Dependencies = map[string][]string{"until": {"within"}, "within": {"until"}}
+	isFalse := anyOf(&schema{Const: new(false)}, plainWords("false", "no", "off"))
 	resets := having("reset")
-	resets.Properties = properties{"reset": not(anyOf(&schema{Const: new(false)}, plainWords("false", "no", "off")))}
+	resets.Properties = properties{"reset": not(isFalse)}
 	step.AllOf = []*schema{atMostOne(having("ticks"), having("for"), having("at"), having("until"), resets)}
 	return step
 }
@@ -114,7 +117,12 @@ func expect() *schema {
 
 func invariant() *schema {
 	inv := object(properties{
-		"name": name(), "always": expression(), "never": expression(), "while": expression(), "eventually": expression(), "within": duration(),
+		"name":       name(),
+		"always":     expression(),
+		"never":      expression(),
+		"while":      expression(),
+		"eventually": expression(),
+		"within":     duration(),
 	}, "name")
 	inv.OneOf = []*schema{having("always"), having("never"), having("while")}
 	inv.Dependencies = map[string][]string{
@@ -136,10 +144,11 @@ func explore() *schema {
 }
 
 func btcpp() *schema {
+	knownNode := anyOf(typed("string"), having("node"))
 	return object(properties{
 		"main":    name().about("The ID of the tree to run."),
 		"models":  list(typed("string")).about("Files with a TreeNodesModel."),
 		"tick":    words("once", "exactly_once"),
-		"acts_as": table(anyOf(typed("string"), &schema{Type: []string{"object"}, Required: []string{"node"}})).about("The known node that each of your own acts as."),
+		"acts_as": table(knownNode).about("The known node that each of your own acts as."),
 	})
 }

@@ -1,4 +1,8 @@
 // Package schema describes trees and scenario files to editors, as JSON Schema.
+//
+// [Tree] and [Scenario] return the two schemas. They are put together from values of the type schema:
+// schema.go has the general constructors, and scalar.go has those for numbers, durations and words.
+// The loaders do not use them, so tests check that both accept the same files.
 package schema
 
 import (
@@ -38,19 +42,23 @@ type schema struct {
 
 type properties map[string]*schema
 
+// encode makes a schema the root of a document, and writes it.
 func encode(title string, root *schema, definitions properties) []byte {
-	root.Schema, root.Title, root.Definitions = "http://json-schema.org/draft-07/schema#", title, definitions
+	root.Schema = "http://json-schema.org/draft-07/schema#"
+	root.Title = title
+	root.Definitions = definitions
 	text, _ := json.MarshalIndent(root, "", "  ") // plain data cannot fail
 	return append(text, '\n')
 }
 
 func typed(types ...string) *schema { return &schema{Type: types} }
 
-// ref wraps its reference, as draft 7 ignores a description beside one.
+// ref refers to a definition. The reference is wrapped, as draft 7 ignores a description beside one.
 func ref(name string) *schema { return &schema{AllOf: []*schema{{Ref: "#/definitions/" + name}}} }
 
 func anyOf(choices ...*schema) *schema { return &schema{AnyOf: choices} }
 
+// about sets the description that editors show.
 func (s *schema) about(description string) *schema {
 	s.Description = description
 	return s
@@ -58,12 +66,17 @@ func (s *schema) about(description string) *schema {
 
 // object has no keys but those given.
 func object(keys properties, required ...string) *schema {
-	return &schema{Type: []string{"object"}, Properties: keys, Required: required, Others: json.RawMessage("false")}
+	return &schema{
+		Type:       []string{"object"},
+		Properties: keys,
+		Required:   required,
+		Others:     json.RawMessage("false"),
+	}
 }
 
 // table has the user's own names as keys.
 func table(values *schema) *schema {
-	text, _ := json.Marshal(values)
+	text, _ := json.Marshal(values) // plain data cannot fail
 	return &schema{Type: []string{"object", "null"}, Others: json.RawMessage(text)}
 }
 
@@ -77,6 +90,7 @@ func someOf(item *schema) *schema {
 
 func orNothing(s *schema) *schema { return anyOf(s, typed("null")) }
 
+// having is a map that has these keys, and perhaps others.
 func having(keys ...string) *schema { return &schema{Type: []string{"object"}, Required: keys} }
 
 func not(s *schema) *schema { return &schema{Not: s} }

@@ -1,54 +1,80 @@
 package schema
 
-import (
-	"maps"
-	"slices"
-)
-
 // Tree returns the schema of a JSON or YAML tree.
 func Tree() []byte { return encode("rehearse tree", ref("node"), properties{"node": node()}) }
 
-func node() *schema {
-	child := properties{"child": ref("node")}
-	children := properties{"children": someOf(ref("node"))}
-	ms := properties{"ms": duration().about("Milliseconds, or a duration such as 1.5s.")}
-	threshold := func(description string) *schema { return anyOf(fromZero(), plainWords("all")).about(description) }
-	forms := []struct {
-		types              []string
-		required, optional []properties
-	}{
-		{types: []string{"condition", "action", "tree"}, required: []properties{{"name": name()}}},
-		{types: []string{"wait"}, required: []properties{ms}},
-		{types: []string{"sequence", "selector"}, required: []properties{children}},
-		{[]string{"reactiveSequence", "reactiveSelector"}, []properties{children},
-			[]properties{{"haltFirst": flag().about("Halt the running child before an earlier child's action is called.")}}},
-		{[]string{"parallel"}, []properties{children}, []properties{{
-			"succeed": threshold("How many children must succeed. All by default."), "fail": threshold("How many must fail. 1 by default."),
-		}}},
-		{types: []string{"invert", "succeed"}, required: []properties{child}},
-		{types: []string{"repeat", "retry"}, required: []properties{child, {"times": anyOf(fromOne(), unlimited())}}},
-		{types: []string{"cooldown", "timeout"}, required: []properties{child, ms}},
-		{types: []string{"finally"}, required: []properties{child, {"cleanup": name().about("The action to call once the child ends in any way.")}}},
-		{types: []string{"chance"}, required: []properties{child, {"p": probability()}}},
+// form is the keys that some node types have, besides those that every node has.
+type form struct {
+	types    []string
+	required []key
+	optional []key
+}
+
+type key struct {
+	name  string
+	value *schema
+}
+
+// nodeForms has a form for every built-in type.
+func nodeForms() []form {
+	threshold := func() *schema { return anyOf(fromZero(), plainWords("all")) }
+	var (
+		leafName  = key{"name", name()}
+		child     = key{"child", ref("node")}
+		children  = key{"children", someOf(ref("node"))}
+		ms        = key{"ms", duration().about("Milliseconds, or a duration such as 1.5s.")}
+		times     = key{"times", anyOf(fromOne(), unlimited())}
+		p         = key{"p", probability()}
+		cleanup   = key{"cleanup", name().about("The action to call once the child ends in any way.")}
+		succeed   = key{"succeed", threshold().about("How many children must succeed. All by default.")}
+		fail      = key{"fail", threshold().about("How many must fail. 1 by default.")}
+		haltFirst = key{"haltFirst", flag().about("Halt the running child before an earlier child's action is called.")}
+	)
+	return []form{
+		{types: []string{"condition", "action", "tree"}, required: []key{leafName}},
+		{types: []string{"wait"}, required: []key{ms}},
+		{types: []string{"sequence", "selector"}, required: []key{children}},
+		{
+			types:    []string{"reactiveSequence", "reactiveSelector"},
+			required: []key{children},
+			optional: []key{haltFirst},
+		},
+		{types: []string{"parallel"}, required: []key{children}, optional: []key{succeed, fail}},
+		{types: []string{"invert", "succeed"}, required: []key{child}},
+		{types: []string{"repeat", "retry"}, required: []key{child, times}},
+		{types: []string{"cooldown", "timeout"}, required: []key{child, ms}},
+		{types: []string{"finally"}, required: []key{child, cleanup}},
+		{types: []string{"chance"}, required: []key{child, p}},
 	}
+}
+
+// node is a node of any built-in type.
+func node() *schema {
+	node := having("type")
 	var types []string
-	node := &schema{Type: []string{"object"}, Required: []string{"type"}}
-	for _, form := range forms {
-		then := object(properties{
-			"type":    {},
-			"name":    scalar(),
-			"$schema": typed("string"),
-			"nolint":  orNothing(list(typed("string"))).about("Lint rules to silence here."),
-		})
-		for _, keys := range form.required {
-			then.Required = append(then.Required, slices.Sorted(maps.Keys(keys))...)
-		}
-		for _, keys := range slices.Concat(form.required, form.optional) {
-			maps.Copy(then.Properties, keys)
-		}
-		types = append(types, form.types...)
-		node.AllOf = append(node.AllOf, &schema{If: &schema{Properties: properties{"type": words(form.types...)}, Required: []string{"type"}}, Then: then})
+	for _, f := range nodeForms() {
+		types = append(types, f.types...)
+		node.AllOf = append(node.AllOf, f.rule())
 	}
 	node.Properties = properties{"type": words(types...)}
 	return node
+}
+
+// rule says that a node with one of the form's types has the form's keys, and no others.
+func (f form) rule() *schema {
+	hasType := &schema{Properties: properties{"type": words(f.types...)}, Required: []string{"type"}}
+	hasKeys := object(properties{
+		"type":    {},
+		"name":    scalar(),
+		"$schema": typed("string"),
+		"nolint":  orNothing(list(typed("string"))).about("Lint rules to silence here."),
+	})
+	for _, k := range f.required {
+		hasKeys.Required = append(hasKeys.Required, k.name)
+		hasKeys.Properties[k.name] = k.value
+	}
+	for _, k := range f.optional {
+		hasKeys.Properties[k.name] = k.value
+	}
+	return &schema{If: hasType, Then: hasKeys}
 }
