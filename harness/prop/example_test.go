@@ -52,12 +52,14 @@ func ExampleCheckLaws() {
 	t := new(exampleT)
 	prop.CheckLaws(t, newGuard, prop.Decorator("every other", func(child engine.Node[*guard]) engine.Node[*guard] {
 		skip := false
-		return engine.Custom(engine.Rule[*guard]{Type: "every other", Tick: func(_ *guard, run engine.Run[*guard]) engine.Status {
-			if skip = !skip; skip {
+		tick := func(_ *guard, run engine.Run[*guard]) engine.Status {
+			skip = !skip
+			if skip {
 				return engine.Failure
 			}
 			return run.Tick(0)
-		}}, child)
+		}
+		return engine.Custom(engine.Rule[*guard]{Type: "every other", Tick: tick}, child)
 	}))
 	law, _, _ := strings.Cut(t.failure, ":")
 	fmt.Println(law)

@@ -62,34 +62,39 @@ func failureOf(check func(rapid.TB)) string {
 
 // roundRobin ticks the next child each time it starts, and keeps its place in memory.
 func roundRobin(place func(engine.Run[*world]) *int, children ...node) node {
-	return engine.Custom(engine.Rule[*world]{Type: "round robin", Tick: func(_ *world, r engine.Run[*world]) engine.Status {
+	tick := func(_ *world, r engine.Run[*world]) engine.Status {
 		status := r.Tick(*place(r) % r.Len())
 		if status != engine.Running {
 			*place(r)++
 		}
 		return status
-	}}, children...)
+	}
+	return engine.Custom(engine.Rule[*world]{Type: "round robin", Tick: tick}, children...)
 }
 
 var lawful = []Custom[*world]{
-	Composite("round robin", func(children ...node) node { return roundRobin(engine.Lasting[int, *world], children...) }),
+	Composite("round robin", func(children ...node) node {
+		return roundRobin(engine.Lasting[int, *world], children...)
+	}),
 	Composite("race", func(children ...node) node {
-		return engine.Custom(engine.Rule[*world]{Type: "race", Tick: func(_ *world, r engine.Run[*world]) engine.Status {
+		tick := func(_ *world, r engine.Run[*world]) engine.Status {
 			for child := r.Len() - 1; child >= 0; child-- {
 				if status := r.Tick(child); status != engine.Running {
 					return status
 				}
 			}
 			return engine.Running
-		}}, children...)
+		}
+		return engine.Custom(engine.Rule[*world]{Type: "race", Tick: tick}, children...)
 	}),
 	Decorator("chance", func(child node) node {
-		return engine.Custom(engine.Rule[*world]{Type: "twice, perhaps", Tick: func(_ *world, r engine.Run[*world]) engine.Status {
+		tick := func(_ *world, r engine.Run[*world]) engine.Status {
 			if r.Float64() < 0.5 {
 				r.Tick(0)
 			}
 			return r.Tick(0)
-		}}, child)
+		}
+		return engine.Custom(engine.Rule[*world]{Type: "twice, perhaps", Tick: tick}, child)
 	}),
 }
 
@@ -153,7 +158,7 @@ func (f *faulty) Reset(w *world) {
 
 func withAgent(fault faulty) *lawChecker[*world] {
 	b := newLawChecker(newWorld, nil)
-	b.probe = func(engine.Run[*world]) *int { return new(int) }
+	b.probeMemory = func(engine.Run[*world]) *int { return new(int) }
 	b.newAgent = func(tree *engine.Tree[*world]) subject[*world] {
 		agent := fault
 		agent.Agent = tree.NewAgent()
@@ -189,32 +194,37 @@ var _ = Describe("CheckLaws", func() {
 			Expect(said).To(HavePrefix(law))
 			Expect(strings.Count(said, "type: ")).To(BeNumerically("~", 3, 2), said)
 		},
-		Entry("a parent halted before its child", "law 1", atFirst(engine.EventHalt, func(rest []engine.Event) []engine.Event {
-			if len(rest) > 1 && rest[1].Kind == engine.EventHalt {
-				rest[0], rest[1] = rest[1], rest[0]
-			}
-			return rest
-		})),
+		Entry("a parent halted before its child", "law 1",
+			atFirst(engine.EventHalt, func(rest []engine.Event) []engine.Event {
+				if len(rest) > 1 && rest[1].Kind == engine.EventHalt {
+					rest[0], rest[1] = rest[1], rest[0]
+				}
+				return rest
+			})),
 		Entry("state kept after success", "law 2", func() *lawChecker[*world] {
 			b := newLawChecker(newWorld, nil)
-			b.probe = engine.Lasting[int, *world]
+			b.probeMemory = engine.Lasting[int, *world]
 			return b
 		}()),
-		Entry("a missed halt", "law 3", atFirst(engine.EventHalt, func(rest []engine.Event) []engine.Event { return rest[1:] })),
+		Entry("a missed halt", "law 3", atFirst(engine.EventHalt, func(rest []engine.Event) []engine.Event {
+			return rest[1:]
+		})),
 		Entry("a double halt", "law 3", atFirst(engine.EventHalt, func(rest []engine.Event) []engine.Event {
 			return append([]engine.Event{rest[0]}, rest...)
 		})),
-		Entry("a child started without its parent", "law 4", atFirst(engine.EventStart, func(rest []engine.Event) []engine.Event {
-			if len(rest) > 1 && rest[1].Kind == engine.EventStart {
-				return rest[1:]
-			}
-			return rest
-		})),
-		Entry("a reset that keeps a cooldown", "law 5", withAgent(faulty{reset: func(a *engine.Agent[*world], w *world) {
-			if a.Trace()[0].Running { // else it sees nothing to do
-				a.Reset(w)
-			}
-		}})),
+		Entry("a child started without its parent", "law 4",
+			atFirst(engine.EventStart, func(rest []engine.Event) []engine.Event {
+				if len(rest) > 1 && rest[1].Kind == engine.EventStart {
+					return rest[1:]
+				}
+				return rest
+			})),
+		Entry("a reset that keeps a cooldown", "law 5",
+			withAgent(faulty{reset: func(a *engine.Agent[*world], w *world) {
+				if a.Trace()[0].Running { // else it sees nothing to do
+					a.Reset(w)
+				}
+			}})),
 		Entry("memory shared between agents", "law 6", newLawChecker(newWorld, []Custom[*world]{
 			Composite("round robin", func(children ...node) node {
 				place := new(int)
@@ -227,7 +237,7 @@ var _ = Describe("CheckLaws", func() {
 		Entry("memory shared between positions", "law 8", newLawChecker(newWorld, []Custom[*world]{
 			Decorator("every other", func(child node) node {
 				ticks := map[*world]*int{}
-				return engine.Custom(engine.Rule[*world]{Type: "every other", Tick: func(w *world, r engine.Run[*world]) engine.Status {
+				tick := func(w *world, r engine.Run[*world]) engine.Status {
 					if ticks[w] == nil {
 						ticks[w] = new(int)
 					}
@@ -235,12 +245,14 @@ var _ = Describe("CheckLaws", func() {
 						return engine.Failure
 					}
 					return r.Tick(0)
-				}}, child)
+				}
+				return engine.Custom(engine.Rule[*world]{Type: "every other", Tick: tick}, child)
 			}),
 		})),
 		Entry("a node that panics", "a node is unsound", newLawChecker(newWorld, []Custom[*world]{
 			Decorator("off by one", func(child node) node {
-				return engine.Custom(engine.Rule[*world]{Type: "off by one", Tick: func(_ *world, r engine.Run[*world]) engine.Status { return r.Tick(1) }}, child)
+				tick := func(_ *world, r engine.Run[*world]) engine.Status { return r.Tick(1) }
+				return engine.Custom(engine.Rule[*world]{Type: "off by one", Tick: tick}, child)
 			}),
 		})),
 	)
@@ -281,7 +293,7 @@ var _ = Describe("CheckLaws", func() {
 			g, c := NewWithT(t), b.draw(t)
 			file, err := scenario.Loader{}.LoadText("case.scenario.yaml", c.file("a case"))
 			g.Expect(err).NotTo(HaveOccurred())
-			beats := b.player(b.tree(b.node(c.tree)), c).play(c.steps)
+			beats := b.player(b.buildTree(c.tree), c).play(c.steps)
 			w := run.Scenario(file.Scenarios[0], run.Options{}).World
 			g.Expect(w.Tree.Text(w.Agents[0].Statuses())).To(Equal(beats[len(beats)-1].trace.String()))
 		})

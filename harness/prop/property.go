@@ -25,7 +25,7 @@ type Property[C any] struct {
 	Holds func(t *rapid.T, ctx C, rig *harness.Rig)
 }
 
-// ownDraws is the lines of rapid's log that the scenario file says better.
+// ownDraws matches the lines of rapid's log that the scenario file replaces.
 var ownDraws = regexp.MustCompile(`(?m)^\[rapid\] draw (seed|steps): .*\n`)
 
 // Check tries a property on random schedules and seeds, with the tree's real
@@ -36,37 +36,56 @@ func Check[C any](t rapid.TB, p Property[C]) {
 		t.Fatalf("a Property needs its Tree, New and Holds")
 		return
 	}
-	var state, file string
-	verdict, log := quietly(t, func(t *rapid.T) {
-		state, file = "", ""
-		seed, steps := rapid.Uint64().Draw(t, "seed"), Schedules(p.Vary...).Draw(t, "steps")
-		ctx := p.New()
-		rig, done := harness.NewRig(t, p.Tree, ctx, harness.RigSeed(seed)), 0
-		defer func() {
-			if done < len(steps) {
-				state, file = rig.String(), boundFile(seed, steps[:done+1])
-			}
-		}()
-		for ; done < len(steps); done++ {
-			if steps[done].play(ctx, rig); steps[done].Reset {
-				continue
-			}
-			if p.Holds(t, ctx, rig); t.Failed() {
+	var last failedCase
+	verdict, log := checkQuietly(t, func(t *rapid.T) { p.tryCase(t, &last) })
+	if verdict != "" {
+		t.Fatalf("%s", last.message(verdict, log))
+	}
+}
+
+// failedCase is where a case stood when it failed.
+type failedCase struct {
+	state string // the rig's text
+	file  string // the steps so far, as a scenario file
+}
+
+// tryCase draws a case and plays it. It fills in failure if a step fails or panics, and clears it if not.
+func (p Property[C]) tryCase(t *rapid.T, failure *failedCase) {
+	*failure = failedCase{}
+	seed := rapid.Uint64().Draw(t, "seed")
+	steps := Schedules(p.Vary...).Draw(t, "steps")
+	ctx := p.New()
+	rig := harness.NewRig(t, p.Tree, ctx, harness.RigSeed(seed))
+	passed := 0
+	// This is deferred because Fatalf leaves by a panic.
+	defer func() {
+		if passed < len(steps) {
+			failure.state = rig.String()
+			failure.file = boundFile(seed, steps[:passed+1])
+		}
+	}()
+	for _, step := range steps {
+		step.play(ctx, rig)
+		if !step.Reset {
+			p.Holds(t, ctx, rig)
+			if t.Failed() {
 				return
 			}
 		}
-	})
-	if verdict == "" {
-		return
+		passed++
 	}
-	account := strings.TrimSpace(verdict + "\n\n" + ownDraws.ReplaceAllString(log, ""))
-	if !strings.Contains(account, state) { // a matcher or the rig may have shown it
-		account += "\n\n" + state
+}
+
+func (f failedCase) message(verdict, log string) string {
+	message := strings.TrimSpace(verdict + "\n\n" + ownDraws.ReplaceAllString(log, ""))
+	if !strings.Contains(message, f.state) { // a matcher or the rig may have shown it
+		message += "\n\n" + f.state
 	}
-	if file != "" {
-		account += "\n\nThe steps, as a scenario file for a harness.Binding of this tree; add an 'expect' to the last:\n\n" + file
+	if f.file != "" {
+		const heading = "The steps, as a scenario file for a harness.Binding of this tree; add an 'expect' to the last:"
+		message += "\n\n" + heading + "\n\n" + f.file
 	}
-	t.Fatalf("%s", account)
+	return message
 }
 
 func (s Step[C]) play(ctx C, rig *harness.Rig) {
@@ -80,6 +99,7 @@ func (s Step[C]) play(ctx C, rig *harness.Rig) {
 	}
 }
 
+// boundFile writes steps as a scenario file that takes its tree from a harness.Binding.
 func boundFile[C any](seed uint64, steps []Step[C]) string {
 	file := scenariotext.File{Name: "found by a property", Steps: writtenSteps(steps)}
 	file.Add("go", doc.Word("true"))

@@ -49,7 +49,9 @@ var _ = Describe("Check", func() {
 			}
 		}
 		Expect(failureOf(func(t rapid.TB) { Check(t, p) })).To(And(
-			ContainSubstring("run this test with -rapid.seed="), ContainSubstring("hp is 0\n"), Not(ContainSubstring("draw steps")),
+			ContainSubstring("run this test with -rapid.seed="),
+			ContainSubstring("hp is 0\n"),
+			Not(ContainSubstring("draw steps")),
 			ContainSubstring("steps: [{set: {hp: 0}, at: 0s}]")))
 	})
 
@@ -57,12 +59,14 @@ var _ = Describe("Check", func() {
 		p := noGhosts(engine.Sequence[*world])
 		p.Tree = engine.Must(engine.New(engine.Condition("ratio", func(w *world) bool { return 10/w.hp > 1 })))
 		Expect(failureOf(func(t rapid.TB) { Check(t, p) })).To(And(
-			ContainSubstring("ratio ($) panicked: runtime error: integer divide by zero"), ContainSubstring("property_test.go:"),
+			ContainSubstring("ratio ($) panicked: runtime error: integer divide by zero"),
+			ContainSubstring("property_test.go:"),
 			ContainSubstring("steps: [{set: {hp: 0}, at: 0s}]")))
 	})
 
 	It("refuses a property with a part missing", func() {
-		Expect(failureOf(func(t rapid.TB) { Check(t, Property[*world]{New: newWorld}) })).To(HavePrefix("a Property needs"))
+		said := failureOf(func(t rapid.TB) { Check(t, Property[*world]{New: newWorld}) })
+		Expect(said).To(HavePrefix("a Property needs"))
 	})
 
 	Describe("a printed scenario, under a Binding", func() {
@@ -78,20 +82,34 @@ var _ = Describe("Check", func() {
 		ratio := func(s *sensor) *float32 { return &s.ratio }
 		far := func(s *sensor) *float64 { return &s.far }
 		delay := func(s *sensor) *time.Duration { return &s.delay }
+		trickyWords := rapid.SampledFrom([]string{"", "true", "010", "a, b", "null"})
+		delays := rapid.Map(rapid.Int64Range(-1e12, 1e12), func(ns int64) time.Duration { return time.Duration(ns) })
 		inputs := []Input[*sensor]{
-			Vary("word", rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"", "true", "010", "a, b", "null"})), word),
+			Vary("word", rapid.OneOf(rapid.String(), trickyWords), word),
 			Vary("ratio", rapid.Float32(), ratio), Vary("far", rapid.Float64(), far),
-			Vary("delay", rapid.Map(rapid.Int64Range(-1e12, 1e12), func(ns int64) time.Duration { return time.Duration(ns) }), delay),
+			Vary("delay", delays, delay),
 		}
-		tree := engine.Must(engine.New(engine.Chance(0.5, engine.Timeout(time.Second, engine.Action("look", func(s *sensor, now time.Duration) engine.Status {
+		look := engine.Action("look", func(s *sensor, now time.Duration) engine.Status {
 			s.seen = append(s.seen, fmt.Sprintf("%v %q %v %v %v", now, s.word, s.ratio, s.far, s.delay))
 			return engine.Running
-		}, engine.OnHalt(func(s *sensor) { s.halts++ }))))))
+		}, engine.OnHalt(func(s *sensor) { s.halts++ }))
+		tree := engine.Must(engine.New(engine.Chance(0.5, engine.Timeout(time.Second, look))))
 		replay := func(g Gomega, text string) (replayed *sensor) {
-			report := harness.Run([]string{"."}, harness.WithFS(fstest.MapFS{"found.scenario.yaml": {Data: []byte(text)}}), harness.Bind(harness.Binding[*sensor]{
-				New: func() *sensor { replayed = new(sensor); return replayed }, Tree: tree,
-				Vars: []harness.Var[*sensor]{harness.Field("word", word), harness.Field("ratio", ratio), harness.Field("far", far), harness.Field("delay", delay)},
-			}))
+			binding := harness.Binding[*sensor]{
+				New: func() *sensor {
+					replayed = new(sensor)
+					return replayed
+				},
+				Tree: tree,
+				Vars: []harness.Var[*sensor]{
+					harness.Field("word", word),
+					harness.Field("ratio", ratio),
+					harness.Field("far", far),
+					harness.Field("delay", delay),
+				},
+			}
+			files := fstest.MapFS{"found.scenario.yaml": {Data: []byte(text)}}
+			report := harness.Run([]string{"."}, harness.WithFS(files), harness.Bind(binding))
 			g.Expect(report.Errors.Error()).To(BeEmpty(), text)
 			g.Expect(report.Results).To(ConsistOf(HaveField("Failure", BeNil())), text)
 			return replayed
@@ -100,12 +118,14 @@ var _ = Describe("Check", func() {
 		It("ends in the context that failed", func() {
 			var failed *sensor
 			said := failureOf(func(t rapid.TB) {
-				Check(t, Property[*sensor]{Tree: tree, New: func() *sensor { return new(sensor) }, Vary: inputs, Holds: func(t *rapid.T, s *sensor, _ *harness.Rig) {
+				newSensor := func() *sensor { return new(sensor) }
+				holds := func(t *rapid.T, s *sensor, _ *harness.Rig) {
 					if s.halts > 1 && s.word != "" && s.delay > 0 {
 						failed = s
 						t.Fatalf("halted twice")
 					}
-				}})
+				}
+				Check(t, Property[*sensor]{Tree: tree, New: newSensor, Vary: inputs, Holds: holds})
 			})
 			_, file, _ := strings.Cut(said, "to the last:\n\n")
 			Expect(replay(Default, file)).To(Equal(failed))
@@ -113,7 +133,9 @@ var _ = Describe("Check", func() {
 
 		It("makes the same run for any values, times, resets and seed", func() {
 			Run(GinkgoT(), func(t *rapid.T) {
-				seed, steps, played := rapid.Uint64().Draw(t, "seed"), Schedules(inputs...).Draw(t, "steps"), new(sensor)
+				seed := rapid.Uint64().Draw(t, "seed")
+				steps := Schedules(inputs...).Draw(t, "steps")
+				played := new(sensor)
 				rig := harness.NewRig(t, tree, played, harness.RigSeed(seed))
 				for _, step := range steps {
 					step.play(played, rig)

@@ -1,13 +1,3 @@
-// Package prop has property tests for behaviour trees, built on rapid.
-//
-// [CheckLaws] holds your own composites and decorators to the engine's laws, on
-// random trees. [Check] tries a property of your own on your tree and its real
-// leaves. A failure is shrunk, and printed as a scenario file. [Trees],
-// [Answers] and [Schedules] are the generators, for properties of other kinds.
-//
-// All of it works with a *testing.T and with GinkgoT(). Rapid's flags and
-// variables apply: RAPID_SEED=1 fixes the seed, and RAPID_CHECKS the number of
-// cases. Inside a property, assert through its own t, as with gomega.NewWithT(t).
 package prop
 
 import (
@@ -24,44 +14,51 @@ import (
 // with gomega.NewWithT(t), and not with the global Expect.
 func Run(t rapid.TB, property func(*rapid.T)) {
 	t.Helper()
-	if verdict, log := quietly(t, property); verdict != "" {
+	verdict, log := checkQuietly(t, property)
+	if verdict != "" {
 		t.Fatalf("%s\n%s", verdict, log)
 	}
 }
 
-const failed = "the property does not hold"
+// fixedFailure ends every failing case, whatever its own message.
+const fixedFailure = "the property does not hold"
 
 // runFlag is rapid's advice to use -run, which does not pick a Ginkgo spec.
 var runFlag = regexp.MustCompile(`reproduce, specify -run="(?:[^"\\]|\\.)*"`)
 
-// quietly returns rapid's verdict, "" if all is well, and the log of the shrunk case.
-func quietly(t rapid.TB, property func(*rapid.T)) (verdict, log string) {
-	held := &heldBack{TB: t}
-	rapid.Check(held, func(t *rapid.T) {
+// checkQuietly is rapid.Check without failing the test. It returns rapid's verdict,
+// which is "" if all is well, and the log of the shrunk case.
+func checkQuietly(t rapid.TB, property func(*rapid.T)) (verdict, log string) {
+	buffer := &failureBuffer{TB: t}
+	rapid.Check(buffer, func(t *rapid.T) {
 		// Rapid shrinks only a failure whose text repeats exactly, and Gomega's has addresses in it.
 		defer func() {
 			if t.Failed() {
-				t.Fatalf(failed)
+				t.Fatalf(fixedFailure)
 			}
 		}()
 		property(t)
 	})
-	verdict = strings.TrimSuffix(held.verdict, "\nFailed test output:")
-	return runFlag.ReplaceAllString(verdict, "reproduce, run this test with"), strings.TrimSuffix(held.log.String(), failed+"\n")
+	verdict = strings.TrimSuffix(buffer.verdict, "\nFailed test output:")
+	verdict = runFlag.ReplaceAllString(verdict, "reproduce, run this test with")
+	log = strings.TrimSuffix(buffer.log.String(), fixedFailure+"\n")
+	return verdict, log
 }
 
-// heldBack keeps a failure from the test, as Ginkgo's Errorf would stop rapid before its last replay.
-type heldBack struct {
+// failureBuffer records a failure instead of passing it to the test.
+// Ginkgo's Errorf would stop rapid before its last replay.
+type failureBuffer struct {
 	rapid.TB
 	verdict string
 	log     strings.Builder
 }
 
-func (h *heldBack) Errorf(format string, args ...any) {
-	h.verdict += fmt.Sprintf(format, args...)
-	h.log.Reset()
+// Errorf takes rapid's verdict. Rapid then replays the shrunk case, so the log starts again.
+func (b *failureBuffer) Errorf(format string, args ...any) {
+	b.verdict += fmt.Sprintf(format, args...)
+	b.log.Reset()
 }
 
-func (h *heldBack) Logf(format string, args ...any) { h.Log(fmt.Sprintf(format, args...)) }
-func (h *heldBack) Log(args ...any)                 { fmt.Fprintln(&h.log, args...) }
-func (h *heldBack) Failed() bool                    { return false }
+func (b *failureBuffer) Logf(format string, args ...any) { b.Log(fmt.Sprintf(format, args...)) }
+func (b *failureBuffer) Log(args ...any)                 { fmt.Fprintln(&b.log, args...) }
+func (b *failureBuffer) Failed() bool                    { return false }

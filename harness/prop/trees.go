@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/rehearse/rehearse/engine"
+	"github.com/rehearse/rehearse/internal/source"
 )
 
 // Grammar names the custom node types that random trees may have.
@@ -17,58 +18,86 @@ type Grammar struct {
 }
 
 const (
-	leafNames = 3
-	treeDepth = 4
+	leafNames = 3 // how many conditions there are, and how many actions
+	treeDepth = 4 // levels below the root
 )
 
+func conditionName(i int) string { return fmt.Sprint("c", i) }
+func actionName(i int) string    { return fmt.Sprint("a", i) }
+
+// The built-in types. One that is listed twice is drawn twice as often.
 var (
 	leafTypes      = []string{"action", "action", "condition", "wait"}
 	compositeTypes = []string{"sequence", "selector", "reactiveSequence", "reactiveSelector", "parallel"}
 	decoratorTypes = []string{"invert", "succeed", "repeat", "retry", "cooldown", "timeout", "finally", "chance"}
-	durations      = rapid.SampledFrom([]time.Duration{100 * time.Millisecond, 0, 250 * time.Millisecond, time.Second})
+)
+
+// isBuiltIn reports whether the engine has a type of this name, in any spelling.
+func isBuiltIn(name string) bool {
+	builtIn := slices.Concat(leafTypes, compositeTypes, decoratorTypes, []string{"tree"})
+	return slices.ContainsFunc(builtIn, func(typ string) bool { return source.Fold(typ) == source.Fold(name) })
+}
+
+// The settings of nodes. Rapid shrinks towards the first value of each.
+var (
+	leafNumbers   = rapid.IntRange(0, leafNames-1)
+	durations     = rapid.SampledFrom([]time.Duration{100 * time.Millisecond, 0, 250 * time.Millisecond, time.Second})
+	passCounts    = rapid.SampledFrom([]int{1, 2, 3, engine.Forever})
+	probabilities = rapid.SampledFrom([]float64{1, 0.5, 0})
+	thresholds    = rapid.Ptr(rapid.IntRange(0, 4), true) // or nil, for the default
 )
 
 // Trees generates valid trees of every built-in node and the grammar's, at most
 // five levels deep. The conditions are named c0, c1 and c2, and the actions a0, a1 and a2.
 func Trees(grammar Grammar) *rapid.Generator[*engine.Spec] {
 	custom := slices.Concat(grammar.Decorators, grammar.Composites)
-	types := rapid.SampledFrom(slices.Concat(leafTypes, compositeTypes, compositeTypes, decoratorTypes, custom, custom, custom))
-	trees := nodes(rapid.SampledFrom(leafTypes), nil, grammar)
+	weighted := slices.Concat(leafTypes, slices.Repeat(compositeTypes, 2), decoratorTypes, slices.Repeat(custom, 3))
+	types := rapid.SampledFrom(weighted)
+	trees := grammar.nodes(rapid.SampledFrom(leafTypes), nil)
 	for range treeDepth {
-		trees = nodes(types, trees, grammar)
+		trees = grammar.nodes(types, trees)
 	}
 	return trees
 }
 
-func nodes(types *rapid.Generator[string], below *rapid.Generator[*engine.Spec], grammar Grammar) *rapid.Generator[*engine.Spec] {
+// nodes generates nodes of some types, with children from below.
+func (g Grammar) nodes(
+	types *rapid.Generator[string], below *rapid.Generator[*engine.Spec],
+) *rapid.Generator[*engine.Spec] {
 	return rapid.Custom(func(t *rapid.T) *engine.Spec {
 		s := &engine.Spec{Type: types.Draw(t, "type")}
 		switch {
-		case slices.Contains(compositeTypes, s.Type) || slices.Contains(grammar.Composites, s.Type):
+		case slices.Contains(compositeTypes, s.Type) || slices.Contains(g.Composites, s.Type):
 			s.Children = rapid.SliceOfN(below, 1, 3).Draw(t, "children")
 		case !slices.Contains(leafTypes, s.Type):
 			s.Child = below.Draw(t, "child")
 		}
-		name := func(prefix string) string { return fmt.Sprint(prefix, rapid.IntRange(0, leafNames-1).Draw(t, "name")) }
-		switch s.Type {
-		case "action", "condition":
-			s.Name = name(s.Type[:1])
-		case "finally":
-			s.Cleanup = name("a")
-		case "wait", "timeout", "cooldown":
-			s.Duration = durations.Draw(t, "ms")
-		case "repeat", "retry":
-			s.Times = rapid.SampledFrom([]int{1, 2, 3, engine.Forever}).Draw(t, "times")
-		case "chance":
-			s.P = rapid.SampledFrom([]float64{1, 0.5, 0}).Draw(t, "p")
-		case "reactiveSequence", "reactiveSelector":
-			s.HaltFirst = rapid.Bool().Draw(t, "haltFirst")
-		case "parallel":
-			threshold := rapid.Ptr(rapid.IntRange(0, 4), true)
-			s.Succeed, s.Fail = threshold.Draw(t, "succeed"), threshold.Draw(t, "fail")
-		}
+		drawSettings(t, s)
 		return s
 	})
+}
+
+// drawSettings fills in the keys that a node's type has, apart from its children.
+func drawSettings(t *rapid.T, s *engine.Spec) {
+	switch s.Type {
+	case "condition":
+		s.Name = conditionName(leafNumbers.Draw(t, "name"))
+	case "action":
+		s.Name = actionName(leafNumbers.Draw(t, "name"))
+	case "finally":
+		s.Cleanup = actionName(leafNumbers.Draw(t, "name"))
+	case "wait", "timeout", "cooldown":
+		s.Duration = durations.Draw(t, "ms")
+	case "repeat", "retry":
+		s.Times = passCounts.Draw(t, "times")
+	case "chance":
+		s.P = probabilities.Draw(t, "p")
+	case "reactiveSequence", "reactiveSelector":
+		s.HaltFirst = rapid.Bool().Draw(t, "haltFirst")
+	case "parallel":
+		s.Succeed = thresholds.Draw(t, "succeed")
+		s.Fail = thresholds.Draw(t, "fail")
+	}
 }
 
 // Answers generates a short list of an action's answers. For a condition, pass
