@@ -1,83 +1,100 @@
 package native
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/rehearse/rehearse/engine"
 	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/shape"
 )
 
-var kinds = map[string]shape.Kind{
-	"condition": shape.Condition, "action": shape.Action, "wait": shape.Wait,
-	"sequence": shape.Sequence, "reactiveSequence": shape.Sequence,
-	"selector": shape.Selector, "reactiveSelector": shape.Selector,
-	"parallel": shape.Parallel, "invert": shape.Invert, "succeed": shape.Other,
-	"repeat": shape.Loop, "retry": shape.Loop, "timeout": shape.Timeout,
-	"cooldown": shape.Cooldown, "chance": shape.Chance, "finally": shape.Finally,
-}
-
-var afterLastPass = map[string]shape.Status{"repeat": shape.Success, "retry": shape.Failure}
-
+// describeNode returns all of a node that follows from its own spec.
 func describeNode(spec *engine.Spec) shape.Node {
-	kind, builtIn := kinds[spec.Type]
+	row := typeOf(spec)
 	n := shape.Node{
-		Kind: kind, Type: spec.Type, Name: spec.Name, ID: leafOf(spec).name, NoLint: spec.NoLint,
-		Decorates: spec.Child != nil, Reactive: builtIn && strings.HasPrefix(spec.Type, "reactive"),
-		Duration: spec.Duration, P: spec.P, Succeed: shape.Unset, Fail: shape.Unset,
-		Never: neverAnswered(spec), HaltFirst: spec.HaltFirst, AfterLastPass: afterLastPass[spec.Type],
+		Kind:      row.kind,
+		Type:      spec.Type,
+		Name:      spec.Name,
+		ID:        leafOf(spec).name,
+		NoLint:    spec.NoLint,
+		Decorates: spec.Child != nil,
+		HaltFirst: spec.HaltFirst,
+		Succeed:   shape.Unset,
+		Fail:      shape.Unset,
 	}
-	port := func(name, value string) { n.Ports = append(n.Ports, shape.Port{Name: name, Value: value}) }
-	switch kind {
-	case shape.Wait, shape.Timeout, shape.Cooldown:
-		n.HasDuration = true
-		port("ms", expr.OfNumber(expr.Milliseconds(spec.Duration)).String())
-	case shape.Loop:
-		port("times", count(spec.Times))
-	case shape.Chance:
-		port("p", expr.OfNumber(spec.P).String())
-	case shape.Finally:
-		port("cleanup", spec.Cleanup)
-	}
-	if spec.Succeed != nil {
-		n.Succeed = *spec.Succeed
-		port("succeed", count(n.Succeed))
-	}
-	if spec.Fail != nil {
-		n.Fail = *spec.Fail
-		port("fail", count(n.Fail))
+	if row.show != nil {
+		row.show(&n, spec)
 	}
 	if spec.HaltFirst {
-		port("haltFirst", "true")
+		addPort(&n, "haltFirst", "true")
 	}
 	for _, key := range slices.Sorted(maps.Keys(spec.Params)) {
-		port(key, string(spec.Params[key]))
-	}
-	if !builtIn && len(childrenOf(spec)) == 0 {
-		n.Kind, n.ID = shape.Action, spec.Name
-		if n.ID == "" {
-			n.ID = spec.Type
-		}
+		addPort(&n, key, string(spec.Params[key]))
 	}
 	return n
 }
 
-// neverAnswered returns the answer that a node's type and settings rule out, or 0.
-func neverAnswered(spec *engine.Spec) shape.Status {
-	endless := spec.Times == engine.Forever
-	switch {
-	case spec.Type == "wait", spec.Type == "succeed", spec.Type == "retry" && endless:
-		return shape.Failure
-	case spec.Type == "repeat" && endless:
-		return shape.Success
-	}
-	return 0
+func addPort(n *shape.Node, name, value string) {
+	n.Ports = append(n.Ports, shape.Port{Name: name, Value: value})
 }
 
-func count(n int) string {
+func showDuration(n *shape.Node, spec *engine.Spec) {
+	n.Duration = spec.Duration
+	n.HasDuration = true
+	addPort(n, "ms", expr.OfNumber(expr.Milliseconds(spec.Duration)).String())
+}
+
+func showWait(n *shape.Node, spec *engine.Spec) {
+	showDuration(n, spec)
+	n.Never = shape.Failure
+}
+
+func showReactive(n *shape.Node, _ *engine.Spec) { n.Reactive = true }
+
+func showThresholds(n *shape.Node, spec *engine.Spec) {
+	if spec.Succeed != nil {
+		n.Succeed = *spec.Succeed
+		addPort(n, "succeed", countText(n.Succeed))
+	}
+	if spec.Fail != nil {
+		n.Fail = *spec.Fail
+		addPort(n, "fail", countText(n.Fail))
+	}
+}
+
+func showSucceed(n *shape.Node, _ *engine.Spec) { n.Never = shape.Failure }
+
+// showLoop shows a loop that gives some answer after its last pass. An endless loop never gives it.
+func showLoop(afterLastPass shape.Status) func(*shape.Node, *engine.Spec) {
+	return func(n *shape.Node, spec *engine.Spec) {
+		n.AfterLastPass = afterLastPass
+		if spec.Times == engine.Forever {
+			n.Never = afterLastPass
+		}
+		addPort(n, "times", countText(spec.Times))
+	}
+}
+
+func showCleanup(n *shape.Node, spec *engine.Spec) { addPort(n, "cleanup", spec.Cleanup) }
+
+func showChance(n *shape.Node, spec *engine.Spec) {
+	n.P = spec.P
+	addPort(n, "p", expr.OfNumber(spec.P).String())
+}
+
+// showCustom makes a custom node without children an action, so that a script can answer for it.
+func showCustom(n *shape.Node, spec *engine.Spec) {
+	if len(childrenOf(spec)) == 0 {
+		n.Kind = shape.Action
+		n.ID = cmp.Or(spec.Name, spec.Type)
+	}
+}
+
+// countText writes a count as a tree file does.
+func countText(n int) string {
 	if n == engine.Forever {
 		return "Infinity"
 	}

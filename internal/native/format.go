@@ -22,6 +22,7 @@ func Format(code Builder) *format.Format {
 	}
 }
 
+// moveSubtrees is the format's MoveOptions.
 func moveSubtrees(subtrees *doc.Value, move func(*doc.Value) *doc.Value) *doc.Value {
 	moved := &doc.Value{Kind: subtrees.Kind}
 	for _, subtree := range subtrees.Fields {
@@ -33,19 +34,20 @@ func moveSubtrees(subtrees *doc.Value, move func(*doc.Value) *doc.Value) *doc.Va
 	return moved
 }
 
-func load(r format.Request, code Builder) (loaded format.Loaded) {
+func load(r format.Request, code Builder) format.Loaded {
 	specs := NewSpecs(r.Errs)
 	specs.needsCode = r.NeedsCode
-	root := r.Inline
-	switch {
-	case r.Path != "":
-		root = r.Parse(r.Path, r.From)
-	case root == nil:
+	if r.Path == "" && r.Inline == nil { // the tree is built in Go
 		return format.Loaded{Tree: code.Build(specs, source.Pos{File: r.From.File})}
 	}
-	if root == nil {
-		return loaded
+	root := r.Inline
+	if r.Path != "" {
+		root = r.Parse(r.Path, r.From)
 	}
+	if root == nil {
+		return format.Loaded{}
+	}
+	var loaded format.Loaded
 	subtrees := r.Options
 	if r.Bare {
 		subtrees = findSubtrees(r, root)
@@ -55,13 +57,14 @@ func load(r format.Request, code Builder) (loaded format.Loaded) {
 		}
 	}
 	specs.Root = specs.Read(root)
-	if readSubtrees(r, specs, subtrees) {
+	complete := readSubtrees(r, specs, subtrees)
+	if complete {
 		loaded.Tree = code.Build(specs, root.Pos)
 	}
 	return loaded
 }
 
-// readSubtrees reports whether every subtree's file could be read.
+// readSubtrees adds the subtrees to specs, and reports whether all their files could be read.
 func readSubtrees(r format.Request, specs *Specs, subtrees *doc.Value) (complete bool) {
 	complete = true
 	reader := doc.Reader{Errs: r.Errs}

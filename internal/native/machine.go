@@ -8,12 +8,13 @@ import (
 	"github.com/rehearse/rehearse/internal/shape"
 )
 
+// program is the shape.Program of a compiled tree.
 type program[C any] struct {
 	code  *Code[C]
 	tree  *engine.Tree[C]
 	shape *shape.Tree
 	specs []*engine.Spec // by node
-	// origin is set in a mutant: each node's index in the unchanged tree, or -1 for an added node.
+	// origin is set only in a mutant. It has each node's index in the unchanged tree, or addedNode.
 	origin []int
 }
 
@@ -28,7 +29,8 @@ func (p *program[C]) Machines(hosts []shape.Host, seed uint64) []shape.Machine {
 	if p.code.Contexts != nil {
 		contexts = p.code.Contexts(names)
 	}
-	machines, trace := make([]shape.Machine, len(hosts)), new(engine.Trace)
+	machines := make([]shape.Machine, len(hosts))
+	trace := new(engine.Trace)
 	for i, host := range hosts {
 		m := &machine[C]{program: p, host: host, ctx: contexts[i], agent: p.tree.NewAgent(), trace: trace}
 		_, index := host.Identity()
@@ -40,15 +42,18 @@ func (p *program[C]) Machines(hosts []shape.Host, seed uint64) []shape.Machine {
 	return machines
 }
 
+// machine is the shape.Machine of one engine agent. It is also a shape.Context.
 type machine[C any] struct {
 	*program[C]
 	host  shape.Host
 	ctx   C
 	agent *engine.Agent[C]
-	call  engine.Call[C]
-	trace *engine.Trace // scratch, shared by the machines of one world
+	call  engine.Call[C] // the latest that was put to the host
+	trace *engine.Trace  // scratch, shared by the machines of one world
 }
 
+// index returns the number by which the host knows one of the engine's nodes.
+// It is negative for no node, and for a node that a mutant has added.
 func (m *machine[C]) index(node int) int {
 	if m.origin == nil || node < 0 {
 		return node
@@ -57,11 +62,14 @@ func (m *machine[C]) index(node int) int {
 }
 
 func (m *machine[C]) observe(e engine.Event) {
-	switch node := m.index(e.Node); {
-	case node < 0:
-	case e.Kind == engine.EventStart:
+	node := m.index(e.Node)
+	if node < 0 {
+		return
+	}
+	switch e.Kind {
+	case engine.EventStart:
 		m.host.Started(node)
-	case e.Kind == engine.EventEnd:
+	case engine.EventEnd:
 		m.host.Ended(node, shape.Status(e.Status))
 	default:
 		m.host.Halted(node, e.Cause, m.index(e.By))
@@ -96,8 +104,9 @@ func (m *machine[C]) AppendKey(dst []byte, now time.Duration) []byte {
 }
 
 func (m *machine[C]) RestoreKey(key []byte, now time.Duration) {
-	if err := m.agent.RestoreKey(key, now); err != nil {
-		panic(err) // keys come only from AppendKey
+	err := m.agent.RestoreKey(key, now)
+	if err != nil {
+		panic(err) // state keys come only from AppendKey
 	}
 }
 

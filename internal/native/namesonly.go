@@ -1,31 +1,40 @@
 package native
 
 import (
+	"cmp"
+
 	"github.com/rehearse/rehearse/engine"
 	"github.com/rehearse/rehearse/internal/shape"
-	"github.com/rehearse/rehearse/internal/source"
 )
 
 // namesOnly lists the nodes of a tree that does not build, so that the rest of its
 // file can still be checked against their names. It returns nil if some of the
 // tree is missing, as its names would then seem misspelt.
-func namesOnly(specs *Specs, trees map[string]*engine.Spec, stubs map[leaf]bool, spare []string) *shape.Tree {
-	nodes, whole := []shape.Node{{Parent: -1}}, true
-	visit(specs.Root, trees, map[*engine.Spec]bool{}, func(spec *engine.Spec) {
-		from, isSubtree := specs.from[spec], source.Fold(spec.Type) == "tree"
-		if whole = whole && from != nil && spec.Type != "" && (!isSubtree || trees[spec.Name] != nil); !whole || isSubtree {
-			return
+func namesOnly(specs *Specs, trees map[string]*engine.Spec, stubs map[leaf]bool, unusedLeaves []string) *shape.Tree {
+	var reached []*engine.Spec
+	visit(specs.Root, trees, map[*engine.Spec]bool{}, func(spec *engine.Spec) { reached = append(reached, spec) })
+
+	// Every node is listed as a child of one blank root.
+	nodes := []shape.Node{{Parent: -1}}
+	for _, spec := range reached {
+		from := specs.from[spec]
+		if from == nil || spec.Type == "" {
+			return nil
+		}
+		if isSubtree(spec) {
+			if trees[spec.Name] == nil {
+				return nil
+			}
+			continue
 		}
 		n := describeNode(spec)
-		if n.Pos, n.Label, n.HasCode = from.Pos, spec.Name, !stubs[leafOf(spec)]; n.Label == "" {
-			n.Label = spec.Type
-		}
+		n.Pos = from.Pos
+		n.Label = cmp.Or(spec.Name, spec.Type)
+		n.HasCode = !stubs[leafOf(spec)]
 		nodes = append(nodes, n)
-	})
-	if !whole {
-		return nil
 	}
 	tree := shape.NewTree(nodes)
-	tree.NamesOnly, tree.UnusedLeaves = true, spare
+	tree.NamesOnly = true
+	tree.UnusedLeaves = unusedLeaves
 	return tree
 }

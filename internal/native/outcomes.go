@@ -1,8 +1,6 @@
 package native
 
 import (
-	"math"
-	"slices"
 	"time"
 
 	"github.com/rehearse/rehearse/engine"
@@ -12,207 +10,213 @@ import (
 // Outcomes is part of shape.Program.
 func (p *program[C]) Outcomes(answers func(leaf int) shape.Outcomes) []shape.Outcomes {
 	a := analysis{
-		tree:    p.shape,
+		nodes:   p.shape.Nodes,
 		specs:   p.specs,
+		typeOf:  typeOf,
 		answers: answers,
 		can:     make([]shape.Outcomes, len(p.shape.Nodes)),
 	}
-	a.node(0, limits{time: forever - 1})
+	a.visit(0, noLimits)
 	return a.can
 }
 
-const forever = time.Duration(math.MaxInt64)
-
-// moment is the soonest that something can happen after a node's start.
-// Two ticks may have the same time, so needing a second tick is a bound of its own.
-type moment struct {
-	time time.Duration
-	late bool // it cannot be on the node's first tick
-}
-
-var never = moment{forever, true}
-
-func (m moment) then(next moment) moment {
-	return moment{m.time + min(next.time, forever-m.time), m.late || next.late}
-}
-
-func (m moment) or(other moment) moment { return moment{min(m.time, other.time), m.late && other.late} }
-
-// nth is the soonest that n of some things can all have happened.
-func nth(moments []moment, n int) moment {
-	times, prompt := []time.Duration{0}, 0
-	for _, m := range moments {
-		if times = append(times, m.time); !m.late {
-			prompt++
-		}
-	}
-	slices.Sort(times)
-	return moment{times[n], prompt < n}
-}
-
-// prospect is when a node can first give each answer.
-type prospect struct {
-	success, failure moment
-	runs             bool
-}
-
-func (p prospect) swapped() prospect { return prospect{p.failure, p.success, p.runs} }
-
-// limits is how long the nodes above will let a node go on.
-type limits struct {
-	time    time.Duration // the latest it can be ticked, after its start
-	oneTick bool          // it is halted before a second tick
-}
-
-var oneTick = limits{0, true}
-
-func (l limits) cut(m moment) moment {
-	if m.time > l.time || m.late && l.oneTick {
-		return never
-	}
-	return m
-}
-
+// analysis works out what can become of each node. It passes time limits down the tree and the
+// earliest answers back up, so it sees that a wait under a shorter timeout cannot succeed.
+// A node that it does not visit cannot be ticked, and is left with no outcomes.
+//
+// Most of its methods are the outcomes of a row in builtInTypes.
 type analysis struct {
-	tree    *shape.Tree
-	specs   []*engine.Spec
+	nodes []shape.Node
+	specs []*engine.Spec // by node
+	// typeOf is a field because builtInTypes refers to these methods, so they cannot refer to it.
+	typeOf  func(*engine.Spec) nodeType
 	answers func(leaf int) shape.Outcomes
 	can     []shape.Outcomes // by node
 }
 
-func (a analysis) node(i int, within limits) prospect {
-	p := a.rule(i, within)
-	p.success, p.failure = within.cut(p.success), within.cut(p.failure)
-	if p.success != never {
+// visit analyses a node by the rule of its type, and records its outcomes.
+func (a analysis) visit(i int, within limits) earliest {
+	e := a.typeOf(a.specs[i]).outcomes(a, i, within)
+	e.success = within.allow(e.success)
+	e.failure = within.allow(e.failure)
+	if e.success != never {
 		a.can[i] |= shape.CanSucceed
 	}
-	if p.failure != never {
+	if e.failure != never {
 		a.can[i] |= shape.CanFail
 	}
-	if p.runs {
+	if e.runs {
 		a.can[i] |= shape.CanRun | shape.CanHalt
 	}
-	return p
+	return e
 }
 
-func (a analysis) rule(i int, within limits) prospect {
-	n := &a.tree.Nodes[i]
-	if n.IsLeaf() {
-		return a.leaf(i)
-	}
-	switch n.Type {
-	case "wait":
-		return prospect{moment{n.Duration, n.Duration > 0}, never, n.Duration > 0}
-	case "sequence", "reactiveSequence":
-		return a.inOrder(n, within, func(p prospect) prospect { return p })
-	case "selector", "reactiveSelector":
-		return a.inOrder(n, within, prospect.swapped)
-	case "parallel":
-		return a.parallel(i, within)
-	case "invert":
-		return a.node(i+1, within).swapped()
-	case "succeed":
-		p := a.node(i+1, within)
-		return prospect{p.success.or(p.failure), never, p.runs}
-	case "finally":
-		return a.node(i+1, within)
-	case "repeat":
-		return loop(a.node(i+1, within), a.specs[i].Times)
-	case "retry":
-		return loop(a.node(i+1, within).swapped(), a.specs[i].Times).swapped()
-	case "timeout", "cooldown", "chance":
-		return a.guarded(i, within)
-	}
-	for _, child := range n.Children {
-		a.node(child, limits{time: within.time}) // a custom node may tick a child twice in one tick
-	}
-	return prospect{runs: true}
+// child visits the only child of a decorator, which is the next node in depth-first order.
+func (a analysis) child(decorator int, within limits) earliest {
+	return a.visit(decorator+1, within)
 }
 
-func (a analysis) leaf(i int) prospect {
+func (a analysis) leaf(i int, _ limits) earliest {
 	answers := a.answers(i)
-	p := prospect{runs: answers.Has(shape.CanRun) && a.tree.Nodes[i].CanAnswerRunning()}
-	if !answers.Has(shape.CanSucceed) {
-		p.success = never
+	e := earliest{success: never, failure: never}
+	if answers.Has(shape.CanSucceed) {
+		e.success = atOnce
 	}
-	if !answers.Has(shape.CanFail) {
-		p.failure = never
+	if answers.Has(shape.CanFail) {
+		e.failure = atOnce
 	}
-	return p
+	e.runs = answers.Has(shape.CanRun) && a.nodes[i].CanAnswerRunning()
+	return e
 }
 
-// inOrder is a sequence, or a selector when view swaps success and failure.
-func (a analysis) inOrder(n *shape.Node, within limits, view func(prospect) prospect) prospect {
-	all := prospect{failure: never}
+func (a analysis) wait(i int, _ limits) earliest {
+	duration := a.specs[i].Duration
+	runs := duration > 0
+	return earliest{success: moment{time: duration, laterTick: runs}, failure: never, runs: runs}
+}
+
+func (a analysis) sequence(i int, within limits) earliest {
+	return a.inOrder(i, within, func(e earliest) earliest { return e })
+}
+
+func (a analysis) selector(i int, within limits) earliest {
+	return a.inOrder(i, within, earliest.swapped)
+}
+
+// inOrder is the rule of a sequence. It is that of a selector if view swaps success and failure.
+func (a analysis) inOrder(i int, within limits, view func(earliest) earliest) earliest {
+	n := &a.nodes[i]
+	soFar := earliest{success: atOnce, failure: never}
 	for _, child := range n.Children {
-		if all.success == never {
+		start := soFar.success
+		if start == never {
 			break
 		}
-		left := limits{within.time - all.success.time, within.oneTick}
-		if n.Reactive && all.success.late { // on the next tick an earlier child starts again, and ends the walk
-			left = oneTick
+		left := limits{time: within.time - start.time, oneTick: within.oneTick}
+		if n.Reactive && start.laterTick {
+			// On the next tick an earlier child starts again and answers running, which halts this one.
+			left = onlyOneTick
 		}
-		p := view(a.node(child, left))
-		all = prospect{all.success.then(p.success), all.failure.or(all.success.then(p.failure)), all.runs || p.runs}
+		e := view(a.visit(child, left))
+		soFar.success = start.then(e.success)
+		soFar.failure = soFar.failure.or(start.then(e.failure))
+		soFar.runs = soFar.runs || e.runs
 	}
-	return view(all)
+	return view(soFar)
 }
 
-// loop is a repeat.
-func loop(child prospect, times int) prospect {
-	p := prospect{never, child.failure, child.runs || times > 1 && child.success != never}
-	if times != engine.Forever && child.success.time <= forever/time.Duration(times) {
-		p.success = moment{child.success.time * time.Duration(times), child.success.late || times > 1}
-	}
-	return p
-}
-
-// guarded is the decorators that may fail without asking their child.
-func (a analysis) guarded(i int, within limits) prospect {
-	n := &a.tree.Nodes[i]
-	if n.Kind == shape.Timeout && n.Duration == 0 || n.Kind == shape.Chance && n.P == 0 {
-		return prospect{success: never}
-	}
-	if n.Kind == shape.Timeout {
-		within.time = min(within.time, n.Duration-1)
-	}
-	p := a.node(i+1, within)
-	switch {
-	case n.Kind == shape.Timeout && p.runs:
-		p.failure = p.failure.or(moment{n.Duration, true})
-	case n.Kind == shape.Chance && n.P < 1, n.Kind == shape.Cooldown && n.Duration > 0 && p.success.or(p.failure) != never:
-		p.failure = moment{}
-	}
-	return p
-}
-
-func (a analysis) parallel(i int, within limits) prospect {
-	n := &a.tree.Nodes[i]
+func (a analysis) parallel(i int, within limits) earliest {
+	n := &a.nodes[i]
 	succeed, fail := n.Thresholds()
 	var successes, failures []moment
+	// The parallel runs only if its first tick can leave both thresholds unmet.
 	// Children that cannot run use up the room below the thresholds.
-	roomS, roomF, either := succeed-1, fail-1, 0
+	successRoom := succeed - 1
+	failureRoom := fail - 1
+	finishEitherWay := 0
 	for _, child := range n.Children {
-		p := a.node(child, within)
-		successes, failures = append(successes, p.success), append(failures, p.failure)
+		e := a.visit(child, within)
+		successes = append(successes, e.success)
+		failures = append(failures, e.failure)
 		switch {
-		case p.runs:
-		case p.failure == never:
-			roomS--
-		case p.success == never:
-			roomF--
+		case e.runs: // it takes no room
+		case e.failure == never:
+			successRoom--
+		case e.success == never:
+			failureRoom--
 		default:
-			either++
+			finishEitherWay++
 		}
 	}
-	runs := roomS >= 0 && roomF >= 0 && either <= roomS+roomF
+	runs := successRoom >= 0 && failureRoom >= 0 && finishEitherWay <= successRoom+failureRoom
 	if !runs && !within.oneTick {
+		// Its children never get a second tick, so analyse them again with that limit.
 		clear(a.can[i+1 : n.End])
-		return a.parallel(i, oneTick)
+		return a.parallel(i, onlyOneTick)
 	}
-	p := prospect{nth(successes, succeed), nth(failures, fail), runs}
-	if roomS < 0 {
-		p.failure = never // success wins a tie
+	e := earliest{success: nth(successes, succeed), failure: nth(failures, fail), runs: runs}
+	if successRoom < 0 {
+		e.failure = never // success wins a tie
 	}
-	return p
+	return e
+}
+
+func (a analysis) invert(i int, within limits) earliest {
+	return a.child(i, within).swapped()
+}
+
+func (a analysis) succeed(i int, within limits) earliest {
+	child := a.child(i, within)
+	return earliest{success: child.finish(), failure: never, runs: child.runs}
+}
+
+func (a analysis) repeat(i int, within limits) earliest {
+	return repeated(a.child(i, within), a.specs[i].Times)
+}
+
+func (a analysis) retry(i int, within limits) earliest {
+	child := a.child(i, within)
+	return repeated(child.swapped(), a.specs[i].Times).swapped()
+}
+
+// repeated is the rule of a repeat, which makes one pass a tick.
+func repeated(child earliest, times int) earliest {
+	runsBetweenPasses := times > 1 && child.success != never
+	e := earliest{success: never, failure: child.failure, runs: child.runs || runsBetweenPasses}
+	passes := time.Duration(times)
+	if times == engine.Forever || child.success.time > forever/passes {
+		return e
+	}
+	e.success = moment{
+		time:      child.success.time * passes,
+		laterTick: child.success.laterTick || times > 1,
+	}
+	return e
+}
+
+func (a analysis) timeout(i int, within limits) earliest {
+	duration := a.specs[i].Duration
+	if duration == 0 {
+		return failsAtOnce
+	}
+	// It checks the time before it ticks its child, so the child's last tick is before the deadline.
+	within.time = min(within.time, duration-time.Nanosecond)
+	e := a.child(i, within)
+	if e.runs {
+		e.failure = e.failure.or(moment{time: duration, laterTick: true})
+	}
+	return e
+}
+
+func (a analysis) cooldown(i int, within limits) earliest {
+	e := a.child(i, within)
+	if a.specs[i].Duration > 0 && e.finish() != never {
+		e.failure = atOnce // it may still be cooling down from an earlier run
+	}
+	return e
+}
+
+func (a analysis) chance(i int, within limits) earliest {
+	p := a.specs[i].P
+	if p == 0 {
+		return failsAtOnce
+	}
+	e := a.child(i, within)
+	if p < 1 {
+		e.failure = atOnce
+	}
+	return e
+}
+
+// custom assumes nothing of the user's rule.
+func (a analysis) custom(i int, within limits) earliest {
+	n := &a.nodes[i]
+	if n.IsLeaf() {
+		return a.leaf(i, within)
+	}
+	within.oneTick = false // it may tick a child twice in one tick
+	for _, child := range n.Children {
+		a.visit(child, within)
+	}
+	return anyAnswer
 }

@@ -44,9 +44,11 @@ func outcomesShownBy(file *scenario.File, ticks int, allowed [][]shape.Status) [
 		}
 		return shape.StatusOf(random.IntN(2) == 0)
 	}
-	steps := []time.Duration{0, 1, 50 * time.Millisecond, 100 * time.Millisecond, 100 * time.Millisecond, 250 * time.Millisecond, time.Second}
+	const ms = time.Millisecond
+	steps := []time.Duration{0, 1, 50 * ms, 100 * ms, 100 * ms, 250 * ms, time.Second}
 	for range ticks {
-		if w.Begin(); random.IntN(20) == 0 {
+		w.Begin()
+		if random.IntN(20) == 0 {
 			w.Reset(scenario.Every)
 		} else {
 			w.Tick(w.Now + steps[random.IntN(len(steps))])
@@ -62,7 +64,8 @@ func TestNoRunShowsAnOutcomeThatCanLacks(t *testing.T) {
 		text, err := json.Marshal(prop.Trees(prop.Grammar{}).Draw(t, "tree"))
 		g.Expect(err).NotTo(HaveOccurred())
 		// Few random trees have a timeout high enough up to limit much.
-		tree := rapid.SampledFrom([]string{"%", "{type: timeout, ms: 300, child: {type: selector, children: [%, {type: wait, ms: 250}]}}"}).Draw(t, "frame")
+		const underTimeout = "{type: timeout, ms: 300, child: {type: selector, children: [%, {type: wait, ms: 250}]}}"
+		tree := rapid.SampledFrom([]string{"%", underTimeout}).Draw(t, "frame")
 		file := fileOfTree(g, strings.Replace(tree, "%", string(text), 1))
 		for node, shown := range outcomesShown(file, 400) {
 			g.Expect((shown &^ file.Tree.Nodes[node].Can).Words()).To(BeEmpty(), "%s in %s", file.Tree.Path(node), text)
@@ -86,13 +89,19 @@ func TestNoRunShowsAnOutcomeThatScriptsAreSaidToRuleOut(t *testing.T) {
 		}
 		can := file.Tree.Program.Outcomes(func(leaf int) shape.Outcomes { return shape.OutcomesOf(allowed[leaf]) })
 		for node, shown := range outcomesShownBy(file, 200, allowed) {
-			g.Expect((shown &^ can[node]).Words()).To(BeEmpty(), "%s in %s, with %v", file.Tree.Path(node), text, allowed)
+			ruledOut := shown &^ can[node]
+			g.Expect(ruledOut.Words()).To(BeEmpty(), "%s in %s, with %v", file.Tree.Path(node), text, allowed)
 		}
 	})
 }
 
 var _ = DescribeTable("a node's possible outcomes are just those that runs show", func(tree, want string) {
-	short := strings.NewReplacer("A", "{type: action, name: a}", "C", "{type: condition, name: c}", "W", "{type: wait, ms: 100}", "X", "name: x")
+	short := strings.NewReplacer(
+		"A", "{type: action, name: a}",
+		"C", "{type: condition, name: c}",
+		"W", "{type: wait, ms: 100}",
+		"X", "name: x",
+	)
 	file := fileOfTree(Default, short.Replace(tree))
 	x, err := file.Tree.Find("x")
 	Expect(err).NotTo(HaveOccurred())
@@ -114,16 +123,26 @@ var _ = DescribeTable("a node's possible outcomes are just those that runs show"
 	Entry("nothing is below a chance of 0", "{type: chance, p: 0, child: {type: action, X}}", ""),
 	Entry("a certain chance adds no failure", "{type: chance, p: 1, X, child: W}", "success running halted"),
 	Entry("a cooldown adds a failure", "{type: cooldown, ms: 1s, X, child: W}", "success failure running halted"),
-	Entry("a timeout adds none to a child that never runs", "{type: timeout, ms: 1s, X, child: {type: succeed, child: C}}", "success"),
-	Entry("a timeout wins a tie with a wait", "{type: timeout, ms: 100, child: {type: wait, ms: 100, X}}", "running halted"),
-	Entry("waits add up under a timeout", "{type: timeout, ms: 200, child: {type: sequence, children: [W, {type: wait, ms: 100, X}]}}", "running halted"),
+	Entry("a timeout adds none to a child that never runs",
+		"{type: timeout, ms: 1s, X, child: {type: succeed, child: C}}", "success"),
+	Entry("a timeout wins a tie with a wait",
+		"{type: timeout, ms: 100, child: {type: wait, ms: 100, X}}", "running halted"),
+	Entry("waits add up under a timeout",
+		"{type: timeout, ms: 200, child: {type: sequence, children: [W, {type: wait, ms: 100, X}]}}",
+		"running halted"),
 	Entry("a cooldown fails at once, though its child is slow to",
-		"{type: timeout, ms: 200, child: {type: selector, children: [{type: cooldown, ms: 1s, child: {type: invert, child: W}}, {type: wait, ms: 100, X}]}}",
+		"{type: timeout, ms: 200, child: {type: selector, children: ["+
+			"{type: cooldown, ms: 1s, child: {type: invert, child: W}}, {type: wait, ms: 100, X}]}}",
 		"success running halted"),
 	Entry("a parallel that ends on its first tick cuts its children short",
-		"{type: parallel, succeed: 1, children: [{type: wait, ms: 0}, {type: sequence, children: [W, {type: action, X}]}]}", ""),
+		"{type: parallel, succeed: 1, children: ["+
+			"{type: wait, ms: 0}, {type: sequence, children: [W, {type: action, X}]}]}",
+		""),
 	Entry("a parallel that ends on its first tick leaves no time for a second pass",
-		"{type: parallel, succeed: 1, children: [C, {type: repeat, times: 2, X, child: C}]}", "failure running halted"),
-	Entry("a wait that starts again cuts short what follows it", "{type: reactiveSequence, children: [W, {type: wait, ms: 100, X}]}", "running halted"),
-	Entry("a parallel of conditions may hang", "{type: parallel, fail: 2, X, children: [C, C]}", "success failure running halted"),
+		"{type: parallel, succeed: 1, children: [C, {type: repeat, times: 2, X, child: C}]}",
+		"failure running halted"),
+	Entry("a wait that starts again cuts short what follows it",
+		"{type: reactiveSequence, children: [W, {type: wait, ms: 100, X}]}", "running halted"),
+	Entry("a parallel of conditions may hang",
+		"{type: parallel, fail: 2, X, children: [C, C]}", "success failure running halted"),
 )

@@ -11,13 +11,13 @@ import (
 type placer struct {
 	tree       *shape.Tree
 	specs      *Specs
-	subtrees   map[string]*engine.Spec // the registry's, and the file's in place of them
-	registered map[*engine.Spec]bool   // the nodes of the registry's subtrees
-	source     func(node int) *engine.Spec
+	subtrees   map[string]*engine.Spec     // by name; the file's override the registry's
+	registered map[*engine.Spec]bool       // the nodes of the registry's subtrees
+	source     func(node int) *engine.Spec // the spec that the engine compiled a node from
 	isCustom   func(typ string) bool
 }
 
-// place sets each node's Pos and Unwritten. A node that no file has takes
+// place sets each node's Pos and Unwritten. A node that was not written in a file takes
 // the position of the file's node that brought it in.
 func (c *Code[C]) place(tree *shape.Tree, compiled *engine.Tree[C], specs *Specs, file source.Pos) {
 	p := placer{
@@ -35,25 +35,25 @@ func (c *Code[C]) place(tree *shape.Tree, compiled *engine.Tree[C], specs *Specs
 		p.subtrees[sub.name.Text] = sub.spec
 	}
 	if specs.Root != nil {
-		p.written(0, specs.Root, file)
+		p.placeWritten(0, specs.Root, file)
 		return
 	}
-	p.made(0, file, &shape.Unwritten{Owner: compiled})
+	p.placeMade(0, file, &shape.Unwritten{Owner: compiled})
 }
 
-// written places the node that a spec was compiled to, and all below it.
-func (p *placer) written(node int, spec *engine.Spec, pos source.Pos) {
+// placeWritten places the node that a spec was compiled to, and all below it.
+func (p *placer) placeWritten(node int, spec *engine.Spec, pos source.Pos) {
 	from := p.specs.from[spec]
 	if from != nil {
 		pos = from.Pos
 	}
 	if subtree := p.subtrees[spec.Name]; subtree != nil && isSubtree(spec) {
-		p.written(node, subtree, pos)
+		p.placeWritten(node, subtree, pos)
 		return
 	}
 	actual := p.source(node)
-	if actual != spec && p.isData(actual) { // a builder returned a child, or a subtree
-		p.written(node, actual, pos)
+	if actual != spec && p.isWritten(actual) { // a builder returned a child, or a subtree
+		p.placeWritten(node, actual, pos)
 		return
 	}
 	n := &p.tree.Nodes[node]
@@ -61,22 +61,25 @@ func (p *placer) written(node int, spec *engine.Spec, pos source.Pos) {
 	if from == nil {
 		n.Unwritten.Owner = spec
 	}
-	if actual == spec && !p.isCustom(spec.Type) && len(n.Children) == len(childrenOf(spec)) {
-		for nth, child := range childrenOf(spec) {
-			p.written(n.Children[nth], child, pos)
+	children := childrenOf(spec)
+	compiledAsWritten := actual == spec && !p.isCustom(spec.Type) && len(n.Children) == len(children)
+	if compiledAsWritten {
+		for nth, child := range children {
+			p.placeWritten(n.Children[nth], child, pos)
 		}
 		return
 	}
 	last := n.Unwritten
 	for _, child := range n.Children {
-		p.made(child, pos, &last)
+		p.placeMade(child, pos, &last)
 	}
 }
 
-// made places a node that Go code may have made. It numbers such nodes on from the last.
-func (p *placer) made(node int, pos source.Pos, last *shape.Unwritten) {
-	if spec := p.source(node); p.isData(spec) {
-		p.written(node, spec, pos)
+// placeMade places a node that Go code may have made, and all below it.
+// Each node that Go code did make gets the number after last's.
+func (p *placer) placeMade(node int, pos source.Pos, last *shape.Unwritten) {
+	if spec := p.source(node); p.isWritten(spec) {
+		p.placeWritten(node, spec, pos)
 		return
 	}
 	last.Number++
@@ -84,11 +87,11 @@ func (p *placer) made(node int, pos source.Pos, last *shape.Unwritten) {
 	n.Pos = pos
 	n.Unwritten = *last
 	for _, child := range n.Children {
-		p.made(child, pos, last)
+		p.placeMade(child, pos, last)
 	}
 }
 
-// isData reports whether a spec is a file's or the registry's, and not one that a builder came up with.
-func (p *placer) isData(spec *engine.Spec) bool {
+// isWritten reports whether a spec is in a file or the registry, and was not made by a custom type's builder.
+func (p *placer) isWritten(spec *engine.Spec) bool {
 	return p.specs.from[spec] != nil || p.registered[spec]
 }

@@ -1,5 +1,3 @@
-// Package native connects the engine to the harness: it reads JSON and YAML
-// trees with their positions, and runs them as a shape.Program.
 package native
 
 import (
@@ -15,7 +13,7 @@ type Specs struct {
 	Root     *engine.Spec // nil if the tree is built in Go
 	subtrees []subtree
 	from     map[*engine.Spec]*doc.Value
-	invalid  map[*engine.Spec]bool // reported already
+	invalid  map[*engine.Spec]bool // the nodes whose errors have been reported
 	errs     *source.Errors
 	// needsCode, if set, gets the unknown types and subtrees in place of errs.
 	needsCode *source.Errors
@@ -33,7 +31,7 @@ func NewSpecs(errs *source.Errors) *Specs {
 
 // AddSubtree reads a named subtree.
 func (s *Specs) AddSubtree(name, root *doc.Value) {
-	s.subtrees = append(s.subtrees, subtree{name, s.Read(root)})
+	s.subtrees = append(s.subtrees, subtree{name: name, spec: s.Read(root)})
 }
 
 // Read reads a node and all below it. The engine reads each node's own keys, so
@@ -46,11 +44,12 @@ func (s *Specs) Read(v *doc.Value) *engine.Spec {
 		s.invalid[spec] = true
 		return spec
 	}
-	own := doc.Value{Kind: doc.Map}
+	own := doc.Value{Kind: doc.Map} // all but the children
 	var child *engine.Spec
 	var children []*engine.Spec
 	for _, field := range v.Fields {
-		switch key := source.Fold(field.Key.Text); {
+		key := source.Fold(field.Key.Text)
+		switch {
 		case key == "child" && child == nil:
 			child = s.Read(field.Value)
 		case key == "children" && children == nil:
@@ -63,69 +62,69 @@ func (s *Specs) Read(v *doc.Value) *engine.Spec {
 			own.Fields = append(own.Fields, field)
 		}
 	}
-	if err := spec.UnmarshalJSON(own.AppendJSON(nil)); err != nil {
-		s.report(err, v.Pos, false)
+	err := spec.UnmarshalJSON(own.AppendJSON(nil))
+	if err != nil {
+		s.report(err, v.Pos, withoutPath)
 		s.invalid[spec] = true
 	}
-	spec.Child, spec.Children = child, children
+	spec.Child = child
+	spec.Children = children
 	return spec
 }
 
-// report places the engine's errors in the file.
-func (s *Specs) report(err error, fallback source.Pos, withPath bool) {
+// pathStyle says whether a message begins with its node's path. Only a path from the tree's root is of use.
+type pathStyle bool
+
+const (
+	withPath    pathStyle = true
+	withoutPath pathStyle = false
+)
+
+// report adds the engine's errors, each at its position in a file, or else at fallback. Err may be nil.
+func (s *Specs) report(err error, fallback source.Pos, style pathStyle) {
 	all, ok := errors.AsType[engine.BuildErrors](err)
 	if !ok {
 		s.errs.Add(fallback, err)
+		return
 	}
 	for _, e := range all {
 		if s.invalid[e.Spec] {
 			continue
 		}
-		pos, message := fallback, e.Reason
-		if v := s.from[e.Spec]; v != nil {
-			pos = v.Pos
-			if field := v.Lookup(e.Key); e.Unknown == e.Key && field.Key != nil {
-				pos = field.Key.Pos
-			} else if field.Key != nil {
-				pos = field.Value.Pos
-			}
-		}
+		pos := s.position(e, fallback)
 		if s.needsCode != nil && lacksCode(e) {
-			s.needsCode.Addf(pos, "%s", message)
+			s.needsCode.Addf(pos, "%s", e.Reason)
 			continue
 		}
-		if withPath {
+		message := e.Reason
+		if style == withPath {
 			message = e.Path + ": " + message
 		}
 		s.errs.Unknownf(pos, e.Unknown, func() []string { return e.Known }, "%s", message)
 	}
 }
 
+// position returns the place of the key, value or node that an error is about.
+func (s *Specs) position(e *engine.BuildError, fallback source.Pos) source.Pos {
+	node := s.from[e.Spec]
+	if node == nil {
+		return fallback
+	}
+	field := node.Lookup(e.Key)
+	switch {
+	case field.Key == nil:
+		return node.Pos
+	case e.Unknown == e.Key:
+		return field.Key.Pos
+	default:
+		return field.Value.Pos
+	}
+}
+
 // lacksCode reports whether an error is about a type or a subtree that a registry could supply.
 func lacksCode(e *engine.BuildError) bool {
-	return e.Unknown != "" && (e.Key == "type" || e.Key == "name" && isSubtree(e.Spec))
-}
-
-func isSubtree(spec *engine.Spec) bool { return source.Fold(spec.Type) == "tree" }
-
-// visit calls each once for every spec that root reaches, through subtrees too.
-func visit(root *engine.Spec, trees map[string]*engine.Spec, seen map[*engine.Spec]bool, each func(*engine.Spec)) {
-	if root == nil || seen[root] {
-		return
+	if e.Unknown == "" {
+		return false
 	}
-	seen[root] = true
-	each(root)
-	if isSubtree(root) {
-		visit(trees[root.Name], trees, seen, each)
-	}
-	for _, child := range childrenOf(root) {
-		visit(child, trees, seen, each)
-	}
-}
-
-func childrenOf(spec *engine.Spec) []*engine.Spec {
-	if spec.Child != nil {
-		return []*engine.Spec{spec.Child}
-	}
-	return spec.Children
+	return e.Key == "type" || (e.Key == "name" && isSubtree(e.Spec))
 }

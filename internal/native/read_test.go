@@ -165,7 +165,8 @@ var _ = DescribeTableSubtree("a spec in YAML", func(l library) {
 	})
 
 	It("takes a time under the name of its Go field", func() {
-		const tree = "{type: timeout, duration: 500ms, child: {type: sequence, children: [{type: wait, duration: 2000000}]}}"
+		const child = "{type: sequence, children: [{type: wait, duration: 2000000}]}"
+		const tree = "{type: timeout, duration: 500ms, child: " + child + "}"
 		const want = `{"type":"timeout","ms":500,"child":{"type":"sequence","children":[{"type":"wait","ms":2}]}}`
 		Expect(l.read(tree)).To(WithTransform(asJSON, Equal(want)))
 	})

@@ -1,6 +1,7 @@
 package native
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,62 +13,63 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// These words are folded.
-var (
-	builtInTypes = foldedTypes()
-	nodeKeys     = strings.Fields("type name nolint child children ms times p cleanup succeed fail haltfirst $schema")
-)
+// typeNames is the built-in values of the key "type", folded.
+var typeNames = append(slices.Sorted(maps.Keys(foldedTypes)), subtreeType)
 
-func foldedTypes() []string {
-	types := []string{"tree"}
-	for name := range kinds {
-		types = append(types, source.Fold(name))
-	}
-	return types
-}
-
+// recognises is the format's Recognises.
 func recognises(c format.Candidate) bool {
-	return c.Map != nil && isNode(c) || isBrokenNode(c)
+	return isNode(c) || isBrokenNode(c)
 }
 
+// isNode reports whether a file that parses is meant to be a node.
 func isNode(c format.Candidate) bool {
-	hasChildren := c.Has("child") || c.Has("children")
-	if isBuiltIn(c.Map) || isMisspeltNode(c.Map) || c.Has("type") && hasChildren {
+	if c.Map == nil {
+		return false
+	}
+	if isBuiltIn(c.Map) || isMisspeltNode(c.Map) {
 		return true
 	}
-	return (c.Has("type") || hasChildren) && holdsBuiltIn(c.Map)
+	hasType := c.Has("type")
+	hasChildren := c.Has("child") || c.Has("children")
+	if hasType && hasChildren {
+		return true
+	}
+	return (hasType || hasChildren) && hasBuiltInChild(c.Map)
 }
 
-func typeOf(v *doc.Value) string {
+// writtenType returns the type that a map gives, folded, or "".
+func writtenType(v *doc.Value) string {
 	if typ := v.Lookup("type").Value; typ != nil {
 		return source.Fold(typ.Text)
 	}
 	return ""
 }
 
-func isBuiltIn(v *doc.Value) bool { return slices.Contains(builtInTypes, typeOf(v)) }
+func isBuiltIn(v *doc.Value) bool { return slices.Contains(typeNames, writtenType(v)) }
 
-// holdsBuiltIn finds a node's children, however their key is spelt.
-func holdsBuiltIn(v *doc.Value) bool {
+// hasBuiltInChild looks under every key, as the key of the children may be misspelt.
+func hasBuiltInChild(v *doc.Value) bool {
 	return slices.ContainsFunc(v.Fields, func(field doc.Field) bool {
 		return slices.ContainsFunc(field.Value.Each(), isBuiltIn)
 	})
 }
 
-// isMisspeltNode reports whether a map has only a node's keys, and a type that is a slip away from a built-in one.
+// isMisspeltNode reports whether a map has only a node's keys, and a type that is nearly a built-in one.
 func isMisspeltNode(v *doc.Value) bool {
-	const slip = 2 // edits, which is what two swapped letters take
+	const mostEdits = 2 // two swapped letters count as two edits
 	for _, field := range v.Fields {
 		if !slices.Contains(nodeKeys, source.Fold(field.Key.Text)) {
 			return false
 		}
 	}
-	typ := typeOf(v)
-	return slices.ContainsFunc(builtInTypes, func(builtIn string) bool {
-		return strings.HasPrefix(typ, builtIn[:1]) && levenshtein.Distance(typ, builtIn, nil) <= slip
+	typ := writtenType(v)
+	return slices.ContainsFunc(typeNames, func(builtIn string) bool {
+		firstLetter := builtIn[:1]
+		return strings.HasPrefix(typ, firstLetter) && levenshtein.Distance(typ, builtIn, nil) <= mostEdits
 	})
 }
 
+// anyType matches the key "type", even with its quotes or colon missing. Its group is the value.
 var anyType = regexp.MustCompile(`(?i)(?:^|[^\w-])type["']?\s*:?\s*["']?([\w-]+)`)
 
 // isBrokenNode looks for the words of a tree in a file that does not parse. Other files may use
@@ -75,13 +77,16 @@ var anyType = regexp.MustCompile(`(?i)(?:^|[^\w-])type["']?\s*:?\s*["']?([\w-]+)
 func isBrokenNode(c format.Candidate) bool {
 	nodes := 0
 	for _, typ := range c.Words(anyType) {
-		if slices.Contains(builtInTypes, typ) {
+		if slices.Contains(typeNames, typ) {
 			nodes++
 		}
 	}
 	keys := c.Keys()
 	hasChildren := slices.Contains(keys, "child") || slices.Contains(keys, "children")
-	return nodes > 0 && beginsAsNode(c.FirstKey(), keys) || nodes > 1 && hasChildren
+	if nodes > 1 && hasChildren {
+		return true
+	}
+	return nodes > 0 && beginsAsNode(c.FirstKey(), keys)
 }
 
 // beginsAsNode reports whether only a node's keys come before the first type.

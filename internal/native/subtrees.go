@@ -10,8 +10,8 @@ import (
 // subtreeFinder looks for each subtree of a bare tree in a file of its name beside the tree.
 type subtreeFinder struct {
 	format.Request
-	found *doc.Value
-	seen  map[string]bool
+	found *doc.Value      // a map from a subtree's name to its path or stand-in
+	seen  map[string]bool // subtree names
 }
 
 // findSubtrees returns what a scenario file would have under 'trees'.
@@ -28,7 +28,7 @@ func (f *subtreeFinder) visit(node *doc.Value) {
 		}
 	}
 	name := node.Lookup("name").Value
-	if typeOf(node) != "tree" || name == nil || name.Text == "" || f.seen[name.Text] {
+	if writtenType(node) != subtreeType || name == nil || name.Text == "" || f.seen[name.Text] {
 		return
 	}
 	f.seen[name.Text] = true
@@ -38,18 +38,20 @@ func (f *subtreeFinder) visit(node *doc.Value) {
 		return
 	}
 	f.found.Put(name.Text, path)
-	if root := f.Parse(f.Beside(path), name.Pos); root != nil {
+	root := f.Parse(f.Beside(path), name.Pos)
+	if root != nil {
 		f.visit(root)
 	}
 }
 
-// fileNamed returns the path of a subtree's file, as if it were written in place of its name, or nil.
+// fileNamed returns the path of a subtree's file, or nil. The path has the position of the name.
 func (f *subtreeFinder) fileNamed(name *doc.Value) *doc.Value {
 	for _, extension := range doc.Extensions {
 		path := doc.String(name.Text + extension)
 		path.Pos = name.Pos
 		_, err := f.Disk.Stat(f.Beside(path))
-		if err == nil && filepath.Base(path.Text) == path.Text {
+		inSameFolder := filepath.Base(path.Text) == path.Text
+		if err == nil && inSameFolder {
 			return path
 		}
 	}

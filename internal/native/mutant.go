@@ -1,0 +1,43 @@
+package native
+
+import (
+	"github.com/rehearse/rehearse/engine"
+	"github.com/rehearse/rehearse/internal/shape"
+)
+
+// addedNode is the origin of a mutant's node that the unchanged tree does not have.
+const addedNode = -1
+
+// specChange changes one node of a tree in place. If it moves the node's contents into a new spec
+// and leaves a wrapper in their place, it returns that new spec. Otherwise it returns nil.
+type specChange func(spec *engine.Spec) (moved *engine.Spec)
+
+// mutant builds the tree with a change at some nodes. It returns nil if that takes the tree past a limit.
+func (p *program[C]) mutant(nodes []int, change specChange) shape.Program {
+	root := p.tree.Spec()
+	specs := flatten(root, nil)
+	origins := make(map[*engine.Spec]int, len(specs))
+	registry := p.code.Registry
+	registry.Conditions = copyOf(registry.Conditions)
+	registry.Actions = copyOf(registry.Actions)
+	for i, spec := range specs {
+		origins[spec] = i
+		addStub(registry, leafOf(spec))
+	}
+	for _, i := range nodes {
+		moved := change(specs[i])
+		if moved != nil {
+			origins[moved] = i
+			origins[specs[i]] = addedNode
+		}
+	}
+	tree, err := registry.Build(root)
+	if err != nil {
+		return nil
+	}
+	origin := make([]int, tree.Len())
+	for i := range origin {
+		origin[i] = origins[tree.Node(i).Source]
+	}
+	return &program[C]{code: p.code, tree: tree, shape: p.shape, origin: origin}
+}
