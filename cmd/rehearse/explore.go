@@ -88,9 +88,11 @@ func (f *exploreFlags) checkBounds(flags *pflag.FlagSet) error {
 	const mostMemory = 1 << 30 // in MiB; far more would overflow when counted in bytes
 	badBudget := flags.Changed("budget") && f.budget <= 0
 	badRuns := flags.Changed("runs") && f.runs <= 0
-	badMemory := f.memory <= 0 || f.memory > mostMemory
-	if badBudget || badRuns || badMemory {
+	if badBudget || badRuns || f.memory <= 0 {
 		return errors.New("--budget, --runs and --memory must be more than zero")
+	}
+	if f.memory > mostMemory {
+		return fmt.Errorf("--memory is in MiB, and must be at most %d", mostMemory)
 	}
 	return nil
 }
