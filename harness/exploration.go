@@ -21,7 +21,8 @@ type Exploration struct {
 	Inputs     string     `json:"inputs"`
 	Invariants []*Finding `json:"invariants"`
 	Effort
-	// Complete says that every reachable state was visited.
+	// Complete says that every reachable state was visited. It is also false if a node
+	// never ran, and a further search of whether a reset reaches it did not finish.
 	Complete bool `json:"complete"`
 	// Faults is what is wrong with a tree that has no invariants to check: nodes
 	// that can never run, and a way to run for ever with no action or timer under way.
@@ -35,7 +36,7 @@ func explorationOf(file *scenario.File, result *explore.Result) *Exploration {
 		Inputs:     explore.Inputs(file),
 		Invariants: []*Finding{},
 		Effort:     Effort(result.Stats),
-		Complete:   result.Complete,
+		Complete:   result.Complete && len(result.Unsettled) == 0,
 		Faults:     Problems{},
 		Warnings:   Problems{},
 	}
@@ -46,6 +47,11 @@ func explorationOf(file *scenario.File, result *explore.Result) *Exploration {
 	}
 	for _, node := range result.NeedResets {
 		const text = "runs only if the agent is reset; add 'reset: true' under 'explore' to search that"
+		x.Warnings = append(x.Warnings, nodeProblem(file.Tree, node, text))
+	}
+	for _, node := range result.Unsettled {
+		const text = "never runs without a reset; whether it runs after one is not settled, " +
+			"as the search with resets did not finish"
 		x.Warnings = append(x.Warnings, nodeProblem(file.Tree, node, text))
 	}
 	if result.Complete {

@@ -72,6 +72,7 @@ type Result struct {
 	// For a file with no invariants:
 	Unreached  []int    // the topmost nodes that never ran; with Complete, they never can
 	NeedResets []int    // those, left out of Unreached, that a reset would reach, where the file declares none
+	Unsettled  []int    // those, left out of Unreached, that an unfinished search with resets did not reach
 	Stuck      *Example // leads to where the tree runs for ever with no action or timer under way
 	StuckAgent int      // whose tree that is
 }
@@ -119,17 +120,21 @@ func (s *search) redoUnreplayable(ctx context.Context, file *scenario.File, resu
 func (f *Finding) failsToReplay() bool { return f.Example != nil && !f.Example.replays }
 
 // tryResets searches again with resets, and moves the nodes that it then reaches from Unreached to NeedResets.
+// If that search does not finish, it proves nothing of the other nodes, so they move to Unsettled.
 func (s *search) tryResets(ctx context.Context, file *scenario.File, result *Result) {
 	withResets := *file
 	withResets.Explore.Reset = true
 	parts := divide(&withResets, agentsApart)
-	s.run(ctx, &withResets, parts)
+	finished := s.run(ctx, &withResets, parts).Complete
 	var unreached []int
 	for _, node := range result.Unreached {
-		if reached(parts, node) {
+		switch {
+		case reached(parts, node):
 			result.NeedResets = append(result.NeedResets, node)
-		} else {
+		case finished:
 			unreached = append(unreached, node)
+		default:
+			result.Unsettled = append(result.Unsettled, node)
 		}
 	}
 	result.Unreached = unreached
