@@ -6,8 +6,11 @@ linters:
     - copyloopvar
     - errorlint
     - ginkgolinter
+    - gocognit
     - gocritic
+    - gocyclo
     - intrange
+    - lll
     - modernize
     - nolintlint
     - revive
@@ -16,6 +19,13 @@ linters:
     - usestdlibvars
     - wastedassign
   settings:
+    gocognit:
+      min-complexity: 15
+    gocyclo:
+      min-complexity: 20
+    lll:
+      line-length: 120
+      tab-width: 4
     revive:
       rules:
         - name: exported

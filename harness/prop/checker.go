@@ -51,7 +51,7 @@ func newLawChecker[C any](newContext func() C, custom []Custom[C]) *lawChecker[C
 		if isBuiltIn(name) {
 			name = "my-" + name
 		}
-		lc.registry.Types[name] = node.fromSpec
+		lc.registry.Types[name] = node.builder()
 		if node.composite {
 			grammar.Composites = append(grammar.Composites, name)
 		} else {
@@ -76,9 +76,11 @@ func newRegistry[C any]() engine.Registry[C] {
 	return registry
 }
 
-// fromSpec builds the node for a registry.
-func (c Custom[C]) fromSpec(_ *engine.Spec, children []engine.Node[C]) (engine.Node[C], error) {
-	return c.build(children...), nil
+// builder returns the function with which a registry builds the node.
+func (c Custom[C]) builder() func(*engine.Spec, []engine.Node[C]) (engine.Node[C], error) {
+	return func(_ *engine.Spec, children []engine.Node[C]) (engine.Node[C], error) {
+		return c.build(children...), nil
+	}
 }
 
 func (lc *lawChecker[C]) newProbe(child engine.Node[C]) engine.Node[C] {

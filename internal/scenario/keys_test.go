@@ -149,17 +149,21 @@ func addSchemaKeys(found map[string][]string, name string, part any) {
 			addSchemaKeys(found, name, item)
 		}
 	case map[string]any:
-		if part["additionalProperties"] == false {
-			found[name] = slices.Sorted(maps.Keys(part["properties"].(map[string]any)))
+		addKeysOfObject(found, name, part)
+	}
+}
+
+func addKeysOfObject(found map[string][]string, name string, object map[string]any) {
+	if object["additionalProperties"] == false {
+		found[name] = slices.Sorted(maps.Keys(object["properties"].(map[string]any)))
+	}
+	for keyword, value := range object {
+		if keyword != "properties" && keyword != "definitions" {
+			addSchemaKeys(found, name, value)
+			continue
 		}
-		for keyword, value := range part {
-			if keyword != "properties" && keyword != "definitions" {
-				addSchemaKeys(found, name, value)
-				continue
-			}
-			for innerName, inner := range value.(map[string]any) {
-				addSchemaKeys(found, innerName, inner)
-			}
+		for innerName, inner := range value.(map[string]any) {
+			addSchemaKeys(found, innerName, inner)
 		}
 	}
 }

@@ -67,7 +67,7 @@ func NewTree(nodes []Node) *Tree {
 		t.indexNames(i)
 	}
 	// A node ends where its last child does, so children go first.
-	for i := len(nodes) - 1; i >= 0; i-- {
+	for i := range slices.Backward(nodes) {
 		n := &nodes[i]
 		n.End = i + 1
 		if len(n.Children) > 0 {

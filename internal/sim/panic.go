@@ -44,7 +44,7 @@ func (w *World) explainPanic(caught *Panic) *Fault {
 // blamed is a panic whose message already names the function that panicked.
 type blamed string
 
-// Blame, when deferred, puts a panic down to the named function, and not to a node.
+// Blame puts a panic down to the named function, and not to a node. It must be deferred.
 func Blame(function string) {
 	thrown := recover()
 	if thrown != nil {

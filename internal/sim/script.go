@@ -61,9 +61,10 @@ func (a *Agent) callScript(script *scenario.Script, node int, fresh bool) shape.
 	}
 	a.advanceList(script, node, status)
 	a.logAnswer(Called, node, status, forced)
-	if status == shape.Success {
+	switch status {
+	case shape.Success:
 		a.runEffects(script, scenario.OnSuccess)
-	} else if status == shape.Failure {
+	case shape.Failure:
 		a.runEffects(script, scenario.OnFailure)
 	}
 	return status
