@@ -54,6 +54,16 @@ func isChangeable(path string) bool {
 	return slices.ContainsFunc(changeableKeys, func(key string) bool { return strings.HasSuffix(path, "."+key) })
 }
 
+var _ = It("still matches a stored brief golden of version 1", func() {
+	report := harness.Run([]string{"testdata/brief-v1"}, harness.WithUpdate(false))
+	Expect(report.Errors).To(BeEmpty())
+	Expect(report.Stale).To(BeEmpty())
+	Expect(report.Results).To(HaveLen(2))
+	for _, result := range report.Results {
+		Expect(result.Outcome).To(Equal(harness.Passed), "%v", result.Failure)
+	}
+})
+
 var _ = Describe("what version 1 stored", func() {
 	It("still opens, and its goldens still match", func() {
 		report := harness.Run([]string{"testdata/v1/stored"}, harness.WithUpdate(false))

@@ -87,5 +87,5 @@ func isGoldenOrEmpty(path string) bool {
 		_, err = os.Stat(path)
 		return errors.Is(err, fs.ErrNotExist)
 	}
-	return file.Text == "" || strings.HasPrefix(file.Text, transcript.Mark)
+	return file.Text == "" || transcript.IsGolden(file.Text)
 }

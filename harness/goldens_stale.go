@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/source"
@@ -82,7 +81,7 @@ func (c *config) sweepUnowned(path string, report *Report) {
 	switch {
 	case transcript.IsOfScenario(firstLine):
 		c.sweepStale(path, report)
-	case strings.HasPrefix(firstLine, transcript.Mark):
+	case transcript.IsGolden(firstLine):
 		// It is the transcript of a Rig, so a Go test owns it.
 	default:
 		const text = "no scenario owns this file; rehearse did not write it, and will not remove it"

@@ -23,7 +23,7 @@ func (u goldenUser) transcript() string {
 	if u.File.NeedsGo {
 		return ""
 	}
-	var recorded transcript.Transcript
+	recorded := transcript.Transcript{Brief: u.Brief}
 	run.Scenario(u.Scenario, run.Options{Watchers: []func(*sim.World){recorded.Watch}})
 	text, _ := recorded.Text() // the scenario's own run reports the error
 	return text

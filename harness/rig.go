@@ -99,27 +99,35 @@ func (r *Rig) Script(leaf string, answers ...engine.Status) {
 		script.Answers = append(script.Answers, shape.Status(answer))
 	}
 	names := r.world.Setup.ScriptNames
-	index := slices.Index(names, leaf)
 	switch {
-	case index < 0:
+	case !slices.Contains(names, leaf):
 		r.fatalf("no leaf '%s'%s", leaf, source.Suggest(leaf, names))
 	case len(answers) == 0:
 		r.fatalf("the script of '%s' needs at least one answer", leaf)
 	case slices.ContainsFunc(answers, isInvalidStatus):
 		r.fatalf("the script of '%s' has an answer that is not success, failure or running", leaf)
-	case script.CanRun() && r.answersForCondition(index):
+	case script.CanRun() && r.answersForCondition(leaf):
 		r.fatalf("condition '%s' is scripted to run, which only an action can do", leaf)
 	default:
-		r.world.Rescript(scenario.Rescript{Index: index, Script: script})
+		r.rescript(leaf, script)
+	}
+}
+
+// rescript replaces the script of every leaf of a name. Port filters may have given them several.
+func (r *Rig) rescript(leaf string, script *scenario.Script) {
+	for index, name := range r.world.Setup.ScriptNames {
+		if name == leaf {
+			r.world.Rescript(scenario.Rescript{Index: index, Script: script})
+		}
 	}
 }
 
 func isInvalidStatus(s engine.Status) bool { return s < engine.Success || s > engine.Running }
 
-// answersForCondition reports whether any condition uses the script with this index.
-func (r *Rig) answersForCondition(index int) bool {
-	for node, script := range r.world.Setup.ScriptOf {
-		if script == index && r.world.Tree.Nodes[node].Kind == shape.Condition {
+// answersForCondition reports whether any condition goes by a script name.
+func (r *Rig) answersForCondition(leaf string) bool {
+	for node := range r.world.Tree.Nodes {
+		if r.world.Tree.Nodes[node].Kind == shape.Condition && r.world.ScriptName(node) == leaf {
 			return true
 		}
 	}

@@ -33,7 +33,7 @@ func (s *Scenario) run(watchers []func(*sim.World)) Result {
 		result.Outcome = Skipped
 		return result
 	}
-	var recorded transcript.Transcript
+	recorded := transcript.Transcript{Brief: sc.Brief}
 	if sc.Golden != "" {
 		watchers = append(watchers, recorded.Watch)
 	}

@@ -6,64 +6,25 @@ import (
 	"math"
 	"slices"
 
+	"github.com/rehearse/rehearse/internal/btcpp/blackboard"
 	"github.com/rehearse/rehearse/internal/shape"
 )
 
-type op uint8
-
-const (
-	opLeaf op = iota
-	opConstant
-	opSleep
-	opSequence // and Fallback, with their Async and WithMemory forms
-	opReactive
-	opParallel
-	opParallelAll
-	opIfThenElse
-	opWhileDoElse
-	opTryCatch
-	opSwitch
-	opMap // Inverter, the two Force nodes and KeepRunningUntilFailure
-	opSubTree
-	opLoop
-	opRunOnce
-	opTimeout
-	opDelay
-	opPipeline
-	opRecovery
-	opRoundRobin
-	opNonblocking
-	opPersistent
-	opRate
-	opDue
-	opPathLonger
-	opSingleTrigger
-	opPassOn
-)
-
-// rule is what is known of a node type.
-type rule struct {
+// nodeType is one entry of a catalog.
+type nodeType struct {
 	name  string
-	op    op
-	kind  shape.Kind
+	rule  rule
 	role  role
-	ports []portRule // those that decide its flow
+	kind  shape.Kind
+	ports []portSpec // those that its rule uses
 
-	goesOn             shape.Status // for sequences, fallbacks and loops; a constant's answer
-	yields, remembers  bool
-	onSuccess, onFail  shape.Status // for opMap
-	fewest, most       int          // children, or the tick throws
-	withholds          string
-	showsAnyAttributes bool // its other ports differ between Nav2's releases
+	fewest, most  int    // children, or the tick throws; 0 for any number
+	withholds     string // see [shape.Node]
+	hasOtherPorts bool   // any other attribute is shown, and is no mistake
+	isNav2        bool
 }
 
-// standIn is the rule for a user's node that acts as this one, and has ports of its own.
-func (r *rule) standIn() *rule {
-	own := *r
-	own.showsAnyAttributes = true
-	return &own
-}
-
+// role is how many children a type has: none, one, or one or more.
 type role uint8
 
 const (
@@ -72,121 +33,231 @@ const (
 	control
 )
 
-type portKind uint8
-
-const (
-	whole portKind = iota
-	millis
-	real
-	flag
-	text
-)
-
-type portRule struct {
-	name     string
-	kind     portKind
-	fallback string // "" if it must be given
+func newLeaf(r rule, ports ...portSpec) *nodeType {
+	return &nodeType{rule: r, role: leaf, ports: ports}
 }
 
-const (
-	success = shape.Success
-	failure = shape.Failure
-	running = shape.Running
-	skipped = shape.Skipped
-	idle    = shape.Status(0)
-)
-
-func ports(name string, kind portKind, fallback string) []portRule {
-	return []portRule{{name, kind, fallback}}
+func newDecorator(r rule, ports ...portSpec) *nodeType {
+	return &nodeType{rule: r, role: decorator, ports: ports}
 }
 
-// catalog is every node type that has a rule of its own.
-var catalog = func() map[string]*rule {
-	gate := rule{op: opDue, kind: shape.ScriptedDecorator, role: decorator, withholds: "was not due", showsAnyAttributes: true}
-	rules := map[string]*rule{
-		"AlwaysSuccess": {op: opConstant, goesOn: success},
-		"AlwaysFailure": {op: opConstant, goesOn: failure},
-		"Sleep":         {op: opSleep, kind: shape.Wait, ports: ports("msec", millis, "")},
+func newControl(r rule, ports ...portSpec) *nodeType {
+	return &nodeType{rule: r, role: control, ports: ports}
+}
 
-		"Sequence":           {op: opSequence, kind: shape.Sequence, role: control, goesOn: success},
-		"Fallback":           {op: opSequence, kind: shape.Selector, role: control, goesOn: failure},
-		"AsyncSequence":      {op: opSequence, kind: shape.Sequence, role: control, goesOn: success, yields: true},
-		"AsyncFallback":      {op: opSequence, kind: shape.Selector, role: control, goesOn: failure, yields: true},
-		"SequenceWithMemory": {op: opSequence, kind: shape.Sequence, role: control, goesOn: success, yields: true, remembers: true},
-		"ReactiveSequence":   {op: opReactive, kind: shape.Sequence, role: control, goesOn: success},
-		"ReactiveFallback":   {op: opReactive, kind: shape.Selector, role: control, goesOn: failure},
-		"Parallel": {op: opParallel, kind: shape.Parallel, role: control,
-			ports: []portRule{{"success_count", whole, "-1"}, {"failure_count", whole, "1"}}},
-		"ParallelAll": {op: opParallelAll, kind: shape.Parallel, role: control, ports: ports("max_failures", whole, "1")},
-		"IfThenElse":  {op: opIfThenElse, role: control, fewest: 2, most: 3},
-		"WhileDoElse": {op: opWhileDoElse, role: control, fewest: 2, most: 3},
-		"TryCatch":    {op: opTryCatch, role: control, fewest: 2, most: math.MaxInt, ports: ports("catch_on_halt", flag, "false")},
+func (t *nodeType) as(kind shape.Kind) *nodeType {
+	t.kind = kind
+	return t
+}
 
-		"Inverter":                {op: opMap, kind: shape.Invert, role: decorator, onSuccess: failure, onFail: success},
-		"ForceSuccess":            {op: opMap, role: decorator, onSuccess: success, onFail: success},
-		"ForceFailure":            {op: opMap, role: decorator, onSuccess: failure, onFail: failure},
-		"KeepRunningUntilFailure": {op: opMap, role: decorator, onSuccess: running, onFail: failure},
-		"Repeat":                  {op: opLoop, kind: shape.Loop, role: decorator, goesOn: success, ports: ports("num_cycles", whole, "")},
-		"RetryUntilSuccessful":    {op: opLoop, kind: shape.Loop, role: decorator, goesOn: failure, ports: ports("num_attempts", whole, "")},
-		"RunOnce":                 {op: opRunOnce, role: decorator, withholds: "has run its child once already", ports: ports("then_skip", flag, "true")},
-		"Timeout":                 {op: opTimeout, kind: shape.Timeout, role: decorator, ports: ports("msec", millis, "")},
-		"Delay":                   {op: opDelay, role: decorator, withholds: "is still delaying it", ports: ports("delay_msec", millis, "")},
+func (t *nodeType) needing(fewest, most int) *nodeType {
+	t.fewest = fewest
+	t.most = most
+	return t
+}
 
-		"PipelineSequence":    {op: opPipeline, role: control},
-		"RecoveryNode":        {op: opRecovery, role: control, fewest: 2, most: 2, ports: ports("number_of_retries", whole, "1")},
-		"RoundRobin":          {op: opRoundRobin, role: control, ports: ports("wrap_around", flag, "false")},
-		"NonblockingSequence": {op: opNonblocking, role: control},
-		"PersistentSequence":  {op: opPersistent, kind: shape.Sequence, role: control, ports: ports("current_child_idx", whole, "")},
-		"RateController":      {op: opRate, role: decorator, withholds: "was not due", ports: ports("hz", real, "10")},
-		"SingleTrigger":       {op: opSingleTrigger, role: decorator, withholds: "has fired already"},
-		"GoalUpdater":         {op: opPassOn, role: decorator, showsAnyAttributes: true},
+func (t *nodeType) withholding(why string) *nodeType {
+	t.withholds = why
+	return t
+}
 
-		"DistanceController": new(gate), "SpeedController": new(gate), "GoalUpdatedController": new(gate),
-		"PathLongerOnApproach": {op: opPathLonger, kind: shape.ScriptedDecorator, role: decorator, withholds: "was not due", showsAnyAttributes: true},
+// withOtherPorts returns a copy that takes any attribute, as a node of the user's own does.
+func (t *nodeType) withOtherPorts() *nodeType {
+	own := *t
+	own.hasOtherPorts = true
+	return &own
+}
+
+func (t *nodeType) portNames() []string {
+	names := make([]string, len(t.ports))
+	for i, port := range t.ports {
+		names[i] = port.name
 	}
-	for cases := 2; cases <= 6; cases++ {
-		r := &rule{op: opSwitch, role: control, fewest: cases + 1, most: cases + 1, ports: ports("variable", text, "")}
-		for i := range cases {
-			r.ports = append(r.ports, portRule{name: fmt.Sprint("case_", i+1), kind: text})
-		}
-		rules[fmt.Sprint("Switch", cases)] = r
+	return names
+}
+
+// The types that no tag names.
+var (
+	actionType    = newLeaf(scriptedLeaf{}).as(shape.Action).withOtherPorts()
+	conditionType = newLeaf(scriptedLeaf{}).as(shape.Condition).withOtherPorts()
+	subTreeType   = newDecorator(subTree{}).withOtherPorts()
+	guardType     = &nodeType{name: "guard", rule: guard{}, role: decorator, kind: shape.ScriptedDecorator}
+)
+
+// catalog is the node types of one dialect, by ID.
+type catalog map[string]*nodeType
+
+func (c catalog) names() []string { return slices.Sorted(maps.Keys(c)) }
+
+var catalogs = func() map[dialect]catalog {
+	dialects := []dialect{newDialect(NoVersion, "")}
+	for _, release := range releaseNames {
+		dialects = append(dialects, newDialect(NoVersion, Release(release)))
 	}
-	for name, r := range rules {
-		r.name = name
+	all := map[dialect]catalog{}
+	for _, d := range dialects {
+		all[d] = newCatalog(d)
 	}
-	return rules
+	return all
 }()
 
-var (
-	actionRule    = &rule{kind: shape.Action, showsAnyAttributes: true}
-	conditionRule = &rule{kind: shape.Condition, showsAnyAttributes: true}
-	subTreeRule   = &rule{op: opSubTree, role: decorator, showsAnyAttributes: true}
-)
-
-func catalogNames() []string { return slices.Sorted(maps.Keys(catalog)) }
-
-const needsScripts = "it needs BehaviorTree.CPP's script language, which rehearse does not run"
-
-// refused is the nodes that cannot be run as the library would, with why.
-var refused = map[string]string{
-	"Precondition": needsScripts,
-	"LoopInt":      "it takes its items from the blackboard, which rehearse does not model",
-	"LoopBool":     "it takes its items from the blackboard, which rehearse does not model",
-	"LoopDouble":   "it takes its items from the blackboard, which rehearse does not model",
-	"LoopString":   "it takes its items from the blackboard, which rehearse does not model",
-
-	"SkipUnlessUpdated":     "it watches the blackboard, which rehearse does not model",
-	"WaitValueUpdate":       "it watches the blackboard, which rehearse does not model",
-	"PauseResumeController": "it is driven by ROS services",
+func newCatalog(d dialect) catalog {
+	c := commonTypes(d)
+	switch d.version {
+	case Version3:
+		maps.Copy(c, version3Types())
+	case Version4:
+		maps.Copy(c, version4Types())
+		maps.Copy(c, scriptTypes())
+	case NoVersion:
+		maps.Copy(c, version4Types())
+	}
+	for id, t := range nav2Types(d) {
+		t.isNav2 = true
+		c[id] = t
+	}
+	for id, t := range c {
+		t.name = id
+	}
+	return c
 }
 
-var scriptAttributes = []string{"_skipIf", "_successIf", "_failureIf", "_while", "_onSuccess", "_onFailure", "_onHalted", "_post"}
-
-// Version 3's names for what version 4 has.
-var (
-	oldNodes = map[string]string{"SequenceStar": "SequenceWithMemory", "RetryUntilSuccesful": "RetryUntilSuccessful", "SubTreePlus": "SubTree"}
-	oldPorts = map[string]string{
-		"success_threshold": "success_count", "failure_threshold": "failure_count",
-		"__autoremap": "_autoremap", "__shared_blackboard": "_autoremap",
-	}
+const (
+	intType      = blackboard.Int
+	unsignedType = blackboard.Unsigned
+	doubleType   = blackboard.Double
+	boolType     = blackboard.Bool
+	stringType   = blackboard.String
 )
+
+// commonTypes is the library's nodes that both versions have.
+func commonTypes(d dialect) catalog {
+	isOld := d.version == Version3
+	repeater := repeat{goesOn: success, yields: !isOld}
+	retrier := repeat{goesOn: failure, yields: !isOld, rereads: d.version == Version4}
+	limiter := timeout{survivesHalt: isOld, rereads: d.hasBlackboard()}
+	c := catalog{
+		"AlwaysSuccess": newLeaf(constant{success}),
+		"AlwaysFailure": newLeaf(constant{failure}),
+
+		"Sequence":         newControl(sequence{goesOn: success}).as(shape.Sequence),
+		"Fallback":         newControl(sequence{goesOn: failure}).as(shape.Selector),
+		"ReactiveSequence": newControl(reactive{goesOn: success}).as(shape.Sequence),
+		"ReactiveFallback": newControl(reactive{goesOn: failure}).as(shape.Selector),
+		"IfThenElse":       newControl(ifThenElse{}).needing(2, 3),
+		"WhileDoElse":      newControl(whileDoElse{}).needing(2, 3),
+
+		"Inverter":                newDecorator(mapAnswer{onSuccess: failure, onFailure: success}).as(shape.Invert),
+		"ForceSuccess":            newDecorator(mapAnswer{onSuccess: success, onFailure: success}),
+		"ForceFailure":            newDecorator(mapAnswer{onSuccess: failure, onFailure: failure}),
+		"KeepRunningUntilFailure": newDecorator(mapAnswer{onSuccess: running, onFailure: failure}),
+		"Repeat":                  newDecorator(repeater, required("num_cycles", intType)).as(shape.Loop),
+		"RetryUntilSuccessful":    newDecorator(retrier, required("num_attempts", intType)).as(shape.Loop),
+		"Timeout":                 newDecorator(limiter, required("msec", unsignedType)).as(shape.Timeout),
+		"Delay": newDecorator(delay{rereads: d.hasBlackboard()}, required("delay_msec", unsignedType)).
+			withholding("is still delaying it"),
+	}
+	for cases := 2; cases <= 6; cases++ {
+		ports := []portSpec{optional("variable", stringType, "")}
+		for nth := range cases {
+			ports = append(ports, optional(fmt.Sprint("case_", nth+1), stringType, ""))
+		}
+		c[fmt.Sprint("Switch", cases)] = newControl(switchCase{textsOnly: isOld}, ports...).needing(cases+1, cases+1)
+	}
+	return c
+}
+
+func version4Types() catalog {
+	return catalog{
+		"Sleep": newLeaf(sleep{}, required("msec", unsignedType)).as(shape.Wait),
+
+		"AsyncSequence":      newControl(sequence{goesOn: success, yields: true}).as(shape.Sequence),
+		"AsyncFallback":      newControl(sequence{goesOn: failure, yields: true}).as(shape.Selector),
+		"SequenceWithMemory": newControl(sequenceWithMemory).as(shape.Sequence),
+		"Parallel": newControl(parallel{},
+			optional("success_count", intType, "-1"), optional("failure_count", intType, "1")).as(shape.Parallel),
+		"ParallelAll": newControl(parallelAll{}, optional("max_failures", intType, "1")).as(shape.Parallel),
+		"TryCatch":    newControl(tryCatch{}, optional("catch_on_halt", boolType, "false")).needing(2, math.MaxInt),
+
+		"RunOnce": newDecorator(runOnce{}, optional("then_skip", boolType, "true")).
+			withholding("has run its child once already"),
+	}
+}
+
+// scriptTypes is version 4's nodes that need its blackboard.
+func scriptTypes() catalog {
+	const notUpdated = "has seen no write to its entry"
+	watched := required("entry", blackboard.Any).holding(watchedKey)
+	c := catalog{
+		"Script":          newLeaf(runScript{}, required("code", stringType).holding(statements)),
+		"ScriptCondition": newLeaf(scriptCondition{}, required("code", blackboard.Open).holding(condition)),
+		"SetBlackboard":   newLeaf(setEntry{}, setEntryPorts()...),
+		"UnsetBlackboard": newLeaf(unsetEntry{}, required("key", stringType).holding(removedKey)),
+		"WasEntryUpdated": newLeaf(wasUpdated{}, watched),
+
+		"Precondition": newDecorator(precondition{},
+			required("if", stringType).holding(condition), optional("else", blackboard.Foreign, "FAILURE")),
+		"SkipUnlessUpdated": newDecorator(whenUpdated{otherwise: skipped}, watched).withholding(notUpdated),
+		"WaitValueUpdate":   newDecorator(whenUpdated{otherwise: running}, watched).withholding(notUpdated),
+	}
+	items := map[string]blackboard.Type{"Int": intType, "Bool": boolType, "Double": doubleType, "String": stringType}
+	for name, item := range items {
+		c["Loop"+name] = newDecorator(queueLoop{item},
+			required("queue", blackboard.Open),
+			optional("value", item, "").holding(output),
+			optional("if_empty", blackboard.Foreign, "SUCCESS"),
+		).withholding("has no item left")
+	}
+	return c
+}
+
+func setEntryPorts() []portSpec {
+	return []portSpec{required("output_key", blackboard.Open).holding(writtenKey), required("value", blackboard.Open)}
+}
+
+func version3Types() catalog {
+	c := catalog{
+		"SequenceStar": newControl(sequence{goesOn: success, resumesAfterFailure: true}).as(shape.Sequence),
+		"WhileDoElse":  newControl(whileDoElse{}).needing(3, 3),
+		"Parallel": newControl(parallelVersion3{},
+			required("success_threshold", intType), optional("failure_threshold", intType, "1")).as(shape.Parallel),
+		"SetBlackboard": newLeaf(setEntryVersion3{}, setEntryPorts()...),
+	}
+	types := map[string]blackboard.Type{"Int": intType, "Bool": boolType, "Double": doubleType, "String": stringType}
+	for name, compared := range types {
+		c["BlackboardCheck"+name] = newDecorator(checkEntries{compared},
+			optional("value_A", blackboard.Open, ""),
+			optional("value_B", blackboard.Open, ""),
+			optional("return_on_mismatch", blackboard.Foreign, "FAILURE"),
+		).withholding("found that its two values differ")
+	}
+	return c
+}
+
+func nav2Types(d dialect) catalog {
+	const notDue = "was not due"
+	scripted := func(r rule) *nodeType {
+		return newDecorator(r).as(shape.ScriptedDecorator).withholding(notDue).withOtherPorts()
+	}
+	c := catalog{
+		"PipelineSequence": newControl(pipeline{}),
+		"RecoveryNode":     newControl(recovery{d.version}, optional("number_of_retries", intType, "1")).needing(2, 2),
+		"RoundRobin":       newControl(roundRobin{}),
+
+		"RateController": newDecorator(rateController{d.version}, optional("hz", doubleType, "10")).withholding(notDue),
+		"SingleTrigger":  newDecorator(singleTrigger{}).withholding("has fired already"),
+		"GoalUpdater":    newDecorator(passOn{}).withOtherPorts(),
+
+		"DistanceController":    scripted(dueController{}),
+		"SpeedController":       scripted(dueController{}),
+		"GoalUpdatedController": scripted(dueController{}),
+		"PathLongerOnApproach":  scripted(pathLonger{}),
+	}
+	if d.nav2 == Lyrical {
+		place := required("current_child_idx", intType).holding(inputAndOutput)
+		c["RoundRobin"] = newControl(roundRobin{}, optional("wrap_around", boolType, "false"))
+		c["NonblockingSequence"] = newControl(nonblocking{})
+		c["PersistentSequence"] = newControl(persistent{}, place).as(shape.Sequence)
+	}
+	return c
+}

@@ -1,90 +1,32 @@
 package btcpp
 
 import (
-	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/rehearse/rehearse/engine"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-var tooDeep = fmt.Sprintf("the tree is more than %d levels deep", engine.MaxDepth)
-
 // use is an element, checked against its type. A subtree's are shared by all its uses until the tree is expanded.
 type use struct {
 	*element
 	id       string
-	rule     *rule
-	guessed  bool
-	ports    []attribute // under version 4's names
+	typ      *nodeType
+	guessed  bool             // its type is
+	ports    []attribute      // under the names that its type has for them
+	code     map[string]*code // by attribute
 	children []*use
+
 	subtree  *definition
-	defaults map[string]*attribute // from the subtree's model
+	defaults []attribute // from the subtree's model, for the ports that are left out
 
 	size, height int // once expanded
 }
 
-func (u *use) port(name string) *attribute { return (&element{attributes: u.ports}).attribute(name) }
+func (u *use) port(name string) *attribute { return attributeNamed(u.ports, name) }
 
-// The states of a definition.
-const (
-	unchecked = iota
-	checking
-	checked
-)
-
-func (l *library) checkTree(d *definition, depth int) {
-	if d.state == unchecked && len(d.element.children) > 0 {
-		d.state = checking
-		d.root = l.check(d.element.children[0], d, depth)
-		d.state = checked
-	}
-}
-
-var explicitTags = []string{"Action", "Condition", "Control", "Decorator", "SubTree"}
-
-func (l *library) check(e *element, in *definition, depth int) *use {
-	u := &use{element: e, id: e.tag, size: 1, height: 1, rule: actionRule}
-	if l.gaveUp = l.gaveUp || l.Errs.Full(); l.gaveUp {
-		return u
-	}
-	if l.gaveUp = depth > engine.MaxDepth; l.gaveUp {
-		l.Errs.Addf(e.pos, "%s", tooDeep)
-		return u
-	}
-	if renamed := oldNodes[e.tag]; renamed == "SubTree" {
-		u.id = l.rename(e.pos, e.tag, renamed, in)
-	}
-	isSubTree := u.id == "SubTree"
-	switch id := e.attribute("ID"); {
-	case slices.Contains(explicitTags, u.id) && (id == nil || id.value == ""):
-		l.Errs.Addf(e.pos, "<%s> needs an ID", e.tag)
-		return u
-	case slices.Contains(explicitTags, u.id):
-		u.id = id.value
-	case id != nil:
-		l.Errs.Addf(id.pos, `<%s> cannot have an ID; its tag is its ID, and a label goes in name="..."`, e.tag)
-	case in.version3 && l.trees[u.id] != nil && len(e.children) == 0:
-		isSubTree = true
-	}
-	if isSubTree {
-		l.subTree(u, depth)
-	} else {
-		l.classify(u, in)
-	}
-	l.readPorts(u, in)
-	for _, child := range e.children {
-		u.children = append(u.children, l.check(child, in, depth+1))
-	}
-	l.checkSiblings(u, in)
-	for _, child := range u.below() {
-		u.size, u.height = min(u.size+child.size, engine.MaxNodes+1), max(u.height, child.height+1)
-	}
-	return u
-}
-
+// below is the use's children, or its subtree's root.
 func (u *use) below() []*use {
 	if u.subtree != nil && u.subtree.root != nil {
 		return []*use{u.subtree.root}
@@ -92,16 +34,172 @@ func (u *use) below() []*use {
 	return u.children
 }
 
-func (l *library) rename(pos source.Pos, old, now string, in *definition) string {
-	if !in.version3 {
-		l.Errs.Addf(pos, "'%s' is version 3's name, and this is a version 4 file: write '%s'", old, now)
+type checkState uint8
+
+const (
+	unchecked checkState = iota
+	checking
+	checked
+)
+
+// checkTrees checks the main tree with its subtrees, and then the others.
+func (l *library) checkTrees(main *definition, file *document) {
+	if main != nil {
+		l.checkTree(main, 1)
 	}
-	return now
+	for nth := 0; nth < len(l.order); nth++ { // checking may find more files
+		if d := l.order[nth]; l.hasBlackboard() {
+			l.checkUnused(d, d.document == file)
+		} else {
+			l.checkTree(d, 1)
+		}
+	}
 }
 
-func (l *library) subTree(u *use, depth int) {
-	u.rule = subTreeRule
-	switch target := l.trees[u.id]; {
+// checkUnused makes warnings of the mistakes in a tree that does not run. It passes over
+// those in another file, since that is a library of which any one tree uses a part.
+func (l *library) checkUnused(d *definition, warns bool) {
+	errs := l.Errs
+	warnings := l.Warnings
+	l.Errs = new(source.Errors)
+	l.Warnings = new(source.Errors)
+	l.inUnusedTree = true
+	l.checkTree(d, 1)
+	for _, mistake := range *l.Errs {
+		if warns {
+			warnings.Addf(mistake.Pos, "in the unused tree '%s': %s", source.Printable(d.id), mistake.Message)
+		}
+	}
+	l.Errs = errs
+	l.Warnings = warnings
+}
+
+func (l *library) checkTree(d *definition, depth int) {
+	if d.state != unchecked {
+		return
+	}
+	d.state = checking
+	d.subTreeNames = map[string]bool{}
+	l.checkID(d)
+	children := d.element.children
+	if len(children) != 1 {
+		l.Errs.Addf(d.element.pos, "<BehaviorTree> needs exactly one child, and has %d", len(children))
+	}
+	if len(children) > 0 {
+		d.root = l.check(children[0], d, depth)
+	}
+	d.state = checked
+}
+
+func (l *library) checkID(d *definition) {
+	switch pos := d.element.pos; {
+	case l.version == Version3:
+	case d.id == "" && len(d.document.root.children) > 1:
+		l.refuse(pos, "<BehaviorTree> needs an ID, unless it is all that <root> holds")
+	case l.catalog[d.id] != nil || l.whyRefused(d.id) != "":
+		l.refuse(pos, "a tree cannot have the ID '%s', which is a node's", d.id)
+	case strings.ContainsAny(d.id, " \t\n<>&\"'/\\:*?|."):
+		l.refuse(pos, `a tree's ID cannot have white space or any of < > & " ' / \ : * ? | .`)
+	case d.id == "Root":
+		l.refuseInVersion4(pos, "a tree cannot have the ID 'Root'")
+	}
+}
+
+func (l *library) check(e *element, in *definition, depth int) *use {
+	u := &use{element: e, id: e.tag, typ: actionType, size: 1, height: 1}
+	l.gaveUp = l.gaveUp || l.Errs.Full()
+	if l.gaveUp {
+		return u
+	}
+	if depth > engine.MaxDepth {
+		l.gaveUp = true
+		l.Errs.Addf(e.pos, "%s", tooDeep)
+		return u
+	}
+	if !l.readID(u, in) {
+		return u
+	}
+	if l.isSubTree(u, in) {
+		l.checkSubTree(u, in, depth)
+	} else {
+		l.classify(u, in)
+	}
+	l.readAttributes(u, in)
+	for _, child := range e.children {
+		if u.typ.role != leaf || l.version != Version3 {
+			u.children = append(u.children, l.check(child, in, depth+1))
+		}
+	}
+	l.checkChildren(u, in)
+	for _, child := range u.below() {
+		u.size = min(u.size+child.size, engine.MaxNodes+1)
+		u.height = max(u.height, child.height+1)
+	}
+	return u
+}
+
+// isExplicit reports whether a tag only gives the kind of a node, whose ID is then an attribute.
+func isExplicit(tag string) bool {
+	return slices.Contains([]string{"Action", "Condition", "Control", "Decorator"}, tag)
+}
+
+// readID reports whether the element has an ID.
+func (l *library) readID(u *use, in *definition) bool {
+	if u.tag == "SubTreePlus" && l.version != Version3 {
+		l.noteOldName(u.pos, u.tag, "SubTree", in)
+	}
+	switch id := u.attribute("ID"); {
+	case !isExplicit(u.tag) && !isSubTreeTag(u.tag):
+		if id != nil && l.version != Version3 {
+			l.refuse(id.pos, `<%s> cannot have an ID; its tag is its ID, and a label goes in name="..."`, u.tag)
+		}
+	case id == nil || id.value == "":
+		l.Errs.Addf(u.pos, "<%s> needs an ID", u.tag)
+		return false
+	default:
+		u.id = id.value
+	}
+	return true
+}
+
+// noteOldName reports version 3's name for something that version 4 has.
+func (l *library) noteOldName(pos source.Pos, old, now string, in *definition) {
+	if l.hasBlackboard() || !in.document.isVersion3() {
+		l.refuse(pos, "'%s' is version 3's name, and this is a version 4 file: write '%s'", old, now)
+	}
+}
+
+// isSubTree also allows for a tree's ID as a tag, which early releases of version 3 took.
+func (l *library) isSubTree(u *use, in *definition) bool {
+	if isSubTreeTag(u.tag) {
+		return true
+	}
+	if l.trees[u.id] == nil || len(u.element.children) > 0 {
+		return false
+	}
+	isCompact := u.attribute("ID") == nil
+	switch l.version {
+	case NoVersion:
+		return isCompact && in.document.isVersion3()
+	case Version3:
+		isLeaf := !isCompact || l.trees[u.id] == in || l.declaredKind(u) != u.tag || l.catalog[u.id] != nil
+		if !isLeaf {
+			l.refuse(u.pos, `<%s> is taken for the tree of that ID: write <SubTree ID="%s"/>`, u.tag, u.tag)
+		}
+		return !isLeaf
+	default:
+		l.refuse(u.pos, "%s is taken for a leaf, but a tree has that ID too", u.id)
+		return false
+	}
+}
+
+func (l *library) checkSubTree(u *use, in *definition, depth int) {
+	u.typ = subTreeType
+	target := l.trees[u.id]
+	if target == nil {
+		target = l.findTree(u.id, u.pos)
+	}
+	switch {
 	case len(u.element.children) > 0:
 		l.Errs.Addf(u.pos, "<SubTree> cannot have children")
 	case target == nil:
@@ -112,157 +210,45 @@ func (l *library) subTree(u *use, depth int) {
 		u.subtree = target
 		l.checkTree(target, depth+1)
 	}
+	if name := u.value("name"); name != "" {
+		if in.subTreeNames[name] {
+			l.refuseInVersion4(u.pos, "two subtrees of one tree are named '%s'", source.Printable(name))
+		}
+		in.subTreeNames[name] = true
+	}
 }
 
-func (l *library) classify(u *use, in *definition) {
-	if renamed := oldNodes[u.id]; renamed != "" {
-		u.id = l.rename(u.pos, u.id, renamed, in)
+// checkChildren applies the library's rules for siblings.
+func (l *library) checkChildren(u *use, in *definition) {
+	if l.version == NoVersion {
+		l.checkSiblingNames(u)
 	}
-	declared, children := u.tag, len(u.element.children)
-	if model := l.models[u.id]; model != nil && model.tag != "SubTree" {
-		declared = model.tag
-	}
-	stand, stands := l.ActsAs[u.id]
-	switch {
-	case stands && catalog[stand.Node.Text] != nil:
-		u.rule = catalog[stand.Node.Text].standIn()
-	case stands: // reported with the options
-		return
-	case catalog[u.id] != nil:
-		u.rule = catalog[u.id]
-	case refused[u.id] != "":
-		l.Errs.Addf(u.pos, "%s is not supported: %s", u.id, refused[u.id])
-		return
-	case children == 0 && (declared == "Control" || declared == "Decorator"):
-		l.Errs.Addf(u.pos, "%s is a %s, and has no child", u.id, strings.ToLower(declared))
-	case children == 0 && (declared == "Condition" || u.id == "ScriptCondition" || u.id == "WasEntryUpdated"):
-		u.rule = conditionRule
-	case children == 0:
-		u.guessed = declared != "Action"
-	case declared == "Action" || declared == "Condition":
-	default:
-		l.unknownParent(u)
+	if u.id != "ReactiveSequence" || l.version == Version3 {
 		return
 	}
-	switch {
-	case u.rule.role == leaf && children > 0:
-		l.Errs.Addf(u.pos, "%s is a leaf, and cannot have children", u.id)
-	case u.rule.role == decorator && children != 1:
-		l.Errs.Addf(u.pos, "%s needs exactly one child, and has %d", u.id, children)
-	case u.rule.role == control && children == 0:
-		l.Errs.Addf(u.pos, "%s needs at least one child", u.id)
-	case u.rule.op == opTryCatch && children < 2:
-		l.Errs.Addf(u.pos, "%s needs at least two children: the last is its handler", u.id)
-	}
-}
-
-func (l *library) unknownParent(u *use) {
-	guess := "Sequence"
-	if len(u.element.children) == 1 {
-		guess = "GoalUpdater"
-	}
-	u.rule = catalog[guess].standIn()
-	hint := ""
-	if !l.Guess || !l.Warnings.Full() {
-		hint = source.Suggest(u.id, catalogNames())
-	}
-	if u.guessed = true; l.Guess {
-		l.Warnings.Addf(u.pos, "the rule of %s is not known, so it is taken to act as a %s%s", u.id, guess, hint)
-	} else {
-		l.Errs.Addf(u.pos, "the rule of %s is not known%s\nif it is your own node, say which known one it acts as, as in btcpp: {acts_as: {%s: %s}}",
-			u.id, hint, u.id, guess)
-	}
-}
-
-func (l *library) readPorts(u *use, in *definition) {
-	names := []string{"name"}
-	for _, port := range u.rule.ports {
-		names = append(names, port.name)
-	}
-	for _, a := range u.attributes {
-		renamed := oldPorts[a.name]
-		if u.rule.op == opParallel && slices.Contains(names, renamed) || u.rule == subTreeRule && renamed == "_autoremap" && in.version3 {
-			a.name = l.rename(a.pos, a.name, renamed, in)
-		}
-		switch {
-		case slices.Contains(scriptAttributes, a.name) && strings.TrimSpace(a.value) != "":
-			l.Errs.Addf(a.pos, "%s is not supported: %s", a.name, needsScripts)
-		case a.name == "ID" || a.name == "name" || a.name[0] == '_' && a.name != "_autoremap":
-		case !slices.Contains(names, a.name) && !u.rule.showsAnyAttributes && a.name[0] != '_':
-			l.Errs.Unknownf(a.pos, a.name, func() []string { return names }, "%s has no port '%s'", u.id, source.Brief(a.name))
-		default:
-			// In version 3 a plain SubTree ties its ports to keys, without braces.
-			if in.version3 && u.rule == subTreeRule && u.tag != "SubTreePlus" && a.name[0] != '_' && strings.IndexFunc(a.value, unicode.IsLetter) == 0 {
-				a.value = "{" + a.value + "}"
-			}
-			u.ports = append(u.ports, a)
-		}
-	}
-	for _, port := range u.rule.ports {
-		if given, ok := l.ActsAs[u.id].Ports[port.name]; ok {
-			u.ports = slices.DeleteFunc(u.ports, func(a attribute) bool { return a.name == port.name })
-			u.ports = append(u.ports, attribute{port.name, given.Text, given.Pos})
-		}
-		if a := u.port(port.name); a != nil && keyOf(*a) == "" {
-			if _, err := port.kind.read(a.value); err != nil {
-				l.Errs.Addf(a.pos, "%s of %s: %v", port.name, u.id, err)
-			} else if u.rule.op == opPersistent {
-				l.Errs.Addf(a.pos, "%s of %s must be a {key}, as the node keeps its position there", port.name, u.id)
-			}
-		}
-	}
-	if u.rule == subTreeRule {
-		l.checkSubTreePorts(u)
-	}
-}
-
-// checkSubTreePorts applies the defaults of a subtree's model.
-func (l *library) checkSubTreePorts(u *use) {
-	if a := u.port("_autoremap"); a != nil {
-		if _, err := flag.read(a.value); err != nil {
-			l.Errs.Addf(a.pos, "_autoremap: %v", err)
-		}
-	}
-	model := l.models[u.id]
-	if model == nil || model.tag != "SubTree" || u.autoremaps() {
-		return
-	}
-	u.defaults = model.defaults
-	for _, name := range model.required {
-		if u.port(name) == nil {
-			l.Errs.Addf(u.pos, "subtree '%s' needs the port '%s', as its model gives no default", u.id, source.Brief(name))
-			return
-		}
-	}
-}
-
-func (u *use) autoremaps() bool {
-	if a := u.port("_autoremap"); a != nil {
-		on, _ := flag.read(a.value)
-		return on != 0
-	}
-	return false
-}
-
-func (l *library) checkSiblings(u *use, in *definition) {
-	names, async := map[string]bool{}, 0
+	hasAsync := false
 	for _, child := range u.children {
-		if name := child.value("name"); child.rule == subTreeRule && name != "" {
-			if names[name] {
-				l.Errs.Addf(child.pos, "two sibling subtrees are named '%s'", source.Printable(name))
-			}
-			names[name] = true
+		if child.id == "AsyncSequence" && hasAsync {
+			l.refuse(child.pos, "a ReactiveSequence cannot have two AsyncSequence children")
 		}
-		if u.id != "ReactiveSequence" {
+		hasAsync = hasAsync || child.id == "AsyncSequence"
+		if isExplicit(child.tag) && (l.hasBlackboard() || !in.document.isVersion3()) {
+			l.Warnings.Addf(child.pos,
+				"BehaviorTree.CPP 4.10 refuses the explicit form directly in a ReactiveSequence; write <%s/>", child.id)
+		}
+	}
+}
+
+func (l *library) checkSiblingNames(u *use) {
+	names := map[string]bool{}
+	for _, child := range u.children {
+		name := child.value("name")
+		if child.typ != subTreeType || name == "" {
 			continue
 		}
-		if child.id == "AsyncSequence" {
-			if async++; async > 1 {
-				l.Errs.Addf(child.pos, "a ReactiveSequence cannot have two AsyncSequence children")
-			}
+		if names[name] {
+			l.Errs.Addf(child.pos, "two sibling subtrees are named '%s'", source.Printable(name))
 		}
-		if !in.version3 && child.tag != "SubTree" && slices.Contains(explicitTags, child.tag) {
-			l.Warnings.Addf(child.pos, "BehaviorTree.CPP 4.10 refuses the explicit form directly in a ReactiveSequence; write <%s/>", child.id)
-		}
+		names[name] = true
 	}
 }

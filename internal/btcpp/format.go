@@ -1,7 +1,9 @@
 package btcpp
 
 import (
+	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -18,11 +20,11 @@ func Format() *format.Format {
 	return &format.Format{
 		Extensions:     extensions,
 		OptionsKey:     "btcpp",
-		OptionsComment: "How to read and tick the XML. Check any acts_as: it is a guess at the rule of a node of your own.",
+		OptionsComment: "How to read and tick the XML.",
 		Refusals: map[string]string{
 			"trees": "an XML tree takes its subtrees from its own file and from <include>, not from 'trees'",
 		},
-		MoveOptions: moveModels,
+		MoveOptions: moveOptions,
 		Load:        load,
 		Recognises:  recognises,
 	}
@@ -38,15 +40,19 @@ func load(r format.Request) format.Loaded {
 		return format.Loaded{}
 	}
 	if r.Options != nil {
-		warnOfUnusedStands(r, tree)
+		warnOfIdleOptions(r, loader.Options, tree)
 	}
-	return format.Loaded{Tree: tree, Guesswork: guessed.guesswork(tree), Starters: guessed.starters()}
-}
-
-// guesses is what was assumed in loading a bare tree.
-type guesses struct {
-	main   string            // its main tree, if the file has several and does not say
-	actsAs map[string]string // by ID: the known node that each of the user's own is taken for
+	if !r.Bare {
+		return format.Loaded{Tree: tree}
+	}
+	conditions := likelyConditions(tree)
+	return format.Loaded{
+		Tree:      tree,
+		Guesswork: guessed.guesswork(tree),
+		Choices:   guessed.inWords(conditions),
+		// An endless loop over an instant leaf spins under tickOnce, so its program must call the other.
+		Options: []*doc.Value{guessed.options(r.Path, conditions, false), guessed.options(r.Path, conditions, true)},
+	}
 }
 
 func (g guesses) guesswork(tree *shape.Tree) *source.Error {
@@ -55,34 +61,50 @@ func (g guesses) guesswork(tree *shape.Tree) *source.Error {
 	case len(g.actsAs) > 0:
 		ids := strings.Join(slices.Sorted(maps.Keys(g.actsAs)), " and ")
 		return source.Errorf(root, "a search must know which known nodes stand in for %s", ids)
-	case g.main != "":
+	case g.mainIsGuessed:
 		return source.Errorf(root, "a search must know which tree is the main one")
+	}
+	// A leaf's output, or the program, may write an entry that the tree reads. Then the tree alone proves nothing.
+	for _, entry := range tree.Blackboard.Entries {
+		if entry.NeedsValue || entry.Read && entry.InLeafPort && !entry.IsGiven {
+			return source.Errorf(entry.Pos, "a search must know the values of the variable '%s'", entry.Variable)
+		}
 	}
 	return nil
 }
 
-// starters begins with leaves that all succeed: most may be conditions or instant, which the XML does not tell.
-func (g guesses) starters() []format.Starter {
-	once := g.options(false)
-	exactlyOnce := g.options(true)
-	return []format.Starter{
-		{Actions: success, Conditions: true, Options: once},
-		{Actions: running, Conditions: false, Options: once},
-		{Actions: running, Conditions: true, Options: once},
-		{Actions: running, Conditions: false, Options: exactlyOnce},
-		{Actions: running, Conditions: true, Options: exactlyOnce},
+func (g guesses) inWords(conditions []string) []string {
+	choices := slices.Clone(g.choices)
+	if g.mainIsGuessed {
+		choices = append(choices, "Check 'main': it is a guess.")
 	}
+	if len(g.files) > 0 {
+		choices = append(choices, "Check 'include': it has the files that were found nearby.")
+	}
+	if len(conditions) > 0 {
+		choices = append(choices, "Check 'conditions': it is a guess from the names and places of leaves.")
+	}
+	for _, id := range slices.Sorted(maps.Keys(g.actsAs)) {
+		choices = append(choices,
+			fmt.Sprintf("Check this guess: %s acts as %s.", source.Printable(id), inWords(g.actsAs[id])))
+	}
+	return choices
 }
 
-// options writes the guesses as a scenario file would state them.
-func (g guesses) options(exactlyOnce bool) *doc.Value {
-	options := doc.NewMap()
+// options writes the guesses as a scenario file beside the tree would state them.
+func (g guesses) options(treePath string, conditions []string, exactlyOnce bool) *doc.Value {
+	options := doc.NewMap().Put("version", doc.Word(fmt.Sprint(g.version)))
+	if g.namesRelease {
+		options.Put("nav2", doc.Word(string(g.nav2)))
+	}
 	if g.main != "" {
 		options.Put("main", doc.String(g.main))
 	}
 	if exactlyOnce {
 		options.Put("tick", doc.Word("exactly_once"))
 	}
+	putList(options, "include", relativeTo(filepath.Dir(treePath), g.files))
+	putList(options, "conditions", conditions)
 	if len(g.actsAs) > 0 {
 		stands := doc.NewMap()
 		for _, id := range slices.Sorted(maps.Keys(g.actsAs)) {
@@ -91,4 +113,25 @@ func (g guesses) options(exactlyOnce bool) *doc.Value {
 		options.Put("acts_as", stands)
 	}
 	return options
+}
+
+func putList(options *doc.Value, key string, texts []string) {
+	list := doc.NewList()
+	for _, text := range texts {
+		list.Items = append(list.Items, doc.String(text))
+	}
+	if len(texts) > 0 {
+		options.Put(key, list)
+	}
+}
+
+func relativeTo(folder string, files []string) (paths []string) {
+	for _, file := range files {
+		path := source.Absolute(file)
+		if relative, err := filepath.Rel(source.Absolute(folder), path); err == nil {
+			path = relative
+		}
+		paths = append(paths, filepath.ToSlash(path))
+	}
+	return paths
 }

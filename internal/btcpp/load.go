@@ -4,13 +4,38 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/rehearse/rehearse/engine"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/source"
 )
+
+// Loader is what loading needs from its caller.
+type Loader struct {
+	Options
+	// Open returns nil after reporting an error.
+	Open           func(path string, from source.Pos) *source.File
+	Disk           source.Disk
+	Errs, Warnings *source.Errors
+}
+
+// library is all the trees and models of a file and those it includes.
+type library struct {
+	Loader
+	dialect
+	catalog catalog
+	project *project
+	guesses guesses
+
+	trees  map[string]*definition // by ID
+	order  []*definition
+	models map[string]*model    // by ID
+	read   map[string]*document // by absolute path
+
+	includes, elements, bytes int  // so far
+	gaveUp                    bool // checking more would only repeat an error
+	inUnusedTree              bool
+}
 
 // Load reads an XML file. It returns nil after reporting errors.
 func (ld Loader) Load(path string, from source.Pos) *shape.Tree {
@@ -19,222 +44,148 @@ func (ld Loader) Load(path string, from source.Pos) *shape.Tree {
 }
 
 func (ld Loader) load(path string, from source.Pos) (*shape.Tree, guesses) {
-	l := library{Loader: ld, trees: map[string]*definition{}, models: map[string]*model{}, read: map[string]*document{}}
-	before := len(*l.Errs)
+	l := &library{
+		Loader:  ld,
+		project: newProject(ld.Disk, path),
+		guesses: guesses{actsAs: map[string]string{}},
+		trees:   map[string]*definition{},
+		models:  map[string]*model{},
+		read:    map[string]*document{},
+	}
+	errorsBefore := len(*l.Errs)
+	failed := func() bool { return len(*l.Errs) > errorsBefore || l.Errs.Full() }
+
+	file := l.readFiles(path, from)
+	if file == nil {
+		return nil, guesses{}
+	}
+	l.checkStands()
+	main := l.mainTree(file)
+	l.checkTrees(main, file)
+	if main == nil || failed() || !l.isWithinLimits(main) {
+		return nil, guesses{}
+	}
+	tree := l.expand(main)
+	if failed() {
+		return nil, guesses{}
+	}
+	l.warnOfNoVersion(tree)
+	return tree, l.guesses
+}
+
+// readFiles reads the tree's file and those that go with it, and settles the dialect.
+func (l *library) readFiles(path string, from source.Pos) *document {
+	l.dialect = newDialect(l.Version, l.Nav2)
 	for _, model := range l.Models {
 		l.document(model.Text, model.Pos)
 	}
 	file := l.document(path, from)
 	if file == nil {
-		return nil, guesses{}
+		return nil
 	}
 	l.enter(file)
-	l.checkStands()
-	main := l.main(file.root, file.own)
-	for _, d := range l.order {
-		l.checkTree(d, 1)
+	for _, other := range l.Include {
+		l.enter(l.document(other.Text, other.Pos))
 	}
-	switch {
-	case main == nil || len(*l.Errs) > before || l.Errs.Full():
-		return nil, guesses{}
+	if l.Guess {
+		l.guessDialect(file)
+	}
+	l.catalog = catalogs[l.dialect]
+	if l.version == Version3 && file.root.value(formatAttribute) == "4" {
+		l.Warnings.Addf(file.root.pos, `the file says BTCPP_format="4", but it is run by version 3's rules`)
+	}
+	return file
+}
+
+// findsFiles reports whether files that are not where the XML says may be looked for.
+func (l *library) findsFiles() bool { return l.Guess || l.hasBlackboard() }
+
+var tooDeep = fmt.Sprintf("the tree is more than %d levels deep", engine.MaxDepth)
+
+func (l *library) isWithinLimits(main *definition) bool {
+	const librarysDepth = 256
+	switch pos := main.element.pos; {
 	case main.root.height > engine.MaxDepth:
-		l.Errs.Addf(main.element.pos, "%s", tooDeep)
-		return nil, guesses{}
+		l.Errs.Addf(pos, "%s", tooDeep)
+		return false
 	case main.root.size > engine.MaxNodes:
-		l.Errs.Addf(main.element.pos, "the tree has more than %d nodes once its subtrees are expanded", engine.MaxNodes)
-		return nil, guesses{}
+		l.Errs.Addf(pos, "the tree has more than %d nodes once its subtrees are expanded", engine.MaxNodes)
+		return false
+	case main.root.height > librarysDepth:
+		l.refuseInVersion4(pos, "the tree is more than %d levels deep", librarysDepth)
 	}
-	x := expander{library: &l, program: &program{exactlyOnce: l.ExactlyOnce}, guesses: guesses{actsAs: map[string]string{}},
-		shown: map[*use]shape.Node{}, entries: map[string]entry{}, given: map[entry]bool{}}
-	x.shapes, x.program.nodes = make([]shape.Node, 0, main.root.size), make([]node, 0, main.root.size)
-	main.used = true
-	if x.expand(main.root, -1, nil); len(*l.Errs) > before {
-		return nil, guesses{}
+	return true
+}
+
+// refuse reports what the library refuses at load, but has a plain meaning. With a version it runs, with a warning.
+func (l *library) refuse(pos source.Pos, format string, args ...any) {
+	if !l.hasBlackboard() {
+		l.Errs.Addf(pos, format, args...)
+		return
 	}
-	if len(file.own) > 1 && l.Main.Text == "" && file.root.attribute("main_tree_to_execute") == nil {
-		x.guesses.main = main.id
+	l.Warnings.Addf(pos, "%s; %s would not load this", fmt.Sprintf(format, args...), l.libraryName())
+}
+
+// refuseInVersion4 is refuse for what only version 4 minds.
+func (l *library) refuseInVersion4(pos source.Pos, format string, args ...any) {
+	if l.version == Version4 {
+		l.refuse(pos, format, args...)
 	}
-	return x.tree(), x.guesses
+}
+
+// standFor returns the type that a word under 'acts_as' names, or nil.
+func (l *library) standFor(word string) *nodeType {
+	if source.Fold(word) == guardType.name {
+		return guardType
+	}
+	return l.catalog[word]
 }
 
 func (l *library) checkStands() {
+	choices := func() []string { return append(l.catalog.names(), guardType.name) }
 	for _, id := range slices.Sorted(maps.Keys(l.ActsAs)) {
 		stand := l.ActsAs[id]
-		known := catalog[stand.Node.Text]
+		known := l.standFor(stand.Node.Text)
 		if known == nil {
-			l.Errs.Unknownf(stand.Node.Pos, stand.Node.Text, catalogNames, "no known node '%s'", source.Printable(stand.Node.Text))
+			name := stand.Node.Text
+			l.Errs.Unknownf(stand.Node.Pos, name, choices, "no known node '%s'", source.Printable(name))
 			continue
 		}
-		var names []string
-		for _, port := range known.ports {
-			names = append(names, port.name)
-		}
 		for name, value := range stand.Ports {
-			if !slices.Contains(names, name) {
-				l.Errs.Addf(value.Pos, "%s has no port '%s'%s", stand.Node.Text, source.Printable(name), source.Suggest(name, names))
+			if names := known.portNames(); !slices.Contains(names, name) {
+				hint := source.Suggest(name, names)
+				l.Errs.Addf(value.Pos, "%s has no port '%s'%s", stand.Node.Text, source.Printable(name), hint)
 			}
 		}
 	}
 }
 
-// expander lays out the main tree, with a private copy of a subtree for each use.
-type expander struct {
-	*library
-	program *program
-	shapes  []shape.Node
-	reads   []shape.Read
-	guesses guesses
-
-	shown   map[*use]shape.Node // so that the uses of a subtree share their lists
-	entries map[string]entry    // by the variable that stands for it
-	given   map[entry]bool      // those that a SubTree gives a value: whether some node writes it
-}
-
-func (e *element) noLint() []string {
-	return strings.FieldsFunc(e.value("_nolint"), func(r rune) bool { return r == ',' || r == ' ' })
-}
-
-func (u *use) show() shape.Node {
-	s := shape.Node{
-		Kind: u.rule.kind, Type: u.id, ID: u.id, Name: u.value("name"), Label: u.id, Pos: u.pos,
-		Decorates: u.rule.role == decorator, Reactive: u.rule.op == opReactive, Delays: u.rule.op == opDelay || u.rule.op == opRate,
-		Withholds: u.rule.withholds, Guessed: u.guessed, Succeed: shape.Unset, Fail: shape.Unset,
-		NoLint: u.noLint(),
+// warnOfNoVersion gives a file without a version one warning, if a version could change what its tree does.
+func (l *library) warnOfNoVersion(tree *shape.Tree) {
+	if l.hasBlackboard() {
+		return
 	}
-	if s.Name != "" {
-		s.Label = s.Name
+	if at := slices.IndexFunc(l.order, func(d *definition) bool { return d.document.isVersion3() }); at >= 0 {
+		l.Warnings.Addf(l.order[at].document.root.pos,
+			`without BTCPP_format="4" this is read as a version 3 file: its old names are renamed, `+
+				`a SubTree's x="y" means x="{y}", and version 4's rules apply`+"\n"+
+				"to follow version 3's own rules, add 'version: 3' under 'btcpp' in the scenario file")
+		return
 	}
-	if s.Name != s.ID {
-		s.Alias = s.Name
-	}
-	for _, a := range u.ports {
-		s.Ports = append(s.Ports, shape.Port{Name: a.name, Value: a.value})
-	}
-	return s
-}
-
-func (x *expander) expand(u *use, parent int, in *scope) int {
-	i := len(x.shapes)
-	n := node{rule: u.rule, parent: parent}
-	s, known := x.shown[u]
-	if !known {
-		if s = u.show(); in != nil {
-			x.shown[u] = s
+	versioned := catalogs[newDialect(Version4, "")]
+	for i := range tree.Nodes {
+		n := &tree.Nodes[i]
+		if t := versioned[n.Type]; t != nil && t.usesBlackboard() && n.IsLeaf() {
+			l.Warnings.Addf(n.Pos, "without a version, %s is a scripted leaf, and leaves the blackboard alone\n"+
+				"to run it as the library does, add 'version: 4' under 'btcpp' in the scenario file", n.Type)
+			return
 		}
 	}
-	s.Parent = parent
-	for _, rule := range u.rule.ports {
-		n.ports = append(n.ports, x.port(u, rule, in))
-	}
-	switch {
-	case n.op == opSleep || n.op == opTimeout || n.op == opDelay:
-		x.program.timed = append(x.program.timed, i)
-	case n.op == opRoundRobin && n.ports[0].variable != "":
-		x.program.latched = append(x.program.latched, i)
-	}
-	if u.guessed && u.rule.role != leaf {
-		x.guesses.actsAs[u.id] = u.rule.name
-	}
-	x.shapes, x.program.nodes = append(x.shapes, s), append(x.program.nodes, n)
-	if u.subtree != nil {
-		u.subtree.used, in = true, &scope{u, in}
-	}
-	for _, child := range u.below() {
-		index := x.expand(child, i, in)
-		x.program.nodes[i].children = append(x.program.nodes[i].children, index)
-	}
-	describe(&x.shapes[i], &x.program.nodes[i])
-	return i
-}
-
-// describe tells lint and explanations what is known before any tick.
-func describe(s *shape.Node, n *node) {
-	s.Broken = n.broken()
-	s.Never = n.never()
-	for i, p := range n.ports {
-		switch {
-		case p.variable != "" || !p.given:
-		case p.kind == millis:
-			s.Duration = time.Duration(p.number) * time.Millisecond
-			s.HasDuration = s.Duration > 0
-		case n.op == opParallel && p.number >= 0:
-			*[...]*int{&s.Succeed, &s.Fail}[i] = int(p.number)
+	for i := range tree.Nodes {
+		if n := &tree.Nodes[i]; n.Type == "RoundRobin" && n.Port("wrap_around") == nil {
+			l.Warnings.Addf(n.Pos, "this RoundRobin fails after its last child, as on Lyrical; earlier releases wrap\n"+
+				"add yours under 'btcpp' in the scenario file: 'nav2: jazzy', or humble, kilted or lyrical")
+			return
 		}
 	}
-}
-
-// never returns the answer that a node's type and ports rule out, or idle.
-func (n *node) never() shape.Status {
-	switch {
-	case n.op == opSleep:
-		return failure
-	case n.op == opConstant:
-		return n.goesOn.Opposite()
-	case n.op == opMap && n.onSuccess != n.onFail.Opposite():
-		return n.onFail.Opposite()
-	case n.op == opLoop && !n.may(func(limit float64) bool { return limit != -1 }):
-		return n.goesOn
-	}
-	return idle
-}
-
-// broken says why every tick of a node throws, or is "".
-func (n *node) broken() string { return n.brokenWith(len(n.children)) }
-
-// brokenWith is broken, were the node to have some number of children.
-func (n *node) brokenWith(count int) string {
-	if n.most > 0 && (count < n.fewest || count > n.most) {
-		if n.fewest == n.most {
-			return fmt.Sprintf("needs exactly %d children, and has %d", n.most, count)
-		}
-		return fmt.Sprintf("needs %d or %d children, and has %d", n.fewest, n.most, count)
-	}
-	for _, p := range n.ports {
-		if !p.given && p.kind != text {
-			return "needs the port " + p.name
-		}
-		if n.kind == shape.Parallel && p.variable == "" && int(p.number) > count {
-			return n.overThreshold(p.name, int(p.number))
-		}
-	}
-	return ""
-}
-
-func (n *node) overThreshold(name string, threshold int) string {
-	return fmt.Sprintf("has %s=%d, which is more than the number of its children, %d", name, threshold, len(n.children))
-}
-
-func (x *expander) tree() *shape.Tree {
-	tree := shape.NewTree(x.shapes)
-	tree.Reads = x.reads
-	tree.Traits = shape.Traits{
-		Skips:            true,
-		ShowsPorts:       true,
-		ResetKeepsMemory: true,
-		TicksInReset:     slices.ContainsFunc(x.program.nodes, func(n node) bool { return n.op == opTryCatch && n.may(notZero) }),
-	}
-	x.program.shape = tree
-	var spare func(*use)
-	spare = func(u *use) {
-		if u.rule.op == opLeaf || u.rule.kind == shape.ScriptedDecorator {
-			tree.UnusedLeaves = append(tree.UnusedLeaves, u.id, u.value("name"))
-		}
-		for _, child := range u.children {
-			spare(child)
-		}
-	}
-	for _, d := range x.order {
-		if d.used || d.root == nil {
-			continue
-		}
-		// An included file is a library, of which any one tree uses a part.
-		if spare(d.root); d.element.pos.File == x.shapes[0].Pos.File {
-			tree.Unused = append(tree.Unused, shape.Subtree{Name: d.id, Pos: d.element.pos, NoLint: d.element.noLint()})
-		}
-	}
-	tree.UnusedLeaves = slices.DeleteFunc(tree.UnusedLeaves, func(name string) bool { return name == "" })
-	tree.SetProgram(x.program)
-	x.program.findTickedAgain()
-	x.program.findMergeable()
-	return tree
 }

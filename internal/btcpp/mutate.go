@@ -18,6 +18,7 @@ var twins = map[string]struct{ opposite, twin string }{
 	"AsyncSequence":       {"AsyncFallback", "ReactiveSequence"},
 	"AsyncFallback":       {"AsyncSequence", "ReactiveFallback"},
 	"SequenceWithMemory":  {"Fallback", "Sequence"},
+	"SequenceStar":        {"Fallback", "Sequence"},
 	"PipelineSequence":    {"Fallback", "Sequence"},
 	"NonblockingSequence": {"Fallback", "Sequence"},
 }
@@ -26,25 +27,32 @@ var twins = map[string]struct{ opposite, twin string }{
 func (p *program) Edits(i int) shape.Edits {
 	n := &p.nodes[i]
 	edits := shape.Edits{
-		Invert:    p.edit(func(n *node) { n.inverted = true }),
-		Remembers: n.remembers,
+		Invert: p.edit(func(n *node) { n.inverted = true }),
 		Reorder: func(places []int) shape.Edit {
 			return p.edit(func(n *node) { n.children = shape.Reordered(n.children, places) })
 		},
 		AllowsChildren: func(count int) bool { return n.brokenWith(count) == "" },
+	}
+	if r, is := n.rule.(sequence); is {
+		edits.Remembers = r.resumesAfterFailure
 	}
 	if types, has := twins[n.name]; has {
 		edits.Opposite = p.retype(types.opposite)
 		edits.Twin = p.retype(types.twin)
 	}
 	if n.role == decorator {
-		edits.Unwrap = p.edit(func(n *node) { n.rule = subTreeRule })
-		edits.ActsOn, edits.ActsAlone = p.actsOn(i)
+		edits.Unwrap = p.edit(func(n *node) { n.nodeType = subTreeType })
+		edits.ActsOn = n.traits.actsOn
+		edits.ActsAlone = n.traits.actsAlone
 	}
 	for nth, port := range n.ports {
-		if port.variable == "" && port.given {
+		if port.given && port.isKnown() && port.isNumeric() && port.content != output {
 			p.addSetting(&edits, n, nth)
 		}
+	}
+	if p.hasBlackboard() {
+		edits.Code = p.codeMistakes(n)
+		edits.Ports = p.portMistakes(i)
 	}
 	return edits
 }
@@ -54,58 +62,40 @@ func (p *program) edit(change func(*node)) shape.Edit {
 		mutant := *p
 		mutant.nodes = slices.Clone(p.nodes)
 		for _, i := range nodes {
-			mutant.nodes[i].ports = slices.Clone(p.nodes[i].ports)
-			change(&mutant.nodes[i])
+			n := &mutant.nodes[i]
+			n.ports = slices.Clone(n.ports)
+			change(n)
+			n.traits = n.rule.traits(n)
 		}
 		return &mutant
 	}
 }
 
 func (p *program) retype(to string) shape.Retype {
-	return shape.Retype{Type: to, Edit: p.edit(func(n *node) { n.rule = catalog[to] })}
+	return shape.Retype{Type: to, Edit: p.edit(func(n *node) { n.nodeType = catalogs[p.dialect][to] })}
 }
 
-// actsOn gives a decorator's ActsOn and ActsAlone: see [shape.Edits].
-func (p *program) actsOn(i int) (outcomes shape.Outcomes, alone bool) {
-	n := &p.nodes[i]
-	switch n.op {
-	case opSubTree, opPassOn:
-		return 0, false
-	case opMap:
-		return when(n.onSuccess != success, canSucceed) | when(n.onFail != failure, canFail) |
-			when(n.onSkip() != skipped, canSkip), false
-	case opLoop:
-		loops := n.may(func(limit float64) bool { return limit != 1 })
-		neverTicks := n.may(func(limit float64) bool { return limit == 0 || limit < -1 })
-		return when(loops, n.goesOn.Outcome()|canSkip), neverTicks
-	case opRunOnce:
-		return canSucceed | canFail, false
-	case opTimeout: // 0 means no timeout
-		return when(n.may(notZero), canRun|canSkip), false
-	case opRate, opDue, opSingleTrigger: // these hold their child back only if they are ticked again without a reset
-		return canSkip, n.tickedAgain
-	}
-	return 0, true
-}
-
-// addSetting offers a port that has a literal value.
+// addSetting offers a numeric port that has a literal.
 func (p *program) addSetting(edits *shape.Edits, n *node, nth int) {
 	port := n.ports[nth]
 	change := func(to float64) shape.Mistake {
-		text := fmt.Sprintf("change %s from %s to %s", port.name, port.kind.write(port.number), port.kind.write(to))
-		return shape.Mistake{Change: text, Edit: p.edit(func(n *node) { n.ports[nth].number = to })}
+		from := writeNumber(port.typ, port.number)
+		return shape.Mistake{
+			Change: fmt.Sprintf("change %s from %s to %s", port.name, from, writeNumber(port.typ, to)),
+			Edit:   p.edit(func(n *node) { n.ports[nth].number = to }),
+		}
 	}
-	switch port.kind {
-	case flag:
+	switch port.typ {
+	case boolType:
 		edits.Others = append(edits.Others, change(1-port.number))
-	case real:
+	case doubleType:
 		edits.Others = append(edits.Others, otherRates(port.number, change)...)
-	case millis:
+	case unsignedType:
 		edits.Times = append(edits.Times, shape.TimeSetting{
 			Value:  time.Duration(port.number) * time.Millisecond,
 			Change: func(to time.Duration) shape.Mistake { return change(float64(to.Milliseconds())) },
 		})
-	case whole:
+	default:
 		count := n.count(nth)
 		count.Change = func(to int) shape.Mistake { return change(float64(to)) }
 		edits.Counts = append(edits.Counts, count)
@@ -122,29 +112,26 @@ func otherRates(rate float64, change func(to float64) shape.Mistake) []shape.Mis
 
 // count describes a port that is a whole number.
 func (n *node) count(nth int) shape.CountSetting {
+	if n.kind == shape.Parallel {
+		return n.thresholdSetting(nth)
+	}
 	value := int(n.ports[nth].number)
-	switch {
-	case n.kind != shape.Parallel:
-		role := shape.Passes
-		if n.op == opRecovery {
-			role = shape.Retries
-		}
-		return shape.CountSetting{Role: role, Value: value, Endless: value < 0, Most: math.MaxInt32, Of: canFail}
-	case n.op == opParallel && nth == 0: // the threshold for success also decides when it is too late to succeed
-		const finishing = canSucceed | canFail | canSkip
-		return shape.CountSetting{Role: shape.Threshold, Value: n.ofChildren(value), Most: len(n.children), Of: finishing}
+	role := shape.Passes
+	if _, is := n.rule.(recovery); is {
+		role = shape.Retries
 	}
-	most := len(n.children)
-	if n.op == opParallel && n.ports[0].variable == "" { // it fails anyway once it cannot succeed
-		most = min(most, len(n.children)-n.ofChildren(int(n.ports[0].number))+1)
-	}
-	return shape.CountSetting{Role: shape.Threshold, Value: n.ofChildren(value), Most: most, Of: canFail}
+	return shape.CountSetting{Role: role, Value: value, Endless: value < 0, Most: math.MaxInt32, Of: canFail}
 }
 
-// ofChildren reads a count of children, where -1 is all and -2 all but one.
-func (n *node) ofChildren(count int) int {
-	if count < 0 {
-		return max(len(n.children)+count+1, 0)
+func (n *node) thresholdSetting(nth int) shape.CountSetting {
+	children := len(n.children)
+	setting := shape.CountSetting{Role: shape.Threshold, Value: n.literalThreshold(nth), Most: children, Of: canFail}
+	hasTwo := len(n.ports) == 2
+	switch {
+	case hasTwo && nth == 0: // the threshold for success also decides when it is too late to succeed
+		setting.Of = canSucceed | canFail | canSkip
+	case hasTwo && n.ports[0].isKnown(): // it fails anyway once it cannot succeed
+		setting.Most = min(children, children-n.literalThreshold(0)+1)
 	}
-	return count
+	return setting
 }

@@ -38,7 +38,11 @@ var _ = DescribeTable("a decorator that is said to be idle can be dropped unnoti
 	for _, s := range samples(options) {
 		for i, n := range s.tree.Nodes {
 			edits := s.tree.Program.Edits(i)
-			if edits.Unwrap == nil || n.Can == 0 || edits.ActsAlone || s.tree.Nodes[i+1].Can.Has(edits.ActsOn) {
+			if edits.Unwrap == nil || n.Can == 0 || edits.ActsAlone {
+				continue
+			}
+			// After a skip, decorators differ in what they leave stored. No mutant is made for that alone.
+			if s.tree.Nodes[i+1].Can.Has(edits.ActsOn | shape.CanSkip) {
 				continue
 			}
 			idle++
@@ -49,8 +53,11 @@ var _ = DescribeTable("a decorator that is said to be idle can be dropped unnoti
 	}
 	slices.SortFunc(noticed, func(a, b string) int { return len(a) - len(b) })
 	Expect(noticed[:min(len(noticed), 8)]).To(BeEmpty())
-	Expect(idle).To(BeNumerically(">", 100))
+	Expect(idle).To(BeNumerically(">", 50))
 },
 	Entry("with tickOnce", once),
 	Entry("with tickExactlyOnce", exactlyOnce),
+	Entry("in version 4", version4),
+	Entry("on Jazzy, with tickExactlyOnce", btcpp.Options{Nav2: btcpp.Jazzy, ExactlyOnce: true}),
+	Entry("in version 3", version3),
 )

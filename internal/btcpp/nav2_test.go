@@ -29,7 +29,8 @@ var _ = Describe("PersistentSequence", func() {
 	})
 
 	It("counts a skipped child as a success", func() {
-		r := scripts{}.on(document(`<PersistentSequence current_child_idx="{at}"><RunOnce><A/></RunOnce></PersistentSequence>`).tree(once))
+		r := scripts{}.on(document(`<PersistentSequence current_child_idx="{at}"><RunOnce><A/></RunOnce>` +
+			`</PersistentSequence>`).tree(once))
 		r.vars["at"] = expr.OfNumber(0)
 		r.tick(0)
 		Expect(r.tick(0)).To(Equal(": success"))
@@ -44,7 +45,7 @@ var _ = Describe("PersistentSequence", func() {
 	})
 })
 
-var _ = DescribeTable("a decorator that reads the robot's state asks if it is due only when its child is neither fresh nor running",
+var _ = DescribeTable("a controller asks its script only when it is not fresh, and its child is not running",
 	func(id string) {
 		r := scripts{id: "failure success", "Plan": "success running success", "Follow": "running"}.on(document(
 			`<PipelineSequence><` + id + ` any_port="{x}"><Plan/></` + id + `><Follow/></PipelineSequence>`).tree(once))
@@ -69,7 +70,8 @@ var _ = Describe("PathLongerOnApproach", func() {
 
 var _ = Describe("RecoveryNode", func() {
 	It("fails if its recovery is skipped", func() {
-		r := scripts{"Task": "failure"}.on(document(`<RecoveryNode number_of_retries="5"><Task/><RunOnce><Fix/></RunOnce></RecoveryNode>`).tree(once))
+		r := scripts{"Task": "failure"}.on(document(`<RecoveryNode number_of_retries="5"><Task/><RunOnce>` +
+			`<Fix/></RunOnce></RecoveryNode>`).tree(once))
 		Expect(r.tick(0)).To(Equal("Task failure, Fix success, Task failure: failure"))
 	})
 })
@@ -108,7 +110,8 @@ var _ = Describe("a user's own node", func() {
 	})
 
 	It("is asked under its own ID if it is due", func() {
-		Expect(scripts{"Again": "failure"}.on(twice.tree(actsAs("Again", "PathLongerOnApproach"))).tick(0)).To(Equal("Again failure: success"))
+		Expect(scripts{"Again": "failure"}.on(twice.tree(actsAs("Again",
+			"PathLongerOnApproach"))).tick(0)).To(Equal("Again failure: success"))
 	})
 
 	It("is mutated as that node would be", func() {
@@ -123,7 +126,8 @@ var _ = Describe("a user's own node", func() {
 		Entry("without a stand-in", once, "t.xml:2:1: the rule of Again is not known"),
 		Entry("as an unknown node", actsAs("Again", "Repaet"), "no known node 'Repaet'; did you mean 'Repeat'?"),
 		Entry("with an unknown port", actsAs("Again", "Repeat", "cycles", "1"), "Repeat has no port 'cycles'"),
-		Entry("with a port of the wrong type", actsAs("Again", "Repeat", "num_cycles", "many"), "num_cycles of Again: want a whole number"),
+		Entry("with a port of the wrong type", actsAs("Again", "Repeat", "num_cycles", "many"),
+			"num_cycles of Again: want a whole number"),
 		Entry("as a leaf", actsAs("Again", "Sleep"), "t.xml:2:1: Again is a leaf"),
 	)
 })

@@ -33,8 +33,10 @@ func firstDifference(tree *shape.Tree, seed uint64) string {
 		movedStatus, _ := moved.wander(shift)
 		plain.machine.Statuses(want)
 		moved.machine.Statuses(got)
-		if status != movedStatus || !slices.Equal(plain.events, moved.events) || !slices.Equal(plain.heard, moved.heard) || !slices.Equal(want, got) {
-			return fmt.Sprintf("step %d: want %v %v, got %v %v", step, plain.events, plain.heard, moved.events, moved.heard)
+		if status != movedStatus || !slices.Equal(plain.events, moved.events) ||
+			!slices.Equal(plain.heard, moved.heard) || !slices.Equal(want, got) {
+			return fmt.Sprintf("step %d: want %v %v, got %v %v", step, plain.events, plain.heard, moved.events,
+				moved.heard)
 		}
 		if !ok {
 			break
@@ -68,7 +70,8 @@ var _ = DescribeTableSubtree("what a proof rests on", func(options btcpp.Options
 		for _, s := range samples(options) {
 			for i, seen := range outcomesSeen(s.tree, 4) {
 				if lacks := seen &^ s.tree.Nodes[i].Can; lacks != 0 {
-					missed = append(missed, fmt.Sprintf("%s: %s %v, or skipped", s.name, s.tree.Title(i), lacks.Words()))
+					missed = append(missed,
+						fmt.Sprintf("%s: %s %v, or skipped", s.name, s.tree.Title(i), lacks.Words()))
 				}
 			}
 		}
@@ -81,7 +84,8 @@ var _ = DescribeTableSubtree("what a proof rests on", func(options btcpp.Options
 			rng := rand.New(rand.NewPCG(uint64(seed), 3))
 			allowed := make([][]shape.Status, len(s.tree.Nodes))
 			for i := range allowed {
-				allowed[i] = []shape.Status{oneOf(rng, shape.Success, shape.Failure), oneOf(rng, shape.Success, shape.Failure)}
+				allowed[i] = []shape.Status{oneOf(rng, shape.Success, shape.Failure),
+					oneOf(rng, shape.Success, shape.Failure)}
 				if s.tree.Nodes[i].CanAnswerRunning() && rng.IntN(2) == 0 {
 					allowed[i] = append(allowed[i][rng.IntN(3):], shape.Running)
 				}
@@ -107,22 +111,65 @@ var _ = DescribeTableSubtree("what a proof rests on", func(options btcpp.Options
 		}
 	})
 
+	It("knows of each source of skips, which decides where ticks may be merged", func() {
+		for _, s := range samples(options) {
+			for i, seen := range outcomesSeen(s.tree, 2) {
+				Expect(!seen.Has(shape.CanSkip) || btcpp.MaySkip(s.tree, i)).To(BeTrue(), "%s: %s", s.name,
+					s.tree.Title(i))
+			}
+		}
+	})
+
+	It("is tried on every type in the catalog", func() {
+		ticked := map[string]bool{}
+		for _, s := range samples(options) {
+			for i, seen := range outcomesSeen(s.tree, 1) {
+				ticked[s.tree.Nodes[i].Type] = ticked[s.tree.Nodes[i].Type] || seen != 0
+			}
+		}
+		for _, id := range btcpp.TypesOf(options) {
+			Expect(ticked[id]).To(BeTrue(), "no random tree has run a %s", id)
+		}
+	})
+},
+	Entry("with tickOnce", once),
+	Entry("with tickExactlyOnce", exactlyOnce),
+	Entry("in version 4", version4),
+	Entry("on Jazzy, with tickExactlyOnce", btcpp.Options{Nav2: btcpp.Jazzy, ExactlyOnce: true}),
+	Entry("in version 3", version3),
+)
+
+var _ = DescribeTableSubtree("the analysis of outcomes", func(options btcpp.Options) {
 	DescribeTable("claims no outcome that coverage could never reach", func(nodes string) {
 		tree := document(nodes, `<TreeNodesModel><Condition ID="C"/></TreeNodesModel>`).tree(options)
 		for i, seen := range outcomesSeen(tree, 200) {
 			Expect(tree.Nodes[i].Can.Words()).To(Equal(seen.Words()), tree.Title(i))
 		}
 	},
-		Entry("in replanning with recovery", `<RecoveryNode number_of_retries="2"><PipelineSequence><RateController><A/></RateController>
+		Entry("in replanning with recovery", `<RecoveryNode number_of_retries="2">
+			<PipelineSequence><RateController><A/></RateController>
 			<DistanceController><C/></DistanceController><A/></PipelineSequence>
-			<ReactiveFallback><C/><RoundRobin><A/><Sequence><C/><A/></Sequence><A/></RoundRobin></ReactiveFallback></RecoveryNode>`),
-		Entry("in loops over conditions", `<Fallback><RetryUntilSuccessful num_attempts="3"><C/></RetryUntilSuccessful><AsyncSequence><C/><C/></AsyncSequence></Fallback>`),
+			<ReactiveFallback><C/><RoundRobin><A/><Sequence><C/><A/></Sequence><A/></RoundRobin>
+			</ReactiveFallback></RecoveryNode>`),
+		Entry("in loops over conditions",
+			`<Fallback><RetryUntilSuccessful num_attempts="3"><C/></RetryUntilSuccessful><AsyncSequence><C/>`+
+				`<C/></AsyncSequence></Fallback>`),
 		Entry("in a guarded loop", `<ReactiveSequence><C/><Repeat num_cycles="2"><C/></Repeat></ReactiveSequence>`),
-		Entry("in forced answers", `<Sequence><ForceSuccess><A/></ForceSuccess><Inverter><ForceFailure><C/></ForceFailure></Inverter><KeepRunningUntilFailure><C/></KeepRunningUntilFailure><A/></Sequence>`),
-		Entry("in timers", `<Fallback><Timeout msec="100"><Sleep msec="300"/></Timeout><Timeout msec="100"><C/></Timeout><Delay delay_msec="50"><C/></Delay></Fallback>`),
-		Entry("in rounds", `<Fallback><RoundRobin><A/></RoundRobin><RoundRobin wrap_around="true"><C/><AlwaysSuccess/></RoundRobin></Fallback>`),
-		Entry("in parallels", `<Parallel success_count="1" failure_count="2"><ParallelAll><A/><C/></ParallelAll><NonblockingSequence><A/><C/></NonblockingSequence></Parallel>`),
-		Entry("in branches", `<TryCatch><IfThenElse><C/><A/><AlwaysSuccess/></IfThenElse><WhileDoElse><C/><A/></WhileDoElse><RunOnce><A/></RunOnce><C/></TryCatch>`),
+		Entry("in forced answers",
+			`<Sequence><ForceSuccess><A/></ForceSuccess><Inverter><ForceFailure><C/></ForceFailure>`+
+				`</Inverter><KeepRunningUntilFailure><C/></KeepRunningUntilFailure><A/></Sequence>`),
+		Entry("in timers",
+			`<Fallback><Timeout msec="100"><Sleep msec="300"/></Timeout><Timeout msec="100"><C/></Timeout>`+
+				`<Delay delay_msec="50"><C/></Delay></Fallback>`),
+		Entry("in rounds",
+			`<Fallback><RoundRobin><A/></RoundRobin><RoundRobin wrap_around="true"><C/><AlwaysSuccess/>`+
+				`</RoundRobin></Fallback>`),
+		Entry("in parallels",
+			`<Parallel success_count="1" failure_count="2"><ParallelAll><A/><C/></ParallelAll>`+
+				`<NonblockingSequence><A/><C/></NonblockingSequence></Parallel>`),
+		Entry("in branches",
+			`<TryCatch><IfThenElse><C/><A/><AlwaysSuccess/></IfThenElse><WhileDoElse><C/><A/></WhileDoElse>`+
+				`<RunOnce><A/></RunOnce><C/></TryCatch>`),
 	)
 },
 	Entry("with tickOnce", once),
@@ -138,5 +185,6 @@ var _ = DescribeTable("a tree that runs for ever has few keys", func(nodes strin
 	Expect(len(keys)).To(BeNumerically("<", 15))
 },
 	Entry("under an endless loop", `<Repeat num_cycles="-1"><Sleep msec="300"/></Repeat>`, nil),
-	Entry("under a RateController that is long due", `<RateController hz="1"><A/></RateController>`, scripts{"A": "running"}),
+	Entry("under a RateController that is long due", `<RateController hz="1"><A/></RateController>`,
+		scripts{"A": "running"}),
 )

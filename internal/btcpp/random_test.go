@@ -8,63 +8,38 @@ import (
 	"time"
 
 	"github.com/rehearse/rehearse/internal/btcpp"
+	"github.com/rehearse/rehearse/internal/btcpp/xmlgen"
 	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/shape"
 )
 
-var randomTrees = flag.Int("trees", 1500, "how many random trees to add to the recorded ones")
+var randomTrees = flag.Int("trees", 700, "how many random trees to try for each dialect")
 
 func oneOf[T any](rng *rand.Rand, choices ...T) T { return choices[rng.IntN(len(choices))] }
-
-// randomNodes writes a tree that also has what the recordings lack: keys, Switch, and Nav2's other nodes.
-func randomNodes(rng *rand.Rand, depth int) string {
-	if depth == 0 || rng.IntN(6) == 0 {
-		return oneOf(rng, `<A/>`, `<Condition ID="C"/>`, `<Condition ID="C"/>`, `<AlwaysSuccess/>`, `<AlwaysFailure/>`,
-			`<Sleep msec="100"/>`, `<Sleep msec="300"/>`, `<Sleep msec="{ms}"/>`, `<RunOnce><Condition ID="C"/></RunOnce>`)
-	}
-	count, on := oneOf(rng, "0", "1", "2", "3", "{count}"), oneOf(rng, "true", "false", "{flag}")
-	ms, threshold := oneOf(rng, "0", "100", "250", "{ms}"), oneOf(rng, "-2", "-1", "0", "1", "2", "{count}")
-	var tag string
-	children := 1
-	switch rng.IntN(6) {
-	case 0, 1:
-		tag = oneOf(rng, "Inverter", "ForceSuccess", "ForceFailure", "KeepRunningUntilFailure", "SingleTrigger", "GoalUpdater",
-			"DistanceController", "PathLongerOnApproach", `RateController hz="4"`, `RateController hz="{count}"`,
-			`Repeat num_cycles="`+count+`"`, `RetryUntilSuccessful num_attempts="`+count+`"`, `RunOnce then_skip="`+on+`"`,
-			`Timeout msec="`+ms+`"`, `Timeout msec="200"`, `Delay delay_msec="`+ms+`"`)
-	case 2:
-		tag, children = oneOf(rng, "IfThenElse", "WhileDoElse", `TryCatch catch_on_halt="`+on+`"`, `ParallelAll max_failures="`+threshold+`"`,
-			`Parallel success_count="`+threshold+`" failure_count="`+oneOf(rng, "-1", "0", "1", "2")+`"`), 2+rng.IntN(2)
-	case 3:
-		if tag, children = `RecoveryNode number_of_retries="`+count+`"`, 2; rng.IntN(2) == 0 {
-			tag, children = `Switch2 variable="{count}" case_1="0" case_2="1"`, 3
-		}
-	default:
-		tag, children = oneOf(rng, "Sequence", "Fallback", "AsyncSequence", "AsyncFallback", "SequenceWithMemory", "ReactiveSequence", "ReactiveFallback",
-			"PipelineSequence", "NonblockingSequence", `RoundRobin wrap_around="`+on+`"`, `PersistentSequence current_child_idx="{place}"`), 1+rng.IntN(3)
-	}
-	var below []string
-	for range children {
-		below = append(below, randomNodes(rng, depth-1))
-	}
-	return "<" + tag + ">" + strings.Join(below, "") + "</" + strings.Fields(tag)[0] + ">"
-}
 
 type sample struct {
 	name string
 	tree *shape.Tree
 }
 
-// samples are the recorded trees, and some random ones.
-func samples(options btcpp.Options) (all []sample) {
-	for _, run := range readRuns("builtin", "nav2-nodes") {
-		all = append(all, sample{run.Name, run.tree(options)})
+// randomFile is a tree of any of the nodes that some options have.
+func randomFile(rng *rand.Rand, options btcpp.Options) files {
+	generator := xmlgen.Generator{Rand: rng, Types: btcpp.TypesOf(options), Version: int(options.Version)}
+	if options.Nav2 != "" {
+		generator.Version = int(btcpp.Version4)
+		generator.AlwaysWraps = true
 	}
+	return files{"t.xml": generator.File(2 + rng.IntN(3))}
+}
+
+// samples are random trees that load.
+func samples(options btcpp.Options) (all []sample) {
+	options.ActsAs = map[string]btcpp.Stand{xmlgen.Guard: {Node: btcpp.Word{Text: "guard"}}}
 	rng := rand.New(rand.NewPCG(1, 1))
-	for len(all) < 450+*randomTrees {
-		nodes := randomNodes(rng, 2+rng.IntN(3))
-		if tree, errs, _ := document(nodes).load(options); len(errs) == 0 {
-			all = append(all, sample{nodes, tree})
+	for len(all) < *randomTrees {
+		f := randomFile(rng, options)
+		if tree, errs, _ := f.load(options); len(errs) == 0 {
+			all = append(all, sample{strings.TrimPrefix(f["t.xml"], "<root"), tree})
 		}
 	}
 	return all
@@ -77,21 +52,50 @@ type wanderer struct {
 	now time.Duration
 }
 
+func randomVariables(rng *rand.Rand) []shape.FirstEntry {
+	entry := func(name string, value expr.Value) shape.FirstEntry {
+		return shape.FirstEntry{Variable: name, Value: shape.TypedValue{Value: value}}
+	}
+	return []shape.FirstEntry{
+		entry("count", expr.OfNumber(float64(rng.IntN(3)))),
+		entry("place", expr.OfNumber(float64(rng.IntN(4)))),
+		entry("ms", expr.OfNumber(oneOf(rng, 0.0, 100, 400))),
+		entry("flag", expr.OfBool(rng.IntN(2) == 0)),
+		entry("word", expr.OfString(oneOf(rng, "0", "1", "1;0"))),
+	}
+}
+
 func newWanderer(tree *shape.Tree, seed uint64) *wanderer {
 	rng := rand.New(rand.NewPCG(seed, 2))
-	return &wanderer{rng: rng, robot: newRobot(tree, func(n *shape.Node) shape.Status {
+	answer := func(n *shape.Node) shape.Status {
 		if n.CanAnswerRunning() {
 			return oneOf(rng, shape.Success, shape.Failure, shape.Running)
 		}
 		return oneOf(rng, shape.Success, shape.Failure)
-	})}
+	}
+	w := &wanderer{rng: rng, robot: newRobot(tree, answer, randomVariables(rng)...)}
+	if tree.Blackboard == nil {
+		w.change(w.first)
+	}
+	return w
+}
+
+// change sets some variables. An entry that the tree has given another type may refuse its value.
+func (w *wanderer) change(entries []shape.FirstEntry) {
+	for _, entry := range entries {
+		if w.tree.Blackboard == nil {
+			w.vars[entry.Variable] = entry.Value.Value
+		} else {
+			_ = w.machine.(shape.BoardMachine).Put(entry.Variable, entry.Value)
+		}
+	}
 }
 
 // wander takes one step, with the clock shifted. It is not ok if the step throws.
 func (w *wanderer) wander(shift time.Duration) (status shape.Status, ok bool) {
-	if len(w.vars) == 0 || w.rng.IntN(4) == 0 {
-		w.vars["count"], w.vars["place"] = expr.OfNumber(float64(w.rng.IntN(3))), expr.OfNumber(float64(w.rng.IntN(4)))
-		w.vars["ms"], w.vars["flag"] = expr.OfNumber(oneOf(w.rng, 0.0, 100, 400)), expr.OfBool(w.rng.IntN(2) == 0)
+	if w.rng.IntN(3) == 0 {
+		all := randomVariables(w.rng)
+		w.change(all[w.rng.IntN(len(all)):])
 	}
 	reset := w.rng.IntN(12) == 0
 	if !reset {
@@ -99,7 +103,7 @@ func (w *wanderer) wander(shift time.Duration) (status shape.Status, ok bool) {
 	}
 	status, fault := w.step(reset, w.now+shift)
 	if fault != nil {
-		w.heard = append(w.heard, fmt.Sprint(*fault))
+		w.heard = append(w.heard, fmt.Sprint(fault.Node, fault.Reason))
 	}
 	return status, fault == nil
 }

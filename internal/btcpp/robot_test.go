@@ -62,6 +62,7 @@ type robot struct {
 	machine shape.Machine
 	answer  func(n *shape.Node) shape.Status
 	vars    map[string]expr.Value
+	first   []shape.FirstEntry
 
 	events []string // the last step's calls and halts of leaves
 	heard  []string // all else that the host heard in it
@@ -69,8 +70,15 @@ type robot struct {
 	seen   []shape.Outcomes
 }
 
-func newRobot(tree *shape.Tree, answer func(*shape.Node) shape.Status) *robot {
-	r := &robot{tree: tree, answer: answer, vars: map[string]expr.Value{}, open: make([]bool, len(tree.Nodes)), seen: make([]shape.Outcomes, len(tree.Nodes))}
+func newRobot(tree *shape.Tree, answer func(*shape.Node) shape.Status, first ...shape.FirstEntry) *robot {
+	r := &robot{
+		tree:   tree,
+		answer: answer,
+		first:  first,
+		vars:   map[string]expr.Value{},
+		open:   make([]bool, len(tree.Nodes)),
+		seen:   make([]shape.Outcomes, len(tree.Nodes)),
+	}
 	r.machine = r.newMachine()
 	return r
 }
@@ -132,6 +140,16 @@ func (r *robot) Lookup(name string) (expr.Value, bool) {
 }
 
 func (r *robot) Store(name string, value expr.Value) { r.vars[name] = value }
+
+func (r *robot) FirstEntries() []shape.FirstEntry { return r.first }
+
+func (r *robot) HasScript(int) bool { return false }
+
+func (r *robot) Tested(node, code int, holds bool) {
+	r.heard = append(r.heard, fmt.Sprint("test ", node, code, holds))
+}
+
+func (r *robot) Bypassed(node int, status shape.Status) { r.Ended(node, status) }
 
 // step resets the tree, or else ticks it.
 func (r *robot) step(reset bool, now time.Duration) (status shape.Status, fault *shape.Fault) {

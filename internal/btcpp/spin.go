@@ -11,21 +11,22 @@ const MaxWork = 200_000
 
 // spinWatch is what the second half of a tick's work shows of each node.
 type spinWatch struct {
-	started []bool
-	rounds  []int
+	started []bool // by node: it has started in that half
+	rounds  []int  // by node: how often it has looped or yielded
 }
 
 // countWork stops a tick that does not return. A wide node counts for more, as it resets all its children.
 func (m *machine) countWork(i int) {
 	const childrenPerTick = 16
 	limit := MaxWork + 4*len(m.nodes)
-	if m.work += 1 + len(m.nodes[i].children)/childrenPerTick; m.work < limit/2 {
+	m.work += 1 + len(m.nodes[i].children)/childrenPerTick
+	if m.work < limit/2 {
 		return
 	}
 	if m.watch == nil {
-		m.watch = &spinWatch{make([]bool, len(m.nodes)), make([]int, len(m.nodes))}
+		m.watch = &spinWatch{started: make([]bool, len(m.nodes)), rounds: make([]int, len(m.nodes))}
 	}
-	if !m.mem[i].open {
+	if !m.memories[i].open {
 		m.watch.started[i] = true
 	}
 	if m.work > limit {
@@ -43,21 +44,31 @@ func (m *machine) wentRound(i int) {
 // spin blames the busiest loop that has not finished all this while. If every loop
 // has, it blames the node that keeps starting the busiest one again.
 func (m *machine) spin() *shape.Fault {
-	busiest, steady, w := 0, -1, m.watch
-	for i, rounds := range w.rounds {
-		if rounds > w.rounds[busiest] {
-			busiest = i
-		}
-		if rounds > 0 && !w.started[i] && m.mem[i].open && (steady < 0 || rounds > w.rounds[steady]) {
-			steady = i
-		}
-	}
 	why := "its child never keeps running"
-	if steady < 0 {
+	culprit := m.busiest(m.isSteady)
+	if culprit < 0 {
 		why = "it keeps starting nodes that ask for the root to be ticked again"
-		for steady = busiest; steady > 0 && (w.started[steady] || !m.mem[steady].open); {
-			steady = m.nodes[steady].parent
+		culprit = max(m.busiest(func(int) bool { return true }), 0)
+		for culprit > 0 && !m.isSteady(culprit) {
+			culprit = m.nodes[culprit].parent
 		}
 	}
-	return &shape.Fault{Node: steady, Reason: fmt.Sprintf("spins: %s, so the tick has not returned after %d ticks of nodes", why, MaxWork)}
+	reason := fmt.Sprintf("spins: %s, so the tick has not returned after %d ticks of nodes", why, MaxWork)
+	return &shape.Fault{Node: culprit, Reason: reason}
+}
+
+// isSteady reports whether a node has been running for all the watched half of the tick.
+func (m *machine) isSteady(i int) bool { return !m.watch.started[i] && m.memories[i].open }
+
+// busiest returns the node that has gone round most often among those that pass a test, or -1 if none has.
+func (m *machine) busiest(test func(int) bool) int {
+	busiest := -1
+	most := 0
+	for i, rounds := range m.watch.rounds {
+		if rounds > most && test(i) {
+			busiest = i
+			most = rounds
+		}
+	}
+	return busiest
 }

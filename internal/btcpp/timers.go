@@ -7,27 +7,28 @@ import (
 	"time"
 
 	"github.com/rehearse/rehearse/engine"
-	"github.com/rehearse/rehearse/internal/shape"
 )
 
-// A timed node is on once it has started, and off once its timer has fired.
-
-func (m *machine) startTimer(i int, ms float64) {
-	m.timers++
-	m.mem[i].timer = m.timers
-	m.mem[i].time = m.now + min(time.Duration(ms)*time.Millisecond, math.MaxInt64-max(m.now, 0))
+func (t turn) startTimer(ms float64) {
+	t.timers++
+	t.mem.timer = t.timers
+	untilClockEnds := math.MaxInt64 - max(t.now, 0)
+	t.mem.time = t.now + min(time.Duration(ms)*time.Millisecond, untilClockEnds)
 }
 
 // going lists the nodes whose timers are going, by deadline and then oldest first.
+// The list is valid until the next call.
 func (m *machine) going() []int {
 	m.sorted = m.sorted[:0]
 	for _, i := range m.timed {
-		if m.mem[i].timer != 0 {
+		if m.memories[i].timer != 0 {
 			m.sorted = append(m.sorted, i)
 		}
 	}
-	slices.SortFunc(m.sorted, func(a, b int) int {
-		return cmp.Or(cmp.Compare(m.mem[a].time, m.mem[b].time), cmp.Compare(m.mem[a].timer, m.mem[b].timer))
+	slices.SortFunc(m.sorted, func(i, j int) int {
+		a := &m.memories[i]
+		b := &m.memories[j]
+		return cmp.Or(cmp.Compare(a.time, b.time), cmp.Compare(a.timer, b.timer))
 	})
 	return m.sorted
 }
@@ -35,65 +36,21 @@ func (m *machine) going() []int {
 // fireTimers fires the due timers, just before a tick. One firing may cancel another timer.
 func (m *machine) fireTimers() {
 	for _, i := range m.going() {
-		if m.mem[i].timer == 0 || m.mem[i].time > m.now {
-			continue
-		}
-		m.mem[i].timer = 0
-		if n := &m.nodes[i]; n.op == opTimeout {
-			if m.mem[n.children[0]].stored != running {
-				continue
-			}
-			m.reset(halting{engine.CauseTimeout, i}, n.children[0])
-		}
-		m.mem[i].off, m.wake = true, true
-	}
-}
-
-func (m *machine) timeout(i int) shape.Status {
-	mem := &m.mem[i]
-	if !mem.on {
-		mem.on, mem.off, mem.stored = true, false, running
-		if ms := m.number(i, 0); ms > 0 {
-			m.startTimer(i, ms)
+		if mem := &m.memories[i]; mem.timer != 0 && mem.time <= m.now {
+			m.turnOf(i).fire()
 		}
 	}
-	if mem.off {
-		m.forget(i)
-		return failure
-	}
-	return m.timedChild(i)
 }
 
-func (m *machine) delay(i int) shape.Status {
-	mem := &m.mem[i]
-	if !mem.on {
-		mem.on, mem.off, mem.stored = true, false, running
-		m.startTimer(i, m.number(i, 0))
+// fire runs a node's timer out. A Timeout halts its child there and then, or does nothing if that is not running.
+func (t turn) fire() {
+	t.mem.timer = 0
+	if _, isTimeout := t.node.rule.(timeout); isTimeout {
+		if t.stored(0) != running {
+			return
+		}
+		t.reset(halting{engine.CauseTimeout, t.index}, t.node.children)
 	}
-	if !mem.off {
-		return running
-	}
-	return m.timedChild(i)
-}
-
-func (m *machine) timedChild(i int) shape.Status {
-	status := m.tickChild(i)
-	if status.Finished() {
-		m.forget(i)
-	}
-	return status
-}
-
-// sleep repeats its success, without sleeping again, until its parent resets it.
-func (m *machine) sleep(i int, fresh bool) shape.Status {
-	mem := &m.mem[i]
-	if fresh && m.number(i, 0) > 0 {
-		m.startTimer(i, m.number(i, 0))
-		return running
-	}
-	if mem.stored == running && !mem.off {
-		return running
-	}
-	mem.off = false
-	return success
+	t.mem.fired = true
+	t.wake = true
 }

@@ -1,8 +1,3 @@
-// Package btcpp reads BehaviorTree.CPP XML and ticks it by that library's rules
-// (version 4.10), with Nav2's control nodes (version 1.5).
-//
-// Those rules differ from the engine's: a fourth answer, statuses that outlive
-// completion, loops inside a tick, and timers that fire between ticks.
 package btcpp
 
 import (
@@ -10,7 +5,6 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
-	"strconv"
 	"strings"
 
 	"github.com/rehearse/rehearse/engine"
@@ -32,18 +26,31 @@ type element struct {
 type attribute struct {
 	name, value string
 	pos         source.Pos // of the value
+	raw         span       // the value's bytes in its file; empty if no XML file has it
 }
 
-// attribute returns nil if the element has none of that name.
-func (e *element) attribute(name string) *attribute {
-	for i := range e.attributes {
-		if e.attributes[i].name == name {
-			return &e.attributes[i]
+// at is the position of a byte of the value.
+func (a attribute) at(offset int) source.Pos {
+	if a.raw == (span{}) {
+		return a.pos
+	}
+	raw := a.pos.File.Text[a.raw.from:a.raw.to]
+	return a.pos.File.At(a.raw.from + rawOffset(raw, offset))
+}
+
+// attributeNamed returns nil if there is none of that name.
+func attributeNamed(attributes []attribute, name string) *attribute {
+	for i := range attributes {
+		if attributes[i].name == name {
+			return &attributes[i]
 		}
 	}
 	return nil
 }
 
+func (e *element) attribute(name string) *attribute { return attributeNamed(e.attributes, name) }
+
+// value is an attribute's value, or "".
 func (e *element) value(name string) string {
 	if a := e.attribute(name); a != nil {
 		return a.value
@@ -51,130 +58,108 @@ func (e *element) value(name string) string {
 	return ""
 }
 
-type span struct{ from, to int }
-
-// mask blanks comments and attribute values, where BehaviorTree.CPP accepts what
-// XML forbids: "--", "&&" and "<". It also blanks what the library does not read, and the colons
-// of names, as it knows no name spaces. It returns where the values were. Offsets stay as they are.
-func mask(text string) (masked []byte, values []span) {
-	masked = []byte(text)
-	blank := func(from int, end string) (to int) {
-		length := strings.Index(text[from:], end)
-		if length < 0 {
-			return len(text)
-		}
-		for i := from; i < from+length; i++ {
-			masked[i] = ' '
-		}
-		return from + length
+// walk visits an element and all below it.
+func (e *element) walk(visit func(*element)) {
+	visit(e)
+	for _, child := range e.children {
+		child.walk(visit)
 	}
-	inTag := false
-	for i := 0; i < len(text) && len(values) <= MaxElements; i++ {
-		switch c := text[i]; {
-		case inTag && (c == '"' || c == '\''):
-			values = append(values, span{i + 1, blank(i+1, text[i:i+1])})
-			i = values[len(values)-1].to
-		case inTag && c == ':':
-			masked[i] = '_'
-		case inTag:
-			inTag = c != '>'
-		case c == '&' || c == ']': // in a description
-			masked[i] = ' '
-		case c != '<':
-		case strings.HasPrefix(text[i:], "<!--"):
-			i = blank(i+len("<!--"), "-->")
-		case strings.HasPrefix(text[i:], "<![CDATA["):
-			i = blank(i+len("<![CDATA["), "]]>") + len("]]")
-		case strings.HasPrefix(text[i:], "<?"): // the text is decoded already, whatever a declaration says
-			i = blank(min(i+len("<?x"), len(text)), "?>")
-		case strings.HasPrefix(text[i:], "<!"):
-			i = blank(min(i+len("<!D"), len(text)), ">")
-		default:
-			inTag = true
-		}
-	}
-	return masked, values
 }
 
-var namedEntities = map[string]string{"lt": "<", "gt": ">", "amp": "&", "quot": `"`, "apos": "'"}
-
-// entity returns what a name between "&" and ";" stands for, or "".
-func entity(name string) string {
-	digits, numbered := strings.CutPrefix(name, "#")
-	if !numbered {
-		return namedEntities[name]
-	}
-	base := 10
-	if rest, hex := strings.CutPrefix(digits, "x"); hex {
-		digits, base = rest, 16
-	}
-	if code, err := strconv.ParseUint(digits, base, 21); err == nil {
-		return string(rune(code))
-	}
-	return ""
-}
-
-// unescape reads XML's entities, and leaves any other "&" as it is.
-func unescape(raw string) string {
-	if !strings.Contains(raw, ";") {
-		return raw
-	}
-	var out strings.Builder
-	mark := ""
-	for part := range strings.SplitSeq(raw, "&") {
-		if name, rest, closed := strings.Cut(part, ";"); mark != "" && closed && entity(name) != "" {
-			mark, part = entity(name), rest
-		}
-		out.WriteString(mark)
-		out.WriteString(part)
-		mark = "&"
-	}
-	return out.String()
+// xmlParser builds elements from the tokens of a masked text, and takes their names and values from the real one.
+type xmlParser struct {
+	file   *source.File
+	cursor source.Cursor
+	values []span     // of the attributes that are still to come
+	open   []*element // the document, and then each element that has not ended
+	count  *int
 }
 
 // parseXML returns the document's top element, and adds its elements and attributes to a count.
 func parseXML(file *source.File, count *int) (*element, error) {
 	masked, values := mask(file.Text)
-	in, cursor := xml.NewDecoder(bytes.NewReader(masked)), source.Cursor{File: file}
+	*count += len(values)
 	document := new(element)
-	open := []*element{document}
-	for *count += len(values); ; {
+	p := xmlParser{file: file, cursor: source.Cursor{File: file}, values: values, count: count}
+	p.open = append(p.open, document)
+	err := p.parse(xml.NewDecoder(bytes.NewReader(masked)))
+	switch {
+	case err != nil:
+		return nil, err
+	case len(document.children) == 0:
+		return nil, source.Errorf(file.At(0), "the file has no XML element")
+	}
+	return document.children[0], nil
+}
+
+func (p *xmlParser) parse(in *xml.Decoder) error {
+	for {
 		offset := int(in.InputOffset())
 		token, err := in.Token()
-		switch {
-		case errors.Is(err, io.EOF) && len(document.children) == 0:
-			return nil, source.Errorf(file.At(0), "the file has no XML element")
-		case errors.Is(err, io.EOF):
-			return document.children[0], nil
-		case err != nil:
-			return nil, explainXML(file.At(int(in.InputOffset())-1), err)
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return explainXML(p.file.At(int(in.InputOffset())-1), err)
 		}
 		switch token := token.(type) {
 		case xml.EndElement:
-			open = open[:len(open)-1]
+			p.open = p.open[:len(p.open)-1]
 		case xml.StartElement:
-			e, parent := &element{tag: file.Text[offset+1:][:len(token.Name.Local)], pos: cursor.At(offset)}, open[len(open)-1]
-			switch *count++; {
-			case *count > MaxElements || len(token.Attr) > len(values):
-				return nil, source.Errorf(e.pos, "the tree's files have more than the limit of %d elements and attributes", MaxElements)
-			case len(token.Attr) > maxAttributes:
-				return nil, source.Errorf(e.pos, "<%s> has more than the limit of %d attributes", source.Brief(e.tag), maxAttributes)
-			case len(open) > engine.MaxDepth+2:
-				return nil, source.Errorf(e.pos, "%s", tooDeep)
-			case parent == document && len(document.children) > 0:
-				return nil, source.Errorf(e.pos, "a second top element begins here; a file has one <root>")
+			if err := p.start(token, offset); err != nil {
+				return err
 			}
-			e.attributes = make([]attribute, 0, len(token.Attr))
-			for i, a := range token.Attr {
-				before := strings.TrimRight(file.Text[:values[i].from-1], "= \t\n")
-				read := attribute{before[len(before)-len(a.Name.Local):], unescape(file.Text[values[i].from:values[i].to]), cursor.At(values[i].from)}
-				if e.attribute(read.name) != nil {
-					return nil, source.Errorf(read.pos, "the attribute '%s' is given twice", source.Brief(read.name))
-				}
-				e.attributes = append(e.attributes, read)
-			}
-			values, parent.children, open = values[len(token.Attr):], append(parent.children, e), append(open, e)
 		}
+	}
+}
+
+func (p *xmlParser) start(token xml.StartElement, offset int) error {
+	tagStart := offset + len("<")
+	e := &element{tag: p.file.Text[tagStart : tagStart+len(token.Name.Local)], pos: p.cursor.At(offset)}
+	*p.count++
+	if err := p.checkLimits(e, len(token.Attr)); err != nil {
+		return err
+	}
+	e.attributes = make([]attribute, 0, len(token.Attr))
+	for _, masked := range token.Attr {
+		a := p.nextAttribute(len(masked.Name.Local))
+		if e.attribute(a.name) != nil {
+			return source.Errorf(a.pos, "the attribute '%s' is given twice", source.Brief(a.name))
+		}
+		e.attributes = append(e.attributes, a)
+	}
+	parent := p.open[len(p.open)-1]
+	parent.children = append(parent.children, e)
+	p.open = append(p.open, e)
+	return nil
+}
+
+func (p *xmlParser) checkLimits(e *element, attributes int) error {
+	const levelsAboveTree = 2 // <root> and <BehaviorTree>
+	switch document := p.open[0]; {
+	case *p.count > MaxElements || attributes > len(p.values):
+		return source.Errorf(e.pos,
+			"the tree's files have more than the limit of %d elements and attributes", MaxElements)
+	case attributes > maxAttributes:
+		return source.Errorf(e.pos, "<%s> has more than the limit of %d attributes", source.Brief(e.tag), maxAttributes)
+	case len(p.open) > engine.MaxDepth+levelsAboveTree:
+		return source.Errorf(e.pos, "%s", tooDeep)
+	case len(p.open) == 1 && len(document.children) > 0:
+		return source.Errorf(e.pos, "a second top element begins here; a file has one <root>")
+	}
+	return nil
+}
+
+func (p *xmlParser) nextAttribute(nameLength int) attribute {
+	raw := p.values[0]
+	p.values = p.values[1:]
+	openingQuote := raw.from - 1
+	upToName := strings.TrimRight(p.file.Text[:openingQuote], "= \t\n")
+	return attribute{
+		name:  upToName[len(upToName)-nameLength:],
+		value: unescape(p.file.Text[raw.from:raw.to]),
+		pos:   p.cursor.At(raw.from),
+		raw:   raw,
 	}
 }
 

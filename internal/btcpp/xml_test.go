@@ -20,7 +20,8 @@ func replacing(old, now string) func(string) string {
 
 func utf16(order unicode.Endianness) func(string) string {
 	return func(text string) string {
-		encoded, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(`<?xml version="1.0" encoding="UTF-16"?>` + text)
+		encoded, err := unicode.UTF16(order,
+			unicode.UseBOM).NewEncoder().String(`<?xml version="1.0" encoding="UTF-16"?>` + text)
 		Expect(err).NotTo(HaveOccurred())
 		return encoded
 	}
@@ -28,7 +29,8 @@ func utf16(order unicode.Endianness) func(string) string {
 
 var _ = Describe("XML as it is really saved", func() {
 	DescribeTable("gives the same tree, at the same positions", func(save func(string) string) {
-		tree := files{"t.xml": save(document(`<Sequence name="café">` + "\n  " + `<Say text="hi"/></Sequence>`)["t.xml"])}.tree(once)
+		tree := files{"t.xml": save(document(`<Sequence name="café">` + "\n  " +
+			`<Say text="hi"/></Sequence>`)["t.xml"])}.tree(once)
 		Expect(labels(tree)).To(Equal("café Say"))
 		Expect(tree.Nodes[1].Settings()).To(Equal("text=hi"))
 		Expect(tree.Nodes[1].Pos.String()).To(Equal("t.xml:3:3"))
@@ -42,15 +44,20 @@ var _ = Describe("XML as it is really saved", func() {
 		Entry("with any declaration", before(`<?xml version="1.1" encoding="ISO-8859-1" standalone="yes"?>`)),
 		Entry("with a processing instruction", before(`<?editor shows <A x="1"> it's ?>`)),
 		Entry("with a DOCTYPE", before(`<!DOCTYPE root SYSTEM "it's.dtd">`)),
-		Entry("with a DOCTYPE that declares things", before(`<!DOCTYPE root [<!ELEMENT root ANY><!ENTITY a "<A x='1'/>">]>`)),
+		Entry("with a DOCTYPE that declares things",
+			before(`<!DOCTYPE root [<!ELEMENT root ANY><!ENTITY a "<A x='1'/>">]>`)),
 		Entry("with -- and tags in a comment", before(`<!-- a -- b <A x="it's"> && --->`)),
 		Entry("with a schema", replacing("<root ", `<root xmlns:xsi="urn:x" xsi:noNamespaceSchemaLocation="bt.xsd" `)),
-		Entry("with CDATA and free text", replacing("</root>", `<TreeNodesModel><Action ID="Say"><![CDATA[<A x=">]]> a & b, it's m[i[0]]></Action></TreeNodesModel></root>`)),
+		Entry("with CDATA and free text",
+			replacing("</root>",
+				`<TreeNodesModel><Action ID="Say"><![CDATA[<A x=">]]> a & b, it's m[i[0]]></Action>`+
+					`</TreeNodesModel></root>`)),
 		Entry("with an end tag on a leaf", replacing(`"hi"/>`, `"hi"> </Say>`)),
 	)
 
 	DescribeTable("keeps a port's text", func(written, want string) {
-		Expect(document(`<Say text="` + written + `"/>`).tree(once).Nodes[0].Ports).To(Equal([]shape.Port{{Name: "text", Value: want}}))
+		Expect(document(`<Say text="` + written +
+			`"/>`).tree(once).Nodes[0].Ports).To(Equal([]shape.Port{{Name: "text", Value: want}}))
 	},
 		Entry("with raw && and <", "a && b < c > 'd' <!-- e", "a && b < c > 'd' <!-- e"),
 		Entry("with entities, read once", "&lt;&gt;&quot;&apos;&#65;&#x42;&amp;lt;", `<>"'AB&lt;`),

@@ -74,6 +74,8 @@ func (c *checker) whyNever(node int, status shape.Status, w *world) string {
 	switch {
 	case n.Kind == shape.Condition && status == shape.Running:
 		return label + " is a condition, which never runs"
+	case len(n.Code) > 0 && n.Can.Has(status.Outcome()) && status != shape.Running:
+		return "" // a condition may answer in its place
 	case n.Never == status, n.IsLeaf() && status == shape.Skipped:
 		return fmt.Sprintf("no node of its type answers %v", status)
 	case n.IsLeaf() && w.answers[node] != 0 && !w.answers[node].Has(status.Outcome()):

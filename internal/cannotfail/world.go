@@ -65,8 +65,8 @@ func (w *world) finish() {
 func (w *world) addSearch() {
 	setup := w.file.Setup
 	w.addSetup(setup)
-	for node, script := range setup.ScriptOf {
-		if script >= 0 && w.file.Explore.Free[script] {
+	for node, isFree := range w.file.Explore.Free {
+		if isFree {
 			w.answers[node] = shape.AnyAnswer
 		}
 	}
@@ -88,7 +88,7 @@ func (w *world) addSetup(setup *scenario.Setup) {
 		case script < 0: // not a leaf
 		case setup.Scripts[script] != nil:
 			w.addScript(node, setup.Scripts[script])
-		case w.file.Tree.Nodes[node].HasCode:
+		case w.file.Tree.Nodes[node].AnswersItself():
 			w.addAnswers(node, shape.AnyAnswer)
 		}
 	}
@@ -112,6 +112,7 @@ func (w *world) addStep(setup *scenario.Setup, step *scenario.Step) {
 }
 
 func (w *world) addScript(node int, script *scenario.Script) {
+	script = script.For(node)
 	if w.isWhole && len(script.Exprs()) > 0 {
 		w.pending[leafScript{node: node, script: script}] = true
 	} else {
@@ -144,13 +145,10 @@ func (w *world) addValues(v *expr.Var, values ...expr.Value) {
 	}
 }
 
-// isFixed reports whether a variable keeps its first value. Go code and ports may change theirs unseen.
+// isFixed reports whether a variable keeps its first value. Go code and the tree may change theirs unseen.
 func (w *world) isFixed(v *expr.Var) bool {
 	inGoCode := slices.ContainsFunc(w.file.Fields, func(field scenario.Field) bool { return field.Var == v })
-	byPort := slices.ContainsFunc(w.file.Tree.Reads, func(read shape.Read) bool {
-		return read.Writes && read.Variable == v.Name
-	})
-	return !w.changed[v] && !inGoCode && !byPort
+	return !w.changed[v] && !inGoCode && !w.file.TreeWrites(v) && !v.Undeclared
 }
 
 // fixedIn names the variables in an expression that keep their first values.

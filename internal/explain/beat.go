@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
 	"github.com/rehearse/rehearse/internal/source"
@@ -29,6 +30,8 @@ type Beat struct {
 
 	// These are by node.
 	calledAt  map[int]int // the index in the log of its last call or roll
+	askedAt   map[int]int // the index in the log of the last test of one of its conditions
+	decidedAt map[int]int // the same, for the last test that settled its answer
 	haltedAt  map[int]int // the index in the log of its last halt
 	haltPlace map[int]int // the place of its last halt in Halts, from 1
 	started   map[int]bool
@@ -44,6 +47,8 @@ func NewBeat(w *sim.World, a *sim.Agent) *Beat {
 		agent:     a,
 		tree:      w.Tree,
 		calledAt:  map[int]int{},
+		askedAt:   map[int]int{},
+		decidedAt: map[int]int{},
 		haltedAt:  map[int]int{},
 		haltPlace: map[int]int{},
 		started:   map[int]bool{},
@@ -63,7 +68,17 @@ func (b *Beat) readEntry(index int, e sim.Entry) {
 	switch e.Kind {
 	case sim.Called, sim.Rolled:
 		b.calledAt[node] = index
+	case sim.Asked:
+		b.askedAt[node] = index
+		if b.tree.Nodes[node].Code[e.Ref].IsPort {
+			b.decidedAt[node] = index
+		}
+	case sim.Ended:
+		if e.Ref == sim.ByCondition {
+			b.decidedAt[node] = b.askedAt[node]
+		}
 	case sim.Started:
+		delete(b.decidedAt, node)
 		b.started[node] = true
 		b.restarted[node] = b.wasHalted(node)
 	case sim.WasReset:
@@ -113,7 +128,10 @@ func (b *Beat) Shown(node int) shape.Status {
 func (b *Beat) Vars() string {
 	var parts []string
 	for _, v := range b.world.File.Vars {
-		parts = append(parts, v.Name+" = "+b.agent.Env.Slot(v).String())
+		value := *b.agent.Env.Slot(v)
+		if hasNeverHadValue := value == (expr.Value{}); !hasNeverHadValue {
+			parts = append(parts, v.Name+" = "+withWhyEmpty(value))
+		}
 	}
 	return source.Printable(strings.Join(parts, ", "))
 }

@@ -5,8 +5,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/sim"
+	"github.com/rehearse/rehearse/internal/source"
 )
 
 // evidence is the default for Beat.Evidence.
@@ -14,10 +17,40 @@ func (b *Beat) evidence(node int) string {
 	if !b.wasTicked(node) {
 		return ""
 	}
+	if index, decided := b.decidedAt[node]; decided {
+		return b.codeEvidence(index)
+	}
 	if evidence := b.stateEvidence(node); evidence != "" {
 		return evidence
 	}
 	return b.callEvidence(node)
+}
+
+// codeEvidence gives the condition that was tested at an index in the log, with the entries that it read.
+func (b *Beat) codeEvidence(index int) string {
+	test := b.world.Log[index]
+	code := b.tree.Nodes[test.Node].Code[test.Ref]
+	evidence := source.Printable(code.Text)
+	if !code.IsPort {
+		evidence = code.Attribute + ": " + evidence
+	}
+	if len(code.Reads) == 0 {
+		return evidence
+	}
+	env := b.world.EnvAt(index)
+	var values []string
+	for _, read := range code.Reads {
+		values = append(values, read.Key+" = "+withWhyEmpty(*env.Slot(b.world.Variable(read.Variable))))
+	}
+	return evidence + ", with " + source.Printable(strings.Join(values, ", "))
+}
+
+// withWhyEmpty writes a value and, for an entry that has lost its own, how that came about.
+func withWhyEmpty(value expr.Value) string {
+	if why := value.WhyEmpty(); why != "" {
+		return "(empty, because " + why + ")"
+	}
+	return value.String()
 }
 
 // stateEvidence is for a node that answers from its timer or its children's state. For others it is "".
@@ -66,6 +99,9 @@ func (b *Beat) callEvidence(node int) string {
 	if call.Forced {
 		return "forced"
 	}
+	if call.Ref == sim.WhenFresh {
+		return "when_fresh: it has not been called since it was last reset"
+	}
 	if script := b.world.Script(node); script != nil {
 		return b.scriptEvidence(node, script, index)
 	}
@@ -78,7 +114,7 @@ func (b *Beat) scriptEvidence(node int, script *scenario.Script, index int) stri
 		return script.While.Explain(b.world.EnvAt(index))
 	}
 	if script.Timed {
-		return b.elapsedOf(node, script.Takes)
+		return b.elapsedOf(node, b.agent.Takes(node))
 	}
 	var parts []string
 	if script.SucceedWhen != nil {

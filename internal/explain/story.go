@@ -225,7 +225,7 @@ func tellEntry(w *sim.World, e sim.Entry, later []sim.Entry) string {
 
 func tellChange(w *sim.World, e sim.Entry) string {
 	change := w.Changes[e.Ref]
-	return change.Var.Name + " = " + change.New.String()
+	return change.Var.Name + " = " + withWhyEmpty(change.New)
 }
 
 // scriptVerb says what a scripted node did in an entry. It returns "" for what a story leaves out.

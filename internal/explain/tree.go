@@ -86,7 +86,7 @@ func (b *Beat) note(node int) string {
 		parts = append(parts, evidence)
 	}
 	n := &b.tree.Nodes[node]
-	if b.tree.ShowsPorts && len(n.Ports) > 0 && b.Touched(node) {
+	if b.tree.ShowsPorts && len(n.Ports)+len(n.Code) > 0 && b.Touched(node) {
 		parts = append(parts, Clip(n.Settings(), maxPortsWidth))
 	}
 	if b.wasHalted(node) {

@@ -137,7 +137,8 @@ func (b *Beat) whyHalted(node int) string {
 	if by < 0 || !b.wasTicked(by) || halt.Cause == engine.CausePanic {
 		return reason
 	}
-	if halt.Cause == engine.CauseTimeout {
+	answersItself := b.tree.Nodes[by].Kind == shape.ScriptedDecorator || halt.Cause == shape.CauseCondition
+	if halt.Cause == engine.CauseTimeout || answersItself {
 		return reason + inBrackets(b.Evidence(by))
 	}
 	deciders := b.deciders(by)

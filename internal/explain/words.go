@@ -33,6 +33,8 @@ func haltReason(e sim.Entry, title func(node int) string) string {
 	switch e.Cause {
 	case engine.CausePreempted:
 		return "preempted by " + by
+	case shape.CauseCondition:
+		return "the _while of " + by + " was false"
 	case engine.CauseTimeout:
 		return by + " ran out of time"
 	case engine.CauseParentFinished:

@@ -92,10 +92,11 @@ func groupAgents(file *scenario.File, setup *scenario.Setup, exprs []*expr.Expr,
 	return groups
 }
 
-// agentsInteract reports whether one agent may affect another, by Go code or by an effect on a shared variable.
-// Ports do not count, as the loader refuses one that writes to a shared variable.
+// agentsInteract reports whether one agent may affect another, by Go code or by a write to a shared variable.
 func agentsInteract(file *scenario.File, setup *scenario.Setup) bool {
-	if file.Tree.Program.Opaque() {
+	// Even a 'set' is such a write if the tree can notice one, as it reaches every agent at once.
+	isSharedEntry := func(v *expr.Var) bool { return v.Shared && (file.TreeWrites(v) || writesShow(file, v)) }
+	if file.Tree.Program.Opaque() || slices.ContainsFunc(file.Vars, isSharedEntry) {
 		return true
 	}
 	effects := effectsOf(setup.Scripts, allHooks...)

@@ -17,6 +17,8 @@ type input struct {
 	declared map[expr.Value]bool // the set of Vary.Values
 	// readInReset says that a halt hook, a cleanup or a handler can read it during a reset.
 	readInReset bool
+	// writesShow says that setting it is not the same as leaving it, even if the value is the same.
+	writesShow bool
 }
 
 // newInputs returns a file's inputs, with the choices that some expressions can tell apart.
@@ -32,9 +34,17 @@ func newInputs(file *scenario.File, setup *scenario.Setup, exprs []*expr.Expr) [
 			choices:     distinguishableValues(file, vary, exprs),
 			declared:    declared,
 			readInReset: file.Explore.Reset && resetCanRead(file, setup, vary.Var),
+			writesShow:  writesShow(file, vary.Var),
 		}
 	}
 	return inputs
+}
+
+// writesShow reports whether a blackboard keeps more of a variable's entry than its value: a count of writes
+// that a node watches, or a type that can change. An entry that the file does not declare has no type to begin with.
+func writesShow(file *scenario.File, v *expr.Var) bool {
+	entry := file.Entry(v)
+	return v.OnBoard && (v.Undeclared || entry == nil || entry.WritesShow)
 }
 
 // refineInputs returns a copy of some inputs, with the choices that all the expressions can tell apart.
@@ -72,6 +82,10 @@ func distinguishableValues(file *scenario.File, vary scenario.Vary, exprs []*exp
 	if file.Tree.Program.Opaque() || slices.Contains(file.Tree.PortVars(), vary.Var.Name) {
 		return vary.Values
 	}
+	entry := file.Entry(vary.Var)
+	if writesShow(file, vary.Var) || entry != nil && entry.Exact {
+		return vary.Values
+	}
 	views := viewsOf(vary.Var, exprs)
 	env := file.FirstValues()
 	seen := map[string]bool{}
@@ -80,6 +94,7 @@ func distinguishableValues(file *scenario.File, vary scenario.Vary, exprs []*exp
 	for _, value := range vary.Values {
 		*env.Slot(vary.Var) = value
 		signature = appendSignature(signature[:0], views, &env)
+		signature = appendEntrySignature(signature, entry, shape.TypedValue{Value: value, IsReal: vary.Var.IsReal})
 		if !seen[string(signature)] {
 			seen[string(signature)] = true
 			choices = append(choices, value)
@@ -100,6 +115,18 @@ func appendSignature(signature []byte, views []expr.View, env *expr.Env) []byte 
 			signature = append(signature, '!')
 			env.Err = nil
 		}
+	}
+	return signature
+}
+
+// appendEntrySignature appends the results of the views that the tree's own scripts have of an entry, or of nil.
+func appendEntrySignature(signature []byte, entry *shape.Entry, value shape.TypedValue) []byte {
+	if entry == nil {
+		return signature
+	}
+	for _, view := range entry.Views {
+		signature = append(signature, view(value)...)
+		signature = append(signature, ' ')
 	}
 	return signature
 }

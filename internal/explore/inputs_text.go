@@ -23,9 +23,9 @@ func Inputs(file *scenario.File) string {
 		}
 		clauses = append(clauses, name+" in "+vary.Text)
 	}
-	free := freeScriptNames(file)
+	free := file.Explore.FreeNames
 	switch {
-	case len(free) > 0 && len(free) == len(file.Setup.ScriptNames):
+	case len(free) > 0 && areAllFree(file):
 		clauses = append(clauses, "any answer from every leaf")
 	case len(free) > 0:
 		clauses = append(clauses, "any answer from "+strings.Join(free, ", "))
@@ -48,12 +48,11 @@ func Inputs(file *scenario.File) string {
 	return source.Printable(strings.Join(clauses, "; "))
 }
 
-func freeScriptNames(file *scenario.File) []string {
-	var names []string
-	for index, isFree := range file.Explore.Free {
-		if isFree {
-			names = append(names, file.Setup.ScriptNames[index])
+func areAllFree(file *scenario.File) bool {
+	for node, index := range file.Setup.ScriptOf {
+		if index >= 0 && !file.Explore.Free[node] {
+			return false
 		}
 	}
-	return names
+	return true
 }

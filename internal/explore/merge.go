@@ -44,7 +44,9 @@ func (g *graph) startMerging() {
 	g.world.Seen = g.merger.endsTick
 }
 
-func readsEarlierInTick(e *expr.Expr) bool { return asks(e, expr.AskHalted) || asks(e, expr.AskStatus) }
+func readsEarlierInTick(e *expr.Expr) bool {
+	return asks(e, expr.AskHalted) || asks(e, expr.AskStatus) || asks(e, expr.AskCalled)
+}
 
 func (g *graph) stopMerging() {
 	g.merger = nil

@@ -3,6 +3,7 @@ package explore_test
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
@@ -67,7 +68,7 @@ func (o *oracle) play(ticks int, pick func(options int) int) {
 		switch n := &f.Tree.Nodes[node]; {
 		case n.Kind == shape.Chance && n.P > 0 && n.P < 1:
 			return shape.StatusOf(pick(2) == 0)
-		case n.Kind == shape.Chance || !f.Explore.Free[f.Setup.ScriptOf[node]]:
+		case n.Kind == shape.Chance || !f.Explore.Free[node]:
 			return 0
 		case n.Kind == shape.Condition:
 			return shape.StatusOf(pick(2) == 0)
@@ -114,13 +115,12 @@ func (o *oracle) vary(a *sim.Agent, pick func(int) int) {
 				declared = vary.Values
 			}
 		}
-		options := []expr.Value{*a.Env.Slot(v)}
-		for _, value := range declared {
-			if value != options[0] {
-				options = append(options, value)
-			}
+		// A blackboard can tell a write of the same value from none.
+		isNoChange := func(value expr.Value) bool { return value == *a.Env.Slot(v) && !v.OnBoard }
+		options := slices.DeleteFunc(slices.Clone(declared), isNoChange)
+		if choice := pick(1 + len(options)); choice > 0 {
+			a.Set(v, options[choice-1], v.Pos)
 		}
-		a.Set(v, options[pick(len(options))], v.Pos)
 	}
 }
 

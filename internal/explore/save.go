@@ -1,6 +1,8 @@
 package explore
 
 import (
+	"slices"
+
 	"github.com/rehearse/rehearse/internal/doc"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/scenariotext"
@@ -20,7 +22,7 @@ func (e *Example) Text(dir string) string {
 	}
 	for _, key := range worldKeys {
 		if e.file.Has(key) {
-			text.Add(key, e.file.Doc.Lookup(key).Value)
+			text.Add(key, e.withReals(key, e.file.Doc.Lookup(key).Value))
 		}
 	}
 	if len(e.file.Setup.Unscripted) > 0 {
@@ -35,6 +37,23 @@ func (e *Example) Text(dir string) string {
 	return text.Compact()
 }
 
+// withReals writes a point in the first value of each double.
+// The file may have made it one under 'vary', which a saved example lacks.
+func (e *Example) withReals(key string, vars *doc.Value) *doc.Value {
+	if key != "vars" && key != "shared" || vars.Kind != doc.Map {
+		return vars
+	}
+	written := *vars
+	written.Fields = slices.Clone(vars.Fields)
+	for _, v := range e.file.Vars {
+		at := slices.IndexFunc(written.Fields, func(field doc.Field) bool { return field.Key.Text == v.Name })
+		if at >= 0 && v.OnBoard && v.IsReal {
+			written.Fields[at].Value = shape.TypedValue{Value: v.First, IsReal: true}.Doc()
+		}
+	}
+	return &written
+}
+
 // writtenStep returns a step as a file has it. It names agents only if there are several.
 func (e *Example) writtenStep(s *scenario.Step) scenariotext.Step {
 	agents := e.file.Agents
@@ -44,7 +63,8 @@ func (e *Example) writtenStep(s *scenario.Step) scenariotext.Step {
 		if len(agents) > 1 && !set.Var.Shared {
 			target = agents[set.Agent] + "." + target
 		}
-		step.Set = append(step.Set, scenariotext.Change{Target: target, Value: set.Value.Doc()})
+		value := shape.TypedValue{Value: set.Value, IsReal: set.Var.OnBoard && set.Var.IsReal}
+		step.Set = append(step.Set, scenariotext.Change{Target: target, Value: value.Doc()})
 	}
 	for _, force := range s.Force {
 		step.Force = append(step.Force, e.writtenForce(force))

@@ -184,7 +184,7 @@ func (w writer) force() string {
 		switch {
 		case n.Kind == shape.Chance && n.P > 0 && n.P < 1:
 			words = []string{"hit", "miss"}
-		case key < 0 || !w.file.Explore.Free[key]:
+		case key < 0 || !w.file.Explore.Free[node]:
 			continue
 		case n.CanAnswerRunning():
 			words = []string{"success", "failure", "running"}

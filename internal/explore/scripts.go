@@ -14,7 +14,7 @@ func playableSetup(file *scenario.File) *scenario.Setup {
 	setup := *file.Setup
 	setup.Scripts = slices.Clone(setup.Scripts)
 	for node, index := range setup.ScriptOf {
-		if index >= 0 && setup.Scripts[index] == nil && !file.Tree.Nodes[node].HasCode {
+		if index >= 0 && setup.Scripts[index] == nil && !file.Tree.Nodes[node].AnswersItself() {
 			setup.Scripts[index] = &scenario.Script{Answers: []shape.Status{shape.Success}}
 		}
 	}
@@ -29,13 +29,19 @@ var allHooks = []scenario.Hook{
 	scenario.OnHalt,
 }
 
+// versionsOf lists some scripts as they are for each of their leaves. It leaves out the nil ones.
+func versionsOf(scripts []*scenario.Script) []*scenario.Script {
+	var versions []*scenario.Script
+	for _, script := range scripts {
+		versions = append(versions, script.Versions()...)
+	}
+	return versions
+}
+
 // effectsOf lists the effects that some scripts have at some hooks.
 func effectsOf(scripts []*scenario.Script, hooks ...scenario.Hook) []*expr.Effect {
 	var effects []*expr.Effect
-	for _, script := range scripts {
-		if script == nil {
-			continue
-		}
+	for _, script := range versionsOf(scripts) {
 		for _, hook := range hooks {
 			effects = append(effects, script.Effects[hook]...)
 		}
@@ -46,10 +52,8 @@ func effectsOf(scripts []*scenario.Script, hooks ...scenario.Hook) []*expr.Effec
 // scriptExprs lists every expression of some scripts: those behind their answers, and those of their effects.
 func scriptExprs(scripts []*scenario.Script) []*expr.Expr {
 	var exprs []*expr.Expr
-	for _, script := range scripts {
-		if script != nil {
-			exprs = append(exprs, script.Exprs()...)
-		}
+	for _, script := range versionsOf(scripts) {
+		exprs = append(exprs, script.Exprs()...)
 	}
 	for _, effect := range effectsOf(scripts, allHooks...) {
 		exprs = append(exprs, effect.Expr)

@@ -122,12 +122,13 @@ func (s *stepper) beginMove() {
 }
 
 // chooseInput chooses the value of the ith input. A scenario may also leave a variable as it is.
-// That is one more option only if its value is not declared, as otherwise one of the choices acts just like it.
+// That is one more option only if its value is not declared, as otherwise one of the choices acts just like it,
+// or if the tree can tell a write from none.
 func (s *stepper) chooseInput(i int) {
 	in := &s.inputs[i]
 	leaveAsItIs := len(in.choices)
 	options := len(in.choices)
-	if !in.isDeclared() {
+	if in.writesShow || !in.isDeclared() {
 		options++
 	}
 	choice := s.pick(firstInputSlot+i, options)
@@ -149,7 +150,7 @@ func (s *stepper) chooseAnswer(a *sim.Agent, node int) shape.Status {
 	file := s.part.file
 	n := &file.Tree.Nodes[node]
 	isChance := n.Kind == shape.Chance
-	if !isChance && !file.Explore.Free[s.part.setup.ScriptOf[node]] {
+	if !isChance && !file.Explore.Free[node] {
 		return 0
 	}
 	slot := firstInputSlot + len(s.inputs) + node
@@ -172,8 +173,13 @@ func (s *stepper) chooseAnswer(a *sim.Agent, node int) shape.Status {
 func (s *stepper) forgetInputs() {
 	for i := range s.inputs {
 		in := &s.inputs[i]
-		if in.isDeclared() {
-			in.lastGiven = in.choices[0]
+		if in.writesShow || !in.isDeclared() {
+			continue
+		}
+		in.lastGiven = in.choices[0]
+		if in.Var.OnBoard {
+			in.agent.Set(in.Var, in.lastGiven, in.Var.Pos)
+		} else {
 			*in.value = in.lastGiven
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 func (c *compiler) comparison(n *ast.BinaryNode) term {
 	a, b := c.comparedSides(n)
+	a = a.as(b.typ)
 	isEquality := n.Operator == "==" || n.Operator == "!="
 	if isEquality {
 		c.checkAgent(a, n.Right)
@@ -18,6 +19,8 @@ func (c *compiler) comparison(n *ast.BinaryNode) term {
 		c.noteCompared(b, a)
 	}
 	switch {
+	case a.typ == anyType:
+		return c.boolean(compareAnyTypes(n.Operator, a, b), a, b)
 	case a.typ == Number:
 		return c.boolean(compare(n.Operator, a.number, b.number), a, b)
 	case a.typ == String:
@@ -56,7 +59,7 @@ func (c *compiler) comparedWith(first term, firstNode, n ast.Node) term {
 		return c.fail(firstNode, "cannot compare %s, a %v, with %s, a %v%s",
 			c.show(firstNode), first.typ, c.show(n), second.typ, hints)
 	}
-	return second
+	return second.as(first.typ)
 }
 
 // statusLiteral compiles a string that is compared with status(), and so must be a status.
@@ -126,6 +129,7 @@ func (c *compiler) inList(left ast.Node, list *ast.ArrayNode) term {
 	items := make([]term, len(list.Nodes))
 	for i, item := range list.Nodes {
 		items[i] = c.comparedWith(subject, left, item)
+		subject = subject.as(items[i].typ)
 		c.checkAgent(subject, item)
 	}
 	c.noteCompared(subject, items...)

@@ -20,6 +20,11 @@ func Condition(v *doc.Value, scope Scope, errs *source.Errors) *Expr {
 	return compile(v, 0, Bool, scope, errs)
 }
 
+// Amount compiles an expression of type number. After an error it returns nil.
+func Amount(v *doc.Value, scope Scope, errs *source.Errors) *Expr {
+	return compile(v, 0, Number, scope, errs)
+}
+
 // compile compiles a scalar's text from a byte offset on. After an error it returns nil.
 func compile(v *doc.Value, from int, want Type, scope Scope, errs *source.Errors) *Expr {
 	if v.Kind != doc.Scalar || strings.TrimSpace(v.Text[from:]) == "" {
@@ -123,7 +128,7 @@ func (c *compiler) operand(n ast.Node, want Type, role string) term {
 	if t.conflictsWith(want) {
 		return c.fail(n, "%s must be a %v, but %s is a %v%s", role, want, c.show(n), t.typ, typeHint(t))
 	}
-	return t
+	return t.as(want)
 }
 
 // termFor compiles a node where a type is wanted, and leaves the check of the type to the caller.
@@ -186,8 +191,7 @@ func (c *compiler) term(n ast.Node) term {
 	case *ast.BuiltinNode:
 		return c.call(n, n.Name, n.Arguments)
 	case *ast.MemberNode:
-		const rule = "an expression sees one agent's variables, by their plain names"
-		return c.fail(n, "%s is not a variable: %s", c.show(n), rule)
+		return c.member(n)
 	}
 	return c.fail(n, "%s is not part of the expression language", c.show(n))
 }

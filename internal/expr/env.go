@@ -13,7 +13,13 @@ type Var struct {
 	Shared   bool  // all agents have the same value
 	Slot     int   // in Env.Own or Env.Shared
 	ReadOnly bool
-	Pos      source.Pos
+	// OnBoard says that it stands for an entry of the tree's blackboard.
+	OnBoard bool
+	// Undeclared says that only the tree has it. It has no first value and no type.
+	Undeclared bool
+	// IsReal says that on a blackboard its numbers are doubles, even whole ones.
+	IsReal bool
+	Pos    source.Pos
 }
 
 // Question is something that a check asks about nodes.
@@ -26,6 +32,7 @@ const (
 	AskStatus
 	AskStarts
 	AskRunningFor
+	AskCalled
 )
 
 // Query is a question about the nodes that a name or path means.

@@ -44,6 +44,9 @@ type reading struct {
 // Holds evaluates an expression of type bool.
 func (e *Expr) Holds(env *Env) bool { return e.root.test(env) }
 
+// Number evaluates an expression of type number.
+func (e *Expr) Number(env *Env) float64 { return e.root.number(env) }
+
 // Values lists all that the expression reads, as in "hp = 4, sees = true".
 func (e *Expr) Values(env Env) string {
 	parts := make([]string, len(e.readings))

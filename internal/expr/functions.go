@@ -13,8 +13,8 @@ import (
 
 // The function that asks each Question, and the type of its answer.
 var (
-	questionNames = []string{"running", "halted", "status", "starts", "running_for"}
-	questionTypes = []Type{Bool, Bool, String, Number, Number}
+	questionNames = []string{"running", "halted", "status", "starts", "running_for", "called"}
+	questionTypes = []Type{Bool, Bool, String, Number, Number, Bool}
 )
 
 func functionNames() []string {

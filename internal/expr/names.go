@@ -19,6 +19,18 @@ type Scope struct {
 	Agents []string
 	// Nodes resolves a node's name or path. It is nil where nodes cannot be asked about.
 	Nodes func(name string) ([]int, error)
+	// Port resolves port.NAME. It is nil outside a leaf's script.
+	Port func(name string) (Port, error)
+	// Entry, if set, may make a variable for a name that Vars lacks.
+	Entry func(name string) *Var
+}
+
+// lookup returns nil if there is no such variable.
+func (s Scope) lookup(name string) *Var {
+	if v := s.Vars[name]; v != nil || s.Entry == nil {
+		return v
+	}
+	return s.Entry(name)
 }
 
 // Unknown is the message for a variable that is not declared.
@@ -59,7 +71,9 @@ func CheckName(name string) error {
 func isReserved(name string) bool {
 	_, isBool := boolWord(name)
 	_, isStatus := statusWord(name)
-	return isBool || isStatus || slices.Contains(keywords, name) || slices.Contains(functionNames(), name)
+	// Stored files may have a variable named 'called'. A call is told from it by its brackets.
+	isFunction := slices.Contains(functionNames(), name) && name != questionNames[AskCalled]
+	return isBool || isStatus || slices.Contains(keywords, name) || isFunction
 }
 
 // boolWord reads "true" or "false", in any case.
@@ -78,11 +92,8 @@ func statusWord(word string) (status string, ok bool) {
 
 // name compiles a variable, a bool or status word, 'now' or 'agent'.
 func (c *compiler) name(n *ast.IdentifierNode) term {
-	if v := c.scope.Vars[n.Value]; v != nil {
-		if v.First.Type == noType { // its declaration has the error
-			c.failed = true
-		}
-		return c.noteReading(v.Name, variable(v))
+	if v := c.scope.lookup(n.Value); v != nil {
+		return c.variable(v.Name, v, n)
 	}
 	if value, ok := boolWord(n.Value); ok {
 		return constant(OfBool(value))
@@ -102,6 +113,19 @@ func (c *compiler) name(n *ast.IdentifierNode) term {
 		return c.fail(n, "")
 	}
 	return c.fail(n, "%s", c.scope.Unknown(n.Value))
+}
+
+// variable compiles a variable, which the expression writes as some text.
+func (c *compiler) variable(text string, v *Var, n ast.Node) term {
+	if v.First.Type == noType && !v.Undeclared { // its declaration has the error
+		c.failed = true
+	}
+	if !v.OnBoard {
+		return c.noteReading(text, variable(v))
+	}
+	// A failure shows what the entry holds, whatever its type.
+	c.noteReading(text, term{typ: anyType, value: func(env *Env) Value { return *env.Slot(v) }})
+	return entry(v, c.lazyPos(n))
 }
 
 // isUndeclared reports whether a name could be a variable's, but is not.

@@ -20,7 +20,7 @@ func (c *compiler) unary(n *ast.UnaryNode) term {
 }
 
 func (c *compiler) not(n *ast.UnaryNode) term {
-	t := c.term(n.Node)
+	t := c.term(n.Node).as(Bool)
 	switch t.typ {
 	case noType:
 		return t
@@ -69,13 +69,18 @@ func (c *compiler) conditional(n *ast.ConditionalNode) term {
 	condition := c.operand(n.Cond, Bool, "the condition of '?:'")
 	yes := c.term(n.Exp1)
 	no := c.operand(n.Exp2, yes.typ, "like the first branch of '?:', the second")
+	yes = yes.as(no.typ)
 	choose := func(env *Env) Value {
 		if condition.test(env) {
 			return yes.eval(env)
 		}
 		return no.eval(env)
 	}
-	return c.combine(condition, yes, no).evaluatedBy(yes.typ, choose)
+	t := c.combine(condition, yes, no).evaluatedBy(yes.typ, choose)
+	if t.typ == anyType {
+		return t.checkedWhenRead(c.show(n), choose, c.lazyPos(n))
+	}
+	return t
 }
 
 // arithmetic applies an operator to two numbers. If the result is not finite, it sets Env.Err and gives 0.

@@ -1,11 +1,13 @@
 package expr
 
 // term is a compiled part of an expression. Of test, number and text, the one for its type is set.
+// A term of anyType has all three, and value.
 type term struct {
 	typ    Type
 	test   func(*Env) bool
 	number func(*Env) float64
 	text   func(*Env) string
+	value  func(*Env) Value
 
 	reads   reads
 	only    *Var   // the variable, if reads is readsOneVar
@@ -31,6 +33,8 @@ func (t term) eval(env *Env) Value {
 		return OfBool(t.test(env))
 	case Number:
 		return OfNumber(t.number(env))
+	case anyType:
+		return t.value(env)
 	default:
 		return OfString(t.text(env))
 	}
@@ -47,7 +51,17 @@ func (t term) evaluatedBy(typ Type, eval func(*Env) Value) term {
 
 // conflictsWith reports whether a term is known not to have a type.
 func (t term) conflictsWith(typ Type) bool {
-	return t.typ != noType && typ != noType && t.typ != typ
+	return t.typ.isKnown() && typ.isKnown() && t.typ != typ
+}
+
+func (t Type) isKnown() bool { return t != noType && t != anyType }
+
+// as gives a term of anyType the type that its place calls for.
+func (t term) as(typ Type) term {
+	if t.typ == anyType && typ.isKnown() {
+		t.typ = typ
+	}
+	return t
 }
 
 func constant(v Value) term {

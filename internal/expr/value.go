@@ -18,17 +18,33 @@ const (
 	Bool
 	Number
 	String
+	// anyType is the type of a blackboard entry that the file does not declare. No Value has it.
+	anyType
 )
 
-var typeNames = [...]string{noType: "unknown", Bool: "bool", Number: "number", String: "string"}
+var typeNames = [...]string{noType: "unknown", Bool: "bool", Number: "number", String: "string", anyType: "value"}
 
 func (t Type) String() string { return typeNames[t] }
 
-// Value is a bool (Num is 0 or 1), a number or a string.
+// Value is a bool (Num is 0 or 1), a number or a string. Only a blackboard entry can hold the zero Value: it is empty.
 type Value struct {
 	Type Type
 	Num  float64
 	Str  string
+}
+
+// Empty is what an entry holds after it has lost its value, for some reason.
+func Empty(why string) Value { return Value{Str: why} }
+
+// IsEmpty reports whether there is no value.
+func (v Value) IsEmpty() bool { return v.Type == noType }
+
+// WhyEmpty is the reason that [Empty] was given, or "".
+func (v Value) WhyEmpty() string {
+	if !v.IsEmpty() {
+		return ""
+	}
+	return v.Str
 }
 
 // OfBool makes a bool.
@@ -60,6 +76,8 @@ func OfString(s string) Value { return Value{Type: String, Str: s} }
 // String writes the value as an expression would.
 func (v Value) String() string {
 	switch v.Type {
+	case noType:
+		return "(empty)"
 	case Bool:
 		return strconv.FormatBool(v.Num != 0)
 	case String:

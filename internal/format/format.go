@@ -46,6 +46,8 @@ type Request struct {
 	Bare bool
 	// StandIns replaces each subtree that a bare tree lacks with an action, instead of reporting an error.
 	StandIns bool
+	// Robot is for a bare tree.
+	Robot Robot
 	// HasGoVars says that variables of a Go context are bound.
 	HasGoVars bool
 
@@ -60,13 +62,14 @@ type Loaded struct {
 	Tree *shape.Tree
 	// Guesswork, if set, names an assumption that would make the verdict of a search meaningless.
 	Guesswork *source.Error
-	// Starters are for init to try, in order, until the first tick goes through.
-	Starters []Starter
+	// Options has maps for init to write under the format's OptionsKey. It takes the first with which the tree runs.
+	Options []*doc.Value
+	// Choices says, a sentence at a time, what those options assume.
+	Choices []string
 }
 
-// Starter is one choice of first scripts and options for a tree.
-type Starter struct {
-	Actions    shape.Status // what every action answers
-	Conditions bool         // what every condition answers
-	Options    *doc.Value   // a map
+// Robot is what the user says of the software that a bare tree runs on. Either may be "".
+type Robot struct {
+	Nav2      string // a release that must be followed
+	RosDistro string // the environment's ROS_DISTRO, which may not suit the tree
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/rehearse/rehearse/internal/cannotfail"
+	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/source"
@@ -112,5 +113,14 @@ func (l *linter) checkUnused(file *scenario.File) {
 		if !file.Used[v] && !l.silences(root, unusedVariable) {
 			l.add(unusedVariable, v.Pos, fmt.Sprintf("nothing reads the variable '%s'", v.Name))
 		}
+		if isNeverSet(file, v) && !l.silences(root, unsetEntry) {
+			l.add(unsetEntry, v.Pos, fmt.Sprintf("the tree reads '%s', and nothing sets it", v.Name))
+		}
 	}
+}
+
+// isNeverSet passes over a bare tree, whose program may set any entry.
+func isNeverSet(file *scenario.File, v *expr.Var) bool {
+	entry := file.Entry(v)
+	return file.Doc != nil && entry != nil && entry.NeedsValue && v.Undeclared && !file.Assigned[v]
 }

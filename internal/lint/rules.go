@@ -12,6 +12,7 @@ const (
 	tickThrows        = "tick-throws"
 	unusedSubtree     = "unused-subtree"
 	unusedVariable    = "unused-variable"
+	unsetEntry        = "unset-entry"
 	checksNothing     = "checks-nothing"
 	assumption        = "assumption"
 	unknownRule       = "unknown-rule"
@@ -72,6 +73,10 @@ var rules = map[string]rule{
 	unusedVariable: {
 		why: "setting it cannot change what the tree does, or what is checked",
 		fix: "read it in a script or a check, or remove it",
+	},
+	unsetEntry: {
+		why: "a script throws when it reads such an entry, and a port throws or falls back on a default",
+		fix: "give it a first value under 'vars', or correct the key",
 	},
 	checksNothing: {
 		why: "it passes whatever the tree does",

@@ -57,6 +57,6 @@ var guardKinds = []shape.Kind{shape.Condition, shape.Invert, shape.Sequence, sha
 
 // isGuard reports whether a node only asks conditions.
 func (l *linter) isGuard(node int) bool {
-	doesMore := func(n shape.Node) bool { return !slices.Contains(guardKinds, n.Kind) }
+	doesMore := func(n shape.Node) bool { return !slices.Contains(guardKinds, n.Kind) || n.AsksOnce }
 	return !slices.ContainsFunc(l.branch(node), doesMore)
 }

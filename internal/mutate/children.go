@@ -75,7 +75,11 @@ func (p policy) commute(one, other int) bool {
 		return false
 	}
 	hasEffect := func(n *shape.Node) bool {
-		onlyAsks := n.Kind == shape.Condition || n.Kind == shape.Invert || isSequenceOrSelector(n)
+		if slices.ContainsFunc(n.Code, func(code shape.Code) bool { return code.Writes }) {
+			return true
+		}
+		isScriptCondition := n.BuiltIn && n.Never == 0 && len(n.Code) > 0 && n.Code[0].IsPort
+		onlyAsks := n.Kind == shape.Condition || isScriptCondition || n.Kind == shape.Invert || isSequenceOrSelector(n)
 		delaysNoSibling := n.Kind == shape.Wait && inParallel
 		return !onlyAsks && !delaysNoSibling
 	}
@@ -88,6 +92,6 @@ func isSequenceOrSelector(n *shape.Node) bool { return n.GoesOn() != 0 }
 func (p policy) alike(one, other int) bool {
 	a := &p.tree.Nodes[one]
 	b := &p.tree.Nodes[other]
-	same := a.Type == b.Type && a.Label == b.Label && slices.Equal(a.Ports, b.Ports)
+	same := a.Type == b.Type && a.Label == b.Label && a.Settings() == b.Settings()
 	return same && slices.EqualFunc(a.Children, b.Children, p.alike)
 }

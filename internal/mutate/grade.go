@@ -37,7 +37,7 @@ func recordBaseline(sc *scenario.Scenario) baseline {
 	ticked := make([]bool, len(sc.File.Tree.Nodes))
 	for _, agent := range unchanged.end.Agents {
 		for node := range agent.Nodes {
-			if agent.Nodes[node].Starts > 0 {
+			if agent.Nodes[node].Starts > 0 || agent.Nodes[node].WasBypassed {
 				ticked[node] = true
 			}
 		}
@@ -58,13 +58,33 @@ func (s site) reachedBy(baselines []baseline) []baseline {
 
 // try makes the mistake, and runs the scenarios of some baselines with it.
 func (s site) try(baselines []baseline) Outcome {
-	program := s.edit(s.nodes)
+	if s.mistake.EditTree != nil {
+		return s.tryTree(baselines)
+	}
+	program := s.mistake.Edit(s.nodes)
 	if program == nil {
 		return CannotRun
 	}
+	return judge(baselines, func(sc *scenario.Scenario) played { return play(sc, program) })
+}
+
+// tryTree loads the file again for a tree with another port, as its scripts and checks may depend on that.
+func (s site) tryTree(baselines []baseline) Outcome {
+	file, err := s.file.WithTree(s.mistake.EditTree(s.nodes))
+	if err != nil { // the file names a leaf by the port's old value, and 'rehearse test' would say so
+		return Killed
+	}
+	return judge(baselines, func(sc *scenario.Scenario) played {
+		sameName := func(other *scenario.Scenario) bool { return other.Name == sc.Name }
+		return play(file.Scenarios[slices.IndexFunc(file.Scenarios, sameName)], nil)
+	})
+}
+
+// judge compares each baseline with a run of its scenario on a mutant.
+func judge(baselines []baseline, playMutant func(*scenario.Scenario) played) Outcome {
 	outcome := Survived
 	for _, b := range baselines {
-		mutated := play(b.scenario, program)
+		mutated := playMutant(b.scenario)
 		switch {
 		case mutated.end.Fault != nil:
 			outcome = CannotRun
@@ -89,7 +109,7 @@ func play(sc *scenario.Scenario, program shape.Program) played {
 		outcome := run.Scenario(sc, options)
 		return played{passed: outcome.Failure == nil, end: outcome.World}
 	}
-	var recorded transcript.Transcript
+	recorded := transcript.Transcript{Brief: sc.Brief}
 	options.Watchers = []func(*sim.World){recorded.Watch}
 	outcome := run.Scenario(sc, options)
 	golden, err := recorded.Text()

@@ -45,7 +45,7 @@ func (l *mutantList) addFile(file *scenario.File) {
 		}
 		for _, mistake := range mistakesAtAny(file.Tree, nodes) {
 			m := l.findOrAdd(identity{origin: origin, change: mistake.Change}, &file.Tree.Nodes[node])
-			m.sites = append(m.sites, site{file: file, nodes: nodes, edit: mistake.Edit})
+			m.sites = append(m.sites, site{file: file, nodes: nodes, mistake: mistake})
 		}
 	}
 }

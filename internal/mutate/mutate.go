@@ -28,9 +28,9 @@ type Mutant struct {
 
 // site is a mutant's mistake in the tree of one scenario file.
 type site struct {
-	file  *scenario.File
-	nodes []int // more than one if the place is in a subtree that is used more than once
-	edit  shape.Edit
+	file    *scenario.File
+	nodes   []int // more than one if the place is in a subtree that is used more than once
+	mistake shape.Mistake
 }
 
 // Outcome is what became of a mutant. Among several scenarios the highest counts.

@@ -17,9 +17,9 @@ func mistakesAt(tree *shape.Tree, node int) []shape.Mistake {
 	}
 	p.edits = tree.Program.Edits(node)
 	if p.edits.Unwrap != nil {
-		return p.ofDecorator()
+		return slices.Concat(p.ofDecorator(), p.edits.Code, p.edits.Ports)
 	}
-	return slices.Concat(p.ofChildren(), p.ofType(), p.ofSettings())
+	return slices.Concat(p.ofChildren(), p.ofType(), p.ofSettings(), p.edits.Code, p.edits.Ports)
 }
 
 // policy picks, of the edits that are possible at one node, those that are worth trying.

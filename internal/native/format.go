@@ -5,7 +5,6 @@ import (
 
 	"github.com/rehearse/rehearse/internal/doc"
 	"github.com/rehearse/rehearse/internal/format"
-	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
@@ -51,10 +50,7 @@ func load(r format.Request, code Builder) format.Loaded {
 	subtrees := r.Options
 	if r.Bare {
 		subtrees = findSubtrees(r, root)
-		loaded.Starters = []format.Starter{
-			{Actions: shape.Running, Conditions: false, Options: subtrees},
-			{Actions: shape.Running, Conditions: true, Options: subtrees},
-		}
+		loaded.Options = []*doc.Value{subtrees}
 	}
 	specs.Root = specs.Read(root)
 	complete := readSubtrees(r, specs, subtrees)

@@ -39,7 +39,7 @@ func caption(n *shape.Node) []string {
 	if labelHidesType && !outlineShowsType {
 		lines = append(lines, source.Printable(n.Type))
 	}
-	if len(n.Ports) > 0 {
+	if len(n.Ports)+len(n.Code) > 0 {
 		lines = append(lines, explain.Clip(n.Settings(), maxSettingsWidth))
 	}
 	for i, line := range lines {

@@ -37,7 +37,7 @@ func (r *runner) missesOf(a *sim.Agent, checks []scenario.Check) []Miss {
 		if !a.Covers(check.Agent) {
 			continue
 		}
-		seen := Seen{World: r.world, Agent: a, Step: r.tally.entriesOf(a, check.Kind)}
+		seen := Seen{World: r.world, Agent: a, Step: r.tally.entriesOf(a, check.Kind), Found: r.tally.foundOf(a, check)}
 		message, detail := seen.Compare(check)
 		if message != "" {
 			misses = append(misses, Miss{Pos: check.Pos, Message: message, Detail: detail})
@@ -51,6 +51,7 @@ type Seen struct {
 	World *sim.World
 	Agent *sim.Agent
 	Step  []sim.Entry // the agent's log during the step
+	Found int         // for an 'events_include': how many of its events there were
 }
 
 // Compare says how a check fails, or returns "" if it holds. The detail is a diff, if there is one.
@@ -66,8 +67,12 @@ func (s Seen) Compare(check *scenario.Check) (message, detail string) {
 		if !s.Agent.Holds(check.That) {
 			return "this is false" + check.That.With(s.Agent.Env), ""
 		}
-	default:
+	case scenario.CheckEventsInclude:
+		return s.compareInclusion(check), ""
+	case scenario.CheckRunning, scenario.CheckHalted, scenario.CheckHaltOrder, scenario.CheckEvents:
 		return compareLists(check.Words, s.Words(check)), ""
+	default: // so that a new kind of check cannot pass for want of a comparison
+		return fmt.Sprintf("'%v' has no comparison", check.Kind), ""
 	}
 	return "", ""
 }
@@ -85,7 +90,7 @@ func compareStatus(want, got shape.Status) string {
 // Words lists the actions, nodes or events that a check is about.
 func (s Seen) Words(check *scenario.Check) []string {
 	if check.Kind == scenario.CheckRunning {
-		return s.Agent.RunningActions()
+		return s.runningWords(check)
 	}
 	words := []string{}
 	for _, e := range s.Step {
@@ -96,19 +101,34 @@ func (s Seen) Words(check *scenario.Check) []string {
 	return words
 }
 
-// word writes an entry as the item at some place in a check's list. A node has several names, so
-// halt_order uses the check's own word at that place, if that word can mean the node.
-func (s Seen) word(check *scenario.Check, e sim.Entry, place int) string {
-	node := int(e.Node)
-	switch {
-	case check.Kind == scenario.CheckHalted:
-		return s.World.ScriptName(node)
-	case check.Kind == scenario.CheckEvents:
-		return s.World.Event(e)
-	case place < len(check.Nodes) && slices.Contains(check.Nodes[place], node):
-		return check.Words[place]
+func (s Seen) runningWords(check *scenario.Check) []string {
+	words := []string{}
+	for node := range s.Agent.Nodes {
+		if s.Agent.Nodes[node].Running && s.World.Tree.Nodes[node].Kind == shape.Action {
+			words = append(words, s.name(check, node, len(words)))
+		}
 	}
-	return s.World.Tree.Handle(node)
+	return words
+}
+
+// word writes an entry as the item at some place in a check's list.
+func (s Seen) word(check *scenario.Check, e sim.Entry, place int) string {
+	if check.Kind == scenario.CheckEvents {
+		return eventWord(s.World, check, e, place)
+	}
+	return s.name(check, int(e.Node), place)
+}
+
+// name writes a node as the item at some place in a check's list.
+// A node has several names, so it uses the check's own word at that place, if that word can mean the node.
+func (s Seen) name(check *scenario.Check, node, place int) string {
+	switch {
+	case means(check, place, node):
+		return check.Words[place]
+	case check.Kind == scenario.CheckHaltOrder:
+		return s.World.Tree.Handle(node)
+	}
+	return s.World.ScriptName(node)
 }
 
 // isListed reports whether an entry of the log belongs in the list of a kind of check.

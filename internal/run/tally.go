@@ -8,8 +8,9 @@ import (
 // tally keeps a step's halts and events for its checks, as the world's log lasts only one beat.
 // It keeps only a little more than the checks expect, so that a long step takes no more memory than a short one.
 type tally struct {
-	lists  [lastTallied + 1]tallyList // by kind of check
-	wanted bool                       // some check of this step wants some list
+	lists      [lastTallied + 1]tallyList // by kind of check
+	inclusions []inclusion
+	wanted     bool // some check of this step wants some list
 }
 
 // tallyList is the entries that one kind of check looks at.
@@ -21,7 +22,7 @@ type tallyList struct {
 // The range of the kinds of check that look at a whole step's log.
 const (
 	firstTallied = scenario.CheckHalted
-	lastTallied  = scenario.CheckEvents
+	lastTallied  = scenario.CheckEventsInclude
 )
 
 // surplus is how many unexpected items a failure shows.
@@ -30,10 +31,14 @@ const surplus = 12
 // begin empties the tally, for a step with some checks.
 func (t *tally) begin(w *sim.World, checks []scenario.Check) {
 	t.wanted = false
+	t.inclusions = t.inclusions[:0]
 	for kind := range t.lists {
 		t.lists[kind].limit = 0
 	}
-	for _, check := range checks {
+	for i, check := range checks {
+		if check.Kind == scenario.CheckEventsInclude {
+			t.inclusions = append(t.inclusions, inclusion{check: &checks[i], found: make([]int, len(w.Agents))})
+		}
 		if check.Kind < firstTallied || check.Kind > lastTallied {
 			continue
 		}
@@ -51,6 +56,9 @@ func (t *tally) begin(w *sim.World, checks []scenario.Check) {
 func (t *tally) add(w *sim.World) {
 	if !t.wanted {
 		return
+	}
+	for i := range t.inclusions {
+		t.inclusions[i].add(w)
 	}
 	for kind := firstTallied; kind <= lastTallied; kind++ {
 		list := &t.lists[kind]
@@ -71,4 +79,14 @@ func (t *tally) entriesOf(a *sim.Agent, kind scenario.CheckKind) []sim.Entry {
 		return nil
 	}
 	return t.lists[kind].byAgent[a.Place]
+}
+
+// foundOf returns how many events of an 'events_include' an agent has had. It is 0 for any other check.
+func (t *tally) foundOf(a *sim.Agent, check *scenario.Check) int {
+	for _, in := range t.inclusions {
+		if in.check == check {
+			return in.found[a.Place]
+		}
+	}
+	return 0
 }

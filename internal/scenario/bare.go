@@ -38,13 +38,14 @@ func (ld Loader) FromCode() (*File, error) {
 func (l *loader) endBare() (*File, error) {
 	l.indexScriptable()
 	l.readAgents(nil)
+	l.bindEntries()
 	f := l.file
 	f.Setup = l.newSetup(ownScripts{})
 	f.Explore = Explore{
-		Free:  allFree(f.Setup),
 		Dts:   []time.Duration{finestDt(f.Tree)},
 		Reset: f.Tree != nil && f.Tree.ResetKeepsMemory, // otherwise a reset leads only to the first state
 	}
+	l.freeAll()
 	return l.end()
 }
 

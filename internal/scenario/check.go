@@ -15,7 +15,7 @@ type Check struct {
 
 	Status shape.Status
 	Words  []string // names, or events
-	Nodes  [][]int  // for halt_order: the nodes that each word can mean
+	Nodes  [][]int  // by word: the nodes that it can mean, or nil if it is a script name
 	Trace  string
 	That   *expr.Expr
 }
@@ -24,13 +24,14 @@ type Check struct {
 type CheckKind int
 
 // The kinds of check. Each has a row in checkKinds.
-// Those from CheckHalted to CheckEvents cover all the ticks of a step, and the others see only its end.
+// Those from CheckHalted to CheckEventsInclude cover all the ticks of a step, and the others see only its end.
 const (
 	CheckStatus CheckKind = iota
 	CheckRunning
 	CheckHalted
 	CheckHaltOrder
 	CheckEvents
+	CheckEventsInclude
 	CheckTrace
 	CheckThat
 	checkKindCount
@@ -48,13 +49,14 @@ type checkSyntax struct {
 }
 
 var checkKinds = [checkKindCount]checkSyntax{
-	CheckStatus:    {key: "status", read: (*stepReader).statusCheck},
-	CheckRunning:   {key: "running", read: (*stepReader).actionsCheck, namesNodes: true},
-	CheckHalted:    {key: "halted", read: (*stepReader).actionsCheck, namesNodes: true},
-	CheckHaltOrder: {key: "halt_order", read: (*stepReader).nodesCheck, namesNodes: true},
-	CheckEvents:    {key: "events", read: (*stepReader).eventsCheck, namesNodes: true},
-	CheckTrace:     {key: "trace", read: (*stepReader).traceCheck},
-	CheckThat:      {key: "that", read: (*stepReader).expressionChecks},
+	CheckStatus:        {key: "status", read: (*stepReader).statusCheck},
+	CheckRunning:       {key: "running", read: (*stepReader).actionsCheck, namesNodes: true},
+	CheckHalted:        {key: "halted", read: (*stepReader).actionsCheck, namesNodes: true},
+	CheckHaltOrder:     {key: "halt_order", read: (*stepReader).nodesCheck, namesNodes: true},
+	CheckEvents:        {key: "events", read: (*stepReader).eventsCheck, namesNodes: true},
+	CheckEventsInclude: {key: "events_include", read: (*stepReader).inclusionCheck, namesNodes: true},
+	CheckTrace:         {key: "trace", read: (*stepReader).traceCheck},
+	CheckThat:          {key: "that", read: (*stepReader).expressionChecks},
 }
 
 func checkKeys() []string {
@@ -72,7 +74,7 @@ func (r *stepReader) statusCheck(check Check, v *doc.Value) []Check {
 
 func (r *stepReader) actionsCheck(check Check, v *doc.Value) []Check {
 	check.Words = r.words(v, "a name", func(item *doc.Value) string {
-		r.requireAction(item.Text, item.Pos)
+		check.Nodes = append(check.Nodes, r.requireAction(item.Text, item.Pos))
 		return item.Text
 	})
 	return []Check{check}
@@ -89,8 +91,20 @@ func (r *stepReader) nodesCheck(check Check, v *doc.Value) []Check {
 }
 
 func (r *stepReader) eventsCheck(check Check, v *doc.Value) []Check {
-	check.Words = r.words(v, "an event such as 'hurt success', with no colon", r.event)
+	check.Words = r.words(v, "an event such as 'hurt success', with no colon", func(item *doc.Value) string {
+		event, nodes := r.event(item)
+		check.Nodes = append(check.Nodes, nodes)
+		return event
+	})
 	return []Check{check}
+}
+
+// inclusionCheck makes none of an empty list, which any step includes.
+func (r *stepReader) inclusionCheck(check Check, v *doc.Value) []Check {
+	if len(v.Each()) == 0 {
+		return nil
+	}
+	return r.eventsCheck(check, v)
 }
 
 func (r *stepReader) traceCheck(check Check, v *doc.Value) []Check {

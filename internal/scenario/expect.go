@@ -22,10 +22,13 @@ func (r *stepReader) expect(step *Step, v *doc.Value) {
 		checks := r.checks(item)
 		step.Checks = append(step.Checks, checks...)
 
-		that := item.Lookup("that").Value
-		if that != nil && len(that.Each()) == 0 {
-			step.EmptyChecks = append(step.EmptyChecks, that.Pos)
-		} else if len(checks) == 0 {
+		emptyBefore := len(step.EmptyChecks)
+		for _, kind := range []CheckKind{CheckEventsInclude, CheckThat} {
+			if list := item.Lookup(kind.String()).Value; list != nil && len(list.Each()) == 0 {
+				step.EmptyChecks = append(step.EmptyChecks, list.Pos)
+			}
+		}
+		if len(checks) == 0 && len(step.EmptyChecks) == emptyBefore {
 			step.EmptyChecks = append(step.EmptyChecks, item.Pos)
 		}
 	}
@@ -95,13 +98,13 @@ func (r *stepReader) status(word string, in *doc.Value, otherWords ...string) sh
 	return status
 }
 
-// event returns "hurt success" or "chase halted" in its proper spelling.
-func (r *stepReader) event(v *doc.Value) string {
+// event returns "hurt success" or "chase halted" in its proper spelling, and the leaves that a filter in it means.
+func (r *stepReader) event(v *doc.Value) (event string, nodes []int) {
 	space := strings.LastIndexByte(v.Text, ' ')
 	if space < 0 {
 		const text = "an event is a leaf and what it did, such as 'hurt success' or 'chase halted'; got %s"
 		r.errs.Addf(v.Pos, text, v.Describe())
-		return v.Text
+		return v.Text, nil
 	}
 	name := v.Text[:space]
 	word := v.Text[space+1:]
@@ -109,31 +112,32 @@ func (r *stepReader) event(v *doc.Value) string {
 		name = strings.TrimRight(name, " ")
 	}
 	if source.Fold(word) == Halted {
-		r.requireAction(name, v.Pos)
-		return name + " " + Halted
+		return name + " " + Halted, r.requireAction(name, v.Pos)
 	}
-	r.requireLeaf(name, v.Pos)
-	return name + " " + r.status(word, v, Halted).Word()
+	nodes = r.requireLeaf(name, v.Pos, func(*shape.Node) bool { return true })
+	return name + " " + r.status(word, v, Halted).Word(), nodes
 }
 
-// requireLeaf reports a name that is no leaf's script name.
-func (r *stepReader) requireLeaf(name string, pos source.Pos) {
-	setup := r.scenario.Setup
-	hasName := func(node int) bool { return setup.scriptName(node) == name }
+// requireLeaf reports a name that is neither the script name of a leaf which passes a test, nor a port filter for one.
+// For a filter it returns the leaves that it means.
+func (r *stepReader) requireLeaf(name string, pos source.Pos, test func(*shape.Node) bool) []int {
+	passes := func(node int) bool { return test(&r.file.Tree.Nodes[node]) }
+	if filter := r.filterLeaves(name, pos); filter != nil {
+		if len(filter.nodes) > 0 && !slices.ContainsFunc(filter.nodes, passes) {
+			r.reportWrongLeaf(name, pos)
+		}
+		return filter.nodes
+	}
+	hasName := func(node int) bool { return r.scenario.Setup.scriptName(node) == name && passes(node) }
 	if !slices.ContainsFunc(r.scriptable[name], hasName) {
 		r.reportWrongLeaf(name, pos)
 	}
+	return nil
 }
 
-// requireAction reports a name that is no action's script name.
-func (r *stepReader) requireAction(name string, pos source.Pos) {
-	setup := r.scenario.Setup
-	isActionWithName := func(node int) bool {
-		return setup.scriptName(node) == name && r.file.Tree.Nodes[node].Kind == shape.Action
-	}
-	if !slices.ContainsFunc(r.scriptable[name], isActionWithName) {
-		r.reportWrongLeaf(name, pos)
-	}
+// requireAction is requireLeaf for an action.
+func (r *stepReader) requireAction(name string, pos source.Pos) []int {
+	return r.requireLeaf(name, pos, func(n *shape.Node) bool { return n.Kind == shape.Action })
 }
 
 // reportWrongLeaf says why a check cannot use a name.

@@ -13,7 +13,7 @@ import (
 
 func (l *loader) readExplore(v *doc.Value) {
 	explore := &l.file.Explore
-	explore.Free = make([]bool, len(l.file.Setup.ScriptNames))
+	explore.Free = make([]bool, len(l.file.Setup.ScriptOf))
 	explore.Dts = []time.Duration{l.file.Dt}
 	if v == nil || v.Kind == doc.Null {
 		return
@@ -33,6 +33,10 @@ func (l *loader) readVary(v *doc.Value) {
 		if target == nil {
 			continue
 		}
+		if read := l.file.Entry(target); read != nil && read.ReadAtLoad {
+			l.file.Warnings.Addf(entry.Key.Pos,
+				"a port reads '%s' only when the tree is loaded, so it sees only the first value", target.Name)
+		}
 		vary := Vary{Var: target, Agent: agent}
 		if entry.Value.Kind == doc.Map {
 			vary.Values, vary.Text = l.valueRange(target, entry.Value)
@@ -46,20 +50,53 @@ func (l *loader) readVary(v *doc.Value) {
 // readFree reads a list of leaves, or "all" if no leaf has that name.
 func (l *loader) readFree(v *doc.Value) {
 	f := l.file
+	freeScripts := map[string]bool{}
+	var filters []*leafFilter
 	for _, item := range v.List() {
 		nodes, isLeaf := l.scriptable[item.Text]
 		if !isLeaf && v.Kind == doc.Scalar && source.Fold(item.Text) == "all" {
-			f.Explore.Free = allFree(f.Setup)
+			l.freeAll()
 			return
+		}
+		if filter := l.filterLeaves(item.Text, item.Pos); filter != nil {
+			filters = append(filters, filter)
+			continue
 		}
 		l.checkLeafName(item, "a free leaf")
 		for _, node := range nodes {
-			f.Explore.Free[f.Setup.ScriptOf[node]] = true
+			freeScripts[f.Setup.scriptName(node)] = true
+		}
+	}
+	l.freeNamed(func(name string) bool { return freeScripts[name] })
+	for _, filter := range filters {
+		f.Explore.FreeNames = append(f.Explore.FreeNames, filter.name)
+		for _, node := range filter.nodes {
+			f.Explore.Free[node] = true
 		}
 	}
 }
 
-func allFree(setup *Setup) []bool { return slices.Repeat([]bool{true}, len(setup.ScriptNames)) }
+func (l *loader) freeAll() { l.freeNamed(func(string) bool { return true }) }
+
+// freeNamed frees the leaves whose script names pass a test, but for a built-in node that runs by its own rule.
+func (l *loader) freeNamed(test func(name string) bool) {
+	f := l.file
+	f.Explore.Free = make([]bool, len(f.Setup.ScriptOf))
+	isListed := map[string]bool{}
+	for node, index := range f.Setup.ScriptOf {
+		if index == noScript || !test(f.Setup.ScriptNames[index]) {
+			continue
+		}
+		if f.Tree.Nodes[node].BuiltIn && f.Setup.Scripts[index] == nil {
+			continue
+		}
+		f.Explore.Free[node] = true
+		if name := f.Setup.ScriptNames[index]; !isListed[name] {
+			isListed[name] = true
+			f.Explore.FreeNames = append(f.Explore.FreeNames, name)
+		}
+	}
+}
 
 func (l *loader) searchDts(v *doc.Value) []time.Duration {
 	var dts []time.Duration
@@ -90,7 +127,7 @@ func (l *loader) valueRange(target *expr.Var, v *doc.Value) (values []expr.Value
 		l.errs.Addf(v.Pos, "a range needs 'min' and 'max'")
 		return nil, ""
 	}
-	if target.First.Type != expr.Number || target.ReadOnly {
+	if target.First.Type != expr.Number && !target.Undeclared || target.ReadOnly {
 		l.errs.Addf(v.Pos, "a range needs a number that can be set, which '%s' is not", target.Name)
 		return nil, ""
 	}
@@ -121,7 +158,7 @@ func (f *File) CanExplore() error {
 		if index == noScript {
 			continue
 		}
-		canAnswer := f.Setup.Scripts[index] != nil || f.Tree.Nodes[node].HasCode || f.Explore.Free[index]
+		canAnswer := f.Setup.Scripts[index] != nil || f.Tree.Nodes[node].AnswersItself() || f.Explore.Free[node]
 		if !canAnswer {
 			errs := slices.Clone(f.Setup.Unscripted) // Err sorts them, and a File must not change
 			return errs.Err()

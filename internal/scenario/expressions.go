@@ -6,14 +6,18 @@ import (
 )
 
 // leafScope is what scripts and effects may read.
-func (l *loader) leafScope() expr.Scope { return expr.Scope{Vars: l.vars, Agents: l.file.Agents} }
+func (l *loader) leafScope() expr.Scope {
+	return expr.Scope{Vars: l.vars, Agents: l.file.Agents, Entry: l.anyEntry}
+}
 
 // checkScope is what checks and invariants may read, which includes the state of nodes.
 func (l *loader) checkScope() expr.Scope {
 	if l.file.Tree == nil { // the tree did not load, so any node name is let through
 		return expr.Scope{Vars: l.vars, Nodes: func(string) ([]int, error) { return nil, nil }}
 	}
-	return expr.Scope{Vars: l.vars, Agents: l.file.Agents, Nodes: l.file.Tree.Find}
+	scope := l.leafScope()
+	scope.Nodes = l.file.Tree.Find
+	return scope
 }
 
 // condition compiles an expression, if there is one.
@@ -29,13 +33,14 @@ func (l *loader) condition(v *doc.Value, scope expr.Scope) *expr.Expr {
 }
 
 // effects compiles the statements of one hook.
-func (l *loader) effects(v *doc.Value) []*expr.Effect {
+func (l *loader) effects(v *doc.Value, scope expr.Scope) []*expr.Effect {
 	var effects []*expr.Effect
 	for _, item := range v.Each() {
-		effect := expr.Statement(item, l.leafScope(), &l.errs)
+		effect := expr.Statement(item, scope, &l.errs)
 		if effect != nil {
 			effects = append(effects, effect)
 			l.noteUse(effect.Expr)
+			l.file.Assigned[effect.Target] = true
 		}
 	}
 	return effects

@@ -21,8 +21,11 @@ var (
 	forceKeys    = []string{"node", "answers", "agent"}
 	expectKeys   = append([]string{"agent"}, checkKeys()...)
 
-	scriptKeys = append([]string{"answers", "cycle", "takes", "then", "succeed_when", "fail_when"}, hookKeys...)
-	hookKeys   = []string{"on_start", "on_tick", "on_success", "on_failure", "on_halt"}
+	scriptKeys = slices.Concat(
+		[]string{"answers", "cycle", "takes", "then", "succeed_when", "fail_when", "when_fresh"},
+		hookKeys,
+	)
+	hookKeys = []string{"on_start", "on_tick", "on_success", "on_failure", "on_halt"}
 
 	invariantKeys = []string{"name", "always", "never", "while", "eventually", "within"}
 	exploreKeys   = []string{"vary", "free", "dt", "reset"}

@@ -169,7 +169,7 @@ func addKeysOfObject(found map[string][]string, name string, object map[string]a
 }
 
 // keyInCell matches a word that is a whole piece of code, or has a colon after it.
-var keyInCell = regexp.MustCompile("`([$a-z_]+)`|([a-z_]+):")
+var keyInCell = regexp.MustCompile("`([$a-z_][a-z_0-9]*)`|([a-z_]+):")
 
 func (m keyedMap) docsKeys() []string {
 	GinkgoHelper()

@@ -18,6 +18,8 @@ type Loader struct {
 	Code native.Builder // nil for none
 	// StandIns has an action stand in for each subtree of a bare tree that cannot be found.
 	StandIns bool
+	// Robot is for a bare tree.
+	Robot format.Robot
 
 	// These are nil unless the loader is [Loader.Sharing].
 	parsed *format.Parsed
@@ -37,8 +39,10 @@ type loader struct {
 
 	fileScripts   scriptsByName
 	defaultScript *Script
-	scriptable    map[string][]int // by a name that a script may have: the nodes it could answer for
-	forceTargets  map[string][]int // what [ForceTargets] has returned, by name
+	scriptable    map[string][]int        // by a name that a script may have: the nodes it could answer for
+	filters       map[string]*leafFilter  // by name
+	ties          map[[2]*leafFilter]bool // those that have been reported
+	forceTargets  map[string][]int        // what [ForceTargets] has returned, by name
 
 	// These count towards limits on the whole file.
 	rangeValues  int // the values in all ranges under 'vary'
@@ -83,10 +87,19 @@ func (ld Loader) LoadTreeOf(path string) (file *File, needsCode source.Errors, e
 func (ld Loader) begin(path string) *loader {
 	l := &loader{
 		Loader: ld,
-		file:   &File{Path: path, Disk: ld.Disk, Dt: DefaultDt, Used: map[*expr.Var]bool{}},
+		file: &File{
+			Path:     path,
+			Disk:     ld.Disk,
+			Dt:       DefaultDt,
+			Used:     map[*expr.Var]bool{},
+			Assigned: map[*expr.Var]bool{},
+			loader:   ld,
+		},
 		vars:   map[string]*expr.Var{},
 		agents: map[string]int{},
 
+		filters:      map[string]*leafFilter{},
+		ties:         map[[2]*leafFilter]bool{},
 		forceTargets: map[string][]int{},
 	}
 	l.Reader = doc.Reader{Errs: &l.errs}
@@ -117,9 +130,14 @@ func (l *loader) readFile(root *doc.Value) {
 		return
 	}
 
-	l.readTree(top, root.Pos)
+	if f.Tree == nil { // [File.WithTree] gives it one
+		l.readTree(top, root.Pos)
+		l.overrideBuiltIns(top)
+	}
+	l.indexScriptable()
 	l.readAgents(top["agents"])
 	goValues := l.readVars(top["vars"], top["shared"])
+	l.bindEntries()
 	l.checkPortVars()
 	l.checkSize(top, root.Pos)
 	if v := top["dt"]; v != nil {

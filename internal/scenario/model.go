@@ -57,6 +57,10 @@ type File struct {
 	Explore    Explore
 	Scenarios  []*Scenario
 	Used       map[*expr.Var]bool // the variables that something reads
+	Assigned   map[*expr.Var]bool // those that a scenario, a search or an effect gives a value
+
+	entries map[*expr.Var]*shape.Entry
+	loader  Loader
 }
 
 // Has reports whether the file has a key at its top.
@@ -91,11 +95,14 @@ type Field struct {
 // Setup is how a run begins.
 type Setup struct {
 	Values      []Assignment // after each variable's first value
-	ScriptNames []string     // the names that scripts go by
+	ScriptNames []string     // by script index: the name that its leaves go by; port filters make names repeat
 	ScriptOf    []int        // by node: its script index, or -1 if no script can answer for it
 	Scripts     []*Script    // by script index; nil for a leaf that runs its Go code
 	// Unscripted reports the leaves that have neither a script nor code. Only a file's own Setup can have any.
 	Unscripted source.Errors
+
+	filters   [][]*leafFilter  // by script index: those that mean its leaves, most ports first
+	namesakes map[string][]int // the script indexes of each name that has several
 }
 
 // Assignment gives a variable a value.
@@ -115,12 +122,25 @@ type Script struct {
 	Cycle   bool
 	Timed   bool
 	Takes   time.Duration
+	// TakesExpr, if set, gives Takes in milliseconds each time that the leaf starts.
+	TakesExpr *expr.Expr
 
 	While *expr.Expr // success while it is true, and failure otherwise
 
 	SucceedWhen, FailWhen *expr.Expr // running until one is true
 
+	// WhenFresh, unless 0, is the answer of a leaf that has been reset since its last call, or has had none.
+	WhenFresh shape.Status
+
 	Effects [hookCount][]*expr.Effect
+
+	// These are for a script that mentions ports: see [Script.For].
+	written   *doc.Value
+	portNames map[string]bool
+	hasErrors bool
+	byNode    map[int]*Script
+	byPorts   map[string]*Script
+	versions  []*Script
 }
 
 // Hook is a moment at which effects run.
@@ -143,6 +163,7 @@ type Scenario struct {
 	Pos    source.Pos
 	Tags   []string
 	Golden string // the golden's path, or ""
+	Brief  bool   // the golden has only what the world would see
 	Setup  *Setup
 	Steps  []*Step
 	Ticks  int64 // the most it can take
@@ -207,10 +228,12 @@ func present(all ...*expr.Expr) []*expr.Expr {
 
 // Explore is the inputs that a search may choose.
 type Explore struct {
-	Vary  []Vary
-	Free  []bool // by script index in the file's Setup
-	Dts   []time.Duration
-	Reset bool
+	Vary []Vary
+	Free []bool // by node
+	// FreeNames is the names of the free leaves, in the order of the tree, and then any port filters.
+	FreeNames []string
+	Dts       []time.Duration
+	Reset     bool
 }
 
 // Vary is the values that a variable may be given.

@@ -49,7 +49,8 @@ func (l *loader) readScenario(v *doc.Value) *Scenario {
 	for _, tag := range keys["tags"].List() {
 		sc.Tags = append(sc.Tags, l.Name(tag, "a tag"))
 	}
-	if l.Flag(keys["golden"]) {
+	sc.Brief = keys["golden"] != nil && source.Fold(keys["golden"].Text) == "brief"
+	if sc.Brief || l.goldenFlag(keys["golden"]) {
 		sc.Golden = GoldenPath(l.Disk, l.file.Path, sc.Name)
 	}
 	if l.file.NeedsGo {
@@ -60,6 +61,17 @@ func (l *loader) readScenario(v *doc.Value) *Scenario {
 	}
 	l.readSetupAndSteps(sc, keys)
 	return sc
+}
+
+func (l *loader) goldenFlag(v *doc.Value) bool {
+	if v == nil {
+		return false
+	}
+	on, err := v.Bool()
+	if err != nil {
+		l.errs.Addf(v.Pos, "%v; or write brief, for a golden of only what the world would see", err)
+	}
+	return on
 }
 
 // readSetupAndSteps reads the scripts of all steps first, as they decide the script names that any step may use.
@@ -80,27 +92,28 @@ func (l *loader) readSetupAndSteps(sc *Scenario, keys keyValues) {
 
 	reader := stepReader{loader: l, scenario: sc}
 	for i, step := range steps {
-		sc.Steps = append(sc.Steps, reader.step(step.Pos, keysOfStep[i], own.steps[i]))
-		l.checkShadowed(sc.Setup, keysOfStep[i]["leaves"])
+		sc.Steps = append(sc.Steps, reader.step(step.Pos, keysOfStep[i], own.upTo(i)))
+		l.checkShadowed(sc.Setup, keysOfStep[i]["leaves"], own.upTo(i))
 	}
 }
 
-// checkShadowed refuses a step's script under an ID whose leaves all go by their aliases, as none would use it.
-func (l *loader) checkShadowed(setup *Setup, leaves *doc.Value) {
+// checkShadowed refuses a step's script whose leaves all have a more exact one, as none would use it.
+func (l *loader) checkShadowed(setup *Setup, leaves *doc.Value, soFar ownScripts) {
 	if leaves == nil || l.file.Tree == nil {
 		return
 	}
 	for _, entry := range leaves.Fields {
-		id := entry.Key
-		nodes := l.scriptable[id.Text]
-		if len(nodes) == 0 || slices.Contains(setup.ScriptNames, id.Text) {
-			continue
+		name := entry.Key.Text
+		if filter := l.filterLeaves(name, entry.Key.Pos); filter != nil {
+			name = filter.name
 		}
-		names := map[string]bool{}
-		for _, node := range nodes {
-			names[setup.scriptName(node)] = true
+		winners := map[string]bool{}
+		for _, node := range l.leavesNamed(name) {
+			winners[l.winningName(setup, node, soFar)] = true
 		}
-		const text = "every %s is scripted by its name here; use %q"
-		l.errs.Addf(id.Pos, text, id.Describe(), slices.Sorted(maps.Keys(names)))
+		if len(winners) > 0 && !winners[name] {
+			const text = "every %s is scripted by its name here; use %q"
+			l.errs.Addf(entry.Key.Pos, text, entry.Key.Describe(), slices.Sorted(maps.Keys(winners)))
+		}
 	}
 }

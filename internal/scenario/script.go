@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -18,7 +19,9 @@ var answerWords = []string{"success", "failure", "running"}
 type scriptsByName map[string]*Script
 
 // Exprs lists the expressions that work out the script's answer.
-func (s *Script) Exprs() []*expr.Expr { return present(s.While, s.SucceedWhen, s.FailWhen) }
+func (s *Script) Exprs() []*expr.Expr {
+	return present(s.While, s.SucceedWhen, s.FailWhen, s.TakesExpr)
+}
 
 // CanRun reports whether the script may answer running.
 func (s *Script) CanRun() bool {
@@ -27,13 +30,13 @@ func (s *Script) CanRun() bool {
 
 // Can is the answers that the script may give, where mayBe says whether an expression may have a value.
 func (s *Script) Can(mayBe func(e *expr.Expr, value bool) bool) shape.Outcomes {
-	can := shape.OutcomesOf(s.Answers)
+	can := shape.OutcomesOf(s.Answers) | s.WhenFresh.Outcome()
 	addIf := func(possible bool, outcome shape.Outcomes) {
 		if possible {
 			can |= outcome
 		}
 	}
-	addIf(s.Takes > 0, shape.CanRun)
+	addIf(s.Takes > 0 || s.TakesExpr != nil, shape.CanRun)
 	if s.While != nil {
 		addIf(mayBe(s.While, true), shape.CanSucceed)
 		addIf(mayBe(s.While, false), shape.CanFail)
@@ -52,8 +55,11 @@ func (s *Script) Can(mayBe func(e *expr.Expr, value bool) bool) shape.Outcomes {
 func (l *loader) scripts(v *doc.Value) scriptsByName {
 	scripts := scriptsByName{}
 	for _, entry := range l.Entries(v, "'leaves'") {
-		l.checkLeafName(entry.Key, "a script for")
-		scripts[entry.Key.Text] = l.script(entry.Value)
+		name := l.scriptKey(entry.Key)
+		if scripts[name] != nil && l.filters[name] != nil {
+			l.errs.Addf(entry.Key.Pos, "there is a script for '%s' already", source.Printable(name))
+		}
+		scripts[name] = l.script(entry.Value)
 	}
 	return scripts
 }
@@ -69,11 +75,31 @@ func (l *loader) checkLeafName(name *doc.Value, use string) {
 	l.errs.Unknownf(name.Pos, name.Text, known, text, use, name.Describe(), name.SpaceHint())
 }
 
+// script reads a script, with ports that stand for those of any leaf.
 func (l *loader) script(v *doc.Value) *Script {
-	s := &Script{Pos: v.Pos}
+	errorsBefore := len(l.errs)
+	portNames := map[string]bool{}
+	s := l.compileScript(v, func(name string) (expr.Port, error) {
+		portNames[name] = true
+		return expr.Port{}, nil
+	})
+	if len(portNames) > 0 {
+		s.written = v
+		s.portNames = portNames
+		s.hasErrors = len(l.errs) > errorsBefore
+		s.byNode = map[int]*Script{}
+		s.byPorts = map[string]*Script{}
+	}
 	l.file.Scripts = append(l.file.Scripts, s)
+	return s
+}
+
+func (l *loader) compileScript(v *doc.Value, port func(name string) (expr.Port, error)) *Script {
+	s := &Script{Pos: v.Pos}
+	scope := l.leafScope()
+	scope.Port = port
 	if v.Kind != doc.Map {
-		l.readAnswers(s, v)
+		l.readAnswers(s, v, scope)
 		return s
 	}
 	keys, keysOK := l.readKeys(v, "a script", scriptKeys)
@@ -86,27 +112,53 @@ func (l *loader) script(v *doc.Value) *Script {
 	}
 
 	if answers := keys["answers"]; answers != nil {
-		l.readAnswers(s, answers)
+		l.readAnswers(s, answers, scope)
 	}
 	if takes := keys["takes"]; takes != nil {
-		s.Timed = true
-		s.Takes = l.Duration(takes)
-		s.Answers = []shape.Status{shape.Success}
+		l.readTakes(s, takes, scope)
+	}
+	if answer := keys["when_fresh"]; answer != nil {
+		s.WhenFresh = l.freshAnswer(answer)
 	}
 	if then := keys["then"]; then != nil {
 		l.readThen(s, then)
 	}
 	s.Cycle = l.Flag(keys["cycle"])
-	s.SucceedWhen = l.condition(keys["succeed_when"], l.leafScope())
-	s.FailWhen = l.condition(keys["fail_when"], l.leafScope())
+	s.SucceedWhen = l.condition(keys["succeed_when"], scope)
+	s.FailWhen = l.condition(keys["fail_when"], scope)
 	for hook, key := range hookKeys {
-		s.Effects[hook] = l.effects(keys[key])
+		s.Effects[hook] = l.effects(keys[key], scope)
 	}
 	return s
 }
 
+var expressionMark = regexp.MustCompile(`port\.|[\w)]\s*[*/?(+]|\s-\s|^\(`)
+
+// readTakes reads a duration, or an expression for one in milliseconds.
+func (l *loader) readTakes(s *Script, v *doc.Value, scope expr.Scope) {
+	s.Timed = true
+	s.Answers = []shape.Status{shape.Success}
+	_, notDuration := v.Duration()
+	if notDuration == nil || l.vars[v.Text] == nil && !expressionMark.MatchString(v.Text) {
+		s.Takes = l.Duration(v)
+		return
+	}
+	s.TakesExpr = expr.Amount(v, scope, &l.errs)
+	if s.TakesExpr != nil {
+		l.noteUse(s.TakesExpr)
+	}
+}
+
+func (l *loader) freshAnswer(v *doc.Value) shape.Status {
+	if v.Kind != doc.Scalar {
+		l.errs.Addf(v.Pos, "'when_fresh' is one answer, such as failure; got %s", v.Describe())
+		return 0
+	}
+	return l.statuses(v)[0]
+}
+
 // readAnswers reads a status, a list of them, or an expression.
-func (l *loader) readAnswers(s *Script, v *doc.Value) {
+func (l *loader) readAnswers(s *Script, v *doc.Value, scope expr.Scope) {
 	isStatus := shape.ParseStatus(v.Text) != 0
 	isVariable := l.vars[v.Text] != nil
 	isNotLetter := func(r rune) bool { return !unicode.IsLetter(r) }
@@ -122,7 +174,7 @@ func (l *loader) readAnswers(s *Script, v *doc.Value) {
 		known := func() []string { return append(slices.Sorted(maps.Keys(l.vars)), answerWords...) }
 		l.errs.Unknownf(v.Pos, v.Text, known, "%s is neither a status nor a variable", v.Describe())
 	default:
-		s.While = l.condition(v, l.leafScope())
+		s.While = l.condition(v, scope)
 	}
 }
 

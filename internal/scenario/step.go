@@ -21,12 +21,13 @@ var stepHints = doc.Hints{ForKey: func(field doc.Field) string {
 	return ""
 }}
 
-// step reads a step, whose keys and scripts have been read already.
-func (r *stepReader) step(pos source.Pos, keys keyValues, scripts scriptsByName) *Step {
+// step reads a step, whose keys and scripts have been read already. Its scripts are the last of those so far.
+func (r *stepReader) step(pos source.Pos, keys keyValues, soFar ownScripts) *Step {
+	scripts := soFar.steps[len(soFar.steps)-1]
 	step := &Step{
 		Pos:    pos,
 		Set:    r.assignments(keys["set"], "'set'"),
-		Leaves: r.rescripts(r.scenario.Setup, scripts),
+		Leaves: r.rescripts(r.scenario.Setup, scripts, soFar),
 	}
 	for _, item := range keys["force"].List() {
 		step.Force = append(step.Force, r.force(item))

@@ -35,7 +35,6 @@ func (l *loader) readTree(top keyValues, pos source.Pos) {
 	default:
 		l.loadTree(format.Request{Path: l.files.Beside(tree), From: tree.Pos}, top)
 	}
-	l.indexScriptable()
 }
 
 const borrowingRule = "a tree can be borrowed only whole, and only from a scenario file that does not borrow its own"
@@ -73,6 +72,7 @@ func (l *loader) loadTree(request format.Request, top keyValues) {
 	}
 	request.Options = top[f.OptionsKey]
 	request.StandIns = l.StandIns
+	request.Robot = l.Robot
 	request.HasGoVars = len(l.code().Vars()) > 0
 	request.NeedsCode = l.needsCode
 

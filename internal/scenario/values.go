@@ -35,13 +35,18 @@ func (l *loader) value(target *expr.Var, v *doc.Value) expr.Value {
 		l.errs.Addf(v.Pos, text, source.Printable(target.Name), v.Describe())
 		return target.First
 	}
-	value, err := parseLike(target.First, v)
+	like := target.First
+	if target.Undeclared {
+		like = expr.Value{Type: typeOf(v)}
+	}
+	noteReal(target, v)
+	value, err := parseLike(like, v)
 	if err != nil {
 		hint := ""
 		if looksLikeExpression(v) {
 			hint = "; only a script's effects can work a value out"
 		}
-		l.errs.Addf(v.Pos, "'%s' is a %v: %v%s", source.Printable(target.Name), target.First.Type, err, hint)
+		l.errs.Addf(v.Pos, "'%s' is a %v: %v%s", source.Printable(target.Name), like.Type, err, hint)
 	}
 	return value
 }
@@ -87,6 +92,10 @@ func (l *loader) target(key *doc.Value) (v *expr.Var, agent int) {
 		name = key.Text[dot+1:]
 	}
 	v = l.vars[name]
+	if v == nil {
+		v = l.anyEntry(name)
+	}
+	l.file.Assigned[v] = true
 	switch {
 	case v == nil && !l.errs.Full():
 		l.errs.Addf(key.Pos, "%s%s", l.leafScope().Unknown(name), key.SpaceHint())

@@ -76,8 +76,23 @@ func (k Key) writeAnnotated(out *strings.Builder) {
 		return
 	}
 	fmt.Fprintf(out, "%s:\n", k.Name)
-	for _, field := range k.Value.Fields {
-		fmt.Fprintf(out, "  %s: %s\n", field.Key.Flow(), field.Value.Flow())
+	writeFields(out, k.Value, "  ")
+}
+
+// writeFields writes an entry a line. One that is too long for that gets a line for each of its own entries.
+func writeFields(out *strings.Builder, entries *doc.Value, margin string) {
+	const widest = 110
+	for _, field := range entries.Fields {
+		key := margin + field.Key.Flow() + ":"
+		if value := field.Value.Flow(); len(key)+len(value) < widest || field.Value.Kind == doc.Scalar {
+			fmt.Fprintf(out, "%s %s\n", key, value)
+			continue
+		}
+		out.WriteString(key + "\n")
+		writeFields(out, field.Value, margin+"  ")
+		for _, item := range field.Value.Items {
+			fmt.Fprintf(out, "%s  - %s\n", margin, item.Flow())
+		}
 	}
 }
 

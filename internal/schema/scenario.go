@@ -46,11 +46,13 @@ func script() *schema {
 	effects := func(when string) *schema {
 		return list(typed("string")).about("Statements such as hp -= 1, run " + when + ".")
 	}
+	amount := &schema{Type: []string{"string"}, Pattern: `port\.|[\w)]\s*[*/?(]|[\w)]\s+[-+]\s|^[a-zA-Z]\w*$`}
 	outcome := anyOf(words("success", "failure"), flag())
 	form := object(properties{
 		"answers":      answers().about("A status, an expression, or a list with one status for each call."),
 		"cycle":        flag().about("Wrap round at the end of a list."),
-		"takes":        duration().about("Run for this long."),
+		"takes":        anyOf(duration(), amount).about("Run for this long: a duration, or an expression in ms."),
+		"when_fresh":   answer().about("The answer to the first call after a reset."),
 		"then":         someOf(outcome).about("How each attempt ends. Success by default."),
 		"succeed_when": expression(),
 		"fail_when":    expression(),
@@ -69,7 +71,7 @@ func scenario() *schema {
 	return object(properties{
 		"name":   name(),
 		"tags":   orNothing(list(name())),
-		"golden": flag().about("Compare the whole run with a golden file."),
+		"golden": anyOf(flag(), words("brief")).about("Compare the run with a golden file."),
 		"vars":   values().about("First values in place of the file's."),
 		"leaves": table(ref("script")).about("Scripts in place of the file's."),
 		"steps":  anyOf(&schema{Type: []string{"array"}, Items: orNothing(ref("step")), MinItems: 1}, ref("step")),
@@ -104,14 +106,15 @@ func force() *schema {
 
 func expect() *schema {
 	return object(properties{
-		"agent":      name().about("Check only this agent."),
-		"status":     words("success", "failure", "running", "skipped").about("The root's answer on the last tick."),
-		"running":    list(name()).about("Exactly these actions are running, in tree order."),
-		"halted":     list(name()).about("Exactly these actions were halted during the step, in this order."),
-		"halt_order": list(name()).about("Every node halted during the step, by name or path."),
-		"events":     list(typed("string")).about("Every leaf call and halt during the step, such as 'hurt success'."),
-		"trace":      typed("string").about("The last tick's trace."),
-		"that":       list(expression()).about("Expressions that hold."),
+		"agent":          name().about("Check only this agent."),
+		"status":         words("success", "failure", "running", "skipped").about("The root's last answer."),
+		"running":        list(name()).about("Exactly these actions are running, in tree order."),
+		"halted":         list(name()).about("Exactly these actions were halted during the step, in this order."),
+		"halt_order":     list(name()).about("Every node halted during the step, by name or path."),
+		"events":         list(typed("string")).about("Every leaf call and halt in the step, as in 'hurt success'."),
+		"events_include": list(typed("string")).about("These events happened in this order, among any others."),
+		"trace":          typed("string").about("The last tick's trace."),
+		"that":           list(expression()).about("Expressions that hold."),
 	})
 }
 
@@ -146,9 +149,14 @@ func explore() *schema {
 func btcpp() *schema {
 	knownNode := anyOf(typed("string"), having("node"))
 	return object(properties{
-		"main":    name().about("The ID of the tree to run."),
-		"models":  list(typed("string")).about("Files with a TreeNodesModel."),
-		"tick":    words("once", "exactly_once"),
-		"acts_as": table(knownNode).about("The known node that each of your own acts as."),
+		"version":    typed("number", "string").about("The major version of BehaviorTree.CPP: 3 or 4."),
+		"nav2":       words("humble", "jazzy", "kilted", "lyrical").about("The release of Nav2."),
+		"include":    list(typed("string")).about("Further files with subtrees."),
+		"enums":      table(integer()).about("The enums that the program registers."),
+		"conditions": list(name()).about("The leaves that are conditions, for those with no model."),
+		"main":       name().about("The ID of the tree to run."),
+		"models":     list(typed("string")).about("Files with a TreeNodesModel."),
+		"tick":       words("once", "exactly_once"),
+		"acts_as":    table(knownNode).about("The known node that each of your own acts as."),
 	})
 }

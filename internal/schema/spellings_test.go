@@ -59,7 +59,6 @@ var _ = DescribeTable("the schema and the loader take the same spellings",
 	Entry(nil, inTree("type: reactiveSelector, haltFirst: @, children: "+rest)),
 	Entry(nil, inFile("dt: @")),
 	Entry(nil, inFile("go: @")),
-	Entry(nil, inFile("leaves: {a: {takes: @}}")),
 	Entry(nil, inFile("leaves: {a: {takes: 1, then: @}}")),
 	Entry(nil, inFile("explore: {dt: @}")),
 	Entry(nil, inFile("explore: {reset: @}")),
@@ -96,4 +95,10 @@ var _ = DescribeTable("the schema and the loader take the same pairs of keys",
 var _ = It("takes any number past 2^53 for times, without asking that it be an integer", func() {
 	compact := strings.Join(strings.Fields(string(schema.Tree())), "")
 	Expect(compact).To(ContainSubstring(`{"type":["number"],"minimum":9007199254740992,"not":{"maximum":0}}`))
+})
+
+// A word may be a variable, which the schema cannot know.
+var _ = It("takes the same durations and expressions under 'takes' as the loader", func() {
+	values := []string{"300", "1.5s", "-1", `""`, "0x10", "1..5s", "x", "x * 100", "2 * (x + 1)", "[]"}
+	Expect(disagreements(inFile("leaves: {a: {takes: @}}"), values)).To(BeEmpty())
 })

@@ -30,6 +30,10 @@ type Edits struct {
 
 	Times  []TimeSetting
 	Counts []CountSetting
+	// Ports is the mistakes in literal ports, which a scenario file can read.
+	Ports []Mistake
+	// Code is the mistakes in the node's conditions, which matter whatever the node does.
+	Code []Mistake
 	// Others is the mistakes in settings that are neither times nor counts, such as probabilities and flags.
 	Others []Mistake
 }
@@ -43,6 +47,8 @@ type Edit func(nodes []int) Program
 type Mistake struct {
 	Change string
 	Edit   Edit
+	// EditTree takes the place of Edit for a change to a port. Scripts and checks read ports from the tree.
+	EditTree func(nodes []int) *Tree
 }
 
 // Retype makes a node one of another type. It is zero if there is no such type.

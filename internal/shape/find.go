@@ -9,9 +9,16 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// Named returns every node that has the name, or the one node at the path.
+// Named returns every node that has the name or that a [PortFilter] means, or the one node at the path.
 // In a tree that has only names, a path gives no node and no error.
 func (t *Tree) Named(name string) ([]int, error) {
+	if filter, is := ParsePortFilter(name); is && t.byName[name] == nil && !strings.HasPrefix(name, rootPath) {
+		return t.Filtered(filter)
+	}
+	return t.plainlyNamed(name)
+}
+
+func (t *Tree) plainlyNamed(name string) ([]int, error) {
 	if nodes := t.byName[name]; nodes != nil && name != rootPath {
 		return nodes, nil
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rehearse/rehearse/engine"
 	"github.com/rehearse/rehearse/internal/expr"
+	"github.com/rehearse/rehearse/internal/source"
 )
 
 // Program runs a tree.
@@ -51,8 +52,15 @@ type Host interface {
 	Halted(node int, cause engine.Cause, by int)
 	// Lookup returns a variable's value, for a port that names it.
 	Lookup(name string) (expr.Value, bool)
-	// Store sets a declared variable, for a port that writes to it.
+	// Store sets a variable, for a port that writes to it, or after its blackboard entry has changed.
 	Store(name string, value expr.Value)
+}
+
+// StatusKeeper is a machine whose nodes keep their answers until a parent resets them.
+// In any other, a leaf is fresh whenever it starts.
+type StatusKeeper interface {
+	// IsFresh reports whether the leaf that is being called has been reset since its last call, or has had none.
+	IsFresh(node int) bool
 }
 
 // MergingHost is a host that tries every combination of answers in a tick, and wants to know where they rejoin.
@@ -65,4 +73,8 @@ type MergingHost interface {
 type Fault struct {
 	Node   int
 	Reason string
+	// Pos is the place to blame, if that is more exact than the node's.
+	Pos source.Pos
+	// Missing is the variable whose blackboard entry has never had a value, if that is the cause.
+	Missing string
 }

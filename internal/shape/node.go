@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -52,8 +53,10 @@ type Node struct {
 
 	// Its settings. Ports shows them to users, and the other fields are for analysis.
 	Ports         []Port
-	Reactive      bool // it ticks its earlier children again while a later one runs
-	HaltFirst     bool // it halts the running branch before it starts another
+	Defaults      []Port // the literals of the ports that it leaves out, where they are known
+	Code          []Code // the scripts that the tree's own file gives it
+	Reactive      bool   // it ticks its earlier children again while a later one runs
+	HaltFirst     bool   // it halts the running branch before it starts another
 	Duration      time.Duration
 	HasDuration   bool    // Duration applies, and is known before any tick
 	Succeed, Fail int     // a parallel's thresholds as written, or Unset
@@ -68,13 +71,41 @@ type Node struct {
 	Guessed       bool     // it is an action only because nothing says that it is a condition
 	Broken        string   // why every tick of it is a fault, or ""
 	Withholds     string   // why it may leave a child unticked, as in "was not due"
+	// BuiltIn says that it has no child and runs by a rule of the format, unless a scenario's 'leaves' names it.
+	BuiltIn bool
+	// FailsWhenFresh says that the real node is known to fail on its first call after a reset.
+	FailsWhenFresh bool
+	// AsksOnce says that the real node is known to be a test of the past, and so no guard of what follows it.
+	AsksOnce bool
 }
 
 // Unset is the value of a threshold that was left out.
 const Unset = -1
 
 // Port is a setting of a node, as shown to users.
-type Port struct{ Name, Value string }
+type Port struct {
+	Name, Value string
+	// Variable stands for the blackboard entry that the value names. It is "" for a literal.
+	Variable string
+	// Given is the literal that a subtree gives that entry, or "".
+	Given string
+}
+
+// Code is a script in the tree's own language, such as a _skipIf.
+type Code struct {
+	Attribute string // where it is written
+	Text      string
+	IsPort    bool // Ports has it too
+	Writes    bool // it may assign to an entry
+	// IsCondition says that its truth is taken. Other code runs only for what it writes.
+	IsCondition bool
+	// LetsRunIfTrue says that, as a condition, it must be true for its node to run or succeed, and not false.
+	LetsRunIfTrue bool
+	Reads         []Reading // in the order of the text
+}
+
+// Reading is a blackboard key that some code reads, and the variable that stands for its entry.
+type Reading struct{ Key, Variable string }
 
 // IsLeaf reports whether the node is a condition or an action.
 func (n *Node) IsLeaf() bool { return n.Kind == Condition || n.Kind == Action }
@@ -111,11 +142,36 @@ func (n *Node) Thresholds() (succeed, fail int) {
 	return succeed, fail
 }
 
-// Settings shows the node's ports, as in "ms=2000".
+// AnswersItself reports whether a scripted node can do without a script.
+func (n *Node) AnswersItself() bool { return n.HasCode || n.BuiltIn }
+
+// Port returns the port of that name, or nil.
+func (n *Node) Port(name string) *Port { return portNamed(n.Ports, name) }
+
+// PortOrDefault is Port, and also looks among the Defaults.
+func (n *Node) PortOrDefault(name string) *Port {
+	return cmp.Or(n.Port(name), portNamed(n.Defaults, name))
+}
+
+func portNamed(ports []Port, name string) *Port {
+	for i := range ports {
+		if ports[i].Name == name {
+			return &ports[i]
+		}
+	}
+	return nil
+}
+
+// Settings shows the node's ports and code, as in "ms=2000".
 func (n *Node) Settings() string {
-	parts := make([]string, len(n.Ports))
-	for i, port := range n.Ports {
-		parts[i] = port.Name + "=" + source.Printable(port.Value)
+	var parts []string
+	for _, port := range n.Ports {
+		parts = append(parts, port.Name+"="+source.Printable(port.Value))
+	}
+	for _, code := range n.Code {
+		if !code.IsPort {
+			parts = append(parts, code.Attribute+"="+source.Printable(code.Text))
+		}
 	}
 	return strings.Join(parts, " ")
 }

@@ -15,8 +15,10 @@ type Tree struct {
 	// NamesOnly says that the tree has errors. Its nodes are only listed, so it has no paths and no program.
 	NamesOnly bool
 
-	// Reads is the ports that name a variable.
+	// Reads is the ports that name a variable, in a tree without a blackboard.
 	Reads []Read
+	// Blackboard is nil if the tree has none.
+	Blackboard *Blackboard
 	// Unused is the subtrees that are defined but are no part of the tree.
 	Unused []Subtree
 	// UnusedLeaves is the names of leaves that only unused subtrees have.

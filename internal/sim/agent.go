@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"slices"
 	"time"
 
 	"github.com/rehearse/rehearse/engine"
@@ -21,11 +22,12 @@ type Agent struct {
 
 	world      *World
 	machine    shape.Machine
-	nextAnswer []int32          // by script: the index of the next answer in its list
-	forced     []scenario.Force // the forced answers that are not used up yet
-	timers     []timer          // by invariant
-	culprit    int              // the node to blame for a panic
-	leafCalls  uint32           // how many the last tick made
+	nextAnswer []int32               // by script: the index of the next answer in its list
+	forced     []scenario.Force      // the forced answers that are not used up yet
+	timers     []timer               // by invariant
+	takes      map[int]time.Duration // by node: what its script's TakesExpr gave when it started
+	culprit    int                   // the node to blame for a panic
+	leafCalls  uint32                // how many the last tick made
 
 	statuses      []shape.Status // the last tick's trace, filled in on demand
 	statusesKnown bool
@@ -41,6 +43,8 @@ type NodeState struct {
 	lastCall  uint32 // the agent's leafCalls at its last call, which orders leaves that share a name
 	Running   bool
 	fresh     bool // started, and not yet called
+	// WasBypassed says that a condition has answered for it at some time, which is no start.
+	WasBypassed bool
 }
 
 func (w *World) newAgent(index int, own []expr.Value) *Agent {
@@ -158,6 +162,9 @@ func (a *Agent) Ask(q expr.Query) expr.Value {
 	if q.Question == expr.AskStatus {
 		return expr.OfString(a.lastAnswer(q.Nodes).Word())
 	}
+	if q.Question == expr.AskCalled {
+		return expr.OfBool(slices.ContainsFunc(q.Nodes, a.wasCalled))
+	}
 	var running, halted bool
 	var starts int64
 	var longest time.Duration
@@ -182,6 +189,14 @@ func (a *Agent) Ask(q expr.Query) expr.Value {
 	default:
 		return expr.OfNumber(expr.Milliseconds(longest))
 	}
+}
+
+// wasCalled reports whether the last tick reached a node, and no condition answered in its place.
+func (a *Agent) wasCalled(node int) bool {
+	if a.world.Tree.Blackboard != nil {
+		return a.board().RanRule(node)
+	}
+	return a.Statuses()[node] != 0
 }
 
 // lastAnswer returns the status of whichever of some nodes answered last in the last tick, or 0 if none did.

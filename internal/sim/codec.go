@@ -3,6 +3,7 @@ package sim
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/rehearse/rehearse/internal/expr"
@@ -29,33 +30,53 @@ type StateCodec struct {
 	ageCaps      []time.Duration // by node: the age beyond which all ages act alike; 0 if its age is never read
 	countedNodes []int           // the nodes whose starts are read
 	listScripts  []int           // the scripts whose place in their list of answers matters
+	keepsTakes   []bool          // by node: its script works out how long it takes when it starts
+	// boardVars is, in a tree with a blackboard, the variables to save. The machine saves the entries themselves.
+	// A variable that only the tree has is just a copy of one, which matters only if an expression reads it.
+	boardVars []*expr.Var
 
 	interned map[string]string // so that restoring a string that has been seen before allocates nothing
 	scratch  []byte
 }
 
 // NewStateCodec returns a codec for a world. exprs must be every expression that the world can evaluate.
-// free says, by script, whose answers a search chooses: their timers and lists are never consulted.
+// free says, by node, whose answers a search chooses: their timers and lists are never consulted.
 func NewStateCodec(w *World, exprs []*expr.Expr, free []bool) *StateCodec {
 	c := &StateCodec{
-		world:    w,
-		ageCaps:  make([]time.Duration, len(w.Tree.Nodes)),
-		interned: map[string]string{},
+		world:      w,
+		ageCaps:    make([]time.Duration, len(w.Tree.Nodes)),
+		keepsTakes: make([]bool, len(w.Tree.Nodes)),
+		interned:   map[string]string{},
 	}
 	for node, index := range w.Setup.ScriptOf {
-		if index >= 0 && w.scripts[index] != nil && !free[index] {
-			c.ageCaps[node] = w.scripts[index].Takes
+		if script := w.Script(node); script != nil && !free[node] {
+			c.ageCaps[node] = script.Takes
+			c.keepsTakes[node] = script.TakesExpr != nil
+			if len(script.Answers) > 1 {
+				c.listScripts = append(c.listScripts, index)
+				c.listScripts = append(c.listScripts, w.Setup.Namesakes(index)...)
+			}
 		}
 	}
-	for index, script := range w.scripts {
-		if script != nil && len(script.Answers) > 1 && !free[index] {
-			c.listScripts = append(c.listScripts, index)
-		}
-	}
+	slices.Sort(c.listScripts)
+	c.listScripts = slices.Compact(c.listScripts)
 	for _, e := range exprs {
 		c.includeReadsOf(e)
 	}
+	if w.Tree.Blackboard != nil {
+		c.boardVars = varsToSave(w.File.Vars, exprs)
+	}
 	return c
+}
+
+func varsToSave(vars []*expr.Var, exprs []*expr.Expr) []*expr.Var {
+	isRead := map[*expr.Var]bool{}
+	for _, e := range exprs {
+		for _, view := range e.Views {
+			isRead[view.Var] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(vars), func(v *expr.Var) bool { return v.Undeclared && !isRead[v] })
 }
 
 // includeReadsOf makes the clock, the counts and the ages that an expression reads part of the state key.
@@ -81,7 +102,9 @@ func (c *StateCodec) Append(buf []byte) []byte {
 	if c.usesNow {
 		buf = appendNumber(buf, int64(w.Now))
 	}
-	buf = appendValues(buf, w.shared)
+	if w.Tree.Blackboard == nil {
+		buf = appendValues(buf, w.shared)
+	}
 	for _, a := range w.Agents {
 		buf = c.appendAgent(buf, a)
 	}
@@ -97,14 +120,16 @@ func (c *StateCodec) Restore(stateKey []byte) {
 	if c.usesNow {
 		w.Now = time.Duration(in.number())
 	}
-	c.restoreValues(&in, w.shared)
+	if w.Tree.Blackboard == nil {
+		c.restoreValues(&in, w.shared)
+	}
 	for _, a := range w.Agents {
 		c.restoreAgent(&in, a)
 	}
 }
 
 func (c *StateCodec) appendAgent(buf []byte, a *Agent) []byte {
-	buf = appendValues(buf, a.Env.Own)
+	buf = c.appendVars(buf, a)
 	c.scratch = a.machine.AppendKey(c.scratch[:0], c.world.Now)
 	buf = appendNumber(buf, int64(len(c.scratch)))
 	buf = append(buf, c.scratch...)
@@ -121,9 +146,10 @@ func (c *StateCodec) appendAgent(buf []byte, a *Agent) []byte {
 func (c *StateCodec) restoreAgent(in *stateReader, a *Agent) {
 	a.Env.Now = c.world.Now
 	a.Env.Err = nil
-	c.restoreValues(in, a.Env.Own)
+	c.restoreVars(in, a)
 	a.machine.RestoreKey(in.bytes(), c.world.Now)
 	clear(a.Nodes)
+	clear(a.takes)
 	c.restoreRunning(in, a)
 	for _, node := range c.countedNodes {
 		a.Nodes[node].Starts = in.number()
@@ -132,6 +158,32 @@ func (c *StateCodec) restoreAgent(in *stateReader, a *Agent) {
 		a.nextAnswer[script] = int32(in.number())
 	}
 	c.restoreTimers(in, a)
+}
+
+// appendVars writes an agent's own variables. With a blackboard it writes the shared ones too,
+// and each one's type, as the tree can change that.
+func (c *StateCodec) appendVars(buf []byte, a *Agent) []byte {
+	if c.world.Tree.Blackboard == nil {
+		return appendValues(buf, a.Env.Own)
+	}
+	for _, v := range c.boardVars {
+		value := a.Env.Slot(v)
+		buf = appendNumber(buf, int64(value.Type))
+		buf = appendValue(buf, value)
+	}
+	return buf
+}
+
+func (c *StateCodec) restoreVars(in *stateReader, a *Agent) {
+	if c.world.Tree.Blackboard == nil {
+		c.restoreValues(in, a.Env.Own)
+		return
+	}
+	for _, v := range c.boardVars {
+		value := a.Env.Slot(v)
+		*value = expr.Value{Type: expr.Type(in.number())}
+		c.restoreValue(in, value)
+	}
 }
 
 // endOfRunning ends the list of running nodes. To leave 0 for it, each node is written as its index plus 1.
@@ -144,7 +196,11 @@ func (c *StateCodec) appendRunning(buf []byte, a *Agent) []byte {
 			continue
 		}
 		buf = appendNumber(buf, int64(node)+1)
-		if ageCap := c.ageCaps[node]; ageCap > 0 {
+		ageCap := c.ageCaps[node]
+		if c.keepsTakes[node] {
+			buf, ageCap = c.appendTakes(buf, a, node)
+		}
+		if ageCap > 0 {
 			age := c.world.Now - n.Since
 			buf = appendNumber(buf, int64(min(age, ageCap)))
 		}
@@ -162,7 +218,11 @@ func (c *StateCodec) restoreRunning(in *stateReader, a *Agent) {
 		n := &a.Nodes[node]
 		n.Running = true
 		n.Since = c.world.Now
-		if c.ageCaps[node] > 0 {
+		ageCap := c.ageCaps[node]
+		if c.keepsTakes[node] {
+			ageCap = c.restoreTakes(in, a, int(node))
+		}
+		if ageCap > 0 {
 			n.Since -= time.Duration(in.number())
 		}
 	}
@@ -207,34 +267,41 @@ func isSmallInteger(x float64) bool { return x >= 0 && x < 1<<31 && x == float64
 
 func appendValues(buf []byte, values []expr.Value) []byte {
 	for i := range values {
-		v := &values[i]
-		switch {
-		case v.Type == expr.String:
-			buf = appendNumber(buf, int64(len(v.Str)))
-			buf = append(buf, v.Str...)
-		case isSmallInteger(v.Num):
-			buf = appendNumber(buf, int64(v.Num)*2)
-		default:
-			buf = appendNumber(buf, floatTag)
-			buf = binary.AppendUvarint(buf, math.Float64bits(v.Num))
-		}
+		buf = appendValue(buf, &values[i])
 	}
 	return buf
 }
 
+func appendValue(buf []byte, v *expr.Value) []byte {
+	switch {
+	case v.Type == expr.String:
+		buf = appendNumber(buf, int64(len(v.Str)))
+		return append(buf, v.Str...)
+	case isSmallInteger(v.Num):
+		return appendNumber(buf, int64(v.Num)*2)
+	default:
+		buf = appendNumber(buf, floatTag)
+		return binary.AppendUvarint(buf, math.Float64bits(v.Num))
+	}
+}
+
 func (c *StateCodec) restoreValues(in *stateReader, values []expr.Value) {
 	for i := range values {
-		v := &values[i]
-		if v.Type == expr.String {
-			v.Str = c.intern(in.bytes())
-			continue
-		}
-		written := in.number()
-		if written == floatTag {
-			v.Num = math.Float64frombits(uint64(in.number()))
-		} else {
-			v.Num = float64(written / 2)
-		}
+		c.restoreValue(in, &values[i])
+	}
+}
+
+// restoreValue needs the value to have its type already.
+func (c *StateCodec) restoreValue(in *stateReader, v *expr.Value) {
+	if v.Type == expr.String {
+		v.Str = c.intern(in.bytes())
+		return
+	}
+	written := in.number()
+	if written == floatTag {
+		v.Num = math.Float64frombits(uint64(in.number()))
+	} else {
+		v.Num = float64(written / 2)
 	}
 }
 

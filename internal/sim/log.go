@@ -21,6 +21,13 @@ const (
 	Rolled  // a chance rolled: success is a hit
 	Changed // a variable took a new value
 	WasReset
+	Asked // a condition in the tree's own language gave a result: success is true
+)
+
+// These are values of an entry's Ref.
+const (
+	WhenFresh   = -1 // for Called: the answer is the script's 'when_fresh'
+	ByCondition = -1 // for Ended: the answer came from the condition last asked, and not from the node's rule
 )
 
 // Entry is one thing that happened.
@@ -31,7 +38,9 @@ type Entry struct {
 	Forced bool
 	Agent  int32 // an index into World.Agents
 	Node   int32
-	Ref    int32 // the node that halted it or, for Changed, an index into World.Changes
+	// Ref is the node that halted it. For Changed it is an index into World.Changes,
+	// and for Asked one into the node's Code.
+	Ref int32
 }
 
 // Change is a variable's old and new value.

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"reflect"
@@ -28,7 +29,8 @@ func (w *World) explainPanic(caught *Panic) *Fault {
 	switch thrown := caught.Value.(type) {
 	case *shape.Fault:
 		reason := w.Tree.Title(thrown.Node) + " " + thrown.Reason
-		return &Fault{Pos: w.Tree.Nodes[thrown.Node].Pos, Agent: a, Reason: reason}
+		pos := cmp.Or(thrown.Pos, w.Tree.Nodes[thrown.Node].Pos)
+		return &Fault{Pos: pos, Agent: a, Reason: reason, Missing: thrown.Missing}
 	case blamed:
 		return &Fault{Reason: string(thrown), Stack: caught.Stack}
 	}

@@ -53,28 +53,42 @@ func (a *Agent) callScript(script *scenario.Script, node int, fresh bool) shape.
 	forced := status != 0
 	a.readFields() // a custom node, or another agent, may have changed the context
 	if fresh {
-		a.runEffects(script, scenario.OnStart)
+		delete(a.takes, node)
+		a.runEffects(script, node, scenario.OnStart)
 	}
-	a.runEffects(script, scenario.OnTick)
-	if !forced {
-		status = a.scriptedAnswer(script, node, fresh)
+	a.runEffects(script, node, scenario.OnTick)
+	if !forced && script.WhenFresh != 0 && a.wasReset(node, fresh) {
+		status = script.WhenFresh
+		a.logAnswer(Called, node, status, false).Ref = WhenFresh
+	} else {
+		if !forced {
+			status = a.scriptedAnswer(script, node, fresh)
+		}
+		a.advanceList(script, node, status)
+		a.logAnswer(Called, node, status, forced)
 	}
-	a.advanceList(script, node, status)
-	a.logAnswer(Called, node, status, forced)
 	switch status {
 	case shape.Success:
-		a.runEffects(script, scenario.OnSuccess)
+		a.runEffects(script, node, scenario.OnSuccess)
 	case shape.Failure:
-		a.runEffects(script, scenario.OnFailure)
+		a.runEffects(script, node, scenario.OnFailure)
 	}
 	return status
+}
+
+// wasReset reports whether the leaf that is being called has been reset since its last call, or has had none.
+func (a *Agent) wasReset(node int, starts bool) bool {
+	if keeper, is := a.machine.(shape.StatusKeeper); is {
+		return keeper.IsFresh(node)
+	}
+	return starts
 }
 
 // callHalt runs a node's on_halt effects or, if it has no script, its halt hook in Go.
 func (a *Agent) callHalt(node int) {
 	if script := a.world.Script(node); script != nil {
 		a.readFields()
-		a.runEffects(script, scenario.OnHalt)
+		a.runEffects(script, node, scenario.OnHalt)
 		return
 	}
 	if n := &a.world.Tree.Nodes[node]; n.HasCode || !n.Scripted() {
@@ -99,10 +113,11 @@ func (a *Agent) roll(node int) shape.Status {
 	return status
 }
 
-func (a *Agent) logAnswer(kind EntryKind, node int, status shape.Status, forced bool) {
+func (a *Agent) logAnswer(kind EntryKind, node int, status shape.Status, forced bool) *Entry {
 	e := a.log(kind, node)
 	e.Status = status
 	e.Forced = forced
+	return e
 }
 
 // imposed returns the answer that a step forces or a search chooses, or 0. It uses up a forced answer.
@@ -132,7 +147,7 @@ func (a *Agent) scriptedAnswer(s *scenario.Script, node int, fresh bool) shape.S
 		return shape.Failure
 	case len(s.Answers) == 0:
 		return shape.Running
-	case s.Takes > 0 && (fresh || a.world.Now-a.Nodes[node].Since < s.Takes):
+	case s.Timed && a.isUnderWay(s, node, fresh):
 		return shape.Running
 	}
 	next := a.nextAnswer[a.world.Setup.ScriptOf[node]]
@@ -148,19 +163,26 @@ func (a *Agent) advanceList(s *scenario.Script, node int, status shape.Status) {
 	if s.Timed && status == shape.Running {
 		return // a timed list has one answer for each finished attempt
 	}
-	next := &a.nextAnswer[a.world.Setup.ScriptOf[node]]
+	w := a.world
+	index := w.Setup.ScriptOf[node]
+	next := &a.nextAnswer[index]
 	if int(*next) < len(s.Answers)-1 {
 		*next++
 	} else if s.Cycle {
 		*next = 0
 	}
+	for _, other := range w.Setup.Namesakes(index) {
+		if w.scripts[other] == w.scripts[index] {
+			a.nextAnswer[other] = *next
+		}
+	}
 }
 
-func (a *Agent) runEffects(s *scenario.Script, hook scenario.Hook) {
+func (a *Agent) runEffects(s *scenario.Script, node int, hook scenario.Hook) {
 	for _, effect := range s.Effects[hook] {
 		value := effect.Value(&a.Env)
 		if a.Env.Err == nil {
-			a.assign(effect.Target, value, effect.Pos)
+			a.applyEffect(effect, node, value)
 		}
 	}
 }

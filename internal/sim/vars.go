@@ -2,6 +2,7 @@ package sim
 
 import (
 	"github.com/rehearse/rehearse/internal/expr"
+	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
@@ -14,10 +15,27 @@ func (a *Agent) Lookup(name string) (expr.Value, bool) {
 }
 
 // Store is part of shape.Host.
-func (a *Agent) Store(name string, value expr.Value) { a.record(a.world.varsByName[name], value) }
+func (a *Agent) Store(name string, value expr.Value) {
+	v := a.world.varsByName[name]
+	if v == nil { // the tree has worked out a key that the file never mentions
+		return
+	}
+	isNew := *a.Env.Slot(v) != value
+	a.record(v, value)
+	if isNew && v.Shared && v.OnBoard {
+		a.share(v, shape.TypedValue{Value: value, IsReal: v.IsReal}, v.Pos)
+	}
+}
+
+// Variable returns the variable of that name, or nil.
+func (w *World) Variable(name string) *expr.Var { return w.varsByName[name] }
 
 // Set gives one of the agent's variables a value, from outside a tick.
 func (a *Agent) Set(v *expr.Var, value expr.Value, pos source.Pos) {
+	if v.OnBoard && a.machine != nil {
+		a.put(v, shape.TypedValue{Value: value, IsReal: v.IsReal}, pos)
+		return
+	}
 	if len(a.world.File.Fields) == 0 { // no Go code can run, so there is no panic to guard against
 		a.record(v, value)
 		return

@@ -68,6 +68,8 @@ type Fault struct {
 	Agent  *Agent // nil if no one agent is to blame
 	Reason string
 	Stack  string
+	// Missing is the variable whose blackboard entry has never had a value, if that is the cause.
+	Missing string
 }
 
 // New makes a world in which nothing has ticked yet. Its log is empty.
@@ -96,17 +98,31 @@ func New(config Config) *World {
 			hosts = append(hosts, a)
 		}
 	}
-	w.guard(func() {
-		for i, machine := range w.Program.Machines(hosts, f.Seed) {
-			w.Agents[i].machine = machine
-		}
-	})
-	for _, assignment := range config.Setup.Values {
-		w.Set(assignment)
+	// A blackboard needs its first values before the tree is loaded. A Go context can take them only afterwards.
+	if f.Tree.Blackboard != nil {
+		w.setFirstValues()
+		w.makeMachines(hosts)
+	} else {
+		w.makeMachines(hosts)
+		w.setFirstValues()
 	}
 	w.readAllFields()
 	w.Begin()
 	return w
+}
+
+func (w *World) makeMachines(hosts []shape.Host) {
+	w.guard(func() {
+		for i, machine := range w.Program.Machines(hosts, w.File.Seed) {
+			w.Agents[i].machine = machine
+		}
+	})
+}
+
+func (w *World) setFirstValues() {
+	for _, assignment := range w.Setup.Values {
+		w.Set(assignment)
+	}
 }
 
 // Begin starts a beat.
@@ -131,6 +147,9 @@ func (w *World) agents(index int) []*Agent {
 func (w *World) Set(assignment scenario.Assignment) {
 	for _, a := range w.agents(assignment.Agent) {
 		a.Set(assignment.Var, assignment.Value, assignment.Pos)
+		if assignment.Var.Shared && assignment.Var.OnBoard {
+			return // that has set it on every board
+		}
 	}
 }
 
@@ -145,7 +164,7 @@ func (w *World) Rescript(r scenario.Rescript) {
 // Script returns the script that answers for a node, or nil.
 func (w *World) Script(node int) *scenario.Script {
 	if index := w.Setup.ScriptOf[node]; index >= 0 {
-		return w.scripts[index]
+		return w.scripts[index].For(node)
 	}
 	return nil
 }

@@ -1,7 +1,8 @@
 // Package starter writes a first scenario file for a tree, for 'rehearse init'.
 //
-// The tree's format offers some choices of first scripts and options. Each makes a draft of the file.
-// [Write] runs the drafts, and keeps the first whose first tick can be run.
+// The file is a world to build on. Each condition has a variable, each action takes time, and a search may vary both.
+// wishes.go works out which answers keep the tree at its main work, world.go turns those into variables and scripts,
+// and tune.go runs the world to choose the first values of the blackboard's entries.
 package starter
 
 import (
@@ -15,58 +16,81 @@ import (
 	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/scenariotext"
-	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// Write makes <stem>.scenario.yaml beside a tree, and returns its path and what
-// had to be guessed. It never overwrites.
-func Write(treePath string) (path string, warnings source.Errors, err error) {
+// Written is a file that has been written.
+type Written struct {
+	Path     string
+	Warnings source.Errors
+	Choices  []string // what the file assumes, a sentence at a time
+}
+
+// Write makes <stem>.scenario.yaml beside a tree. It never overwrites.
+func Write(treePath string, robot format.Robot) (Written, error) {
 	if scenario.IsScenarioFile(treePath) {
-		return "", nil, fmt.Errorf("%s is a scenario file already; init takes a tree", treePath)
+		return Written{}, fmt.Errorf("%s is a scenario file already; init takes a tree", treePath)
 	}
-	tree, err := scenario.Loader{StandIns: true}.LoadTree(treePath)
+	bare, err := scenario.Loader{StandIns: true, Robot: robot}.LoadTree(treePath)
 	if err != nil {
-		return "", nil, err
+		return Written{}, err
 	}
-	path = filepath.Join(filepath.Dir(treePath), scenario.Stem(treePath)+".scenario.yaml")
-	text, err := passingText(tree, path)
+	path := filepath.Join(filepath.Dir(treePath), scenario.Stem(treePath)+".scenario.yaml")
+	text, err := passingText(bare, path)
 	if err == nil {
 		err = source.Create(path, text)
 	}
 	if errors.Is(err, fs.ErrExist) {
 		err = fmt.Errorf("%s exists already, and init never overwrites", path)
 	}
-	return path, tree.Warnings, err
+	return Written{Path: path, Warnings: bare.Warnings, Choices: bare.Choices}, err
 }
 
-// passingText runs drafts until one's first tick goes through, and has the scenario expect what that tick did.
-// If none does, the scenario only resets, and a comment says why.
-func passingText(tree *scenario.File, path string) (string, error) {
-	var fault string
-	for _, starter := range tree.Starters {
-		d := draft{File: tree, Starter: starter}
-		file, err := scenario.Loader{}.LoadText(path, d.text(scenariotext.Step{}))
-		if err != nil {
-			return "", err
-		}
-		outcome := run.Scenario(file.Scenarios[0], run.Options{})
-		if outcome.Failure == nil {
-			expect := expectationOf(outcome.World.Agents[0])
-			return d.text(scenariotext.Step{Expect: expect}), nil
-		}
-		fault = outcome.Failure.Misses[0].Message
+// passingText writes the best world, with a scenario that expects what its first tick does.
+// If that tick cannot be run, the scenario only resets, and a comment says why.
+func passingText(bare *scenario.File, path string) (string, error) {
+	w, err := bestWorld(bare, path)
+	if err != nil {
+		return "", err
 	}
-	fallback := draft{
-		File:    tree,
-		Starter: format.Starter{Actions: shape.Running, Options: tree.Starters[0].Options},
+	file, err := w.load()
+	if err != nil {
+		return "", err
 	}
-	return fallback.text(scenariotext.Step{
-		Comment:  "The first tick cannot be run: " + source.Printable(fault),
+	outcome := run.Scenario(file.Scenarios[0], run.Options{})
+	if outcome.Failure == nil {
+		return w.text(scenariotext.Step{Expect: expectationOf(outcome.World.Agents[0])}), nil
+	}
+	return w.text(scenariotext.Step{
+		Comment:  "The first tick cannot be run: " + outcome.Failure.Misses[0].Message,
 		ResetAll: true,
 		Expect:   doc.NewMap().Put("running", doc.NewList()),
 	}), nil
+}
+
+// bestWorld takes the first of the format's options with which the tree runs longest without a fault.
+func bestWorld(bare *scenario.File, path string) (*world, error) {
+	var best *world
+	longest := -1
+	for _, options := range bare.Options {
+		w, err := newWorld(bare, path, options)
+		if err != nil {
+			return nil, err
+		}
+		tried, err := w.tune()
+		if err != nil {
+			return nil, err
+		}
+		if tried.ticks > longest {
+			best = w
+			longest = tried.ticks
+		}
+		if longest == trialTicks {
+			break
+		}
+	}
+	return best, nil
 }
 
 func expectationOf(agent *sim.Agent) *doc.Value {

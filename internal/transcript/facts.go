@@ -9,6 +9,9 @@ import (
 
 // facts returns the facts of the last beat by agent. order has the agent of each fact, in the order of the log.
 func (t *Transcript) facts(w *sim.World) (facts [][]string, order []int32) {
+	if t.Brief {
+		return briefFacts(w)
+	}
 	facts = make([][]string, len(w.Agents))
 	for i, e := range w.Log {
 		fact := t.fact(w, e, w.Log[i+1:])
@@ -87,6 +90,8 @@ func (t *Transcript) haltCause(w *sim.World, e sim.Entry) string {
 	switch e.Cause {
 	case engine.CausePreempted:
 		return "preempted by " + by
+	case shape.CauseCondition:
+		return "the _while of " + by + " was false"
 	case engine.CauseTimeout:
 		return by + " ran out of time"
 	case engine.CauseParentFinished:

@@ -14,10 +14,13 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// A golden's first line is Mark and the format's version.
+// A golden's first line is the mark of its format, and that format's version.
 const (
-	Mark    = "rehearse golden v"
+	mark    = "rehearse golden v"
 	version = "1"
+
+	briefMark    = "rehearse brief golden v"
+	briefVersion = "1"
 
 	// MaxSize is the largest golden, in bytes.
 	MaxSize = source.MaxFileSize
@@ -28,13 +31,22 @@ var errTooLarge = fmt.Errorf(
 	MaxSize>>20)
 
 // IsOfScenario reports whether a file's first line is that of a scenario's golden.
-func IsOfScenario(firstLine string) bool { return firstLine == Mark+version }
+func IsOfScenario(firstLine string) bool {
+	return firstLine == mark+version || firstLine == briefMark+briefVersion
+}
+
+// IsGolden reports whether a text begins as a golden does, of any format and version.
+func IsGolden(text string) bool {
+	return strings.HasPrefix(text, mark) || strings.HasPrefix(text, briefMark)
+}
 
 // Transcript writes a run as the text of its golden.
 type Transcript struct {
 	// Owner is "" for a scenario's golden. Any other golden has it at the end of its first line,
 	// so that it is not taken for the stale golden of a scenario that has gone.
 	Owner string
+	// Brief chooses the format of 'golden: brief'.
+	Brief bool
 
 	text     strings.Builder
 	titles   map[int32]string // by node
@@ -141,5 +153,9 @@ func (t *Transcript) Text() (string, error) {
 	if t.tooLarge() {
 		return "", errTooLarge
 	}
-	return Mark + version + t.Owner + "\n" + t.text.String() + t.folded.String(), nil
+	firstLine := mark + version
+	if t.Brief {
+		firstLine = briefMark + briefVersion
+	}
+	return firstLine + t.Owner + "\n" + t.text.String() + t.folded.String(), nil
 }

@@ -1,7 +1,7 @@
 # The hatch is never open while the wheels turn, and nothing moves while the stop is pressed.
 #   rehearse explore scenarios/robot/courier.scenario.yaml
 tree: courier.xml
-btcpp: {tick: once}
+btcpp: {nav2: lyrical}
 vars: {stop: false, moved: false, patience: 2}
 leaves:
   StopReleased: not stop

@@ -1,0 +1,141 @@
+package btcpp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+// classify gives a use its type, and checks its number of children against that.
+func (l *library) classify(u *use, in *definition) {
+	l.renameOldNode(u, in)
+	stand, hasStand := l.ActsAs[u.id]
+	declared := l.declaredKind(u)
+	isDeclaredLeaf := declared == "Action" || declared == "Condition"
+	isChildless := len(u.element.children) == 0
+	// Nav2's names are not the library's, so a project without Nav2 may have a leaf of such a name.
+	known := l.catalog[u.id]
+	isOwnLeaf := known != nil && known.isNav2 && isChildless && isDeclaredLeaf && l.hasBlackboard()
+	switch {
+	case hasStand && l.standFor(stand.Node.Text) == nil: // reported with the options
+		return
+	case hasStand:
+		u.typ = l.standFor(stand.Node.Text).withOtherPorts()
+	case known != nil && !isOwnLeaf:
+		u.typ = known
+	case l.whyRefused(u.id) != "":
+		l.Errs.Addf(u.pos, "%s is not supported: %s", u.id, l.whyRefused(u.id))
+		return
+	case isChildless || isDeclaredLeaf:
+		l.classifyLeaf(u, declared)
+	default:
+		l.guessParent(u, declared)
+		return
+	}
+	l.checkChildCount(u)
+}
+
+func (l *library) renameOldNode(u *use, in *definition) {
+	if _, hasStand := l.ActsAs[u.id]; hasStand && l.hasBlackboard() {
+		return
+	}
+	switch {
+	case u.id == "RetryUntilSuccesful" && l.version == Version3:
+		l.refuse(u.pos, "'%s' is an early spelling of 'RetryUntilSuccessful'", u.id)
+		u.id = "RetryUntilSuccessful"
+	case u.id == "RetryUntilSuccesful":
+		l.noteOldName(u.pos, u.id, "RetryUntilSuccessful", in)
+		u.id = "RetryUntilSuccessful"
+	case u.id == "SequenceStar" && l.version != Version3:
+		l.noteOldName(u.pos, u.id, "SequenceWithMemory", in)
+		u.id = "SequenceWithMemory"
+	}
+}
+
+// declaredKind is the tag of the use's model or, without one, its own.
+func (l *library) declaredKind(u *use) string {
+	if model := l.models[u.id]; model != nil && !model.isOfSubTree() {
+		return model.tag
+	}
+	return u.tag
+}
+
+// whyRefused says why a known node cannot be run as the library would, or is "".
+func (l *library) whyRefused(id string) string {
+	if id == "PauseResumeController" {
+		return "it is driven by ROS services; say under 'acts_as' which known node may stand in for it"
+	}
+	if t := catalogs[newDialect(Version4, "")][id]; l.version == NoVersion && t != nil && t.role == decorator {
+		return needsVersion4
+	}
+	return ""
+}
+
+const needsVersion4 = "it needs the blackboard; add 'version: 4' under 'btcpp' in the scenario file"
+
+func (l *library) classifyLeaf(u *use, declared string) {
+	isListed := func(w Word) bool { return w.Text == u.id || w.Text == u.value("name") }
+	isKnown := l.knowsCondition(u.id) && (declared != "Action" || l.version == NoVersion)
+	switch {
+	case declared == "Control" || declared == "Decorator":
+		l.Errs.Addf(u.pos, "%s is a %s, and has no child", u.id, strings.ToLower(declared))
+	case declared == "Condition" || isKnown || slices.ContainsFunc(l.Conditions, isListed):
+		u.typ = conditionType
+	default:
+		u.guessed = declared != "Action"
+	}
+}
+
+func (l *library) checkChildCount(u *use) {
+	switch children := len(u.element.children); {
+	case u.typ.role == leaf && children > 0 && l.version == Version3 && !isExplicit(u.tag):
+		l.Warnings.Addf(u.pos, "%s is a leaf, so its children never run", u.id)
+	case u.typ.role == leaf && children > 0:
+		l.Errs.Addf(u.pos, "%s is a leaf, and cannot have children", u.id)
+	case u.typ.role == decorator && children != 1:
+		l.Errs.Addf(u.pos, "%s needs exactly one child, and has %d", u.id, children)
+	case u.typ.role == control && children == 0:
+		l.Errs.Addf(u.pos, "%s needs at least one child", u.id)
+	case u.typ.rule == tryCatch{} && children < 2:
+		l.Errs.Addf(u.pos, "%s needs at least two children: the last is its handler", u.id)
+	}
+}
+
+// guessParent is for an element that has children and an unknown rule. Only a bare tree may go on with the guess.
+func (l *library) guessParent(u *use, declared string) {
+	guess := l.guesses.actsAs[u.id]
+	if guess == "" || !l.fits(l.standFor(guess), u) {
+		guess = l.likeliestType(u, declared).name
+	}
+	u.typ = l.standFor(guess).withOtherPorts()
+	u.guessed = true
+	if l.inUnusedTree {
+		return
+	}
+	l.guesses.actsAs[u.id] = guess
+	hint := ""
+	if !l.Guess || !l.Warnings.Full() && (guess == plainControl || guess == plainDecorator) {
+		hint = l.hintAtType(u.id)
+	}
+	if l.Guess {
+		l.Warnings.Addf(u.pos, "the rule of %s is not known, so it is taken to act as %s%s", u.id, inWords(guess), hint)
+		return
+	}
+	l.Errs.Addf(u.pos, "the rule of %s is not known%s\n"+
+		"if it is your own node, say which known one it acts as, as in btcpp: {acts_as: {%s: %s}}",
+		u.id, hint, u.id, guess)
+}
+
+// hintAtType names the version that has a node or, if none has, a node with a name like it.
+func (l *library) hintAtType(id string) string {
+	switch latest := catalogs[newDialect(Version4, Lyrical)][id]; {
+	case latest != nil && latest.isNav2:
+		return "; only 'nav2: lyrical' has it"
+	case latest != nil:
+		return "; only 'version: 4' has it"
+	case catalogs[newDialect(Version3, "")][id] != nil:
+		return "; only 'version: 3' has it"
+	}
+	return source.Suggest(id, l.catalog.names())
+}

@@ -1,0 +1,106 @@
+package btcpp
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/rehearse/rehearse/internal/btcpp/blackboard"
+	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+// finish describes the entries to the rest of the harness, once all their uses are known.
+func (b *entryBinder) finish(tree *shape.Tree) {
+	slots := slices.Sorted(maps.Keys(b.entries))
+	b.nameVariables(slots)
+	b.findClashes()
+	b.findCounted()
+	tree.Blackboard = &shape.Blackboard{ComputesKeys: b.computesKeys, Override: b.program.override}
+	for _, slot := range slots {
+		e := b.entries[slot]
+		needsToExist := e.Written && !e.declared && !e.removed
+		e.NeedsValue = e.isFirst && (e.Read || needsToExist) && !e.created
+		if b.computesKeys {
+			e.Read = true
+			e.Written = true
+			e.noteReplaced()
+		}
+		e.IsGiven = e.given != nil
+		e.IsLocal = b.layout.Places()[slot].Board != blackboard.Root
+		e.Examples = e.hints.examples()
+		tree.Blackboard.Entries = append(tree.Blackboard.Entries, e.Entry)
+	}
+}
+
+// nameVariables gives each entry a variable of its own. A root key that can name one has the first claim to it.
+func (b *entryBinder) nameVariables(slots []int) {
+	p := b.program
+	places := b.layout.Places()
+	p.variables = make([]string, len(places))
+	p.slots = map[string]int{}
+	claim := func(slot int, name string) {
+		b.entries[slot].Variable = name
+		p.variables[slot] = name
+		p.slots[name] = slot
+	}
+	for _, slot := range slots {
+		if place := places[slot]; place.Board == blackboard.Root && variableName(place.Key) == place.Key {
+			claim(slot, place.Key)
+		}
+	}
+	numbers := map[string]int{} // by name: the last number that was put after it
+	for _, slot := range slots {
+		if p.variables[slot] == "" {
+			claim(slot, b.freeName(places[slot], numbers))
+		}
+	}
+	for _, u := range b.unnamed {
+		*u.name = u.entry.Variable
+	}
+}
+
+func (b *entryBinder) freeName(place blackboard.Place, numbers map[string]int) string {
+	key := place.Key
+	if place.Board != blackboard.Root {
+		key = b.labels[place.Board] + "_" + key
+	}
+	plain := variableName(key)
+	for name := plain; ; {
+		if _, taken := b.program.slots[name]; !taken {
+			return name
+		}
+		numbers[plain] = max(numbers[plain], 1) + 1
+		name = fmt.Sprint(plain, "_", numbers[plain])
+	}
+}
+
+// findClashes loads the boards with no first entries, as the library would if the program put none.
+func (b *entryBinder) findClashes() {
+	boards := blackboard.New(b.layout)
+	for _, step := range b.program.steps {
+		err := step.apply(boards, b.version)
+		if err == nil {
+			continue
+		}
+		clash := source.Errorf(step.port.pos, "%s of %s: %v; %s would not load this",
+			step.port.name, b.shapes[step.node].Type, err, b.libraryName())
+		slot, _ := b.layout.FirstSlot(step.place)
+		if e := b.entries[slot]; e.given == nil && e.Clash == nil {
+			e.Clash = clash
+		} else if e.given != nil {
+			b.Warnings.Add(clash.Pos, clash)
+		}
+	}
+}
+
+// findCounted fills in boardPlan.counted.
+func (b *entryBinder) findCounted() {
+	watched := make([]bool, len(b.layout.Places()))
+	for slot, e := range b.entries {
+		watched[slot] = e.watched
+		if e.watched && (e.removed || b.removesAny) {
+			b.program.counted = watched
+		}
+	}
+}

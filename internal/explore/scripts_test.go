@@ -1,0 +1,82 @@
+package explore_test
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"pgregory.net/rapid"
+
+	"github.com/rehearse/rehearse/internal/btcpp/xmlgen"
+	"github.com/rehearse/rehearse/internal/explore"
+	"github.com/rehearse/rehearse/internal/scenario"
+)
+
+// scriptedTypes are the nodes that use the blackboard, and enough others to hold them.
+var scriptedTypes = strings.Fields(`Script ScriptCondition SetBlackboard UnsetBlackboard WasEntryUpdated
+	Precondition SkipUnlessUpdated WaitValueUpdate LoopInt LoopString Switch2 Repeat RunOnce Sleep
+	Sequence Fallback ReactiveSequence ReactiveFallback Parallel RecoveryNode RecoveryNode RateController`)
+
+// drawScriptedWorld varies few inputs, so that the oracle can play every run of several ticks.
+func drawScriptedWorld(t *rapid.T) (tree, rest string) {
+	random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+	pick := func(options ...string) string { return options[random.IntN(len(options))] }
+	generator := xmlgen.Generator{Rand: random, Types: scriptedTypes, Version: 4}
+	control := pick("ReactiveFallback", "Sequence", "ReactiveSequence")
+	last := `<Last level="{count}" ` + pick("", `_skipIf="count &gt; 1"`, `_onHalted="flag = count == 1"`) + `/>`
+	tree = generator.FileWith(fmt.Sprintf("<%s>%s%s</%[1]s>", control, generator.Node(1+random.IntN(3)), last))
+
+	scope := pick("vars: {count: 0, flag: false, word: '0', place: 0, ms: 100}",
+		"vars: {flag: false, word: '0', place: 0, ms: 100}\nshared: {count: 0}\nagents: 2")
+	rest = fmt.Sprintf(`btcpp: {version: 4, acts_as: {%s: guard}}
+%s
+default_leaf: %s
+leaves: {Last: %s}
+invariants:
+  - {name: a, never: %s}
+  - {name: b, never: %s}
+explore: {vary: {%s}, free: [%s], reset: %s}
+`, xmlgen.Guard, scope,
+		pick("success", "[true, false]", "{answers: success, when_fresh: failure}"),
+		pick("running", "{takes: port.level * 100}", "{takes: 100ms, on_success: port.level = 1}"),
+		pick(`called("Last") and flag`, `running("Last") and not flag`, `halted("Last")`, `running_for("Last") > 100`),
+		pick(`count == 2 and not running("Last")`, `flag and word == "1"`, `count > 3`, `status("$") == "failure"`),
+		pick("count: [0, 1, 2, 3]", "flag: [false, true]", "word: ['0', '1']", "count: [0]",
+			"count: [1, 2], flag: [true]"),
+		pick("", "", "Last"), pick("false", "false", "true"))
+	return tree, rest
+}
+
+func TestVerdictsOnScriptsAgreeWithBruteForce(t *testing.T) {
+	var tried, proofs, examples int
+	dir := t.TempDir()
+	rapid.Check(t, func(t *rapid.T) {
+		g := NewWithT(t)
+		tree, rest := drawScriptedWorld(t)
+		t.Logf("%s\n%s", tree, rest)
+		g.Expect(os.WriteFile(filepath.Join(dir, "tree.xml"), []byte(tree), 0o600)).To(Succeed())
+		file, err := scenario.Loader{}.LoadText(filepath.Join(dir, "world.scenario.yaml"), "tree: tree.xml\n"+rest)
+		g.Expect(err).NotTo(HaveOccurred())
+		tried++
+		o := consult(file)
+		for _, f := range explore.File(context.Background(), file, bounded(2, 200_000)).Findings {
+			if f.Example == nil {
+				o.expectNothingMissed(g, f)
+			} else {
+				o.expectPossible(g, dir, f)
+				expectReplay(g, dir, f)
+				examples++
+			}
+			if f.Proved {
+				proofs++
+			}
+		}
+	})
+	NewWithT(t).Expect(min(proofs, examples)).To(BeNumerically(">", tried/4),
+		"the worlds are too dull: %d proofs, %d examples", proofs, examples)
+}

@@ -1,0 +1,50 @@
+package expr
+
+import (
+	"github.com/expr-lang/expr/ast"
+
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+// Port is what "port.NAME" stands for in the script of one leaf: a variable or, if that is nil, a literal.
+// The zero Port is one of a leaf that is not known yet.
+type Port struct {
+	Var     *Var
+	Literal Value
+}
+
+const portWord = "port"
+
+// portName returns the NAME of "port.NAME", or "" for any other member.
+func portName(n *ast.MemberNode) string {
+	owner, isName := n.Node.(*ast.IdentifierNode)
+	property, isText := n.Property.(*ast.StringNode)
+	if !isName || !isText || owner.Value != portWord {
+		return ""
+	}
+	return property.Value
+}
+
+func (c *compiler) member(n *ast.MemberNode) term {
+	name := portName(n)
+	switch {
+	case name == "":
+		const rule = "an expression sees one agent's variables, by their plain names"
+		return c.fail(n, "%s is not a variable: %s", c.show(n), rule)
+	case c.scope.Port == nil:
+		return c.fail(n, "only a leaf's script can read port.%s; a check can name the leaf with its port, "+
+			`as in called("Blade(on=false)")`, source.Brief(name))
+	}
+	port, err := c.scope.Port(name)
+	text := portWord + "." + name
+	switch {
+	case err != nil:
+		return c.fail(n.Node, "%v", err)
+	case port.Var != nil:
+		return c.variable(text, port.Var, n.Node)
+	case port.Literal.IsEmpty():
+		unknown := term{typ: anyType, reads: readsMore}
+		return unknown.checkedWhenRead(text, func(*Env) Value { return Value{} }, c.lazyPos(n))
+	}
+	return c.noteReading(text, constant(port.Literal))
+}

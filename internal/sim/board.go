@@ -1,0 +1,91 @@
+package sim
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/rehearse/rehearse/internal/expr"
+	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+// In a tree with a blackboard the machine owns the entries. A variable that stands for one is
+// set by putting the value to the machine, which then reports the change through Store.
+
+// FirstEntries is part of shape.BoardHost.
+func (a *Agent) FirstEntries() []shape.FirstEntry {
+	var entries []shape.FirstEntry
+	for _, v := range a.world.File.Vars {
+		if value := *a.Env.Slot(v); v.OnBoard && !value.IsEmpty() {
+			typed := shape.TypedValue{Value: value, IsReal: v.IsReal}
+			entries = append(entries, shape.FirstEntry{Variable: v.Name, Value: typed})
+		}
+	}
+	return entries
+}
+
+// HasScript is part of shape.BoardHost.
+func (a *Agent) HasScript(node int) bool { return a.world.Script(node) != nil }
+
+// Tested is part of shape.BoardHost.
+func (a *Agent) Tested(node, code int, holds bool) {
+	e := a.log(Asked, node)
+	e.Ref = int32(code)
+	e.Status = shape.StatusOf(holds)
+}
+
+// Bypassed is part of shape.BoardHost. The node ends without having started.
+func (a *Agent) Bypassed(node int, status shape.Status) {
+	a.Nodes[node].WasBypassed = true
+	a.Ended(node, status)
+	a.world.Log[len(a.world.Log)-1].Ref = ByCondition
+}
+
+func (a *Agent) board() shape.BoardMachine { return a.machine.(shape.BoardMachine) }
+
+// put sets the entry that a variable stands for. A shared variable stands for one on each agent's board.
+func (a *Agent) put(v *expr.Var, value shape.TypedValue, pos source.Pos) {
+	a.checkPut(a.board().Put(v.Name, value), v, value, pos)
+	if v.Shared {
+		a.share(v, value, pos)
+	}
+}
+
+// share puts a shared variable's value to the boards of the other agents.
+func (a *Agent) share(v *expr.Var, value shape.TypedValue, pos source.Pos) {
+	if value.IsEmpty() || math.IsNaN(value.Num) {
+		reason := fmt.Sprintf("%s is shared, so it must keep a value, and it is now %v", v.Name, value.Value)
+		a.world.fail(&Fault{Pos: pos, Agent: a, Reason: reason})
+		return
+	}
+	for _, other := range a.world.Agents {
+		if other != a && other.machine != nil {
+			a.checkPut(other.board().Put(v.Name, value), v, value, pos)
+		}
+	}
+}
+
+func (a *Agent) checkPut(refusal error, v *expr.Var, value shape.TypedValue, pos source.Pos) {
+	if refusal == nil {
+		return
+	}
+	reason := refusal.Error()
+	if v.First.Type == expr.Number && !v.IsReal && value.Type == expr.Number {
+		reason += fmt.Sprintf("\nto make %s a double, write its first value with a point: %v.0", v.Name, v.First)
+	}
+	a.world.fail(&Fault{Pos: pos, Agent: a, Reason: reason})
+}
+
+// applyEffect stores the value of an effect of a node's script.
+func (a *Agent) applyEffect(effect *expr.Effect, node int, value expr.Value) {
+	if !effect.Target.OnBoard {
+		a.assign(effect.Target, value, effect.Pos)
+		return
+	}
+	typed := shape.TypedValue{Value: value, IsReal: effect.GivesReal()}
+	if effect.Port == "" || effect.Target.Shared {
+		a.put(effect.Target, typed, effect.Pos)
+		return
+	}
+	a.checkPut(a.board().PutPort(node, effect.Port, typed), effect.Target, typed, effect.Pos)
+}

@@ -1,0 +1,70 @@
+package sim
+
+import (
+	"math"
+	"time"
+
+	"github.com/rehearse/rehearse/internal/expr"
+	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+// Takes is how long the attempt of a leaf with a timed script takes, once that is known.
+func (a *Agent) Takes(node int) time.Duration {
+	if script := a.world.Script(node); script.TakesExpr == nil {
+		return script.Takes
+	}
+	return a.takes[node]
+}
+
+// isUnderWay reports whether the attempt of a leaf with a timed script goes on.
+func (a *Agent) isUnderWay(s *scenario.Script, node int, fresh bool) bool {
+	takes := s.Takes
+	if s.TakesExpr != nil {
+		takes = a.workOutTakes(s.TakesExpr, node)
+	}
+	return takes > 0 && (fresh || a.world.Now-a.Nodes[node].Since < takes)
+}
+
+// workOutTakes evaluates a 'takes', unless that has been done since the leaf started.
+func (a *Agent) workOutTakes(takes *expr.Expr, node int) time.Duration {
+	const mostMilliseconds = float64(math.MaxInt64 / time.Millisecond)
+	if known, is := a.takes[node]; is {
+		return known
+	}
+	ms := takes.Number(&a.Env)
+	if (ms < 0 || ms >= mostMilliseconds) && a.Env.Err == nil {
+		const text = "a leaf cannot take %v milliseconds%s"
+		a.Env.Err = source.Errorf(takes.Pos, text, expr.OfNumber(ms), takes.With(a.Env))
+	}
+	a.setTakes(node, time.Duration(math.Round(ms*float64(time.Millisecond))))
+	return a.takes[node]
+}
+
+func (a *Agent) setTakes(node int, takes time.Duration) {
+	if a.takes == nil {
+		a.takes = map[int]time.Duration{}
+	}
+	a.takes[node] = takes
+}
+
+// In a state key, a running leaf's 'takes' is written as itself plus 1. It is 0 if 'when_fresh' has answered so far.
+const takesUnknown = 0
+
+// appendTakes returns the age beyond which all ages of the leaf act alike.
+func (c *StateCodec) appendTakes(buf []byte, a *Agent, node int) (longer []byte, ageCap time.Duration) {
+	takes, known := a.takes[node]
+	if !known {
+		return appendNumber(buf, takesUnknown), math.MaxInt64
+	}
+	return appendNumber(buf, int64(takes)+1), max(c.ageCaps[node], takes)
+}
+
+func (c *StateCodec) restoreTakes(in *stateReader, a *Agent, node int) (ageCap time.Duration) {
+	written := in.number()
+	if written == takesUnknown {
+		return math.MaxInt64
+	}
+	a.setTakes(node, time.Duration(written-1))
+	return max(c.ageCaps[node], a.takes[node])
+}

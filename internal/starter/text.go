@@ -1,0 +1,91 @@
+package starter
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rehearse/rehearse/internal/doc"
+	"github.com/rehearse/rehearse/internal/scenariotext"
+	"github.com/rehearse/rehearse/internal/shape"
+)
+
+const (
+	header      = "Run this file with `rehearse test`, and watch it with `rehearse trace`."
+	varsComment = "The first values are chosen to keep the tree at its main work. A step's `set` changes them."
+	noVars      = "Variables for scripts and checks to read. A step's `set` changes them.\nvars: {hp: 10}"
+
+	scriptsComment = `A script answers for each leaf. Some forms:
+  success    hp < 3    [running, running, failure]    {takes: 300ms, on_success: hp += 1}`
+
+	exploreComment = "What `rehearse explore` may try. Add `invariants` for it to prove or break."
+
+	footer = `A step makes its changes, ticks, and then checks. For example:
+- set: {hp: 2}
+  for: 2s
+  expect: {status: running, halted: [], that: hp < 3}`
+)
+
+// fileWithTree is a file that has only its tree and the format's options.
+func (w *world) fileWithTree() scenariotext.File {
+	file := scenariotext.File{Name: "the first tick"}
+	file.Add("tree", doc.String(filepath.Base(w.bare.Path)))
+	comment := append([]string{w.bare.Format.OptionsComment}, w.bare.Choices...)
+	addUnlessEmpty(&file, w.bare.Format.OptionsKey, w.options, strings.Join(comment, "\n"))
+	return file
+}
+
+func addUnlessEmpty(file *scenariotext.File, name string, entries *doc.Value, comment string) {
+	if len(entries.Fields) > 0 {
+		file.Keys = append(file.Keys, scenariotext.Key{Name: name, Value: entries, Comment: comment})
+	}
+}
+
+// text writes the world as a scenario file with one step.
+func (w *world) text(step scenariotext.Step) string {
+	file := w.fileWithTree()
+	file.Header = header
+	file.Steps = []scenariotext.Step{step}
+	file.Footer = footer
+	vars := doc.NewMap()
+	for _, v := range w.vars {
+		vars.Put(v.name, v.values[0].Doc())
+	}
+	addUnlessEmpty(&file, "vars", vars, varsComment)
+	if len(w.vars) == 0 {
+		file.Keys = append(file.Keys, scenariotext.Key{Comment: noVars})
+	}
+	addUnlessEmpty(&file, "leaves", w.leaves, scriptsComment)
+	addUnlessEmpty(&file, "explore", w.explore(), exploreComment)
+	return file.Annotated()
+}
+
+func (w *world) explore() *doc.Value {
+	vary := doc.NewMap()
+	for _, v := range w.vars {
+		if !v.isFixed {
+			vary.Put(v.name, inOrder(v.values))
+		}
+	}
+	free := doc.NewList()
+	for _, name := range w.actions {
+		free.Items = append(free.Items, doc.String(name))
+	}
+	explore := doc.NewMap()
+	if len(vary.Fields) > 0 {
+		explore.Put("vary", vary)
+	}
+	return explore.Put("free", free)
+}
+
+// inOrder lists numbers from the least, and false before true. Texts keep their order.
+func inOrder(values []shape.TypedValue) *doc.Value {
+	values = slices.Clone(values)
+	slices.SortStableFunc(values, func(a, b shape.TypedValue) int { return cmp.Compare(a.Num, b.Num) })
+	list := doc.NewList()
+	for _, value := range values {
+		list.Items = append(list.Items, value.Doc())
+	}
+	return list
+}

@@ -1,0 +1,194 @@
+package starter
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rehearse/rehearse/internal/doc"
+	"github.com/rehearse/rehearse/internal/expr"
+	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/scenariotext"
+	"github.com/rehearse/rehearse/internal/shape"
+)
+
+// world is the variables and scripts of a first scenario file.
+type world struct {
+	bare    *scenario.File
+	path    string
+	options *doc.Value
+	tree    *shape.Tree // as the options make it
+	wishes  wishes
+
+	vars    []*variable
+	isTaken map[string]bool // the names of the variables and of the tree's entries
+	leaves  *doc.Value
+	actions []string
+}
+
+// variable is one that the file declares.
+type variable struct {
+	name    string
+	values  []shape.TypedValue // the first is its first value
+	isFixed bool               // a search has no reason to vary it
+}
+
+func newWorld(bare *scenario.File, path string, options *doc.Value) (*world, error) {
+	w := &world{bare: bare, path: path, options: options, isTaken: map[string]bool{}, leaves: doc.NewMap()}
+	// The options may say that some leaves are conditions, so the tree is loaded again with them.
+	probe := w.fileWithTree()
+	probe.Add("default_leaf", doc.Word("success"))
+	probe.Steps = []scenariotext.Step{{}}
+	file, err := scenario.Loader{}.LoadText(path, probe.Compact())
+	if err != nil {
+		return nil, err
+	}
+	w.tree = file.Tree
+	w.wishes = findWishes(w.tree)
+	w.addEntries()
+	w.addLeaves(file.Setup)
+	return w, nil
+}
+
+func (w *world) entries() []shape.Entry {
+	if w.tree.Blackboard == nil {
+		return nil
+	}
+	return w.tree.Blackboard.Entries
+}
+
+func (w *world) addEntries() {
+	for _, entry := range w.entries() {
+		w.isTaken[entry.Variable] = true
+		if entry.NeedsValue {
+			w.addEntry(entry)
+		}
+	}
+}
+
+func (w *world) addEntry(entry shape.Entry) {
+	isFixed := entry.Written || entry.ReadAtLoad || len(entry.Examples) == 1
+	w.vars = append(w.vars, &variable{name: entry.Variable, values: slices.Clone(entry.Examples), isFixed: isFixed})
+}
+
+func (w *world) addLeaves(setup *scenario.Setup) {
+	nodesOf := make([][]int, len(setup.ScriptNames))
+	for node, index := range setup.ScriptOf {
+		if index >= 0 {
+			nodesOf[index] = append(nodesOf[index], node)
+		}
+	}
+	for index, name := range setup.ScriptNames {
+		nodes := nodesOf[index]
+		cannotRun := func(node int) bool { return !w.tree.Nodes[node].CanAnswerRunning() }
+		isInstant := func(node int) bool {
+			return w.tree.Nodes[node].Kind == shape.Finally || mustBeInstant(w.tree, node)
+		}
+		switch {
+		case slices.ContainsFunc(nodes, cannotRun):
+			w.addConditions(name, nodes)
+		case slices.ContainsFunc(nodes, isInstant):
+			w.leaves.Put(name, doc.Word("success"))
+			w.actions = append(w.actions, name)
+		default:
+			w.leaves.Put(name, doc.NewMap().Put("takes", doc.Word("300ms")))
+			w.actions = append(w.actions, name)
+		}
+	}
+}
+
+// addConditions gives the conditions of one name a variable or, if their ports tell them apart, one for each kind.
+func (w *world) addConditions(name string, nodes []int) {
+	filters := w.filtersFor(name, nodes)
+	if filters == nil {
+		w.addCondition(name, name, nodes[0])
+		return
+	}
+	for nth, filter := range filters {
+		if slices.IndexFunc(filters, func(f shape.PortFilter) bool { return f.String() == filter.String() }) == nth {
+			words := []string{name}
+			for _, port := range slices.Sorted(maps.Keys(filter.Ports)) {
+				words = append(words, filter.Ports[port])
+			}
+			w.addCondition(filter.String(), strings.Join(words, " "), nodes[nth])
+		}
+	}
+}
+
+// filtersFor returns, for each of some leaves, a filter of the ports in which they differ.
+// It returns nil if they do not differ, or if such filters would not mean each leaf exactly once.
+func (w *world) filtersFor(name string, nodes []int) []shape.PortFilter {
+	const mostLeaves = 200
+	ports := w.differingPorts(nodes)
+	if len(ports) == 0 || len(nodes) > mostLeaves {
+		return nil
+	}
+	filters := make([]shape.PortFilter, len(nodes))
+	for nth, node := range nodes {
+		filters[nth] = shape.PortFilter{Name: name, Ports: map[string]string{}}
+		for _, port := range ports {
+			filters[nth].Ports[port] = w.tree.Nodes[node].Port(port).Value
+		}
+	}
+	for _, filter := range filters {
+		meant, _ := w.tree.Named(filter.String())
+		for nth, node := range nodes {
+			if slices.Contains(meant, node) != (filters[nth].String() == filter.String()) {
+				return nil
+			}
+		}
+	}
+	return filters
+}
+
+// differingPorts lists the ports that all of some leaves have, with more than one value.
+func (w *world) differingPorts(nodes []int) (names []string) {
+	for _, first := range w.tree.Nodes[nodes[0]].Ports {
+		lacks := func(node int) bool { return w.tree.Nodes[node].Port(first.Name) == nil }
+		differs := func(node int) bool { return w.tree.Nodes[node].Port(first.Name).Value != first.Value }
+		if !slices.ContainsFunc(nodes, lacks) && slices.ContainsFunc(nodes, differs) {
+			names = append(names, first.Name)
+		}
+	}
+	return names
+}
+
+func (w *world) addCondition(scriptName, words string, node int) {
+	n := &w.tree.Nodes[node]
+	holds := w.wishes[node] && !n.FailsWhenFresh
+	v := &variable{
+		name:   w.freeName(words),
+		values: []shape.TypedValue{{Value: expr.OfBool(holds)}, {Value: expr.OfBool(!holds)}},
+	}
+	w.vars = append(w.vars, v)
+	script := doc.String(v.name)
+	if n.FailsWhenFresh {
+		script = doc.NewMap().Put("answers", script).Put("when_fresh", doc.Word("failure"))
+	}
+	w.leaves.Put(scriptName, script)
+}
+
+var (
+	afterLowerCase = regexp.MustCompile(`(\p{Ll}|\p{Nd})(\p{Lu})`)
+	afterCapitals  = regexp.MustCompile(`(\p{Lu})(\p{Lu}\p{Ll})`)
+	word           = regexp.MustCompile(`[\pL\p{Nd}]+`)
+)
+
+// freeName makes a name such as is_battery_low of IsBatteryLow.
+func (w *world) freeName(words string) string {
+	const mostWords = 8
+	spaced := afterLowerCase.ReplaceAllString(words, "$1 $2")
+	spaced = afterCapitals.ReplaceAllString(spaced, "$1 $2")
+	plain := strings.Join(word.FindAllString(strings.ToLower(spaced), mostWords), "_")
+	if expr.CheckName(plain) != nil {
+		plain = "is_" + plain
+	}
+	name := plain
+	for number := 2; w.isTaken[name]; number++ {
+		name = fmt.Sprint(plain, "_", number)
+	}
+	w.isTaken[name] = true
+	return name
+}
