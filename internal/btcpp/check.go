@@ -47,8 +47,9 @@ func (l *library) checkTrees(main *definition, file *document) {
 	if main != nil {
 		l.checkTree(main, 1)
 	}
-	for nth := 0; nth < len(l.order); nth++ { // checking may find more files
-		if d := l.order[nth]; l.hasBlackboard() {
+	// The files that only an unused tree leads to are not checked.
+	for _, d := range l.order {
+		if l.hasBlackboard() {
 			l.checkUnused(d, d.document == file)
 		} else {
 			l.checkTree(d, 1)

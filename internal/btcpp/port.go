@@ -171,9 +171,9 @@ func (t turn) number(nth int) float64 {
 	return number
 }
 
-// numberOr reads a numeric port, for a node that has a value to fall back on.
-func (t turn) numberOr(nth int, fallback float64) float64 {
-	number, err := t.tryNumber(nth)
+// numberOr reads the first port, for a node that has a value to fall back on.
+func (t turn) numberOr(fallback float64) float64 {
+	number, err := t.tryNumber(0)
 	if err != nil {
 		return fallback
 	}
@@ -193,7 +193,7 @@ func (t turn) settingOr(fallback float64) float64 {
 	if t.mem.hasSetting {
 		return t.mem.setting
 	}
-	return t.numberOr(0, fallback)
+	return t.numberOr(fallback)
 }
 
 // status reads a port that holds an answer, and throws if it holds anything else.

@@ -58,7 +58,7 @@ func (p *program) settle() {
 }
 
 func (p *program) findSkips() {
-	for i := len(p.nodes) - 1; i >= 0; i-- {
+	for i := range slices.Backward(p.nodes) {
 		n := &p.nodes[i]
 		n.hasSkips = n.hasSkips || n.traits.skips || n.attached.outcomes().Has(canSkip)
 		if n.hasSkips && n.parent >= 0 {

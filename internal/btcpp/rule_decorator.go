@@ -66,7 +66,7 @@ type runOnce struct{}
 
 func (runOnce) tick(t turn) shape.Status {
 	switch {
-	case t.mem.result != idle && t.numberOr(0, 1) != 0:
+	case t.mem.result != idle && t.numberOr(1) != 0:
 		return skipped
 	case t.mem.result != idle:
 		return t.mem.result

@@ -60,7 +60,7 @@ type recovery struct{ version Version }
 // atLoad is for Humble, which reads the limit only then.
 func (r recovery) atLoad(t turn) {
 	if r.version == Version3 {
-		t.keepSetting(t.numberOr(0, 1))
+		t.keepSetting(t.numberOr(1))
 	}
 }
 
@@ -76,7 +76,7 @@ func (r recovery) limit(t turn) int {
 		if t.mem.hasSetting {
 			last = t.mem.setting
 		}
-		limit := t.numberOr(0, last)
+		limit := t.numberOr(last)
 		if limit < 0 {
 			limit = last
 		}
@@ -155,7 +155,7 @@ type roundRobin struct{}
 
 func (roundRobin) atLoad(t turn) {
 	if len(t.node.ports) > 0 {
-		t.keepSetting(t.numberOr(0, 0))
+		t.keepSetting(t.numberOr(0))
 	}
 }
 

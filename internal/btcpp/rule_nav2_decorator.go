@@ -34,7 +34,7 @@ type rateController struct{ version Version }
 // atLoad is for Humble, which reads the rate only then.
 func (r rateController) atLoad(t turn) {
 	if r.version == Version3 {
-		t.keepSetting(t.numberOr(0, 1))
+		t.keepSetting(t.numberOr(1))
 	}
 }
 
@@ -44,7 +44,7 @@ func (r rateController) tick(t turn) shape.Status {
 		t.mem.started = t.node.canFinishUnrun()
 	}
 	if t.fresh && r.version == Version4 {
-		t.keepSetting(t.numberOr(0, 1))
+		t.keepSetting(t.numberOr(1))
 	}
 	if !t.needsNoReason() && t.hasStamp() && !isDue(t.now-t.mem.time, r.hz(t)) {
 		return running

@@ -25,7 +25,7 @@ func (r repeat) tick(t turn) shape.Status {
 			t.mem.tally++
 		}
 		if r.rereads {
-			limit = int(t.numberOr(0, float64(limit)))
+			limit = int(t.numberOr(float64(limit)))
 		}
 		if r.yields && wasIdle && hasPassLeft() {
 			return t.yield()

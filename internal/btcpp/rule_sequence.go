@@ -133,7 +133,7 @@ func (tryCatch) tick(t turn) shape.Status {
 
 // beforeHalt ticks the handler once, if catch_on_halt is true.
 func (tryCatch) beforeHalt(t turn, why halting) {
-	if t.mem.handling || t.mem.stored == idle || t.numberOr(0, 0) == 0 {
+	if t.mem.handling || t.mem.stored == idle || t.numberOr(0) == 0 {
 		return
 	}
 	handler := t.childCount() - 1
