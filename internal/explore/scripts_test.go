@@ -80,3 +80,59 @@ func TestVerdictsOnScriptsAgreeWithBruteForce(t *testing.T) {
 	NewWithT(t).Expect(min(proofs, examples)).To(BeNumerically(">", tried/4),
 		"the worlds are too dull: %d proofs, %d examples", proofs, examples)
 }
+
+// Each of these worlds is broken only by a run that one of the search's savings would drop, were it too eager.
+// Random worlds seldom have such a run.
+func TestNoSavingHidesARunWithScripts(t *testing.T) {
+	for name, world := range map[string]struct {
+		nodes, rest string
+		ticks       int
+	}{
+		"a port reads the value itself": {
+			nodes: `<Switch2 variable="{n}" case_1="7" case_2="8"><Bad/><Good/><Good/></Switch2>`,
+			rest:  "vars: {n: 0}\nexplore: {vary: {n: {min: 0, max: 9}}}",
+			ticks: 1,
+		},
+		"a script copies the value": {
+			nodes: `<Sequence><Script code="m := n"/><Bad _skipIf="m != 7"/></Sequence>`,
+			rest:  "vars: {n: 0}\nexplore: {vary: {n: {min: 0, max: 9}}}",
+			ticks: 1,
+		},
+		"a subtree reads it under another key": {
+			nodes: `<SubTree ID="Part" m="{n}"/>`,
+			rest:  "vars: {n: 0}\nexplore: {vary: {n: {min: 0, max: 9}}}",
+			ticks: 1,
+		},
+		"one agent's tree writes what another's reads": {
+			nodes: `<Sequence><Bad _skipIf="!taken"/><Script code="taken = true"/><Good/></Sequence>`,
+			rest:  "agents: 2\nshared: {taken: false}\nexplore: {}",
+			ticks: 1,
+		},
+		"a reset reads a variable": {
+			nodes: `<Sequence><Bad _skipIf="!armed"/><Good _onHalted="armed = n == 7"/></Sequence>`,
+			rest:  "vars: {n: 0, armed: false}\nexplore: {vary: {n: [0, 7]}, reset: true}",
+			ticks: 2,
+		},
+		"only a tick without a write gets past": {
+			nodes: `<Fallback><WasEntryUpdated entry="n"/><Bad/></Fallback>`,
+			rest:  "vars: {n: 0}\nexplore: {vary: {n: [0]}}",
+			ticks: 2,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := NewWithT(t)
+			dir := t.TempDir()
+			tree := `<root BTCPP_format="4"><BehaviorTree ID="Main">` + world.nodes + `</BehaviorTree>` +
+				`<BehaviorTree ID="Part"><Bad _skipIf="m != 7"/></BehaviorTree></root>`
+			g.Expect(os.WriteFile(filepath.Join(dir, "tree.xml"), []byte(tree), 0o600)).To(Succeed())
+			file, err := scenario.Loader{}.LoadText(filepath.Join(dir, "world.scenario.yaml"),
+				"tree: tree.xml\nbtcpp: {version: 4, main: Main}\ndefault_leaf: running\n"+
+					"invariants: [{name: a, never: running(\"Bad\")}]\n"+world.rest)
+			g.Expect(err).NotTo(HaveOccurred())
+			finding := explore.File(context.Background(), file, bounded(1, 200_000)).Findings[0]
+			g.Expect(finding.Example).NotTo(BeNil())
+			g.Expect(finding.Example.Ticks()).To(Equal(world.ticks))
+			expectReplay(g, dir, finding)
+		})
+	}
+}
