@@ -64,7 +64,8 @@ func (a *Agent[C]) appendRegion(dst []byte, head int32, now time.Duration, use p
 	return dst
 }
 
-// age is how long before now a timer was set. If the subtraction overflows, the one that reads it undoes that.
+// age is how long before now a timer was set. The subtraction may overflow. Restoring subtracts the
+// age from now again, which wraps back to the exact time.
 func (a *Agent[C]) age(n *node[C], now time.Duration, use progressUse) int64 {
 	if use == forStateKey && a.expired(n, now) {
 		return int64(n.duration)

@@ -129,6 +129,11 @@ func (l *library) reportUnknownPort(u *use, a attribute) {
 		l.Errs.Addf(a.pos, text, l.nav2)
 		return
 	}
+	if l.mayBeOwn(u, u.typ) {
+		const text = "%s has no port '%s'%s\nif it is your own node, say under 'acts_as' which known one it acts as"
+		l.Errs.Addf(a.pos, text, u.id, source.Brief(a.name), source.Suggest(a.name, names))
+		return
+	}
 	l.Errs.Unknownf(a.pos, a.name, func() []string { return names }, "%s has no port '%s'", u.id, source.Brief(a.name))
 }
 

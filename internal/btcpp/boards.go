@@ -63,7 +63,7 @@ func (s loadStep) apply(boards *blackboard.Boards, version Version) error {
 func (m *machine) loadBoards(host shape.BoardHost) {
 	m.boardHost = host
 	m.boards = blackboard.New(m.layout)
-	m.boards.OnChange = m.mirror
+	m.boards.OnWrite = m.mirror
 	for _, first := range host.FirstEntries() {
 		m.turnOf(0).check(m.boards.Give(m.placeOf(first.Variable), boardValue(first.Value)))
 	}
@@ -90,7 +90,7 @@ type emptying struct {
 	did  string
 }
 
-// mirror tells the host that an entry has changed.
+// mirror tells the host of a write to an entry.
 func (m *machine) mirror(entry *blackboard.Entry) {
 	variable := entry.Place().Key
 	if entry.Slot() != blackboard.Unplanned {

@@ -81,6 +81,7 @@ var (
 	actionType    = newLeaf(scriptedLeaf{}).as(shape.Action).withOtherPorts()
 	conditionType = newLeaf(scriptedLeaf{}).as(shape.Condition).withOtherPorts()
 	subTreeType   = newDecorator(subTree{}).withOtherPorts()
+	standInAction = &nodeType{name: "action", rule: scriptedLeaf{}, role: leaf, kind: shape.Action}
 	guardType     = &nodeType{name: "guard", rule: guard{}, role: decorator, kind: shape.ScriptedDecorator}
 )
 

@@ -1,6 +1,7 @@
 package btcpp
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -117,6 +118,7 @@ func (l *library) check(e *element, in *definition, depth int) *use {
 		l.Errs.Addf(e.pos, "%s", tooDeep)
 		return u
 	}
+	l.readRemaps(u)
 	if !l.readID(u, in) {
 		return u
 	}
@@ -126,7 +128,7 @@ func (l *library) check(e *element, in *definition, depth int) *use {
 		l.classify(u, in)
 	}
 	l.readAttributes(u, in)
-	for _, child := range e.children {
+	for _, child := range u.element.children {
 		if u.typ.role != leaf || l.version != Version3 {
 			u.children = append(u.children, l.check(child, in, depth+1))
 		}
@@ -137,6 +139,24 @@ func (l *library) check(e *element, in *definition, depth int) *use {
 		u.height = max(u.height, child.height+1)
 	}
 	return u
+}
+
+// readRemaps turns the <remap> children that a SubTree had in the first releases of version 3 into attributes.
+func (l *library) readRemaps(u *use) {
+	isOther := func(child *element) bool {
+		return child.tag != "remap" || child.value("internal") == "" || child.attribute("external") == nil
+	}
+	children := u.element.children
+	if l.version != Version3 || u.tag != "SubTree" || len(children) == 0 || slices.ContainsFunc(children, isOther) {
+		return
+	}
+	l.refuse(children[0].pos, `<remap> is an early form of a SubTree's internal="external"`)
+	u.element = &element{tag: u.tag, pos: u.pos, attributes: slices.Clone(u.attributes)}
+	for _, child := range children {
+		remapping := *child.attribute("external")
+		remapping.name = child.value("internal")
+		u.attributes = append(u.attributes, remapping)
+	}
 }
 
 // isExplicit reports whether a tag only gives the kind of a node, whose ID is then an attribute.
@@ -173,7 +193,7 @@ func (l *library) noteOldName(pos source.Pos, old, now string, in *definition) {
 // isSubTree also allows for a tree's ID as a tag, which early releases of version 3 took.
 func (l *library) isSubTree(u *use, in *definition) bool {
 	if isSubTreeTag(u.tag) {
-		return true
+		return l.standFor(l.ActsAs[u.id].Node.Text) != standInAction
 	}
 	if l.trees[u.id] == nil || len(u.element.children) > 0 {
 		return false
@@ -203,6 +223,10 @@ func (l *library) checkSubTree(u *use, in *definition, depth int) {
 	switch {
 	case len(u.element.children) > 0:
 		l.Errs.Addf(u.pos, "<SubTree> cannot have children")
+	case target == nil && l.StandIns:
+		u.typ = standInAction.withOtherPorts()
+		why := fmt.Sprintf("no file nearby has the subtree '%s'", source.Printable(u.id))
+		l.noteGuess(u, standInAction.name, why, "")
 	case target == nil:
 		l.Errs.Unknownf(u.pos, u.id, l.treeIDs, "no subtree '%s'", source.Printable(u.id))
 	case target.state == checking:

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agext/levenshtein"
+
 	"github.com/rehearse/rehearse/internal/source"
 )
 
@@ -22,9 +24,12 @@ func (l *library) classify(u *use, in *definition) {
 		return
 	case hasStand:
 		u.typ = l.standFor(stand.Node.Text).withOtherPorts()
+	case known != nil && !isOwnLeaf && l.Guess && l.mayBeOwn(u, known):
+		l.guessNamesake(u, declared)
+		return
 	case known != nil && !isOwnLeaf:
 		u.typ = known
-	case l.whyRefused(u.id) != "":
+	case l.whyRefused(u.id) != "" && !l.StandIns:
 		l.Errs.Addf(u.pos, "%s is not supported: %s", u.id, l.whyRefused(u.id))
 		return
 	case isChildless || isDeclaredLeaf:
@@ -102,6 +107,39 @@ func (l *library) checkChildCount(u *use) {
 	}
 }
 
+// mayBeOwn reports whether an element that has a known type's name looks like the user's own node of that name:
+// it has a port that is nothing like the type's, or no child where the type needs one.
+// That can be so of Nav2's names, of Sleep, which the library came to have late, and in early releases of version 3.
+func (l *library) mayBeOwn(u *use, known *nodeType) bool {
+	const typo = 2 // edits
+	isStrange := func(a attribute) bool {
+		isNear := func(name string) bool { return levenshtein.Distance(a.name, name, nil) <= typo }
+		ordinary := append(known.portNames(), "threshold", "wrap_around")
+		isPort := a.name[0] != '_' && a.name != "name" && a.name != "ID"
+		return isPort && !slices.ContainsFunc(ordinary, isNear)
+	}
+	hasStrangePort := !known.hasOtherPorts && slices.ContainsFunc(u.attributes, isStrange)
+	lacksChild := known.isNav2 && len(u.element.children) == 0
+	return lacksChild || hasStrangePort && (known.isNav2 || known.name == "Sleep" || l.version == Version3)
+}
+
+func (l *library) guessNamesake(u *use, declared string) {
+	guess := standInAction
+	if len(u.element.children) > 0 {
+		guess = l.likeliestType(u, declared)
+	}
+	u.typ = guess.withOtherPorts()
+	l.noteGuess(u, guess.name, "this "+u.id+" is not like the known one", "")
+}
+
+// noteGuess records that a node of a bare tree is taken for a known one, and warns of it.
+func (l *library) noteGuess(u *use, guess, why, hint string) {
+	if !l.inUnusedTree {
+		l.guesses.actsAs[u.id] = guess
+		l.Warnings.Addf(u.pos, "%s, so it is taken to act as %s%s", why, inWords(guess), hint)
+	}
+}
+
 // guessParent is for an element that has children and an unknown rule. Only a bare tree may go on with the guess.
 func (l *library) guessParent(u *use, declared string) {
 	guess := l.guesses.actsAs[u.id]
@@ -113,13 +151,12 @@ func (l *library) guessParent(u *use, declared string) {
 	if l.inUnusedTree {
 		return
 	}
-	l.guesses.actsAs[u.id] = guess
 	hint := ""
 	if !l.Guess || !l.Warnings.Full() && (guess == plainControl || guess == plainDecorator) {
 		hint = l.hintAtType(u.id)
 	}
 	if l.Guess {
-		l.Warnings.Addf(u.pos, "the rule of %s is not known, so it is taken to act as %s%s", u.id, inWords(guess), hint)
+		l.noteGuess(u, guess, "the rule of "+u.id+" is not known", hint)
 		return
 	}
 	l.Errs.Addf(u.pos, "the rule of %s is not known%s\n"+

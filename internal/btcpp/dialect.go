@@ -95,6 +95,12 @@ func insideBraces(value string) string {
 // failsWhenFresh is Nav2's conditions that take their baseline on the first call after a reset, and fail.
 var failsWhenFresh = []string{"GoalUpdated", "TimeExpired", "DistanceTraveled"}
 
+// nav2Selectors is Nav2's actions that only copy a setting to the blackboard.
+var nav2Selectors = []string{
+	"ControllerSelector", "GoalCheckerSelector", "PathHandlerSelector",
+	"PlannerSelector", "ProgressCheckerSelector", "SmootherSelector",
+}
+
 // asksOnce reports whether one of Nav2's conditions is about an error that has happened, and so cannot stop holding.
 func asksOnce(id string) bool {
 	return strings.HasSuffix(id, "RecoveryHelp") || id == "AreErrorCodesPresent"

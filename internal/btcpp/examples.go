@@ -16,12 +16,14 @@ type valueHints struct {
 	forPorts []shape.TypedValue // values that suit the ports which read it
 	meets    []blackboard.Value // the constants that scripts compare it with, or give it
 	counts   bool               // scripts do arithmetic on it
+	joins    bool               // scripts join it to a text
 	changes  bool               // scripts write it
 }
 
 func (h *valueHints) noteUse(use *script.Use) {
 	h.meets = append(h.meets, use.Meets...)
 	h.counts = h.counts || use.Counts
+	h.joins = h.joins || use.Joins
 	h.changes = h.changes || use.Writes
 }
 
@@ -81,7 +83,7 @@ func (h *valueHints) examples() []shape.TypedValue {
 	}
 	var values []expr.Value
 	switch {
-	case slices.ContainsFunc(h.meets, blackboard.Value.IsText):
+	case slices.ContainsFunc(h.meets, blackboard.Value.IsText) || h.joins && !h.counts && len(h.meets) == 0:
 		values = h.texts()
 	case h.counts || slices.ContainsFunc(h.meets, isNoBool):
 		values = h.numbers()

@@ -51,17 +51,34 @@ func (l *library) expand(main *definition) *shape.Tree {
 	main.used = true
 	x.add(main.root, -1, new(scope))
 
+	if l.hasBlackboard() {
+		dropClashingAliases(x.shapes)
+	}
 	p.shape = shape.NewTree(x.shapes)
 	p.shape.Traits = shape.Traits{
 		Skips:            l.version != Version3,
 		ShowsPorts:       true,
 		ResetKeepsMemory: true,
+		ResetChangesNew:  slices.ContainsFunc(p.nodes, func(n node) bool { return n.attached.has(onHalted) }),
 		TicksInReset:     slices.ContainsFunc(p.nodes, func(n node) bool { return n.actsInHalt() }),
 	}
 	x.listUnused(p.shape)
 	x.keys.finish(p.shape)
 	p.settle()
 	return p.shape
+}
+
+// dropClashingAliases keeps a node whose name is another leaf's ID from taking that leaf's script.
+func dropClashingAliases(nodes []shape.Node) {
+	isLeafID := map[string]bool{}
+	for i := range nodes {
+		isLeafID[nodes[i].ID] = isLeafID[nodes[i].ID] || nodes[i].Scripted()
+	}
+	for i := range nodes {
+		if isLeafID[nodes[i].Alias] {
+			nodes[i].Alias = ""
+		}
+	}
 }
 
 // actsInHalt reports whether a halt of the node can run a script or tick a child.
@@ -136,6 +153,7 @@ func (x *expander) show(u *use, in *scope) shape.Node {
 		shown.FailsWhenFresh = slices.Contains(failsWhenFresh, u.id)
 		shown.AsksOnce = asksOnce(u.id)
 	}
+	shown.AnswersAtOnce = x.hasBlackboard() && slices.Contains(nav2Selectors, u.id)
 	if name != u.id {
 		shown.Alias = name
 	}

@@ -45,13 +45,14 @@ func load(r format.Request) format.Loaded {
 	if !r.Bare {
 		return format.Loaded{Tree: tree}
 	}
-	conditions := likelyConditions(tree)
+	guessed.conditions = likelyConditions(tree)
+	guessed.enums = likelyEnums(tree)
 	return format.Loaded{
 		Tree:      tree,
 		Guesswork: guessed.guesswork(tree),
-		Choices:   guessed.inWords(conditions),
+		Choices:   guessed.inWords(),
 		// An endless loop over an instant leaf spins under tickOnce, so its program must call the other.
-		Options: []*doc.Value{guessed.options(r.Path, conditions, false), guessed.options(r.Path, conditions, true)},
+		Options: []*doc.Value{guessed.options(r.Path, false), guessed.options(r.Path, true)},
 	}
 }
 
@@ -73,7 +74,7 @@ func (g guesses) guesswork(tree *shape.Tree) *source.Error {
 	return nil
 }
 
-func (g guesses) inWords(conditions []string) []string {
+func (g guesses) inWords() []string {
 	choices := slices.Clone(g.choices)
 	if g.mainIsGuessed {
 		choices = append(choices, "Check 'main': it is a guess.")
@@ -81,7 +82,10 @@ func (g guesses) inWords(conditions []string) []string {
 	if len(g.files) > 0 {
 		choices = append(choices, "Check 'include': it has the files that were found nearby.")
 	}
-	if len(conditions) > 0 {
+	if len(g.enums) > 0 {
+		choices = append(choices, "Check 'enums': the names are a guess, and the values are made up.")
+	}
+	if len(g.conditions) > 0 {
 		choices = append(choices, "Check 'conditions': it is a guess from the names and places of leaves.")
 	}
 	for _, id := range slices.Sorted(maps.Keys(g.actsAs)) {
@@ -92,7 +96,7 @@ func (g guesses) inWords(conditions []string) []string {
 }
 
 // options writes the guesses as a scenario file beside the tree would state them.
-func (g guesses) options(treePath string, conditions []string, exactlyOnce bool) *doc.Value {
+func (g guesses) options(treePath string, exactlyOnce bool) *doc.Value {
 	options := doc.NewMap().Put("version", doc.Word(fmt.Sprint(g.version)))
 	if g.namesRelease {
 		options.Put("nav2", doc.Word(string(g.nav2)))
@@ -104,7 +108,14 @@ func (g guesses) options(treePath string, conditions []string, exactlyOnce bool)
 		options.Put("tick", doc.Word("exactly_once"))
 	}
 	putList(options, "include", relativeTo(filepath.Dir(treePath), g.files))
-	putList(options, "conditions", conditions)
+	if len(g.enums) > 0 {
+		enums := doc.NewMap()
+		for value, name := range g.enums {
+			enums.Put(name, doc.Word(fmt.Sprint(value)))
+		}
+		options.Put("enums", enums)
+	}
+	putList(options, "conditions", g.conditions)
 	if len(g.actsAs) > 0 {
 		stands := doc.NewMap()
 		for _, id := range slices.Sorted(maps.Keys(g.actsAs)) {

@@ -2,6 +2,7 @@ package btcpp
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,7 +19,9 @@ type guesses struct {
 	mainIsGuessed bool   // other trees could as well be
 	files         []string
 	actsAs        map[string]string // by ID: the known node that each of the user's own is taken for
-	choices       []string          // in words, for init
+	conditions    []string
+	enums         []string
+	choices       []string // in words, for init
 }
 
 func (g *guesses) choose(format string, args ...any) {
@@ -123,6 +126,9 @@ func (l *library) guessRelease(version Version, words vocabulary) (release Relea
 		}
 		l.guesses.choose("ROS_DISTRO is %s, but the tree does not suit that release of Nav2.", l.RosDistro)
 	}
+	if l.RosDistro != "" && rosDistros[l.RosDistro] == "" && words.usesNav2() {
+		l.guesses.choose("ROS_DISTRO is %s, whose release of Nav2 is not known.", source.Brief(l.RosDistro))
+	}
 	const override = "; --nav2 chooses another"
 	switch release, name := words.telltale(lyricalName); {
 	case !words.usesNav2():
@@ -175,7 +181,7 @@ func inWords(guess string) string {
 	switch {
 	case guess == plainDecorator:
 		return "a GoalUpdater, which passes its child's answer on"
-	case strings.ContainsAny(guess[:1], "AEIOU"):
+	case strings.ContainsAny(guess[:1], "AEIOUa"):
 		return "an " + guess
 	}
 	return "a " + guess
@@ -198,6 +204,8 @@ func (l *library) likeliestType(u *use, declared string) *nodeType {
 	switch {
 	case best != nil:
 		return best
+	case strings.Contains(id, "selector") && len(u.element.children) > 1:
+		return l.catalog["Fallback"]
 	case len(u.element.children) > 1 || declared == "Control":
 		return l.catalog[plainControl]
 	case guardName.MatchString(u.id):
@@ -228,6 +236,27 @@ var (
 		`^(?:(?:[Ii]s|[Aa]re|[Hh]as|[Cc]an|[Ss]hould|[Ww]ould|[Nn]eeds?|[Ww]as)[A-Z_])|(?:Condition|OK|Ok|Reached|\?)$`)
 	checkName = regexp.MustCompile(`^[Cc]heck|Check$`)
 )
+
+var enumName = regexp.MustCompile(`^[A-Z][A-Z0-9_]+$`)
+
+// likelyEnums lists the names in capitals that scripts read, and that nothing in the tree could have set.
+func likelyEnums(tree *shape.Tree) []string {
+	isUnset := map[string]bool{} // by variable
+	for _, entry := range tree.Blackboard.Entries {
+		isUnset[entry.Variable] = entry.NeedsValue && !entry.Written && !entry.InLeafPort
+	}
+	names := map[string]bool{}
+	for i := range tree.Nodes {
+		for _, code := range tree.Nodes[i].Code {
+			for _, read := range code.Reads {
+				if isUnset[read.Variable] && enumName.MatchString(read.Key) {
+					names[read.Key] = true
+				}
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(names))
+}
 
 // likelyConditions lists the leaves that nothing declares, and whose names or places suggest that they are conditions.
 func likelyConditions(tree *shape.Tree) []string {

@@ -41,8 +41,8 @@ func (l *library) includeFromPackage(name, path attribute) *document {
 	if file := l.findByEnd(path); file != "" {
 		return l.document(file, path.pos)
 	}
-	l.Errs.Addf(name.pos, "no package.xml near this file names a package '%s' that has %s\n"+
-		"list that file under 'include' in the scenario file's 'btcpp'",
+	l.forMissingFile().Addf(name.pos, "no package.xml near this file names a package '%s' that has %s\n"+
+		"if the tree needs that file, list it under 'include' in the scenario file's 'btcpp'",
 		source.Brief(name.value), source.Brief(path.value))
 	return nil
 }
@@ -58,7 +58,18 @@ func (l *library) includeByPath(path attribute) *document {
 	if file := l.findByEnd(path); file != "" {
 		return l.document(file, path.pos)
 	}
-	return l.document(written, path.pos) // to report it as missing
+	_, err := l.Disk.Read(written)
+	l.forMissingFile().Add(path.pos, err)
+	return nil
+}
+
+// forMissingFile is where a missing include goes. It may lie outside the checkout, and a
+// scenario file can have actions stand in for its subtrees. Without those, they are errors of their own.
+func (l *library) forMissingFile() *source.Errors {
+	if l.Guess && !l.StandIns {
+		return l.Errs
+	}
+	return l.Warnings
 }
 
 // findByEnd looks for a file that is not where a path says: first among those that the

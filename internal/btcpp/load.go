@@ -135,14 +135,17 @@ func (l *library) refuseInVersion4(pos source.Pos, format string, args ...any) {
 
 // standFor returns the type that a word under 'acts_as' names, or nil.
 func (l *library) standFor(word string) *nodeType {
-	if source.Fold(word) == guardType.name {
+	switch source.Fold(word) {
+	case guardType.name:
 		return guardType
+	case standInAction.name:
+		return standInAction
 	}
 	return l.catalog[word]
 }
 
 func (l *library) checkStands() {
-	choices := func() []string { return append(l.catalog.names(), guardType.name) }
+	choices := func() []string { return append(l.catalog.names(), guardType.name, standInAction.name) }
 	for _, id := range slices.Sorted(maps.Keys(l.ActsAs)) {
 		stand := l.ActsAs[id]
 		known := l.standFor(stand.Node.Text)

@@ -13,7 +13,13 @@ func (l *library) mainTree(file *document) *definition {
 	if given := file.root.attribute("main_tree_to_execute"); name.Text == "" && given != nil {
 		name = Word{given.value, given.pos}
 	}
+	isStale := l.Main.Text == "" && name.Text != "" && l.trees[name.Text] == nil
 	switch {
+	case isStale && len(l.order) == 1 && l.hasBlackboard():
+		l.Warnings.Addf(name.Pos, "no tree '%s', so the only one, '%s', is taken as the main one",
+			source.Printable(name.Text), source.Printable(l.order[0].id))
+		l.guesses.main = l.order[0].id
+		return l.order[0]
 	case name.Text != "":
 		return l.namedTree(name)
 	case len(l.order) == 0:

@@ -27,6 +27,8 @@ type Options struct {
 	// Guess is for a bare tree. The version comes from its file, and an unknown control or decorator
 	// acts as a known one. That is enough to draw a tree, but not to judge it.
 	Guess bool
+	// StandIns is for init. An action stands in for each subtree that cannot be found.
+	StandIns bool
 	// RosDistro is the environment's ROS_DISTRO, for a guess at the release of Nav2.
 	RosDistro string
 }
@@ -53,7 +55,7 @@ type optionsReader struct {
 
 func readOptions(request format.Request) Options {
 	r := optionsReader{doc.Reader{Errs: request.Errs}, request}
-	options := Options{Guess: request.Bare, RosDistro: request.Robot.RosDistro}
+	options := Options{Guess: request.Bare, StandIns: request.StandIns, RosDistro: request.Robot.RosDistro}
 	if request.Robot.Nav2 != "" {
 		options.Nav2 = r.release(Word{Text: request.Robot.Nav2})
 	}
@@ -94,7 +96,7 @@ func (r optionsReader) dialect(version, nav2 *doc.Value) (Version, Release) {
 		return number, ""
 	}
 	release := r.release(r.word(nav2, "a release of Nav2"))
-	if release != "" && number != NoVersion && number != release.version() {
+	if string(release) == source.Fold(nav2.Text) && number != NoVersion && number != release.version() {
 		r.Errs.Addf(version.Pos, "Nav2 on %s uses version %d of BehaviorTree.CPP; leave out 'version' or 'nav2'",
 			release, release.version())
 	}
@@ -124,7 +126,7 @@ func (r optionsReader) release(name Word) Release {
 	}
 	r.Errs.Addf(name.Pos, "the release of Nav2 is one of %s, not '%s'%s",
 		strings.Join(releaseNames, ", "), source.Printable(name.Text), hint)
-	return ""
+	return Lyrical // so that the tree gives no further errors for want of a version
 }
 
 func (r optionsReader) paths(v *doc.Value) (paths []Word) {

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"slices"
+	"strings"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -188,3 +190,14 @@ var _ = DescribeTable("a tree that runs for ever has few keys", func(nodes strin
 	Entry("under a RateController that is long due", `<RateController hz="1"><A/></RateController>`,
 		scripts{"A": "running"}),
 )
+
+var _ = It("has every type of every catalog in the docs' table of nodes", func() {
+	page, err := os.ReadFile("../../docs/btcpp.md")
+	Expect(err).NotTo(HaveOccurred())
+	_, table, _ := strings.Cut(string(page), "## What runs")
+	table, _, _ = strings.Cut(table, "###")
+	table = strings.Replace(table, "`Switch2` to `Switch6`", "`Switch2` `Switch3` `Switch4` `Switch5` `Switch6`", 1)
+	for _, id := range slices.Concat(btcpp.TypesOf(version3), btcpp.TypesOf(version4)) {
+		Expect(strings.Contains(table, "`"+id+"`")).To(BeTrue(), "docs/btcpp.md lacks %s", id)
+	}
+})

@@ -41,7 +41,7 @@ type traits struct {
 	// mergeable says that, while it ticks a child, its memory has all that the rest of its tick depends on.
 	// A local variable that outlives the child's tick rules that out. False is always safe.
 	mergeable bool
-	// countsSkips says that the exception is a count of skipped children, which is 0 if none can skip.
+	// countsSkips says that it counts skipped children in a local variable, so it is mergeable only if none can skip.
 	countsSkips bool
 
 	// For a decorator: see [shape.Edits].

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
@@ -24,6 +25,9 @@ func (c *checker) checkInvariants(w *world) {
 // checkRootHalted warns of an invariant that asks whether the root was halted.
 func (c *checker) checkRootHalted(e *expr.Expr) {
 	const root = 0
+	if slices.ContainsFunc(c.tree.Nodes[root].Code, func(code shape.Code) bool { return code.IsCondition }) {
+		return // a _while halts its own node
+	}
 	for _, asked := range e.Asked {
 		if asked.Question == expr.AskHalted && slices.Equal(asked.Nodes, []int{root}) {
 			const why = "only a reset halts the root, and invariants are not checked after one"

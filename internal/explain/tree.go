@@ -86,7 +86,7 @@ func (b *Beat) note(node int) string {
 		parts = append(parts, evidence)
 	}
 	n := &b.tree.Nodes[node]
-	if b.tree.ShowsPorts && len(n.Ports)+len(n.Code) > 0 && b.Touched(node) {
+	if b.tree.ShowsPorts && b.Touched(node) && b.hasMoreSettings(node) {
 		parts = append(parts, Clip(n.Settings(), maxPortsWidth))
 	}
 	if b.wasHalted(node) {
@@ -94,6 +94,21 @@ func (b *Beat) note(node int) string {
 		parts = append(parts, fmt.Sprintf("halt %d: %s", b.Halt(node), reason))
 	}
 	return strings.Join(parts, "; ")
+}
+
+// hasMoreSettings reports whether a node has ports or code beyond the condition that its evidence quotes.
+func (b *Beat) hasMoreSettings(node int) bool {
+	n := &b.tree.Nodes[node]
+	settings := len(n.Ports)
+	for _, code := range n.Code {
+		if !code.IsPort {
+			settings++
+		}
+	}
+	if _, isQuoted := b.decidedAt[node]; isQuoted {
+		settings--
+	}
+	return settings > 0
 }
 
 // Clip shortens text to so many columns of a terminal.

@@ -182,7 +182,8 @@ func newForceTarget(file *scenario.File, node int) forceTarget {
 }
 
 // canShareAnswers reports whether one list of forced answers can serve two nodes.
-// They must have the same script and take the same answers. A chance shares with no other node.
+// They must have the same script, take the same answers, and both be free.
+// A chance shares with no other node.
 func canShareAnswers(file *scenario.File, node, other int) bool {
 	if other == node {
 		return true
@@ -190,5 +191,6 @@ func canShareAnswers(file *scenario.File, node, other int) bool {
 	nodes := file.Tree.Nodes
 	sameScript := file.Setup.ScriptOf[other] == file.Setup.ScriptOf[node]
 	sameAnswers := nodes[other].CanAnswerRunning() == nodes[node].CanAnswerRunning()
-	return sameScript && sameAnswers && nodes[other].Kind != shape.Chance
+	sameFreedom := file.Explore.Free[other] == file.Explore.Free[node]
+	return sameScript && sameAnswers && sameFreedom && nodes[other].Kind != shape.Chance
 }

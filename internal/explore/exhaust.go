@@ -50,7 +50,7 @@ func exhaust(ctx context.Context, p *part, limits limits, progress func()) {
 	b := breadthFirst{ctx: ctx, part: p, graph: g, limits: limits, progress: progress}
 	g.startMerging()
 	b.searchLevels()
-	g.stopMerging() // report makes moves again, and needs them whole
+	g.stopMerging() // report makes some moves again, and merging would cut those short
 	b.report()
 
 	// Left uncollected, these states would take memory beside those of the next part.
@@ -82,8 +82,7 @@ func (b *breadthFirst) allExpanded() bool { return b.expanded == b.graph.size() 
 
 // searchLevel makes every move from the states that are not yet expanded, and reports whether it got to the end.
 func (b *breadthFirst) searchLevel() (finished bool) {
-	// The first level is only new agents, which have nothing to reset.
-	if b.part.file.Explore.Reset && b.depth > 0 {
+	if b.part.mayReset(b.depth == 0) {
 		// A reset takes no tick, so the states that it leads to join this level, and are reset in their turn.
 		for from := b.expanded; from < b.graph.size(); from++ {
 			if !b.expand(from, resetMoves) {

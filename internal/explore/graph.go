@@ -9,6 +9,11 @@ import (
 // graph is the states that a breadth-first search has found, and the means to move from them.
 // It keeps every state key whole: a set of hashes could take two states for one, and so give a false proof.
 type graph struct {
+	// unticked counts the states before the first tick: the first, and those that resets lead to from it.
+	// They come first, and are never taken for later ones, as the clock does not step before the first tick.
+	unticked        int32
+	untickedNumbers map[string]int32
+
 	*stepper
 	codec    *sim.StateCodec
 	odometer odometer
@@ -57,6 +62,8 @@ func (p *part) newGraph() *graph {
 	g.codec = sim.NewStateCodec(g.world, p.exprs, p.file.Explore.Free)
 	first := g.codec.Append(nil)
 	g.states = []state{{data: string(first), keySize: int32(len(first)), parent: noState}}
+	g.unticked = 1
+	g.untickedNumbers = map[string]int32{string(first): firstState}
 	if len(p.invariants) == 0 {
 		g.activity = &activity{agents: len(g.world.Agents)}
 	}
@@ -91,7 +98,7 @@ func (g *graph) makeMove(from int32, kind moveKind) {
 	if kind == resetMoves {
 		g.reset()
 	} else {
-		g.tick(from == firstState)
+		g.tick(from < g.unticked)
 	}
 }
 
@@ -99,7 +106,11 @@ func (g *graph) makeMove(from int32, kind moveKind) {
 func (g *graph) addState(from int32) int32 {
 	g.forgetInputs()
 	g.toKey = g.codec.Append(g.toKey[:0])
-	if to, known := g.numbers[string(g.toKey)]; known {
+	numbers := g.numbers
+	if g.move.isReset && from < g.unticked {
+		numbers = g.untickedNumbers
+	}
+	if to, known := numbers[string(g.toKey)]; known {
 		return to
 	}
 	added := state{keySize: int32(len(g.toKey)), parent: from, kind: tickMoves}
@@ -111,7 +122,10 @@ func (g *graph) addState(from int32) int32 {
 
 	to := g.size()
 	g.states = append(g.states, added)
-	g.numbers[added.stateKey()] = to
+	numbers[added.stateKey()] = to
+	if g.move.isReset && from < g.unticked {
+		g.unticked = g.size()
+	}
 	rounding := len(added.data) / 8 // the allocator rounds sizes up
 	g.bytes += int64(len(added.data)+rounding) + stateOverhead
 	return to

@@ -1,7 +1,9 @@
 package explore
 
 import (
+	"math"
 	"slices"
+	"strconv"
 
 	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/scenario"
@@ -44,7 +46,14 @@ func newInputs(file *scenario.File, setup *scenario.Setup, exprs []*expr.Expr) [
 // that a node watches, or a type that can change. An entry that the file does not declare has no type to begin with.
 func writesShow(file *scenario.File, v *expr.Var) bool {
 	entry := file.Entry(v)
-	return v.OnBoard && (v.Undeclared || entry == nil || entry.WritesShow)
+	if !v.OnBoard {
+		return false
+	}
+	if v.Undeclared || entry == nil {
+		return true
+	}
+	mayBeMinusZero := v.IsReal && entry.Written // a script can tell that from 0, and a variable cannot
+	return entry.WritesShow || mayBeMinusZero
 }
 
 // refineInputs returns a copy of some inputs, with the choices that all the expressions can tell apart.
@@ -124,6 +133,8 @@ func appendEntrySignature(signature []byte, entry *shape.Entry, value shape.Type
 	if entry == nil {
 		return signature
 	}
+	// An int refuses a number that is too large for it.
+	signature = strconv.AppendBool(signature, math.Abs(value.Num) > math.MaxInt32)
 	for _, view := range entry.Views {
 		signature = append(signature, view(value)...)
 		signature = append(signature, ' ')

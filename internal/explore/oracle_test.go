@@ -79,7 +79,7 @@ func (o *oracle) play(ticks int, pick func(options int) int) {
 	for tick := 1; tick <= ticks; tick++ {
 		w.Begin()
 		o.varyAll(w, pick)
-		for resets := 0; f.Explore.Reset && tick > 1 && resets < len(w.Agents) && pick(2) == 1; resets++ {
+		for resets := 0; o.mayReset(tick) && resets < len(w.Agents) && pick(2) == 1; resets++ {
 			w.Agents[pick(len(w.Agents))].Reset()
 			o.varyAll(w, pick)
 		}
@@ -97,6 +97,11 @@ func (o *oracle) play(ticks int, pick func(options int) int) {
 	for i, deadline := range w.Deadlines {
 		o.deadlines[f.Invariants[i]] = max(o.deadlines[f.Invariants[i]], deadline)
 	}
+}
+
+// mayReset allows a reset before the first tick only where a script could run in it, to keep the runs few.
+func (o *oracle) mayReset(tick int) bool {
+	return o.file.Explore.Reset && (tick > 1 || o.file.Tree.Blackboard != nil)
 }
 
 func (o *oracle) varyAll(w *sim.World, pick func(int) int) {

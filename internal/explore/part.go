@@ -61,3 +61,8 @@ func (p *part) maxTicks() int {
 	longestStep := int64(slices.Max(p.file.Explore.Dts))
 	return int(min(math.MaxInt32, math.MaxInt64/longestStep))
 }
+
+// mayReset reports whether resets are among the moves. Before the first tick, most trees have nothing to reset.
+func (p *part) mayReset(beforeFirstTick bool) bool {
+	return p.file.Explore.Reset && (!beforeFirstTick || p.file.Tree.ResetChangesNew)
+}

@@ -169,7 +169,7 @@ func (r *runResult) noteBreaches(breaches []sim.Breach, soFar prefix) {
 // resetsAndTick makes up to as many resets as there are agents, and then a tick.
 // It calls afterMove after each, and stops at a fault.
 func (s *stepper) resetsAndTick(first bool, afterMove func()) {
-	if s.part.file.Explore.Reset && !first {
+	if s.part.mayReset(first) {
 		for range s.world.Agents {
 			if s.pick(resetSlot, resetOptions) == noReset {
 				continue

@@ -111,7 +111,25 @@ func TestNoSavingHidesARunWithScripts(t *testing.T) {
 		"a reset reads a variable": {
 			nodes: `<Sequence><Bad _skipIf="!armed"/><Good _onHalted="armed = n == 7"/></Sequence>`,
 			rest:  "vars: {n: 0, armed: false}\nexplore: {vary: {n: [0, 7]}, reset: true}",
+			ticks: 1,
+		},
+		"a reset before the first tick runs a script": {
+			nodes: `<Sequence><Bad _skipIf="!halted_first"/><Script code="ran = true"/>` +
+				`<Good _onHalted="halted_first = !ran"/></Sequence>`,
+			rest:  "vars: {ran: false, halted_first: false}\nexplore: {reset: true}",
+			ticks: 1,
+		},
+		"another agent notices a write that changes nothing": {
+			nodes: `<ReactiveFallback><Sequence><WasEntryUpdated entry="ping"/><Bad _skipIf="!seen"/>` +
+				`<Script code="seen = true"/></Sequence><Script code="ping = 1" _skipIf="!sends"/></ReactiveFallback>`,
+			rest: "agents: [a, b]\nshared: {ping: 1}\nvars: {seen: false, sends: false}\n" +
+				"explore: {vary: {a.sends: [true]}}\nleaves: {Bad: {fail_when: agent == \"a\"}}",
 			ticks: 2,
+		},
+		"only some leaves of a name are free": {
+			nodes: `<Sequence><Good on="1"/><Inverter><Good on="2"/></Inverter><Bad/></Sequence>`,
+			rest:  "leaves: {Good: success}\nexplore: {free: [Good(on=2)]}",
+			ticks: 1,
 		},
 		"only a tick without a write gets past": {
 			nodes: `<Fallback><WasEntryUpdated entry="n"/><Bad/></Fallback>`,

@@ -11,6 +11,8 @@ import (
 type Port struct {
 	Var     *Var
 	Literal Value
+	// Parse reads a text in the variable where a number or a bool is wanted, as a real port would by its type.
+	Parse func(text string) Value
 }
 
 const portWord = "port"
@@ -40,6 +42,8 @@ func (c *compiler) member(n *ast.MemberNode) term {
 	switch {
 	case err != nil:
 		return c.fail(n.Node, "%v", err)
+	case port.Var != nil && port.Var.Undeclared:
+		return c.parsedPort(text, port, n.Node)
 	case port.Var != nil:
 		return c.variable(text, port.Var, n.Node)
 	case port.Literal.IsEmpty():
@@ -47,4 +51,19 @@ func (c *compiler) member(n *ast.MemberNode) term {
 		return unknown.checkedWhenRead(text, func(*Env) Value { return Value{} }, c.lazyPos(n))
 	}
 	return c.noteReading(text, constant(port.Literal))
+}
+
+// parsedPort compiles a port whose entry may hold a text that stands for another type.
+func (c *compiler) parsedPort(text string, port Port, n ast.Node) term {
+	plain := c.variable(text, port.Var, n)
+	parsed := func(env *Env) Value {
+		v := *env.Slot(port.Var)
+		if v.Type == String {
+			return port.Parse(v.Str)
+		}
+		return v
+	}
+	t := plain.checkedWhenRead(text, parsed, c.lazyPos(n))
+	t.text = plain.text
+	return t
 }

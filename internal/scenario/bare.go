@@ -24,6 +24,11 @@ func (ld Loader) LoadTree(path string) (*File, error) {
 	return l.endBare()
 }
 
+// LoadForInit is LoadTree with stand-ins, and with what the user says of the software that the tree runs on.
+func LoadForInit(path string, robot format.Robot) (*File, error) {
+	return Loader{StandIns: true, robot: robot}.LoadTree(path)
+}
+
 // FromCode is LoadTree for the tree that is built in Go.
 func (ld Loader) FromCode() (*File, error) {
 	l := ld.begin("")

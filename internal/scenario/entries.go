@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rehearse/rehearse/internal/doc"
@@ -86,13 +87,25 @@ func (l *loader) overrideBuiltIns(top keyValues) {
 	for _, name := range scriptNamesIn(top) {
 		named, _ := tree.Named(name)
 		for _, node := range named {
-			if tree.Nodes[node].BuiltIn {
+			n := &tree.Nodes[node]
+			isLabelOnly := n.Label == name && n.ID != name && n.Alias != name
+			if n.BuiltIn && !isLabelOnly {
 				nodes = append(nodes, node)
 			}
 		}
 	}
 	if len(nodes) > 0 {
 		l.file.Tree = tree.Blackboard.Override(nodes)
+	}
+}
+
+// checkAnswerable refuses to free or force a built-in node that runs by its own rule, as nothing asks for its answer.
+func (l *loader) checkAnswerable(setup *Setup, leaves []int, name *doc.Value) {
+	runsOwnRule := func(node int) bool {
+		return l.file.Tree.Nodes[node].BuiltIn && setup.Scripts[setup.ScriptOf[node]] == nil
+	}
+	if slices.ContainsFunc(leaves, runsOwnRule) {
+		l.errs.Addf(name.Pos, "%s runs by its own rule here; give it a script under 'leaves' first", name.Describe())
 	}
 }
 

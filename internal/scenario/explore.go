@@ -59,9 +59,11 @@ func (l *loader) readFree(v *doc.Value) {
 			return
 		}
 		if filter := l.filterLeaves(item.Text, item.Pos); filter != nil {
+			l.checkAnswerable(f.Setup, filter.nodes, item)
 			filters = append(filters, filter)
 			continue
 		}
+		l.checkAnswerable(f.Setup, nodes, item)
 		l.checkLeafName(item, "a free leaf")
 		for _, node := range nodes {
 			freeScripts[f.Setup.scriptName(node)] = true

@@ -25,6 +25,7 @@ func (r *stepReader) force(v *doc.Value) Force {
 	}
 	// A name that means both leaves and chances forces only the leaves.
 	if leaves := r.scriptedAmong(targets); len(leaves) > 0 {
+		r.checkAnswerable(r.scenario.Setup, leaves, name)
 		force.Nodes = leaves
 		force.Answers = r.forcedStatuses(answers, name, leaves)
 	} else {

@@ -18,8 +18,8 @@ type Loader struct {
 	Code native.Builder // nil for none
 	// StandIns has an action stand in for each subtree of a bare tree that cannot be found.
 	StandIns bool
-	// Robot is for a bare tree.
-	Robot format.Robot
+
+	robot format.Robot // see [LoadForInit]
 
 	// These are nil unless the loader is [Loader.Sharing].
 	parsed *format.Parsed

@@ -85,5 +85,5 @@ func (l *loader) portOf(n *shape.Node, name string) (expr.Port, error) {
 		return expr.Port{}, fmt.Errorf(`%s="%s" names the variable '%s'; declare it under 'vars'`,
 			name, source.Brief(port.Value), port.Variable)
 	}
-	return expr.Port{Var: l.vars[port.Variable]}, nil
+	return expr.Port{Var: l.vars[port.Variable], Parse: shape.ByLook}, nil
 }

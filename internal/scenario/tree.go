@@ -72,7 +72,7 @@ func (l *loader) loadTree(request format.Request, top keyValues) {
 	}
 	request.Options = top[f.OptionsKey]
 	request.StandIns = l.StandIns
-	request.Robot = l.Robot
+	request.Robot = l.robot
 	request.HasGoVars = len(l.code().Vars()) > 0
 	request.NeedsCode = l.needsCode
 

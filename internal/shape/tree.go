@@ -39,6 +39,8 @@ type Traits struct {
 	ParallelsCanHang bool
 	// TicksInReset says that a reset can tick nodes, as it does the handler of a TryCatch.
 	TicksInReset bool
+	// ResetChangesNew says that a reset can change even an agent which has never ticked, as an _onHalted does.
+	ResetChangesNew bool
 	// ResetKeepsMemory says that an agent which has been reset may differ from a new one.
 	ResetKeepsMemory bool
 }

@@ -43,12 +43,9 @@ func (a *Agent) Bypassed(node int, status shape.Status) {
 
 func (a *Agent) board() shape.BoardMachine { return a.machine.(shape.BoardMachine) }
 
-// put sets the entry that a variable stands for. A shared variable stands for one on each agent's board.
+// put sets the entry that a variable stands for. Store passes the write of a shared one on.
 func (a *Agent) put(v *expr.Var, value shape.TypedValue, pos source.Pos) {
 	a.checkPut(a.board().Put(v.Name, value), v, value, pos)
-	if v.Shared {
-		a.share(v, value, pos)
-	}
 }
 
 // share puts a shared variable's value to the boards of the other agents.
@@ -58,11 +55,13 @@ func (a *Agent) share(v *expr.Var, value shape.TypedValue, pos source.Pos) {
 		a.world.fail(&Fault{Pos: pos, Agent: a, Reason: reason})
 		return
 	}
+	a.world.sharing = true
 	for _, other := range a.world.Agents {
 		if other != a && other.machine != nil {
 			a.checkPut(other.board().Put(v.Name, value), v, value, pos)
 		}
 	}
+	a.world.sharing = false
 }
 
 func (a *Agent) checkPut(refusal error, v *expr.Var, value shape.TypedValue, pos source.Pos) {
@@ -83,7 +82,7 @@ func (a *Agent) applyEffect(effect *expr.Effect, node int, value expr.Value) {
 		return
 	}
 	typed := shape.TypedValue{Value: value, IsReal: effect.GivesReal()}
-	if effect.Port == "" || effect.Target.Shared {
+	if effect.Port == "" {
 		a.put(effect.Target, typed, effect.Pos)
 		return
 	}

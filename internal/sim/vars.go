@@ -20,9 +20,10 @@ func (a *Agent) Store(name string, value expr.Value) {
 	if v == nil { // the tree has worked out a key that the file never mentions
 		return
 	}
-	isNew := *a.Env.Slot(v) != value
+	// Each board gets its first values for itself, so the others need to hear only of a change.
+	isFirstValue := a.machine == nil && *a.Env.Slot(v) == value
 	a.record(v, value)
-	if isNew && v.Shared && v.OnBoard {
+	if v.Shared && v.OnBoard && !isFirstValue && !a.world.sharing {
 		a.share(v, shape.TypedValue{Value: value, IsReal: v.IsReal}, v.Pos)
 	}
 }

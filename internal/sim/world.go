@@ -58,6 +58,7 @@ type World struct {
 	shared     []expr.Value
 	varsByName map[string]*expr.Var
 	current    *Agent                         // the one to blame for a panic, or nil
+	sharing    bool                           // a write to a shared variable is on its way to the other agents' boards
 	forcing    bool                           // some agent may have forced answers
 	beforeTick struct{ entries, changes int } // the lengths of Log and Changes when the tick began
 }

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 
 	"github.com/rehearse/rehearse/internal/doc"
 	"github.com/rehearse/rehearse/internal/format"
@@ -32,24 +33,25 @@ func Write(treePath string, robot format.Robot) (Written, error) {
 	if scenario.IsScenarioFile(treePath) {
 		return Written{}, fmt.Errorf("%s is a scenario file already; init takes a tree", treePath)
 	}
-	bare, err := scenario.Loader{StandIns: true, Robot: robot}.LoadTree(treePath)
+	bare, err := scenario.LoadForInit(treePath, robot)
 	if err != nil {
 		return Written{}, err
 	}
 	path := filepath.Join(filepath.Dir(treePath), scenario.Stem(treePath)+".scenario.yaml")
-	text, err := passingText(bare, path)
+	warnings := slices.Clone(bare.Warnings)
+	text, err := passingText(bare, path, &warnings)
 	if err == nil {
 		err = source.Create(path, text)
 	}
 	if errors.Is(err, fs.ErrExist) {
 		err = fmt.Errorf("%s exists already, and init never overwrites", path)
 	}
-	return Written{Path: path, Warnings: bare.Warnings, Choices: bare.Choices}, err
+	return Written{Path: path, Warnings: warnings, Choices: bare.Choices}, err
 }
 
 // passingText writes the best world, with a scenario that expects what its first tick does.
-// If that tick cannot be run, the scenario only resets, and a comment says why.
-func passingText(bare *scenario.File, path string) (string, error) {
+// If that tick cannot be run, the scenario only resets, and a comment and a warning say why.
+func passingText(bare *scenario.File, path string, warnings *source.Errors) (string, error) {
 	w, err := bestWorld(bare, path)
 	if err != nil {
 		return "", err
@@ -62,8 +64,10 @@ func passingText(bare *scenario.File, path string) (string, error) {
 	if outcome.Failure == nil {
 		return w.text(scenariotext.Step{Expect: expectationOf(outcome.World.Agents[0])}), nil
 	}
+	miss := outcome.Failure.Misses[0]
+	warnings.Addf(miss.Pos, "the first tick cannot be run, so the scenario only resets: %s", miss.Message)
 	return w.text(scenariotext.Step{
-		Comment:  "The first tick cannot be run: " + outcome.Failure.Misses[0].Message,
+		Comment:  "The first tick cannot be run: " + miss.Message,
 		ResetAll: true,
 		Expect:   doc.NewMap().Put("running", doc.NewList()),
 	}), nil

@@ -13,7 +13,7 @@ import (
 
 const (
 	header      = "Run this file with `rehearse test`, and watch it with `rehearse trace`."
-	varsComment = "The first values are chosen to keep the tree at its main work. A step's `set` changes them."
+	varsComment = "The first values are a guess at a quiet start. A step's `set` changes them."
 	noVars      = "Variables for scripts and checks to read. A step's `set` changes them.\nvars: {hp: 10}"
 
 	scriptsComment = `A script answers for each leaf. Some forms:

@@ -1,6 +1,7 @@
 package starter
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/rehearse/rehearse/internal/shape"
@@ -47,6 +48,17 @@ func (f wishFinder) visit(node int, succeed, workFollows bool) {
 	}
 }
 
+// Names that say whether a condition is true when all is well. They outweigh its place in the tree.
+var (
+	badNews  = regexp.MustCompile(`(^|_)(not|emergency|estop|low|critical|error|fault|failed|stuck|lost)(_|$)`)
+	goodNews = regexp.MustCompile(`(^|_)(ok|okay|fine|good|healthy|safe|enough|alive|connected)(_|$)`)
+)
+
+// quietValue is the value that a condition's variable should start with.
+func quietValue(name string, wish bool) bool {
+	return !badNews.MatchString(name) && (wish || goodNews.MatchString(name))
+}
+
 func (f wishFinder) visitSelector(n *shape.Node, succeed, workFollows bool) {
 	hasWork := slices.ContainsFunc(n.Children, func(child int) bool { return f.acts[child] })
 	for nth, child := range n.Children {
@@ -77,8 +89,11 @@ func (f wishFinder) visitSequence(n *shape.Node, succeed, workFollows bool) {
 // mustBeInstant reports whether a reactive sequence ticks an action again before a later child, whatever happens.
 // If that action took time, the later child would never get to run.
 func mustBeInstant(tree *shape.Tree, action int) bool {
+	if tree.Nodes[action].AnswersAtOnce {
+		return true
+	}
 	mayBeTest := func(sibling int) bool { return tree.Nodes[sibling].Kind != shape.Action }
-	for node := action; tree.Nodes[node].Parent >= 0 && !isOptional(&tree.Nodes[node]); {
+	for node := action; tree.Nodes[node].Parent >= 0 && (node == action || !isOptional(&tree.Nodes[node])); {
 		parent := &tree.Nodes[tree.Nodes[node].Parent]
 		isLast := node == parent.Children[len(parent.Children)-1]
 		switch {

@@ -2,7 +2,6 @@ package starter
 
 import (
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -99,67 +98,12 @@ func (w *world) addLeaves(setup *scenario.Setup) {
 	}
 }
 
-// addConditions gives the conditions of one name a variable or, if their ports tell them apart, one for each kind.
-func (w *world) addConditions(name string, nodes []int) {
-	filters := w.filtersFor(name, nodes)
-	if filters == nil {
-		w.addCondition(name, name, nodes[0])
-		return
-	}
-	for nth, filter := range filters {
-		if slices.IndexFunc(filters, func(f shape.PortFilter) bool { return f.String() == filter.String() }) == nth {
-			words := []string{name}
-			for _, port := range slices.Sorted(maps.Keys(filter.Ports)) {
-				words = append(words, filter.Ports[port])
-			}
-			w.addCondition(filter.String(), strings.Join(words, " "), nodes[nth])
-		}
-	}
-}
-
-// filtersFor returns, for each of some leaves, a filter of the ports in which they differ.
-// It returns nil if they do not differ, or if such filters would not mean each leaf exactly once.
-func (w *world) filtersFor(name string, nodes []int) []shape.PortFilter {
-	const mostLeaves = 200
-	ports := w.differingPorts(nodes)
-	if len(ports) == 0 || len(nodes) > mostLeaves {
-		return nil
-	}
-	filters := make([]shape.PortFilter, len(nodes))
-	for nth, node := range nodes {
-		filters[nth] = shape.PortFilter{Name: name, Ports: map[string]string{}}
-		for _, port := range ports {
-			filters[nth].Ports[port] = w.tree.Nodes[node].Port(port).Value
-		}
-	}
-	for _, filter := range filters {
-		meant, _ := w.tree.Named(filter.String())
-		for nth, node := range nodes {
-			if slices.Contains(meant, node) != (filters[nth].String() == filter.String()) {
-				return nil
-			}
-		}
-	}
-	return filters
-}
-
-// differingPorts lists the ports that all of some leaves have, with more than one value.
-func (w *world) differingPorts(nodes []int) (names []string) {
-	for _, first := range w.tree.Nodes[nodes[0]].Ports {
-		lacks := func(node int) bool { return w.tree.Nodes[node].Port(first.Name) == nil }
-		differs := func(node int) bool { return w.tree.Nodes[node].Port(first.Name).Value != first.Value }
-		if !slices.ContainsFunc(nodes, lacks) && slices.ContainsFunc(nodes, differs) {
-			names = append(names, first.Name)
-		}
-	}
-	return names
-}
-
 func (w *world) addCondition(scriptName, words string, node int) {
 	n := &w.tree.Nodes[node]
-	holds := w.wishes[node] && !n.FailsWhenFresh
+	name := w.freeName(words)
+	holds := quietValue(name, w.wishes[node]) && !n.FailsWhenFresh
 	v := &variable{
-		name:   w.freeName(words),
+		name:   name,
 		values: []shape.TypedValue{{Value: expr.OfBool(holds)}, {Value: expr.OfBool(!holds)}},
 	}
 	w.vars = append(w.vars, v)

@@ -50,8 +50,8 @@ func (e *Entry) Writes() int64 { return e.writes }
 // Boards is one agent's entries.
 type Boards struct {
 	*Layout
-	// OnChange, if set, is called after an entry's value has changed.
-	OnChange func(*Entry)
+	// OnWrite, if set, is called after an entry has been written or removed, even if its value is the same.
+	OnWrite func(*Entry)
 
 	planned   []Entry  // by slot
 	unplanned []*Entry // sorted by place
@@ -208,12 +208,9 @@ func (b *Boards) write(e *Entry, v Value) {
 }
 
 func (b *Boards) change(e *Entry, v Value) {
-	if e.value == v {
-		return
-	}
 	e.value = v
-	if b.OnChange != nil {
-		b.OnChange(e)
+	if b.OnWrite != nil {
+		b.OnWrite(e)
 	}
 }
 

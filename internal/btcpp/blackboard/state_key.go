@@ -41,7 +41,7 @@ func (b *Boards) AppendKey(w *statekey.Writer, counted []bool) {
 	}
 }
 
-// RestoreKey reads what AppendKey wrote. It does not call OnChange.
+// RestoreKey reads what AppendKey wrote. It does not call OnWrite.
 func (b *Boards) RestoreKey(r *statekey.Reader) {
 	for slot := range b.planned {
 		b.planned[slot].state = b.first[slot]

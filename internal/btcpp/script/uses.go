@@ -21,6 +21,8 @@ type Use struct {
 	Meets []blackboard.Value
 	// Counts says that it is an operand of arithmetic.
 	Counts bool
+	// Joins says that it is an operand of "..".
+	Joins bool
 }
 
 // View works out a part of a script from the value of the one entry that it reads. It is not ok if the part throws.
@@ -149,6 +151,7 @@ func (f *useFinder) noteOperand(u *Use, operator string, other *term, otherReach
 	if slices.Contains([]string{"+", "-", "*", "/", "<", "<=", ">", ">="}, operator) {
 		u.Counts = true
 	}
+	u.Joins = u.Joins || operator == ".."
 	if slices.Contains([]string{"==", "!=", "<", "<=", ">", ">="}, operator) && otherReach == (reach{}) {
 		f.noteMeeting(u, other)
 	}
