@@ -131,6 +131,11 @@ func TestNoSavingHidesARunWithScripts(t *testing.T) {
 			rest:  "leaves: {Good: success}\nexplore: {free: [Good(on=2)]}",
 			ticks: 1,
 		},
+		"a script tells minus zero from zero": {
+			nodes: `<Sequence><Bad _skipIf="1 / x &gt; 0"/><Script code="x = -x"/></Sequence>`,
+			rest:  "vars: {x: 0.0}\nexplore: {vary: {x: [0.0]}}",
+			ticks: 2,
+		},
 		"only a tick without a write gets past": {
 			nodes: `<Fallback><WasEntryUpdated entry="n"/><Bad/></Fallback>`,
 			rest:  "vars: {n: 0}\nexplore: {vary: {n: [0]}}",
@@ -153,4 +158,18 @@ func TestNoSavingHidesARunWithScripts(t *testing.T) {
 			expectReplay(g, dir, finding)
 		})
 	}
+}
+
+func TestAValueThatAnEntryRefusesIsAFaultWithScripts(t *testing.T) {
+	g := NewWithT(t)
+	dir := t.TempDir()
+	tree := `<root BTCPP_format="4"><BehaviorTree><Go _skipIf="n &lt; 0"/></BehaviorTree></root>`
+	g.Expect(os.WriteFile(filepath.Join(dir, "tree.xml"), []byte(tree), 0o600)).To(Succeed())
+	file, err := scenario.Loader{}.LoadText(filepath.Join(dir, "world.scenario.yaml"),
+		"{tree: tree.xml, btcpp: {version: 4}, vars: {n: 1}, default_leaf: running,\n"+
+			"invariants: [{name: a, never: n < 0}], explore: {vary: {n: [1, 3000000000]}}}")
+	g.Expect(err).NotTo(HaveOccurred())
+	findings := explore.File(context.Background(), file, bounded(1, 200_000)).Findings
+	g.Expect(findings).To(HaveEach(HaveField("Proved", BeFalse())))
+	g.Expect(findings).To(ContainElement(HaveField("Example", Not(BeNil()))))
 }
