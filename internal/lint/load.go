@@ -17,8 +17,8 @@ type Loaded struct {
 // Load reads the scenario files and trees at some paths. In folders, it takes a
 // file for a tree only if it looks like one and no scenario file has read it.
 // It returns the files that loaded, whatever the error.
-func Load(disk source.Disk, paths []string) (Loaded, error) {
-	shared := scenario.Loader{Disk: disk}.Sharing()
+func Load(base scenario.Loader, paths []string) (Loaded, error) {
+	shared := base.Sharing()
 	found := scenario.Find(shared.Disk, paths, mayHoldTree)
 	l := loader{
 		Loader:   shared,

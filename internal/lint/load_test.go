@@ -10,6 +10,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/rehearse/rehearse/internal/lint"
+	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
@@ -24,7 +25,7 @@ func loadFolder(files map[string]string) (lint.Loaded, error) {
 	for name, text := range files {
 		folder[name] = &fstest.MapFile{Data: []byte(text)}
 	}
-	return lint.Load(source.Disk{FS: folder}, []string{"."})
+	return lint.Load(scenario.Loader{Disk: source.Disk{FS: folder}}, []string{"."})
 }
 
 var _ = DescribeTable("In a folder, lint checks", func(name, text string) {
@@ -98,7 +99,7 @@ var _ = DescribeTable("The tree of a file that needs Go code is at fault for", f
 var _ = Describe("Lint", func() {
 	It("names a file that it cannot look into", func() {
 		folder := fstest.MapFS{"a.json": {Data: []byte(leaf)}, "b.json": {Data: []byte("gone"), Mode: fs.ModeSymlink}}
-		Expect(lint.Load(source.Disk{FS: folder}, []string{"."})).To(
+		Expect(lint.Load(scenario.Loader{Disk: source.Disk{FS: folder}}, []string{"."})).To(
 			HaveField("Unchecked", ConsistOf(MatchError(HavePrefix("there is no b.json")))))
 	})
 

@@ -75,6 +75,9 @@ func Files(files []*scenario.File, progress func(done, total int)) Result {
 	workers := parallel.Cores()
 	for _, file := range files {
 		workers = min(workers, file.MostAtOnce())
+		if file.Tree.Program.Opaque() { // bound code may not expect to run on several goroutines
+			workers = 1
+		}
 		scenarios = append(scenarios, file.Scenarios...)
 	}
 	mutants := listMutants(files)

@@ -28,7 +28,7 @@ func (w *watcher) scan() (affected []string) {
 	for _, path := range found.Files {
 		in, known := w.files[path]
 		if !known || in.sources.differFrom(now) || in.goldens.differFrom(now) {
-			in = readInputs(path, now)
+			in = w.readInputs(path, now)
 			affected = append(affected, path)
 		}
 		files[path] = in
@@ -64,10 +64,10 @@ func (w *watcher) enterWorkingFolder() []string {
 }
 
 // readInputs loads a scenario file to learn which files it reads, and takes their versions.
-func readInputs(path string, now versions) inputs {
+func (w *watcher) readInputs(path string, now versions) inputs {
 	// The file's version is taken first, so that a save during the load counts as a change.
 	in := inputs{sources: versions{path: now.get(path)}, goldens: versions{}}
-	file, _ := scenario.Loader{}.Load(path) // the rerun reports its errors
+	file, _ := w.Loader.Load(path) // the rerun reports its errors
 	for _, read := range file.Sources {
 		in.sources[read] = now.get(read)
 	}

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"github.com/rehearse/rehearse/internal/scenario"
 )
 
 const (
@@ -24,6 +26,8 @@ const (
 
 // Options says how to watch.
 type Options struct {
+	// Loader loads each scenario file, to learn what it reads.
+	Loader scenario.Loader
 	// WritesGoldens says that a rerun may write goldens. Those writes then cause no further rerun.
 	WritesGoldens bool
 	// After is time.After, if nil.

@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"os"
@@ -12,9 +12,9 @@ const (
 
 // limitMemory has the garbage collector work harder once the heap is large, instead of letting it double.
 // The limit is soft. It is the size of the largest world plus some extra bytes, unless GOMEMLIMIT is set.
-func limitMemory(extra int64) {
+func (p *program) limitMemory(extra int64) {
 	const largestWorld = 2 * gibibyte
-	if os.Getenv("GOMEMLIMIT") == "" {
+	if p.ownsProcess && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(largestWorld + extra)
 	}
 }

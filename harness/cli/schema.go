@@ -1,7 +1,6 @@
-package main
+package cli
 
 import (
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -9,7 +8,7 @@ import (
 	"github.com/rehearse/rehearse/internal/schema"
 )
 
-func newSchema() *cobra.Command {
+func (p *program) newSchema() *cobra.Command {
 	return &cobra.Command{
 		Use:   "schema [tree|scenario]",
 		Short: "Print the JSON Schema of scenario files, or of trees, for an editor",
@@ -22,7 +21,7 @@ func newSchema() *cobra.Command {
 			if slices.Contains(args, "tree") {
 				generate = schema.Tree
 			}
-			_, err := os.Stdout.Write(generate())
+			_, err := p.stdout.Write(generate())
 			return err
 		},
 	}

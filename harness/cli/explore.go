@@ -1,11 +1,10 @@
-package main
+package cli
 
 import (
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"time"
 
@@ -17,6 +16,7 @@ import (
 )
 
 type exploreFlags struct {
+	*program
 	seed         uint64
 	budget       time.Duration
 	runs         int64
@@ -29,8 +29,8 @@ type exploreFlags struct {
 	json         bool
 }
 
-func newExplore() *cobra.Command {
-	var f exploreFlags
+func (p *program) newExplore() *cobra.Command {
+	f := exploreFlags{program: p}
 	cmd := &cobra.Command{
 		Use:   "explore FILE",
 		Short: "Find the shortest way to break an invariant, or prove there is none",
@@ -64,15 +64,15 @@ func (f *exploreFlags) explore(cmd *cobra.Command, args []string) error {
 	if err := f.checkBounds(cmd.Flags()); err != nil {
 		return err
 	}
-	limitMemory(f.memory * mebibyte)
-	ctx, stop := untilInterrupt(cmd.Context())
+	f.limitMemory(f.memory * mebibyte)
+	ctx, stop := f.untilInterrupt(cmd.Context())
 	defer stop()
 	found, err := f.search(ctx, args[0])
 	if err != nil {
 		return err
 	}
 	if ctx.Err() != nil {
-		fmt.Fprintln(os.Stderr, "interrupted: this is as far as the search got")
+		_, _ = fmt.Fprintln(f.stderr, "interrupted: this is as far as the search got")
 	}
 	missed := slices.Concat(strictDemand(f.strict, found.Warnings), f.proofDemand(found))
 	if err := f.report(found, missed); err != nil {
@@ -99,7 +99,7 @@ func (f *exploreFlags) checkBounds(flags *pflag.FlagSet) error {
 
 // search explores a file, and shows its progress meanwhile.
 func (f *exploreFlags) search(ctx context.Context, path string) (*harness.Exploration, error) {
-	progress := newProgress()
+	progress := f.newProgress()
 	defer progress.Clear()
 	return harness.Explore(ctx, path, harness.Search{
 		Seed:   f.seed,
@@ -111,7 +111,7 @@ func (f *exploreFlags) search(ctx context.Context, path string) (*harness.Explor
 		Progress: func(e harness.Effort) {
 			progress.Show("exploring: %d states, %d ticks deep, %d random runs", e.States, e.Depth, e.Runs)
 		},
-	})
+	}, f.options...)
 }
 
 // report writes every output that the flags ask for, even if one fails.
@@ -121,12 +121,12 @@ func (f *exploreFlags) report(found *harness.Exploration, missed []report.Missed
 	pageErr := writeReport(f.html.path, func(w io.Writer) error { return writeExplorePage(w, found, missed) })
 	var printErr error
 	if f.json {
-		printErr = report.ExplorationJSON(os.Stdout, found, missed)
+		printErr = report.ExplorationJSON(f.stdout, found, missed)
 	} else {
-		printer(os.Stdout).Exploration(found)
-		annotate(found.Warnings, missed)
+		printer(f.stdout).Exploration(found)
+		f.annotate(found.Warnings, missed)
 	}
-	printer(os.Stderr).Demands(missed)
+	printer(f.stderr).Demands(missed)
 	return errors.Join(saveErr, pageErr, printErr)
 }
 

@@ -1,10 +1,9 @@
-package main
+package cli
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/rehearse/rehearse/golden"
 	"github.com/rehearse/rehearse/internal/watch"
@@ -12,16 +11,22 @@ import (
 
 // testOnEachChange is "test --watch". It runs until Ctrl-C, whatever the tests do.
 func (f *testFlags) testOnEachChange(ctx context.Context, paths []string) error {
-	ctx, stop := untilInterrupt(ctx)
+	if !f.ownsProcess {
+		return errors.New("--watch never ends, so a Go test cannot use it")
+	}
+	if err := f.checkOnDisk("--watch"); err != nil {
+		return err
+	}
+	ctx, stop := f.untilInterrupt(ctx)
 	defer stop()
-	options := watch.Options{WritesGoldens: f.writesGoldens()}
+	options := watch.Options{Loader: f.loader, WritesGoldens: f.writesGoldens()}
 	return watch.Run(ctx, paths, options, func(affected []string) {
 		err := f.test(affected)
 		alreadyPrinted := errors.As(err, new(exitStatus))
 		if err != nil && !alreadyPrinted {
-			printError(err)
+			f.printError(err)
 		}
-		fmt.Fprint(os.Stderr, "watching for changes; Ctrl-C stops\n\n")
+		_, _ = fmt.Fprint(f.stderr, "watching for changes; Ctrl-C stops\n\n")
 	})
 }
 

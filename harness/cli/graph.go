@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"fmt"
@@ -7,12 +7,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rehearse/rehearse/internal/report"
-	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-func newGraph() *cobra.Command {
+func (p *program) newGraph() *cobra.Command {
 	var format string
 	cmd := &cobra.Command{
 		Use:   "graph TREE",
@@ -21,7 +20,7 @@ func newGraph() *cobra.Command {
   rehearse graph guard.json --format dot | dot -Tsvg > guard.svg`,
 		Args:              oneArgument,
 		ValidArgsFunction: completeInputs,
-		RunE:              func(_ *cobra.Command, args []string) error { return printGraph(args[0], format) },
+		RunE:              func(_ *cobra.Command, args []string) error { return p.printGraph(args[0], format) },
 	}
 	cmd.Flags().StringVar(&format, "format", "mermaid", "mermaid or dot")
 	completeFormats := cobra.FixedCompletions([]string{"mermaid", "dot"}, cobra.ShellCompDirectiveNoFileComp)
@@ -29,29 +28,29 @@ func newGraph() *cobra.Command {
 	return cmd
 }
 
-func printGraph(path, format string) error {
+func (p *program) printGraph(path, format string) error {
 	var draw func(*shape.Tree) string
 	switch strings.ToLower(format) {
 	case "mermaid":
-		draw = mermaid
+		draw = p.mermaid
 	case "dot":
 		draw = report.DOT
 	default:
 		return fmt.Errorf("no format '%s'; the choices are mermaid and dot", format)
 	}
-	file, err := loadWithTree(scenario.Loader{}.LoadAny, path)
+	file, err := p.loadWithTree(p.loader.LoadAny, path)
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Print(draw(file.Tree))
+	_, err = fmt.Fprint(p.stdout, draw(file.Tree))
 	return err
 }
 
 // mermaid draws a chart, and warns if it is over Mermaid's default limits. A user can raise those.
-func mermaid(tree *shape.Tree) string {
+func (p *program) mermaid(tree *shape.Tree) string {
 	chart := report.Mermaid(tree)
 	if limit := report.MermaidLimit(tree, chart); limit != "" {
-		printWarnings(source.Errors{{Message: limit + " by default; use --format dot, which has no such limit"}})
+		p.printWarnings(source.Errors{{Message: limit + " by default; use --format dot, which has no such limit"}})
 	}
 	return chart
 }

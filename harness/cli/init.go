@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"fmt"
@@ -13,7 +13,7 @@ import (
 	"github.com/rehearse/rehearse/internal/starter"
 )
 
-func newInit() *cobra.Command {
+func (p *program) newInit() *cobra.Command {
 	var robot format.Robot
 	command := &cobra.Command{
 		Use:   "init TREE",
@@ -26,7 +26,7 @@ func newInit() *cobra.Command {
 		ValidArgsFunction: completeInputs,
 		RunE: func(_ *cobra.Command, args []string) error {
 			robot.RosDistro = os.Getenv("ROS_DISTRO")
-			return writeStarter(args[0], robot)
+			return p.writeStarter(args[0], robot)
 		},
 	}
 	command.Flags().StringVar(&robot.Nav2, "nav2", "",
@@ -34,14 +34,17 @@ func newInit() *cobra.Command {
 	return command
 }
 
-func writeStarter(treePath string, robot format.Robot) error {
+func (p *program) writeStarter(treePath string, robot format.Robot) error {
+	if err := p.checkOnDisk("init"); err != nil {
+		return err
+	}
 	written, err := starter.Write(treePath, robot)
 	if err != nil {
 		return err
 	}
-	printWarnings(written.Warnings)
+	p.printWarnings(written.Warnings)
 	lines := append([]string{"wrote " + source.Printable(written.Path)}, written.Choices...)
 	said := source.Safe(strings.Join(lines, "\n"))
-	_, err = fmt.Printf("%s\nnext: rehearse test %s\n", said, shell.Path(written.Path))
+	_, err = fmt.Fprintf(p.stdout, "%s\nnext: %s test %s\n", said, p.name(), shell.Path(written.Path))
 	return err
 }

@@ -1,9 +1,8 @@
-package main
+package cli
 
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -18,14 +17,15 @@ import (
 const mostAgents = 4
 
 type traceFlags struct {
+	*program
 	run   patternFlag
 	why   string
 	agent string
 	tick  int64
 }
 
-func newTrace() *cobra.Command {
-	var f traceFlags
+func (p *program) newTrace() *cobra.Command {
+	f := traceFlags{program: p}
 	cmd := &cobra.Command{
 		Use:   "trace FILE",
 		Short: "Print a scenario's timeline, or why a node did or did not run",
@@ -49,7 +49,7 @@ func (f *traceFlags) trace(cmd *cobra.Command, args []string) error {
 	if cmd.Flags().Changed("tick") && f.tick < 1 {
 		return errors.New("--tick counts from 1")
 	}
-	file, err := loadWithTree(scenario.Loader{}.Load, args[0])
+	file, err := f.loadWithTree(f.loader.Load, args[0])
 	if err != nil {
 		return err
 	}
@@ -69,7 +69,7 @@ func (f *traceFlags) printTraces(file *scenario.File, request history.TraceReque
 	if len(file.Scenarios) == 0 {
 		return fmt.Errorf("no scenario to trace in %s", file.Path)
 	}
-	out := printer(os.Stdout)
+	out := printer(f.stdout)
 	matched := false
 	var longest int64
 	for _, sc := range file.Scenarios {
@@ -80,7 +80,7 @@ func (f *traceFlags) printTraces(file *scenario.File, request history.TraceReque
 		trace := history.Play(sc, request)
 		longest = max(longest, trace.Ticks)
 		if trace.Ticks >= f.tick {
-			out.Trace(trace, terminalWidth())
+			out.Trace(trace, f.terminalWidth())
 		}
 	}
 	if !matched {
@@ -96,15 +96,16 @@ func (f *traceFlags) printTraces(file *scenario.File, request history.TraceReque
 func (f *traceFlags) printFootnotes(file *scenario.File) {
 	isTimeline := f.why == "" && f.tick == 0
 	if isTimeline {
-		printer(os.Stdout).Legend(file.Tree, terminalWidth())
+		printer(f.stdout).Legend(file.Tree, f.terminalWidth())
 	}
 	var names []string
 	for _, sc := range file.Scenarios {
 		names = append(names, sc.Name)
 	}
-	printer(os.Stderr).Warnings(f.run.unmatched(names))
+	printer(f.stderr).Warnings(f.run.unmatched(names))
 	if f.agent == "" && len(file.Agents) > mostAgents {
-		fmt.Printf("%d of %d agents are shown; pick another with --agent\n", mostAgents, len(file.Agents))
+		const text = "%d of %d agents are shown; pick another with --agent\n"
+		_, _ = fmt.Fprintf(f.stdout, text, mostAgents, len(file.Agents))
 	}
 }
 

@@ -1,16 +1,14 @@
-package main
+package cli
 
 import (
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rehearse/rehearse/internal/lint"
-	"github.com/rehearse/rehearse/internal/source"
 )
 
-func newLint() *cobra.Command {
+func (p *program) newLint() *cobra.Command {
 	var strict bool
 	cmd := &cobra.Command{
 		Use:   "lint [PATH...]",
@@ -18,19 +16,21 @@ func newLint() *cobra.Command {
 		Example: `  rehearse lint guard.json
   rehearse lint --strict scenarios`,
 		ValidArgsFunction: completeInputs,
-		RunE:              func(_ *cobra.Command, args []string) error { return lintPaths(pathsOrHere(args), strict) },
+		RunE: func(_ *cobra.Command, args []string) error {
+			return p.lintPaths(pathsOrHere(args), strict)
+		},
 	}
 	cmd.Flags().BoolVar(&strict, "strict", false, "exit 1 for warnings too")
 	return cmd
 }
 
 // lintPaths checks the files that load, even if others do not.
-func lintPaths(paths []string, strict bool) error {
-	loaded, loadErr := lint.Load(source.Disk{}, paths)
+func (p *program) lintPaths(paths []string, strict bool) error {
+	loaded, loadErr := lint.Load(p.loader, paths)
 	findings := lint.Files(loaded.Files)
-	printer(os.Stderr).Unchecked(loaded.Unchecked)
+	printer(p.stderr).Unchecked(loaded.Unchecked)
 	if loadErr == nil || len(loaded.Files) > 0 {
-		printer(os.Stdout).Lint(findings, len(loaded.Files))
+		printer(p.stdout).Lint(findings, len(loaded.Files))
 	}
 	if loadErr != nil {
 		return loadErr

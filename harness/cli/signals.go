@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"context"
@@ -15,7 +15,10 @@ import (
 const interruptedStatus = 130
 
 // untilInterrupt returns a context that the first Ctrl-C ends. A second Ctrl-C ends the process at once.
-func untilInterrupt(parent context.Context) (context.Context, context.CancelFunc) {
+func (p *program) untilInterrupt(parent context.Context) (context.Context, context.CancelFunc) {
+	if !p.ownsProcess {
+		return context.WithCancel(parent)
+	}
 	ctx, stop := signal.NotifyContext(parent, os.Interrupt)
 	context.AfterFunc(ctx, stop)
 	return ctx, stop

@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"fmt"
@@ -7,11 +7,11 @@ import (
 )
 
 // loadWithTree loads a file and prints its warnings. It refuses a file whose tree only Go code can build.
-func loadWithTree(load func(string) (*scenario.File, error), path string) (*scenario.File, error) {
+func (p *program) loadWithTree(load func(string) (*scenario.File, error), path string) (*scenario.File, error) {
 	file, err := load(path)
 	if err == nil && file.NeedsGo {
 		err = fmt.Errorf("%s needs Go code, so only a Go test can run it", path)
 	}
-	printWarnings(file.Warnings)
+	p.printWarnings(file.Warnings)
 	return file, err
 }

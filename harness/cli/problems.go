@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"errors"
@@ -11,8 +11,8 @@ import (
 )
 
 // printError shows bad input with the lines that it is about.
-func printError(err error) {
-	printer(os.Stderr).Errors(problemsOf(err))
+func (p *program) printError(err error) {
+	printer(p.stderr).Errors(problemsOf(err))
 }
 
 func problemsOf(err error) harness.Problems {
@@ -26,7 +26,9 @@ func problemsOf(err error) harness.Problems {
 	return withLines(errs)
 }
 
-func printWarnings(warnings source.Errors) { printer(os.Stderr).Warnings(withLines(warnings)) }
+func (p *program) printWarnings(warnings source.Errors) {
+	printer(os.Stderr).Warnings(withLines(warnings))
+}
 
 // withLines makes problems that have only a text: the message, and the line that it is about.
 func withLines(errs source.Errors) (problems harness.Problems) {

@@ -1,9 +1,9 @@
-package main
+package cli
 
 import (
 	"errors"
 	"io"
-	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -12,6 +12,7 @@ import (
 )
 
 type testFlags struct {
+	*program
 	filterFlags
 	update      bool
 	updateGiven bool // if not, REHEARSE_UPDATE decides
@@ -25,8 +26,8 @@ type testFlags struct {
 	html        reportFlag
 }
 
-func newTest() *cobra.Command {
-	var f testFlags
+func (p *program) newTest() *cobra.Command {
+	f := testFlags{program: p}
 	cmd := &cobra.Command{
 		Use:        "test [PATH...]",
 		Short:      "Run scenario files",
@@ -64,8 +65,8 @@ func newTest() *cobra.Command {
 	return cmd
 }
 
-func (f *testFlags) options(progress *report.Progress, picked *selection) []harness.Option {
-	var options []harness.Option
+func (f *testFlags) runOptions(progress *report.Progress, picked *selection) []harness.Option {
+	options := slices.Clone(f.options)
 	if f.updateGiven {
 		options = append(options, harness.WithUpdate(f.update))
 	}
@@ -87,9 +88,9 @@ func (f *testFlags) test(paths []string) error {
 	if f.coverMin.set && f.shard.of > 1 {
 		return errors.New("--cover-min needs every scenario, so it cannot go with --shard")
 	}
-	progress := newProgress()
+	progress := f.newProgress()
 	picked := newSelection(&f.filterFlags)
-	r := harness.Run(paths, f.options(progress, picked)...)
+	r := harness.Run(paths, f.runOptions(progress, picked)...)
 	progress.Clear()
 	r.Warnings = append(r.Warnings, picked.unmatched()...)
 	if why := picked.whyNothingRan(r); why != "" {
@@ -119,21 +120,21 @@ func (f *testFlags) report(r *harness.Report, missed []report.MissedDemand) erro
 	}
 	var printErr error
 	if f.json {
-		printErr = report.TestJSON(os.Stdout, r, missed)
+		printErr = report.TestJSON(f.stdout, r, missed)
 	} else {
 		f.printText(r, missed)
 	}
-	printer(os.Stderr).Demands(missed)
+	printer(f.stderr).Demands(missed)
 	junitErr := writeReport(f.junit.path, func(w io.Writer) error { return report.JUnit(w, r, missed) })
 	pageErr := writeReport(f.html.path, func(w io.Writer) error { return writeTestPage(w, r, coverage, missed) })
 	return errors.Join(printErr, junitErr, pageErr)
 }
 
 func (f *testFlags) printText(r *harness.Report, missed []report.MissedDemand) {
-	out := printer(os.Stdout)
+	out := printer(f.stdout)
 	out.Test(r, f.verbose)
-	printer(os.Stderr).Errors(r.Errors)
-	if workspace, inActions := githubWorkspace(); inActions {
+	printer(f.stderr).Errors(r.Errors)
+	if workspace, inActions := f.githubWorkspace(); inActions {
 		out.Annotate(r, workspace)
 		out.AnnotateDemands(missed)
 	}

@@ -1,8 +1,7 @@
-package main
+package cli
 
 import (
 	"errors"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -15,12 +14,13 @@ import (
 )
 
 type mutateFlags struct {
+	*program
 	minScore percentFlag
 	strict   bool
 }
 
-func newMutate() *cobra.Command {
-	var f mutateFlags
+func (p *program) newMutate() *cobra.Command {
+	f := mutateFlags{program: p}
 	cmd := &cobra.Command{
 		Use:   "mutate [PATH...]",
 		Short: "Grade scenarios by the mistakes they would notice",
@@ -36,11 +36,11 @@ A mistake that no scenario notices has survived. The scenarios must pass to begi
 }
 
 func (f *mutateFlags) mutate(_ *cobra.Command, args []string) error {
-	files, warnings, err := passingFiles(pathsOrHere(args))
+	files, warnings, err := f.passingFiles(pathsOrHere(args))
 	if err != nil {
 		return err
 	}
-	progress := newProgress()
+	progress := f.newProgress()
 	result := mutate.Files(files, func(done, total int) { progress.Show("mutating: %d of %d", done, total) })
 	progress.Clear()
 	score, scored := result.Score()
@@ -52,9 +52,9 @@ func (f *mutateFlags) mutate(_ *cobra.Command, args []string) error {
 		}
 	}
 	missed = append(missed, strictDemand(f.strict, warnings)...)
-	printer(os.Stdout).Mutation(result, warnings)
-	annotate(warnings, missed)
-	printer(os.Stderr).Demands(missed)
+	printer(f.stdout).Mutation(result, warnings)
+	f.annotate(warnings, missed)
+	printer(f.stderr).Demands(missed)
 	if len(missed) > 0 {
 		return checkFailed
 	}
@@ -63,18 +63,18 @@ func (f *mutateFlags) mutate(_ *cobra.Command, args []string) error {
 
 // passingFiles runs the scenarios once, and returns their files.
 // It refuses a suite that fails already, as that would seem to notice every mistake.
-func passingFiles(paths []string) (files []*scenario.File, warnings harness.Problems, err error) {
-	r := harness.Run(paths, harness.WithUpdate(false))
+func (p *program) passingFiles(paths []string) (files []*scenario.File, warnings harness.Problems, err error) {
+	r := harness.Run(paths, append(slices.Clone(p.options), harness.WithUpdate(false))...)
 	switch {
 	case len(r.Errors) > 0:
-		printer(os.Stderr).Warnings(r.Warnings)
+		printer(p.stderr).Warnings(r.Warnings)
 		return nil, nil, r.Errors
 	case r.Count(harness.Failed) > 0:
-		printer(os.Stdout).Test(r, false)
-		printError(errors.New("these scenarios fail already; mend them before grading them"))
+		printer(p.stdout).Test(r, false)
+		p.printError(errors.New("these scenarios fail already; mend them before grading them"))
 		return nil, nil, checkFailed
 	case r.Count(harness.Passed) == 0:
-		printer(os.Stderr).Warnings(r.Warnings)
+		printer(p.stderr).Warnings(r.Warnings)
 		return nil, nil, errors.New("no scenario to grade")
 	}
 	warnings = r.Warnings
