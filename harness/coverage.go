@@ -36,7 +36,7 @@ func coverFiles(files []*File, results []Result) *Coverage {
 		byTree:   map[*shape.Tree][]*tally{},
 	}
 	for _, f := range files {
-		if f.Errors == nil && !f.NeedsGo && len(f.model.Scenarios) > 0 {
+		if f.model != nil && f.Errors == nil && !f.NeedsGo && len(f.model.Scenarios) > 0 {
 			all.addTree(f.model.Tree)
 		}
 	}

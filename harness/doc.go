@@ -74,6 +74,9 @@
 //
 // Errors and warnings about the input are [Problems]. Each has a [Position], and a text that is safe to print.
 //
+// [github.com/rehearse/rehearse/harness/cli] is the whole command with your code bound, as a program or within a
+// Go test: timelines, the HTML report, coverage gates, mutation and lint.
+//
 // # Other test libraries
 //
 // [github.com/rehearse/rehearse/harness/suite] makes Ginkgo specs of scenario files.

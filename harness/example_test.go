@@ -62,3 +62,21 @@ func ExampleRig() {
 	// running [dial]
 	// failure [dial] 1s
 }
+
+func ExampleRig_Timeline() {
+	t := exampleT{log.Default()}
+	dial := engine.Action("dial", func(struct{}, time.Duration) engine.Status { return engine.Running })
+	rig := harness.NewRig(t, engine.Must(engine.New(engine.Timeout(time.Second, dial))), struct{}{})
+
+	rig.Ticks(11)
+	fmt.Println(rig.Timeline())
+	fmt.Println(rig.Why("dial"))
+	// Output:
+	// tick             1-10 11
+	// at               0s   1s
+	// timeout ms=1000  ▸    ✗
+	//   dial           ▸    H1
+	//
+	// ✓ success  ✗ failure  ▸ running  H1 first halt  · not ticked
+	// dial was halted: timeout ran out of time (1s of 1s).
+}

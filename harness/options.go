@@ -48,7 +48,7 @@ func WithFS(fsys fs.FS) Option { return func(c *config) { c.Disk.FS = fsys } }
 // WithUpdate says whether goldens are written, whatever REHEARSE_UPDATE is.
 func WithUpdate(update bool) Option { return func(c *config) { c.update = update } }
 
-// WithCoverage has runs note the outcomes of every node. See [Cover].
+// WithCoverage has runs note the outcomes of every node. [Test] logs them, and [Cover] merges them.
 func WithCoverage() Option { return func(c *config) { c.cover = true } }
 
 // WithFilter keeps only the scenarios that keep accepts. A filtered run neither

@@ -10,6 +10,7 @@ import (
 	"github.com/rehearse/rehearse/fakeclock"
 	"github.com/rehearse/rehearse/internal/explain"
 	"github.com/rehearse/rehearse/internal/handle"
+	"github.com/rehearse/rehearse/internal/history"
 	"github.com/rehearse/rehearse/internal/native"
 	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/scenario"
@@ -38,6 +39,7 @@ type Rig struct {
 	world      *sim.World
 	clock      *run.Clock
 	transcript transcript.Transcript
+	timeline   history.Timeline
 	seen       *run.Seen // in the latest step
 }
 
@@ -199,6 +201,7 @@ func (r *Rig) tick() {
 func (r *Rig) endBeat() {
 	r.t.Helper()
 	r.transcript.Watch(r.world)
+	r.timeline.Watch(r.world)
 	r.seen.Step = append(r.seen.Step, r.world.Log...)
 	if fault := r.world.Fault; fault != nil {
 		r.fatalf("%s\n\n%v", strings.TrimSpace(fault.Reason+"\n"+fault.Stack), r)

@@ -10,7 +10,7 @@ import (
 // Test runs a scenario file, or all those in and below a folder, with a subtest for each file and scenario.
 //
 // A file that does not load fails the test, whatever -run picks. So does a path with no scenario, or with only
-// skipped ones.
+// skipped ones. [WithCoverage] has it log the coverage of the scenarios that ran.
 func Test(t *testing.T, path string, options ...Option) {
 	t.Helper()
 	files, err := Load(path, options...)
@@ -19,12 +19,16 @@ func Test(t *testing.T, path string, options ...Option) {
 	} else if err := checkSomethingIsTested(path, files); err != nil {
 		t.Error(err)
 	}
+	var results []Result
 	for _, f := range files {
 		if f.Errors != nil {
 			fail(t, f.Errors)
 		} else {
-			t.Run(subtestName(path, f), f.test)
+			t.Run(subtestName(path, f), func(t *testing.T) { results = append(results, f.test(t)...) })
 		}
+	}
+	if configure(options).cover && len(results) > 0 {
+		_, _ = fmt.Fprintln(t.Output(), coverFiles(files, results))
 	}
 }
 
@@ -52,7 +56,8 @@ func subtestName(tested string, f *File) string {
 	return filepath.ToSlash(name)
 }
 
-func (f *File) test(t *testing.T) {
+// test returns the results of the scenarios that -run picks.
+func (f *File) test(t *testing.T) []Result {
 	var results []Result
 	for _, s := range f.Scenarios {
 		t.Run(s.Name, func(t *testing.T) {
@@ -69,6 +74,7 @@ func (f *File) test(t *testing.T) {
 	for _, warning := range slices.Concat(f.Warnings, f.RunWarnings(results)) {
 		t.Logf("warning: %s", warning.Text)
 	}
+	return results
 }
 
 // fail prints an error that starts with its own position. t.Error would put a line of this file before it.

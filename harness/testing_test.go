@@ -15,7 +15,7 @@ import (
 
 // TestFolder is also run by the specs below, in another process and on folders that fail.
 func TestFolder(t *testing.T) {
-	harness.Test(t, cmp.Or(os.Getenv("HARNESS_TEST_FOLDER"), "testdata/door"))
+	harness.Test(t, cmp.Or(os.Getenv("HARNESS_TEST_FOLDER"), "testdata/door"), harness.WithCoverage())
 }
 
 var _ = Describe("Test", func() {
@@ -47,6 +47,15 @@ var _ = Describe("Test", func() {
 			ContainSubstring("--- PASS: TestFolder/b/x.scenario.yaml/it_goes"),
 			MatchRegexp(`(?m)^ +a.x.scenario.yaml:5:\d+: step 1, tick 1`),
 			ContainSubstring("want failure, got success"),
+		))
+	})
+
+	It("logs the coverage, out of all the files' trees", func() {
+		files := map[string]string{"x.scenario.yaml": good, "y.scenario.yaml": good}
+		Expect(goTest(files, "/^x")).To(And(
+			ContainSubstring("x.scenario.yaml:1:7: go is missing: failure, running, halted"),
+			ContainSubstring("y.scenario.yaml: none of its nodes was ticked"),
+			ContainSubstring("coverage: 12.5% of outcomes (1 of 8)"),
 		))
 	})
 

@@ -24,6 +24,6 @@ func minimumDemand(flag, what string, percent, minimum float64) []report.MissedD
 	if percent >= minimum {
 		return nil
 	}
-	message := fmt.Sprintf("%s is %s, below the minimum of %g%%", what, report.Percent(percent), minimum)
+	message := fmt.Sprintf("%s is %s, below the minimum of %g%%", what, prose.Percent(percent), minimum)
 	return []report.MissedDemand{{Flag: flag, Message: message}}
 }

@@ -13,7 +13,7 @@ import (
 func Test(t testing.TB, args []string, options ...harness.Option) {
 	t.Helper()
 	if len(args) == 0 {
-		t.Error(`cli.Test needs a command, such as "test" or "lint"`)
+		t.Errorf(`cli.Test needs a command, such as "test" or "lint"`)
 		return
 	}
 	log := t.Output()

@@ -32,5 +32,5 @@ func (p Printer) Mutation(r mutate.Result, warnings harness.Problems) {
 	killed := r.Count(mutate.Killed)
 	survived := r.Count(mutate.Survived)
 	graded := prose.Count(killed+survived, "mutant")
-	p.printf("score: %s (%d of %s killed, %d survived)\n", Percent(score), killed, graded, survived)
+	p.printf("score: %s (%d of %s killed, %d survived)\n", prose.Percent(score), killed, graded, survived)
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"github.com/rehearse/rehearse/harness"
 	"github.com/rehearse/rehearse/internal/history"
+	"github.com/rehearse/rehearse/internal/prose"
 	"github.com/rehearse/rehearse/internal/shape"
 )
 
@@ -55,7 +56,7 @@ func newPageData(page Page) *pageData {
 		nodeCoverage: map[nodeID]harness.NodeCoverage{},
 	}
 	if page.Coverage != nil && page.Coverage.Total > 0 {
-		data.Coverage = Percent(page.Coverage.Percent)
+		data.Coverage = prose.Percent(page.Coverage.Percent)
 		for _, node := range page.Coverage.Nodes {
 			id := nodeID{position: node.Position.String(), label: node.Label}
 			data.nodeCoverage[id] = node

@@ -1,0 +1,45 @@
+package cli_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/rehearse/rehearse/engine"
+	"github.com/rehearse/rehearse/harness"
+	"github.com/rehearse/rehearse/harness/cli"
+)
+
+type mob struct{ hp int }
+
+func isHurt(m *mob) bool { return m.hp < 3 }
+
+func keepRunning(*mob, time.Duration) engine.Status { return engine.Running }
+
+// bound has a tree in Go, and a leaf and a custom type for trees in files.
+var bound = harness.Bind(harness.Binding[*mob]{
+	New: func() *mob { return &mob{hp: 10} },
+	Tree: engine.Must(engine.New(engine.ReactiveSelector(
+		engine.ReactiveSequence(engine.Condition("hurt", isHurt), engine.Action("flee", keepRunning)),
+		engine.Action("roam", keepRunning),
+	))),
+	Registry: engine.Registry[*mob]{
+		Conditions: map[string]func(*mob) bool{"hurt": isHurt},
+		Types: map[string]func(*engine.Spec, []engine.Node[*mob]) (engine.Node[*mob], error){
+			"idle": func(*engine.Spec, []engine.Node[*mob]) (engine.Node[*mob], error) {
+				return engine.Action("yawn", keepRunning), nil
+			},
+		},
+	},
+	Vars: []harness.Var[*mob]{harness.Field("hp", func(m *mob) *int { return &m.hp })},
+})
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"mobs": func() { cli.Main(bound) }})
+}
+
+// TestScripts runs a user's own command. The plain one has its scripts in cmd/rehearse.
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{Dir: "testdata/script", RequireExplicitExec: true})
+}

@@ -1,0 +1,34 @@
+package harness
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/rehearse/rehearse/internal/prose"
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+// String lists each node that lacks an outcome, and then the total, as "rehearse test --cover" does.
+// A file of which no node was ticked gets one line.
+func (c *Coverage) String() string {
+	ticked := map[string]bool{} // by file
+	for _, node := range c.Nodes {
+		if len(node.Seen) > 0 {
+			ticked[node.Position.File] = true
+		}
+	}
+	var text strings.Builder
+	for i, node := range c.Nodes {
+		file := node.Position.File
+		firstOfFile := i == 0 || c.Nodes[i-1].Position.File != file
+		switch {
+		case !ticked[file] && firstOfFile:
+			fmt.Fprintf(&text, "%s: none of its nodes was ticked\n", file)
+		case ticked[file] && len(node.Missing) > 0:
+			missing := strings.Join(node.Missing, ", ")
+			fmt.Fprintf(&text, "%v: %s is missing: %s\n", node.Position, source.Printable(node.Label), missing)
+		}
+	}
+	fmt.Fprintf(&text, "coverage: %s of outcomes (%d of %d)", prose.Percent(c.Percent), c.Covered, c.Total)
+	return source.Safe(text.String())
+}
