@@ -78,4 +78,6 @@ func (errs *BuildErrors) checkValues(d *def, at *nodePath) {
 	isProbability := 0 <= d.p && d.p <= 1 // false for NaN
 	report(!isProbability, "p", "p must be between 0 and 1")
 	report(d.haltFirst && !d.kind.traits().reactive, "haltFirst", "only a reactive node can halt first")
+	report(d.instant && !d.canBeInstant(), "", "only an action or a custom leaf can be Instant")
+	report(d.customCondition && len(d.children) > 0, "", "a custom node that is a Condition cannot have children")
 }

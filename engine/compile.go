@@ -30,7 +30,7 @@ type node[C any] struct {
 	kind kind
 
 	junction       bool
-	belowHaltFirst bool // it is an action or a custom leaf, and some node above it has haltFirst
+	belowHaltFirst bool // it is an action, or a custom leaf that is no condition, and a node above it has haltFirst
 
 	cursor int32 // where its region's cursor is in an agent's memory
 	value  int32 // where the words of its memoryKind begin; for a custom node, its index in Tree.customs
@@ -73,7 +73,7 @@ func (t *Tree[C]) addNode(d *def, parent int32, haltFirstAbove bool) int32 {
 		act:            f.act,
 		kind:           d.kind,
 		junction:       traits.junction && !isLeaf, // an empty sequence or selector is a stop
-		belowHaltFirst: haltFirstAbove && isLeaf && traits.haltHook,
+		belowHaltFirst: haltFirstAbove && isLeaf && traits.haltHook && !d.customCondition,
 		first:          i,
 		parent:         parent,
 		duration:       d.duration,
@@ -82,6 +82,9 @@ func (t *Tree[C]) addNode(d *def, parent int32, haltFirstAbove bool) int32 {
 		def:            d,
 	})
 	n := &t.nodes[i]
+	if d.instant && d.kind == kindAction {
+		n.act = t.refusingToRun(i, f.act)
+	}
 	if !n.junction {
 		t.reserveStopMemory(i)
 	}

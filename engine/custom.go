@@ -15,11 +15,15 @@ type Rule[C any] struct {
 	// Halt, if set, is called when the node is left while running: after its
 	// children are halted, and before its State is cleared.
 	Halt func(ctx C, run Run[C])
+	// Condition says that a leaf only asks a question. It is then [Instant], and
+	// under [HaltFirst] its tick does not halt the running branch.
+	Condition bool
 }
 
 // Custom returns a leaf, decorator or composite that follows the rule.
 func Custom[C any](rule Rule[C], children ...Node[C]) Node[C] {
 	d := def{kind: kindCustom, customType: rule.Type, funcs: funcs[C]{rule: &rule}}
+	d.customCondition = rule.Condition
 	return define(d, children...)
 }
 
@@ -87,7 +91,7 @@ func (a *Agent[C]) custom(ctx C, i int32) Status {
 	n := &a.tree.nodes[i]
 	var status Status
 	if len(n.children) == 0 {
-		status = a.call(ctx, CallLeaf, i)
+		status = a.callLeaf(ctx, i)
 	} else {
 		status = n.rule.Tick(ctx, Run[C]{agent: a, ctx: ctx, node: i})
 	}

@@ -18,11 +18,14 @@ type def struct {
 	p             float64
 	haltFirst     bool
 	cleanup       *def
+	instant       bool // the user says that it never answers running
 
-	funcs      any // a funcs[C], or nil
-	customType string
-	copyOf     *def  // the node that changedCopy made it from
-	spec       *Spec // the data it was built from, if any
+	funcs           any // a funcs[C], or nil
+	customType      string
+	customCondition bool
+	copyOf          *def     // the node that changedCopy made it from
+	spec            *Spec    // the data it was built from, if any
+	site            callSite // where Go code built it, if it did
 
 	// These are known without expanding shared children, so limits are cheap to check.
 	size, height int
@@ -36,8 +39,15 @@ type funcs[C any] struct {
 	rule   *Rule[C]
 }
 
-// define makes a node of a definition and its children.
+// define makes a node for a constructor, which must call it directly: the
+// node's position is that of the constructor's caller.
 func define[C any](d def, children ...Node[C]) Node[C] {
+	d.site = constructorCallSite()
+	return assemble(d, children)
+}
+
+// assemble makes a node of a definition and its children.
+func assemble[C any](d def, children []Node[C]) Node[C] {
 	d.size = 1
 	d.height = 1
 	for _, child := range children {
@@ -77,6 +87,8 @@ func (d *def) typeName() string {
 	}
 	return d.kind.traits().name
 }
+
+func (d *def) isCondition() bool { return d.kind == kindCondition || d.customCondition }
 
 // label is what traces and messages call the node.
 func (d *def) label() string { return cmp.Or(d.name, d.kind.traits().label, d.typeName()) }

@@ -95,15 +95,12 @@ func (b *builder[C]) node(s *Spec, at *nodePath) Node[C] {
 }
 
 func (b *builder[C]) build(s *Spec, at *nodePath) Node[C] {
+	if s.keepsCode() {
+		return b.rebuild(s, at)
+	}
 	k := kindOf(s.Type)
 	b.checkChildren(s, k.traits().children, at)
-	var children []Node[C]
-	if s.Child != nil {
-		children = append(children, b.node(s.Child, at.child(decoratedChild)))
-	}
-	for i, child := range s.Children {
-		children = append(children, b.node(child, at.child(i)))
-	}
+	children := b.children(s, at)
 	switch k {
 	case kindSubtree:
 		return b.subtree(s, at)
@@ -111,10 +108,24 @@ func (b *builder[C]) build(s *Spec, at *nodePath) Node[C] {
 		return b.custom(s, children, at)
 	}
 	d := def{kind: k, name: s.Name, haltFirst: s.HaltFirst, spec: s}
+	if s.origin != nil {
+		d.site = s.origin.site
+	}
 	d.copyValues(s)
 	b.bindFuncs(&d, at)
 	b.errs.checkValues(&d, at)
-	return define(d, children...)
+	return assemble(d, children)
+}
+
+func (b *builder[C]) children(s *Spec, at *nodePath) []Node[C] {
+	var children []Node[C]
+	if s.Child != nil {
+		children = append(children, b.node(s.Child, at.child(decoratedChild)))
+	}
+	for i, child := range s.Children {
+		children = append(children, b.node(child, at.child(i)))
+	}
+	return children
 }
 
 // bindFuncs gives a built-in node the functions that its spec names.

@@ -8,7 +8,7 @@ func (a *Agent[C]) apply(ctx C, i int32, fresh bool) Status {
 	n := &a.tree.nodes[i]
 	switch n.kind {
 	case kindCondition, kindAction:
-		return a.call(ctx, CallLeaf, i)
+		return a.callLeaf(ctx, i)
 	case kindWait:
 		return a.wait(n, fresh)
 	case kindTimeout:

@@ -32,6 +32,8 @@ type Spec struct {
 	NoLint []string
 	// Params has a custom type's other keys.
 	Params map[string]json.RawMessage
+
+	origin *def // the node that Tree.NodeSpecs made it from
 }
 
 // defaultFail is how many children of a parallel must fail when its spec does not say.
@@ -64,10 +66,36 @@ func valueOr(given *int, fallback int) int {
 	return *given
 }
 
-// toSpec returns a node and its descendants as data. It leaves out thresholds that have their defaults.
+// toSpec returns a node and its descendants as data.
 func (d *def) toSpec() *Spec {
+	s := d.ownSpec()
+	for _, child := range d.children {
+		d.addChildSpec(s, child.toSpec())
+	}
+	return s
+}
+
+// addChildSpec adds a child to the node's own spec, under "child" or "children".
+func (d *def) addChildSpec(own, child *Spec) {
+	if d.isDecorator() {
+		own.Child = child
+	} else {
+		own.Children = append(own.Children, child)
+	}
+}
+
+// specType is the node's type as data names it. A registry may have a custom type under another name than its Rule's.
+func (d *def) specType() string {
+	if d.spec != nil && d.kind == kindCustom {
+		return d.spec.Type
+	}
+	return d.typeName()
+}
+
+// ownSpec returns a node as data, without its children. It leaves out thresholds that have their defaults.
+func (d *def) ownSpec() *Spec {
 	s := &Spec{
-		Type:      d.typeName(),
+		Type:      d.specType(),
 		Name:      d.name,
 		Duration:  d.duration,
 		Times:     d.times,
@@ -88,15 +116,7 @@ func (d *def) toSpec() *Spec {
 		s.NoLint = slices.Clone(d.spec.NoLint)
 	}
 	if d.spec != nil && d.kind == kindCustom {
-		s.Type = d.spec.Type
 		s.Params = maps.Clone(d.spec.Params)
-	}
-	if d.isDecorator() {
-		s.Child = d.children[0].toSpec()
-		return s
-	}
-	for _, child := range d.children {
-		s.Children = append(s.Children, child.toSpec())
 	}
 	return s
 }

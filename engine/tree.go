@@ -47,17 +47,31 @@ type NodeInfo struct {
 	Name   string
 	Label  string // what a trace shows: the name, or else the type
 	Source *Spec  // the data it was built from; nil for a node built in code
+
+	// File and Line are where Go code called the node's constructor. File is "" for a node made from data alone.
+	File string
+	Line int
+
+	Custom    bool // it follows a [Rule]
+	Condition bool // it is a condition, or a custom leaf that says it is one
+	Instant   bool // it is a condition, or was made by [Instant]
 }
 
 // Node describes the node at an index, from 0 to Len()-1.
 func (t *Tree[C]) Node(index int) NodeInfo {
 	n := &t.nodes[index]
+	file, line := n.def.site.position()
 	return NodeInfo{
-		Parent: int(n.parent),
-		Type:   n.def.typeName(),
-		Name:   n.def.name,
-		Label:  n.def.label(),
-		Source: n.def.spec,
+		Parent:    int(n.parent),
+		Type:      n.def.typeName(),
+		Name:      n.def.name,
+		Label:     n.def.label(),
+		Source:    n.def.spec,
+		File:      file,
+		Line:      line,
+		Custom:    n.kind == kindCustom,
+		Condition: n.def.isCondition(),
+		Instant:   n.def.isInstant(),
 	}
 }
 
