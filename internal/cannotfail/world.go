@@ -173,7 +173,7 @@ func asNothingChanges(names []string) string {
 // isConstantBelow reports whether no leaf below a node has a choice of answers.
 func (w *world) isConstantBelow(node int) bool {
 	for below := node; below < w.file.Tree.Nodes[node].End; below++ {
-		if countOutcomes(w.answers[below]) > 1 {
+		if countOutcomes(w.answers[below]) > 1 || w.file.Tree.Nodes[below].Picks() {
 			return false
 		}
 	}

@@ -66,7 +66,7 @@ func NewBeat(w *sim.World, a *sim.Agent) *Beat {
 func (b *Beat) readEntry(index int, e sim.Entry) {
 	node := int(e.Node)
 	switch e.Kind {
-	case sim.Called, sim.Rolled:
+	case sim.Called, sim.Rolled, sim.Picked:
 		b.calledAt[node] = index
 	case sim.Asked:
 		b.askedAt[node] = index

@@ -31,6 +31,10 @@ func (b *Beat) deciders(node int) []int {
 		return nil
 	case n.Kind == shape.Parallel:
 		return slices.DeleteFunc(ticked, func(child int) bool { return b.Statuses[child] != status })
+	case n.Kind == shape.RandomSelector && status != shape.Failure: // it may have ticked them in any order
+		return slices.DeleteFunc(ticked, func(child int) bool { return b.Statuses[child] == shape.Failure })
+	case n.Kind == shape.RandomSelector:
+		return ticked
 	case n.GoesOn() == status: // a sequence that succeeded or a selector that failed needed every child
 		return ticked
 	default:

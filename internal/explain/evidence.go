@@ -96,6 +96,9 @@ func (b *Beat) callEvidence(node int) string {
 	if kind == shape.Chance {
 		return rollWord(call.Status)
 	}
+	if call.Kind == sim.Picked {
+		return b.pickEvidence(node, index)
+	}
 	if call.Forced {
 		return "forced"
 	}
@@ -107,6 +110,22 @@ func (b *Beat) callEvidence(node int) string {
 	}
 	return ""
 }
+
+// pickEvidence says which child a node picked at an index in the log, and why if a script worked that out.
+func (b *Beat) pickEvidence(node, index int) string {
+	pick := b.world.Log[index]
+	script := b.world.Script(node)
+	switch {
+	case pick.Forced:
+		return pickWords(pick) + ", forced"
+	case script != nil && script.PickExpr != nil:
+		return pickWords(pick) + " by " + script.PickExpr.Explain(b.world.EnvAt(index))
+	default:
+		return pickWords(pick)
+	}
+}
+
+func pickWords(pick sim.Entry) string { return fmt.Sprintf("picked child %d", pick.Ref) }
 
 // scriptEvidence gives a script's conditions, with the values that they read at an index in the log.
 func (b *Beat) scriptEvidence(node int, script *scenario.Script, index int) string {

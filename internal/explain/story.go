@@ -215,6 +215,8 @@ func tellEntry(w *sim.World, e sim.Entry, later []sim.Entry) string {
 		return tellChange(w, e)
 	case sim.Rolled:
 		return source.Printable(w.Tree.Nodes[e.Node].Label) + " " + rollWord(e.Status)
+	case sim.Picked:
+		return source.Printable(w.Tree.Nodes[e.Node].Label) + " " + pickWords(e)
 	}
 	verb := scriptVerb(w, e, later)
 	if verb == "" {

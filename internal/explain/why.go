@@ -101,6 +101,10 @@ func (b *Beat) whyNotReached(node int) string {
 	first, last := ticked[0], ticked[len(ticked)-1]
 	beganAfterNode := first > node
 	switch {
+	case b.tree.Nodes[parent].Picks() && b.Evidence(parent) != "":
+		return fmt.Sprintf("%s ticked %s instead%s", b.Title(parent), b.Title(last), inBrackets(b.Evidence(parent)))
+	case b.tree.Nodes[parent].Picks():
+		return fmt.Sprintf("%s stays with %s, which it picked earlier", b.Title(parent), b.Title(last))
 	case beganAfterNode && !b.started[parent]:
 		return fmt.Sprintf("%s resumed %s, and does not ask earlier children again", b.Title(parent), b.Title(first))
 	case beganAfterNode || !isSequenceOrSelector(&b.tree.Nodes[parent]):

@@ -143,7 +143,11 @@ func (e *Example) forcesOf(answers []answer) []scenario.Force {
 			i = len(forces)
 			forces = append(forces, scenario.Force{Agent: a.agent, Nodes: nodes})
 		}
-		forces[i].Answers = append(forces[i].Answers, a.status)
+		if a.status == 0 {
+			forces[i].Picks = append(forces[i].Picks, a.child)
+		} else {
+			forces[i].Answers = append(forces[i].Answers, a.status)
+		}
 	}
 	return forces
 }
@@ -183,7 +187,7 @@ func newForceTarget(file *scenario.File, node int) forceTarget {
 
 // canShareAnswers reports whether one list of forced answers can serve two nodes.
 // They must have the same script, take the same answers, and both be free.
-// A chance shares with no other node.
+// A chance, or a node that picks a child, shares with no other node.
 func canShareAnswers(file *scenario.File, node, other int) bool {
 	if other == node {
 		return true
@@ -192,5 +196,6 @@ func canShareAnswers(file *scenario.File, node, other int) bool {
 	sameScript := file.Setup.ScriptOf[other] == file.Setup.ScriptOf[node]
 	sameAnswers := nodes[other].CanAnswerRunning() == nodes[node].CanAnswerRunning()
 	sameFreedom := file.Explore.Free[other] == file.Explore.Free[node]
-	return sameScript && sameAnswers && sameFreedom && nodes[other].Kind != shape.Chance
+	standsAlone := nodes[other].Kind == shape.Chance || nodes[other].Picks() || nodes[node].Picks()
+	return sameScript && sameAnswers && sameFreedom && !standsAlone
 }

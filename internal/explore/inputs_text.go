@@ -35,6 +35,9 @@ func Inputs(file *scenario.File) string {
 	if slices.ContainsFunc(file.Tree.Nodes, func(n shape.Node) bool { return n.Kind == shape.Chance }) {
 		clauses = append(clauses, "any roll of a chance")
 	}
+	if slices.ContainsFunc(file.Tree.Nodes, func(n shape.Node) bool { return n.Picks() }) {
+		clauses = append(clauses, "any pick of a child")
+	}
 	var dts []string
 	for _, dt := range file.Explore.Dts {
 		dts = append(dts, dt.String())
@@ -50,7 +53,7 @@ func Inputs(file *scenario.File) string {
 
 func areAllFree(file *scenario.File) bool {
 	for node, index := range file.Setup.ScriptOf {
-		if index >= 0 && !file.Explore.Free[node] {
+		if index >= 0 && !file.Explore.Free[node] && !file.Tree.Nodes[node].Picks() {
 			return false
 		}
 	}

@@ -19,10 +19,11 @@ type move struct {
 	answers []answer
 }
 
-// answer is what a free leaf or a chance was made to give.
+// answer is what a free leaf or a chance was made to give, or the child that a node was made to pick.
 type answer struct {
 	agent, node int
-	status      shape.Status
+	status      shape.Status // 0 for a pick
+	child       int
 }
 
 func (m move) clone() move {

@@ -62,7 +62,7 @@ func (r *randomPicker) draw(slot, options int) int {
 		return noReset
 	}
 	last, pickedBefore := r.last[slot]
-	if slot != resetAgentSlot && pickedBefore && r.random.Float64() < r.repeatOdds {
+	if slot != resetAgentSlot && pickedBefore && last < options && r.random.Float64() < r.repeatOdds {
 		return last
 	}
 	return r.random.IntN(options)

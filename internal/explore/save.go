@@ -2,6 +2,7 @@ package explore
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/rehearse/rehearse/internal/doc"
 	"github.com/rehearse/rehearse/internal/scenario"
@@ -89,6 +90,9 @@ func (e *Example) writtenForce(force scenario.Force) scenariotext.Force {
 			word = rollWords[status]
 		}
 		written.Answers = append(written.Answers, word)
+	}
+	for _, child := range force.Picks {
+		written.Answers = append(written.Answers, strconv.Itoa(child))
 	}
 	return written
 }

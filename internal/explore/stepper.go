@@ -51,6 +51,7 @@ func (p *part) newStepper(picker picker) *stepper {
 	s := &stepper{part: p, picker: picker}
 	s.world = sim.New(sim.Config{File: p.file, Setup: p.setup, Invariants: p.invariants, Only: p.agents})
 	s.world.Choose = s.chooseAnswer
+	s.world.ChooseChild = s.chooseChild
 	inputs := p.inputs()
 	for i := range inputs {
 		in := &inputs[i]
@@ -165,6 +166,13 @@ func (s *stepper) chooseAnswer(a *sim.Agent, node int) shape.Status {
 	}
 	s.move.answers = append(s.move.answers, answer{agent: a.Index, node: node, status: status})
 	return status
+}
+
+// chooseChild picks for a choice or a random selector. A search may pick any child that the node could.
+func (s *stepper) chooseChild(a *sim.Agent, node int, among []int) int {
+	child := among[s.pick(firstInputSlot+len(s.inputs)+node, len(among))]
+	s.move.answers = append(s.move.answers, answer{agent: a.Index, node: node, child: child})
+	return child
 }
 
 // forgetInputs sets each input that has a declared value to its first choice, so that states which differ

@@ -27,6 +27,8 @@ type Format struct {
 	// MoveOptions returns a copy of the options with each path replaced by what move makes of it.
 	// It returns nil if the options define nodes, because a copy would miss later edits to those nodes.
 	MoveOptions func(options *doc.Value, move func(path *doc.Value) *doc.Value) *doc.Value
+	// TakesTypes says that a scenario file's 'types' applies to it.
+	TakesTypes bool
 
 	// Load reads a tree. It reports mistakes to the request's Errs.
 	Load func(Request) Loaded
@@ -41,6 +43,7 @@ type Request struct {
 	Inline  *doc.Value
 	From    source.Pos // where a scenario file asks for it
 	Options *doc.Value // nil if none are given
+	Types   *doc.Value // the scenario file's 'types', or nil
 
 	// Bare says that there is no scenario file, so the format may assume what its options would say.
 	Bare bool
@@ -64,6 +67,8 @@ type Loaded struct {
 	Guesswork *source.Error
 	// Options has maps for init to write under the format's OptionsKey. It takes the first with which the tree runs.
 	Options []*doc.Value
+	// Types is what init is to write under 'types', or nil.
+	Types *doc.Value
 	// Choices says, a sentence at a time, what those options assume.
 	Choices []string
 }

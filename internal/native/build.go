@@ -147,7 +147,8 @@ func (c *Code[C]) describe(compiled *engine.Tree[C], specs *Specs, file source.P
 		n := describeNode(flat[i])
 		n.Parent = info.Parent
 		n.Label = info.Label
-		n.HasCode = n.Scripted() && !stubs[leafOf(flat[i])]
+		n.HasCode = n.Scripted() && n.Kind != shape.Choice && !stubs[leafOf(flat[i])]
+		specs.showAsWritten(&n, info.Source)
 		nodes[i] = n
 	}
 	tree := shape.NewTree(nodes)

@@ -15,6 +15,8 @@ type Builder interface {
 	HasTree() bool
 	// HasTypes reports whether building calls the user's code, which may then keep state for each tree.
 	HasTypes() bool
+	// HasSubtree reports whether the user's code supplies a subtree.
+	HasSubtree(name string) bool
 	Vars() []Var
 }
 
@@ -42,13 +44,19 @@ type Code[C any] struct {
 }
 
 // NoCode builds trees whose leaves are all scripted.
-func NoCode() Builder { return &Code[struct{}]{} }
+func NoCode() Builder { return plainCode }
 
 // HasTree reports whether there is a tree built in Go.
 func (c *Code[C]) HasTree() bool { return c.Tree != nil }
 
 // HasTypes reports whether the registry has custom types.
-func (c *Code[C]) HasTypes() bool { return len(c.Registry.Types) > 0 }
+func (c *Code[C]) HasTypes() bool { return len(c.Registry.Types) > 0 && !isPlain(c) }
+
+// isPlain reports whether no Go code is bound.
+func isPlain(code Builder) bool { return code == NoCode() }
+
+// HasSubtree reports whether the registry has a subtree.
+func (c *Code[C]) HasSubtree(name string) bool { return c.Registry.Trees[name] != nil }
 
 // Vars lists the variables in field order.
 func (c *Code[C]) Vars() []Var {

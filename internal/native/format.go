@@ -16,6 +16,7 @@ func Format(code Builder) *format.Format {
 		OptionsComment: "Each subtree is a path, or its root node.",
 		Refusals:       map[string]string{"btcpp": "'btcpp' is for XML trees, and this tree is not one"},
 		MoveOptions:    moveSubtrees,
+		TakesTypes:     true,
 		Load:           func(r format.Request) format.Loaded { return load(r, code) },
 		Recognises:     recognises,
 	}
@@ -49,14 +50,21 @@ func load(r format.Request, code Builder) format.Loaded {
 	var loaded format.Loaded
 	subtrees := r.Options
 	if r.Bare {
-		subtrees = findSubtrees(r, root)
+		subtrees = findSubtrees(r, root, code)
 		loaded.Options = []*doc.Value{subtrees}
+	}
+	if isPlain(code) {
+		specs.types = readTypes(r.Types, r.Errs)
+	}
+	if isPlain(code) && r.Bare {
+		specs.warnings = r.Warnings
 	}
 	specs.Root = specs.Read(root)
 	complete := readSubtrees(r, specs, subtrees)
 	if complete {
 		loaded.Tree = code.Build(specs, root.Pos)
 	}
+	specs.noteAssumptions(&loaded, root.Pos)
 	return loaded
 }
 

@@ -1,6 +1,7 @@
 package native
 
 import (
+	"slices"
 	"time"
 
 	"github.com/rehearse/rehearse/engine"
@@ -29,10 +30,15 @@ func (p *program[C]) Machines(hosts []shape.Host, seed uint64) []shape.Machine {
 	if p.code.Contexts != nil {
 		contexts = p.code.Contexts(names)
 	}
+	hasChoice := slices.ContainsFunc(p.shape.Nodes, func(n shape.Node) bool { return n.Kind == shape.Choice })
 	machines := make([]shape.Machine, len(hosts))
 	trace := new(engine.Trace)
 	for i, host := range hosts {
 		m := &machine[C]{program: p, host: host, ctx: contexts[i], agent: p.tree.NewAgent(), trace: trace}
+		if hasChoice { // then there is no Go code, and the context is a chooser
+			m.chooser = &chooser{host: host}
+			m.ctx = any(m.chooser).(C)
+		}
 		_, index := host.Identity()
 		m.agent.Seed(seed, uint64(index))
 		m.agent.Observe(m.observe)
@@ -45,11 +51,12 @@ func (p *program[C]) Machines(hosts []shape.Host, seed uint64) []shape.Machine {
 // machine is the shape.Machine of one engine agent. It is also a shape.Context.
 type machine[C any] struct {
 	*program[C]
-	host  shape.Host
-	ctx   C
-	agent *engine.Agent[C]
-	call  engine.Call[C] // the latest that was put to the host
-	trace *engine.Trace  // scratch, shared by the machines of one world
+	host    shape.Host
+	ctx     C
+	agent   *engine.Agent[C]
+	call    engine.Call[C] // the latest that was put to the host
+	trace   *engine.Trace  // scratch, shared by the machines of one world
+	chooser *chooser       // nil if the tree has no choice
 }
 
 // index returns the number by which the host knows one of the engine's nodes.
@@ -68,6 +75,9 @@ func (m *machine[C]) observe(e engine.Event) {
 	}
 	switch e.Kind {
 	case engine.EventStart:
+		if m.chooser != nil {
+			m.chooser.lastStarted = node
+		}
 		m.host.Started(node)
 	case engine.EventEnd:
 		m.host.Ended(node, shape.Status(e.Status))

@@ -31,6 +31,7 @@ func namesOnly(specs *Specs, trees map[string]*engine.Spec, stubs map[leaf]bool,
 		n.Pos = from.Pos
 		n.Label = cmp.Or(spec.Name, spec.Type)
 		n.HasCode = !stubs[leafOf(spec)]
+		specs.showAsWritten(&n, spec)
 		nodes = append(nodes, n)
 	}
 	tree := shape.NewTree(nodes)

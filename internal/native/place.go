@@ -26,7 +26,7 @@ func (c *Code[C]) place(tree *shape.Tree, compiled *engine.Tree[C], specs *Specs
 		subtrees:   copyOf(c.Registry.Trees),
 		registered: map[*engine.Spec]bool{},
 		source:     func(node int) *engine.Spec { return compiled.Node(node).Source },
-		isCustom:   func(typ string) bool { return c.Registry.Types[typ] != nil },
+		isCustom:   func(typ string) bool { return c.Registry.Types[typ] != nil && !isPlain(c) },
 	}
 	for _, root := range c.Registry.Trees {
 		visit(root, nil, p.registered, func(*engine.Spec) {})

@@ -17,6 +17,11 @@ type Specs struct {
 	errs     *source.Errors
 	// needsCode, if set, gets the unknown types and subtrees in place of errs.
 	needsCode *source.Errors
+
+	types    declaredTypes
+	declared map[*engine.Spec]declaredNode
+	// warnings, if set, has unknown types assumed, and gets a warning of each.
+	warnings *source.Errors
 }
 
 type subtree struct {
@@ -26,7 +31,12 @@ type subtree struct {
 
 // NewSpecs returns an empty set that reports its errors to errs.
 func NewSpecs(errs *source.Errors) *Specs {
-	return &Specs{from: map[*engine.Spec]*doc.Value{}, invalid: map[*engine.Spec]bool{}, errs: errs}
+	return &Specs{
+		from:     map[*engine.Spec]*doc.Value{},
+		invalid:  map[*engine.Spec]bool{},
+		declared: map[*engine.Spec]declaredNode{},
+		errs:     errs,
+	}
 }
 
 // AddSubtree reads a named subtree.
@@ -62,13 +72,14 @@ func (s *Specs) Read(v *doc.Value) *engine.Spec {
 			own.Fields = append(own.Fields, field)
 		}
 	}
-	err := spec.UnmarshalJSON(own.AppendJSON(nil))
+	err := spec.UnmarshalJSON(s.asDeclared(spec, v, &own).AppendJSON(nil))
 	if err != nil {
 		s.report(err, v.Pos, withoutPath)
 		s.invalid[spec] = true
 	}
 	spec.Child = child
 	spec.Children = children
+	s.checkDeclaredChildren(spec, v.Pos)
 	return spec
 }
 
@@ -100,7 +111,7 @@ func (s *Specs) report(err error, fallback source.Pos, style pathStyle) {
 		if style == withPath {
 			message = e.Path + ": " + message
 		}
-		s.errs.Unknownf(pos, e.Unknown, func() []string { return e.Known }, "%s", message)
+		s.errs.Unknownf(pos, e.Unknown, func() []string { return withoutStandIns(e.Known) }, "%s", message)
 	}
 }
 

@@ -10,13 +10,14 @@ import (
 // subtreeFinder looks for each subtree of a bare tree in a file of its name beside the tree.
 type subtreeFinder struct {
 	format.Request
+	code  Builder
 	found *doc.Value      // a map from a subtree's name to its path or stand-in
 	seen  map[string]bool // subtree names
 }
 
 // findSubtrees returns what a scenario file would have under 'trees'.
-func findSubtrees(r format.Request, root *doc.Value) *doc.Value {
-	f := subtreeFinder{Request: r, found: doc.NewMap(), seen: map[string]bool{}}
+func findSubtrees(r format.Request, root *doc.Value, code Builder) *doc.Value {
+	f := subtreeFinder{Request: r, code: code, found: doc.NewMap(), seen: map[string]bool{}}
 	f.visit(root)
 	return f.found
 }
@@ -33,6 +34,9 @@ func (f *subtreeFinder) visit(node *doc.Value) {
 	}
 	f.seen[name.Text] = true
 	path := f.fileNamed(name)
+	if path == nil && f.code.HasSubtree(name.Text) {
+		return
+	}
 	if path == nil {
 		f.standIn(node, name)
 		return

@@ -150,6 +150,9 @@ func typeOf(spec *engine.Spec) nodeType {
 	if row, builtIn := builtInTypes[spec.Type]; builtIn {
 		return row
 	}
+	if row, isStandIn := standInRows[spec.Type]; isStandIn {
+		return row
+	}
 	return customType
 }
 

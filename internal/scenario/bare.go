@@ -25,8 +25,10 @@ func (ld Loader) LoadTree(path string) (*File, error) {
 }
 
 // LoadForInit is LoadTree with stand-ins, and with what the user says of the software that the tree runs on.
-func LoadForInit(path string, robot format.Robot) (*File, error) {
-	return Loader{StandIns: true, robot: robot}.LoadTree(path)
+func (ld Loader) LoadForInit(path string, robot format.Robot) (*File, error) {
+	ld.StandIns = true
+	ld.robot = robot
+	return ld.LoadTree(path)
 }
 
 // FromCode is LoadTree for the tree that is built in Go.

@@ -160,7 +160,8 @@ func (f *File) CanExplore() error {
 		if index == noScript {
 			continue
 		}
-		canAnswer := f.Setup.Scripts[index] != nil || f.Tree.Nodes[node].AnswersItself() || f.Explore.Free[node]
+		n := &f.Tree.Nodes[node]
+		canAnswer := f.Setup.Scripts[index] != nil || n.AnswersItself() || n.Picks() || f.Explore.Free[node]
 		if !canAnswer {
 			errs := slices.Clone(f.Setup.Unscripted) // Err sorts them, and a File must not change
 			return errs.Err()

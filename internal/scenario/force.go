@@ -23,6 +23,11 @@ func (r *stepReader) force(v *doc.Value) Force {
 	if len(targets) == 0 {
 		return force
 	}
+	if slices.ContainsFunc(targets, func(node int) bool { return r.file.Tree.Nodes[node].Picks() }) {
+		force.Nodes = targets
+		force.Picks = r.forcedPicks(answers, name, targets)
+		return force
+	}
 	// A name that means both leaves and chances forces only the leaves.
 	if leaves := r.scriptedAmong(targets); len(leaves) > 0 {
 		r.checkAnswerable(r.scenario.Setup, leaves, name)
@@ -35,7 +40,7 @@ func (r *stepReader) force(v *doc.Value) Force {
 	return force
 }
 
-// findForceTargets returns the leaves and chances that a name or path means. It returns none after an error.
+// findForceTargets returns the nodes that a name or path means and a step can force. It returns none after an error.
 func (r *stepReader) findForceTargets(name *doc.Value) []int {
 	tree := r.file.Tree
 	if tree == nil || tree.NamesOnly || r.errs.Full() {
@@ -53,7 +58,8 @@ func (r *stepReader) findForceTargets(name *doc.Value) []int {
 		return nil
 	}
 	if len(targets) == 0 {
-		r.errs.Addf(name.Pos, "only a leaf or a chance can be forced, and %s is neither", name.Describe())
+		const text = "only a leaf, a chance, a choice or a randomSelector can be forced, and %s is none of them"
+		r.errs.Addf(name.Pos, text, name.Describe())
 	}
 	r.forceTargets[name.Text] = targets
 	return targets
@@ -103,7 +109,7 @@ func ForceTargets(tree *shape.Tree, name string) ([]int, error) {
 	named, err := tree.Named(name)
 	targets := slices.DeleteFunc(slices.Clone(named), func(node int) bool {
 		n := &tree.Nodes[node]
-		return !n.Scripted() && n.Kind != shape.Chance
+		return !n.Scripted() && n.Kind != shape.Chance && !n.Picks()
 	})
 	// A finally also goes by the name of its cleanup, which Named does not know.
 	for node := range tree.Nodes {

@@ -12,7 +12,7 @@ var (
 	fileKeys = slices.Concat(
 		[]string{"tree"},
 		optionsKeys(),
-		[]string{"vars", "shared", "agents", "leaves", "default_leaf", "dt", "seed"},
+		[]string{"types", "vars", "shared", "agents", "leaves", "default_leaf", "dt", "seed"},
 		[]string{"invariants", "explore", "scenarios", "go", "$schema"},
 	)
 

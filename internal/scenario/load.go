@@ -19,7 +19,7 @@ type Loader struct {
 	// StandIns has an action stand in for each subtree of a bare tree that cannot be found.
 	StandIns bool
 
-	robot format.Robot // see [LoadForInit]
+	robot format.Robot // see [Loader.LoadForInit]
 
 	// These are nil unless the loader is [Loader.Sharing].
 	parsed *format.Parsed
@@ -37,6 +37,7 @@ type loader struct {
 	vars      map[string]*expr.Var
 	agents    map[string]int // those that are listed by name
 
+	types         *doc.Value // those of the file that gives the tree, or nil
 	fileScripts   scriptsByName
 	defaultScript *Script
 	scriptable    map[string][]int        // by a name that a script may have: the nodes it could answer for
@@ -149,7 +150,7 @@ func (l *loader) readFile(root *doc.Value) {
 
 	l.fileScripts = l.scripts(top["leaves"])
 	if v := top["default_leaf"]; v != nil {
-		l.defaultScript = l.script(v)
+		l.defaultScript = l.script(v, false)
 	}
 	f.Setup = l.newSetup(ownScripts{})
 	f.Setup.Values = goValues

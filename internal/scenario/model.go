@@ -114,7 +114,7 @@ type Assignment struct {
 }
 
 // Script is how a leaf answers. It has one of four forms:
-// a list of Answers, a Timed attempt, While, or SucceedWhen and FailWhen.
+// a list of Answers, a Timed attempt, While, or SucceedWhen and FailWhen. A choice's has Picks or PickExpr instead.
 type Script struct {
 	Pos source.Pos
 
@@ -128,6 +128,10 @@ type Script struct {
 	While *expr.Expr // success while it is true, and failure otherwise
 
 	SucceedWhen, FailWhen *expr.Expr // running until one is true
+
+	Picks     []int      // a child's number for each call
+	PickExpr  *expr.Expr // gives a child's number
+	forChoice bool
 
 	// WhenFresh, unless 0, is the answer of a leaf that has been reset since its last call, or has had none.
 	WhenFresh shape.Status
@@ -198,6 +202,7 @@ type Force struct {
 	Agent   int
 	Nodes   []int
 	Answers []shape.Status
+	Picks   []int // in place of Answers, for nodes that pick a child
 }
 
 // Invariant is something that must hold after every tick. One of Always, Never and While is set.

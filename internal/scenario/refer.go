@@ -24,6 +24,9 @@ func (f *File) TreeFrom(dir string) *doc.Value {
 	}
 	move := func(path *doc.Value) *doc.Value { return relative(dir, f.Disk.Beside(f.Path, path.Text)) }
 	keys := doc.NewMap().Put("tree", move(tree))
+	if f.Has("types") {
+		keys.Put("types", f.Doc.Lookup("types").Value)
+	}
 	options := f.Doc.Lookup(f.Format.OptionsKey).Value
 	if options == nil {
 		return keys

@@ -20,7 +20,7 @@ type scriptsByName map[string]*Script
 
 // Exprs lists the expressions that work out the script's answer.
 func (s *Script) Exprs() []*expr.Expr {
-	return present(s.While, s.SucceedWhen, s.FailWhen, s.TakesExpr)
+	return present(s.While, s.SucceedWhen, s.FailWhen, s.TakesExpr, s.PickExpr)
 }
 
 // CanRun reports whether the script may answer running.
@@ -55,11 +55,14 @@ func (s *Script) Can(mayBe func(e *expr.Expr, value bool) bool) shape.Outcomes {
 func (l *loader) scripts(v *doc.Value) scriptsByName {
 	scripts := scriptsByName{}
 	for _, entry := range l.Entries(v, "'leaves'") {
+		if l.isIgnoredChoice(entry.Key.Text) {
+			continue
+		}
 		name := l.scriptKey(entry.Key)
 		if scripts[name] != nil && l.filters[name] != nil {
 			l.errs.Addf(entry.Key.Pos, "there is a script for '%s' already", source.Printable(name))
 		}
-		scripts[name] = l.script(entry.Value)
+		scripts[name] = l.script(entry.Value, l.namesChoice(name))
 	}
 	return scripts
 }
@@ -76,10 +79,10 @@ func (l *loader) checkLeafName(name *doc.Value, use string) {
 }
 
 // script reads a script, with ports that stand for those of any leaf.
-func (l *loader) script(v *doc.Value) *Script {
+func (l *loader) script(v *doc.Value, forChoice bool) *Script {
 	errorsBefore := len(l.errs)
 	portNames := map[string]bool{}
-	s := l.compileScript(v, func(name string) (expr.Port, error) {
+	s := l.compileScript(v, forChoice, func(name string) (expr.Port, error) {
 		portNames[name] = true
 		return expr.Port{}, nil
 	})
@@ -94,14 +97,22 @@ func (l *loader) script(v *doc.Value) *Script {
 	return s
 }
 
-func (l *loader) compileScript(v *doc.Value, port func(name string) (expr.Port, error)) *Script {
-	s := &Script{Pos: v.Pos}
+func (l *loader) compileScript(v *doc.Value, forChoice bool, port func(name string) (expr.Port, error)) *Script {
+	s := &Script{Pos: v.Pos, forChoice: forChoice}
 	scope := l.leafScope()
 	scope.Port = port
-	if v.Kind != doc.Map {
+	switch {
+	case forChoice:
+		l.readChoiceScript(s, v, scope)
+	case v.Kind != doc.Map:
 		l.readAnswers(s, v, scope)
-		return s
+	default:
+		l.readScriptMap(s, v, scope)
 	}
+	return s
+}
+
+func (l *loader) readScriptMap(s *Script, v *doc.Value, scope expr.Scope) {
 	keys, keysOK := l.readKeys(v, "a script", scriptKeys)
 	forms := keys.given("answers", "takes", "succeed_when", "fail_when")
 	switch {
@@ -129,7 +140,6 @@ func (l *loader) compileScript(v *doc.Value, port func(name string) (expr.Port, 
 	for hook, key := range hookKeys {
 		s.Effects[hook] = l.effects(keys[key], scope)
 	}
-	return s
 }
 
 var expressionMark = regexp.MustCompile(`port\.|[\w)]\s*[*/?(+]|\s-\s|^\(`)

@@ -63,7 +63,8 @@ func (l *loader) compileFor(s *Script, n *shape.Node) *Script {
 		return s
 	}
 	before := len(l.errs)
-	version := l.compileScript(s.written, func(name string) (expr.Port, error) { return l.portOf(n, name) })
+	portOf := func(name string) (expr.Port, error) { return l.portOf(n, name) }
+	version := l.compileScript(s.written, s.forChoice, portOf)
 	for _, err := range l.errs[before:] {
 		err.Message += fmt.Sprintf("\nfor the %s at %v", source.Printable(n.Label), n.Pos)
 	}

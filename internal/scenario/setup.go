@@ -244,9 +244,15 @@ func (l *loader) winningName(setup *Setup, leaf int, soFar ownScripts) string {
 
 // fitScript makes a script ready for a leaf, and reports one that can answer running if the leaf cannot.
 func (l *loader) fitScript(script *Script, node int, name string) {
-	l.bindPorts(script, node)
 	n := &l.file.Tree.Nodes[node]
-	if script == nil || n.CanAnswerRunning() || !script.CanRun() {
+	if script == nil || n.Kind == shape.Choice && !script.forChoice {
+		return // the default script stands for a choice's first child
+	}
+	l.bindPorts(script, node)
+	if script.forChoice {
+		l.fitChoiceScript(script, node, name)
+	}
+	if n.CanAnswerRunning() || !script.CanRun() {
 		return
 	}
 	fix := "it must answer success or failure at once"
@@ -262,6 +268,8 @@ func role(n *shape.Node) string {
 	switch n.Kind {
 	case shape.Condition:
 		return "condition"
+	case shape.Choice:
+		return "choice"
 	case shape.Finally:
 		return "cleanup"
 	case shape.ScriptedDecorator:

@@ -24,6 +24,7 @@ type treeIdentity struct {
 	path    string
 	inline  *doc.Value
 	options string
+	types   string
 	folder  string // of the file with the options, as their paths are relative to it
 }
 
@@ -47,6 +48,9 @@ func (l *loader) buildOnce(f *format.Format, request format.Request) *builtTree 
 	if request.Options != nil {
 		identity.options = request.Options.Flow()
 		identity.folder = filepath.Dir(request.From.Name())
+	}
+	if request.Types != nil {
+		identity.types = request.Types.Flow()
 	}
 	built := l.trees.Get(identity, build)
 	if built.onlyFor != nil && built.onlyFor != request.From.File {

@@ -24,6 +24,7 @@ func (l *loader) readTree(top keyValues, pos source.Pos) {
 			return
 		}
 	}
+	l.types = top["types"]
 	tree := top["tree"]
 	switch {
 	case tree == nil && l.code().HasTree():
@@ -47,7 +48,7 @@ func borrowsTree(top keyValues) bool {
 // parseLender parses the scenario file whose tree is borrowed. It returns nil after an error.
 func (l *loader) parseLender(borrower keyValues) *doc.Value {
 	path := borrower["tree"]
-	if len(borrower.given(optionsKeys()...)) > 0 {
+	if len(borrower.given(optionsKeys()...)) > 0 || borrower["types"] != nil {
 		l.errs.Addf(path.Pos, borrowingRule)
 		return nil
 	}
@@ -69,6 +70,10 @@ func (l *loader) loadTree(request format.Request, top keyValues) {
 			refusal := cmp.Or(f.Refusals[key], "'"+key+"' is not for this kind of tree")
 			l.errs.Addf(top[key].Pos, "%s", refusal)
 		}
+	}
+	request.Types = top["types"]
+	if request.Types != nil && !f.TakesTypes {
+		l.errs.Addf(request.Types.Pos, "'types' is for JSON and YAML trees; an XML tree has 'acts_as', under 'btcpp'")
 	}
 	request.Options = top[f.OptionsKey]
 	request.StandIns = l.StandIns

@@ -1,11 +1,14 @@
 package schema
 
+import "slices"
+
 // Scenario returns the schema of a scenario file.
 func Scenario() []byte {
 	file := object(properties{
 		"$schema":      typed("string"),
 		"tree":         typed("string", "object").about("A path to a JSON, YAML or XML tree, or the root node."),
 		"trees":        table(typed("string", "object")).about("Named subtrees, each a path or a node."),
+		"types":        table(declaredType()).about("What each of your own node types is, where no Go code is bound."),
 		"go":           flag().about("The file needs Go code, so only a Go test runs it."),
 		"vars":         values().about("Variables and their first values, one copy for each agent."),
 		"shared":       values().about("Variables with one copy for all agents."),
@@ -24,7 +27,9 @@ func Scenario() []byte {
 	needsGo.Properties = properties{"go": anyOf(&schema{Const: new(true)}, plainWords("true", "yes", "on"))}
 	tree := &schema{If: typed("object"), Then: ref("node")}
 	file.If = needsGo
-	file.Else = &schema{Properties: properties{"tree": tree, "trees": table(tree)}, Required: []string{"tree"}}
+	file.Else = having("tree")
+	file.Else.If = having("types") // nor can the user's own types be checked
+	file.Else.Else = &schema{Properties: properties{"tree": tree, "trees": table(tree)}}
 
 	definitions := properties{"node": node(), "script": script(), "step": step(), "expect": expect()}
 	return encode("rehearse scenario file", file, definitions)
@@ -34,6 +39,15 @@ func values() *schema     { return table(scalar()) }
 func expression() *schema { return typed("string", "boolean") }
 func answer() *schema     { return anyOf(words("success", "failure", "running"), flag()) }
 
+// declaredType is a value of 'types'.
+func declaredType() *schema {
+	types := []string{"decorator", "choice"}
+	for _, f := range nodeForms() {
+		types = append(types, f.types...)
+	}
+	return words(slices.DeleteFunc(types, func(typ string) bool { return typ == "tree" })...)
+}
+
 // agents takes a lone number for a count, never for a name.
 func agents() *schema {
 	names := someOf(name())
@@ -42,7 +56,7 @@ func agents() *schema {
 }
 
 func script() *schema {
-	answers := func() *schema { return anyOf(someOf(answer()), expression()) }
+	answers := func() *schema { return anyOf(someOf(answer()), someOf(fromZero()), expression()) }
 	effects := func(when string) *schema {
 		return list(typed("string")).about("Statements such as hp -= 1, run " + when + ".")
 	}
@@ -100,7 +114,7 @@ func step() *schema {
 }
 
 func force() *schema {
-	answers := someOf(anyOf(answer(), words("hit", "miss")))
+	answers := someOf(anyOf(answer(), words("hit", "miss"), fromZero()))
 	return object(properties{"node": name(), "agent": name(), "answers": answers}, "node", "answers")
 }
 

@@ -69,6 +69,12 @@ type MergingHost interface {
 	MergePoint(node int)
 }
 
+// PickingHost is a host that has a say in which child a node picks. Children are numbered from 0.
+type PickingHost interface {
+	// Choose returns the child that a choice is to tick.
+	Choose(node int) int
+}
+
 // Fault is why a tick cannot go on.
 type Fault struct {
 	Node   int

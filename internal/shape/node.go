@@ -27,6 +27,8 @@ const (
 	Chance
 	Finally
 	ScriptedDecorator // a decorator that asks a script whether its child is due
+	Choice            // it asks a script which child to tick
+	RandomSelector
 )
 
 // Node is one position in a tree.
@@ -58,9 +60,10 @@ type Node struct {
 	Reactive      bool   // it ticks its earlier children again while a later one runs
 	HaltFirst     bool   // it halts the running branch before it starts another
 	Duration      time.Duration
-	HasDuration   bool    // Duration applies, and is known before any tick
-	Succeed, Fail int     // a parallel's thresholds as written, or Unset
-	P             float64 // the probability of a chance
+	HasDuration   bool      // Duration applies, and is known before any tick
+	Succeed, Fail int       // a parallel's thresholds as written, or Unset
+	P             float64   // the probability of a chance
+	Weights       []float64 // of a random selector's children; nil if they are all alike
 
 	// What is known of its behaviour.
 	Can           Outcomes // what could become of it, whatever the leaves answer
@@ -113,7 +116,15 @@ type Reading struct{ Key, Variable string }
 func (n *Node) IsLeaf() bool { return n.Kind == Condition || n.Kind == Action }
 
 // Scripted reports whether a script can answer for the node.
-func (n *Node) Scripted() bool { return n.IsLeaf() || n.Kind == Finally || n.Kind == ScriptedDecorator }
+func (n *Node) Scripted() bool {
+	return n.IsLeaf() || n.Kind == Finally || n.Kind == ScriptedDecorator || n.Kind == Choice
+}
+
+// Picks reports whether the node picks a child by number, which a step can force and a search can choose.
+func (n *Node) Picks() bool { return n.Kind == Choice || n.Kind == RandomSelector }
+
+// MayPick reports whether a node that picks can ever pick its nth child.
+func (n *Node) MayPick(nth int) bool { return n.Weights == nil || n.Weights[nth] > 0 }
 
 // CanAnswerRunning reports whether the node's script may say running.
 func (n *Node) CanAnswerRunning() bool { return n.Kind == Action || n.Kind == Finally }

@@ -21,7 +21,8 @@ const (
 	Rolled  // a chance rolled: success is a hit
 	Changed // a variable took a new value
 	WasReset
-	Asked // a condition in the tree's own language gave a result: success is true
+	Asked  // a condition in the tree's own language gave a result: success is true
+	Picked // a choice or a random selector picked a child
 )
 
 // These are values of an entry's Ref.
@@ -39,7 +40,7 @@ type Entry struct {
 	Agent  int32 // an index into World.Agents
 	Node   int32
 	// Ref is the node that halted it. For Changed it is an index into World.Changes,
-	// and for Asked one into the node's Code.
+	// for Asked one into the node's Code, and for Picked the child's number.
 	Ref int32
 }
 

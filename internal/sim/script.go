@@ -163,12 +163,17 @@ func (a *Agent) advanceList(s *scenario.Script, node int, status shape.Status) {
 	if s.Timed && status == shape.Running {
 		return // a timed list has one answer for each finished attempt
 	}
+	a.advance(node, len(s.Answers), s.Cycle)
+}
+
+// advance moves on by one in the list of a node's script, which has so many items.
+func (a *Agent) advance(node, items int, cycles bool) {
 	w := a.world
 	index := w.Setup.ScriptOf[node]
 	next := &a.nextAnswer[index]
-	if int(*next) < len(s.Answers)-1 {
+	if int(*next) < items-1 {
 		*next++
-	} else if s.Cycle {
+	} else if cycles {
 		*next = 0
 	}
 	for _, other := range w.Setup.Namesakes(index) {

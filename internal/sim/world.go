@@ -48,6 +48,8 @@ type World struct {
 
 	// Choose, if set, gives the answers of free leaves and the rolls of chance nodes. It returns 0 for other nodes.
 	Choose func(a *Agent, node int) shape.Status
+	// ChooseChild, if set, picks for each choice and random selector, among the numbers of some children.
+	ChooseChild func(a *Agent, node int, among []int) int
 	// Seen, if set, is asked at each merge point whether a search has already followed the rest of the tick.
 	// If it has, the tick is cut short with a fault, which the search must then ignore.
 	Seen func(a *Agent, node int) bool

@@ -30,29 +30,38 @@ type Written struct {
 
 // Write makes <stem>.scenario.yaml beside a tree. It never overwrites.
 func Write(treePath string, robot format.Robot) (Written, error) {
+	return WriteWith(scenario.Loader{}, treePath, robot)
+}
+
+// WriteWith is Write with the loader's Go code. A leaf that has code gets no script.
+func WriteWith(loader scenario.Loader, treePath string, robot format.Robot) (Written, error) {
 	if scenario.IsScenarioFile(treePath) {
 		return Written{}, fmt.Errorf("%s is a scenario file already; init takes a tree", treePath)
 	}
-	bare, err := scenario.LoadForInit(treePath, robot)
+	bare, err := loader.LoadForInit(treePath, robot)
 	if err != nil {
 		return Written{}, err
 	}
 	path := filepath.Join(filepath.Dir(treePath), scenario.Stem(treePath)+".scenario.yaml")
 	warnings := slices.Clone(bare.Warnings)
-	text, err := passingText(bare, path, &warnings)
+	text, err := passingText(loader, bare, path, &warnings)
 	if err == nil {
 		err = source.Create(path, text)
 	}
 	if errors.Is(err, fs.ErrExist) {
 		err = fmt.Errorf("%s exists already, and init never overwrites", path)
 	}
-	return Written{Path: path, Warnings: warnings, Choices: bare.Choices}, err
+	choices := slices.Clone(bare.Choices)
+	if bare.Types != nil {
+		choices = append(choices, "Check 'types': it is a guess from the names and children of nodes.")
+	}
+	return Written{Path: path, Warnings: warnings, Choices: choices}, err
 }
 
 // passingText writes the best world, with a scenario that expects what its first tick does.
 // If that tick cannot be run, the scenario only resets, and a comment and a warning say why.
-func passingText(bare *scenario.File, path string, warnings *source.Errors) (string, error) {
-	w, err := bestWorld(bare, path)
+func passingText(loader scenario.Loader, bare *scenario.File, path string, warnings *source.Errors) (string, error) {
+	w, err := bestWorld(loader, bare, path)
 	if err != nil {
 		return "", err
 	}
@@ -74,11 +83,11 @@ func passingText(bare *scenario.File, path string, warnings *source.Errors) (str
 }
 
 // bestWorld takes the first of the format's options with which the tree runs longest without a fault.
-func bestWorld(bare *scenario.File, path string) (*world, error) {
+func bestWorld(loader scenario.Loader, bare *scenario.File, path string) (*world, error) {
 	var best *world
 	longest := -1
 	for _, options := range bare.Options {
-		w, err := newWorld(bare, path, options)
+		w, err := newWorld(loader, bare, path, options)
 		if err != nil {
 			return nil, err
 		}

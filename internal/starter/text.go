@@ -19,6 +19,9 @@ const (
 	scriptsComment = `A script answers for each leaf. Some forms:
   success    hp < 3    [running, running, failure]    {takes: 300ms, on_success: hp += 1}`
 
+	typesComment = "Your own node types. Check each: it is a guess from the type's name and children.\n" +
+		"A type is a condition, an action, a decorator, a choice, or any built-in type."
+
 	exploreComment = "What `rehearse explore` may try. Add `invariants` for it to prove or break."
 
 	footer = `A step makes its changes, ticks, and then checks. For example:
@@ -30,9 +33,15 @@ const (
 // fileWithTree is a file that has only its tree and the format's options.
 func (w *world) fileWithTree() scenariotext.File {
 	file := scenariotext.File{Name: "the first tick"}
+	if w.loader.Code != nil {
+		file.Add("go", doc.Word("true"))
+	}
 	file.Add("tree", doc.String(filepath.Base(w.bare.Path)))
 	comment := append([]string{w.bare.Format.OptionsComment}, w.bare.Choices...)
 	addUnlessEmpty(&file, w.bare.Format.OptionsKey, w.options, strings.Join(comment, "\n"))
+	if w.bare.Types != nil {
+		addUnlessEmpty(&file, "types", w.bare.Types, typesComment)
+	}
 	return file
 }
 

@@ -31,7 +31,7 @@ func (t trial) beats(other trial) bool {
 }
 
 func (w *world) load() (*scenario.File, error) {
-	return scenario.Loader{}.LoadText(w.path, w.text(scenariotext.Step{}))
+	return w.loader.LoadText(w.path, w.text(scenariotext.Step{}))
 }
 
 // tune chooses the first values. It also gives one to each entry that a run reads before the tree has written it.

@@ -15,6 +15,7 @@ import (
 
 // world is the variables and scripts of a first scenario file.
 type world struct {
+	loader  scenario.Loader
 	bare    *scenario.File
 	path    string
 	options *doc.Value
@@ -34,17 +35,27 @@ type variable struct {
 	isFixed bool               // a search has no reason to vary it
 }
 
-func newWorld(bare *scenario.File, path string, options *doc.Value) (*world, error) {
-	w := &world{bare: bare, path: path, options: options, isTaken: map[string]bool{}, leaves: doc.NewMap()}
+func newWorld(loader scenario.Loader, bare *scenario.File, path string, options *doc.Value) (*world, error) {
+	w := &world{
+		loader:  loader,
+		bare:    bare,
+		path:    path,
+		options: options,
+		isTaken: map[string]bool{},
+		leaves:  doc.NewMap(),
+	}
 	// The options may say that some leaves are conditions, so the tree is loaded again with them.
 	probe := w.fileWithTree()
 	probe.Add("default_leaf", doc.Word("success"))
 	probe.Steps = []scenariotext.Step{{}}
-	file, err := scenario.Loader{}.LoadText(path, probe.Compact())
+	file, err := loader.LoadText(path, probe.Compact())
 	if err != nil {
 		return nil, err
 	}
 	w.tree = file.Tree
+	for _, v := range file.Vars { // those of the Go code
+		w.isTaken[v.Name] = true
+	}
 	w.wishes = findWishes(w.tree)
 	w.addEntries()
 	w.addLeaves(file.Setup)
@@ -82,10 +93,14 @@ func (w *world) addLeaves(setup *scenario.Setup) {
 	for index, name := range setup.ScriptNames {
 		nodes := nodesOf[index]
 		cannotRun := func(node int) bool { return !w.tree.Nodes[node].CanAnswerRunning() }
+		lacksCode := func(node int) bool { return !w.tree.Nodes[node].HasCode }
 		isInstant := func(node int) bool {
 			return w.tree.Nodes[node].Kind == shape.Finally || mustBeInstant(w.tree, node)
 		}
 		switch {
+		case !slices.ContainsFunc(nodes, lacksCode): // its Go code answers
+		case w.tree.Nodes[nodes[0]].Kind == shape.Choice:
+			w.leaves.Put(name, doc.Word("0"))
 		case slices.ContainsFunc(nodes, cannotRun):
 			w.addConditions(name, nodes)
 		case slices.ContainsFunc(nodes, isInstant):

@@ -1,6 +1,8 @@
 package transcript
 
 import (
+	"strconv"
+
 	"github.com/rehearse/rehearse/engine"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
@@ -42,6 +44,8 @@ func (t *Transcript) fact(w *sim.World, e sim.Entry, later []sim.Entry) string {
 		return t.title(w, e.Node) + " halted: " + t.haltCause(w, e)
 	case sim.Rolled:
 		return t.title(w, e.Node) + " " + rollWords[e.Status]
+	case sim.Picked:
+		return t.title(w, e.Node) + " picked child " + strconv.Itoa(int(e.Ref))
 	default:
 		if w.Tree.Nodes[e.Node].Kind == shape.Finally {
 			return t.title(w, e.Node) + " cleaned up with " + source.Printable(w.ScriptName(int(e.Node)))

@@ -1,0 +1,79 @@
+package sim
+
+import (
+	"math"
+	"slices"
+
+	"github.com/rehearse/rehearse/internal/expr"
+	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+// Choose is part of shape.PickingHost. A forced child uses up an item of the script's list, as a forced answer does.
+func (a *Agent) Choose(node int) int {
+	a.culprit = node
+	script := a.world.Script(node)
+	child, forced := a.imposedChild(node, nil)
+	if !forced {
+		child = a.scriptedChild(script, node)
+	}
+	if script != nil && len(script.Picks) > 1 {
+		a.advance(node, len(script.Picks), script.Cycle)
+	}
+	a.logPick(node, child, forced)
+	return child
+}
+
+// imposedChild returns the child that a step forces or a search chooses, if there is one. It uses up a forced child.
+// open, unless nil, says which children can be picked.
+func (a *Agent) imposedChild(node int, open func(child int) bool) (child int, imposed bool) {
+	for i := range a.forced {
+		force := &a.forced[i]
+		if len(force.Picks) > 0 && slices.Contains(force.Nodes, node) {
+			child = force.Picks[0]
+			force.Picks = force.Picks[1:]
+			return child, true
+		}
+	}
+	if a.world.ChooseChild == nil {
+		return 0, false
+	}
+	var among []int
+	for child := range a.world.Tree.Nodes[node].Children {
+		if open == nil || open(child) {
+			among = append(among, child)
+		}
+	}
+	return a.world.ChooseChild(a, node, among), true
+}
+
+// scriptedChild is the child that a choice's script numbers. With a script that numbers none, it is the first.
+func (a *Agent) scriptedChild(s *scenario.Script, node int) int {
+	switch {
+	case s != nil && s.PickExpr != nil:
+		return a.workOutChild(s.PickExpr, node)
+	case s != nil && len(s.Picks) > 0:
+		return s.Picks[a.nextAnswer[a.world.Setup.ScriptOf[node]]]
+	default:
+		return 0
+	}
+}
+
+func (a *Agent) workOutChild(pick *expr.Expr, node int) int {
+	n := &a.world.Tree.Nodes[node]
+	number := pick.Number(&a.Env)
+	if number == math.Trunc(number) && number >= 0 && number < float64(len(n.Children)) {
+		return int(number)
+	}
+	if a.Env.Err == nil {
+		const text = "%s has no child %v%s"
+		a.Env.Err = source.Errorf(pick.Pos, text, source.Printable(n.Label), expr.OfNumber(number), pick.With(a.Env))
+	}
+	return 0
+}
+
+func (a *Agent) logPick(node, child int, forced bool) {
+	e := a.log(Picked, node)
+	e.Ref = int32(child)
+	e.Forced = forced
+}
