@@ -135,7 +135,7 @@ vars: {hp: 10, sees: false}
 		Entry(nil, "{reset: [»00]}", "no agent '00'"),
 		Entry(nil, "{leaves: {safe: »running}}", "scripted to run"),
 		Entry(nil, "{force: »{node: walk}}", "needs a 'node' and its 'answers'"),
-		Entry(nil, "{force: {node: »$, answers: success}}", "only a leaf or a chance"),
+		Entry(nil, "{force: {node: »$, answers: success}}", "only a leaf, a chance"),
 		Entry(nil, "{force: {node: safe, answers: »running}}", "forced to run"),
 		Entry(nil, "{expect: {status: »[running]}}", "one status, got a list"),
 		Entry(nil, "{expect: {»running: }}", "written []"),
