@@ -30,7 +30,7 @@ func packageRows() map[string]int {
 func projectImports() map[string][]string {
 	const pathAndImports = `{{.ImportPath}} {{join .Imports " "}}`
 	listing := goTool(".", "list", "-f", pathAndImports,
-		"./cmd/...", "./engine/...", "./fakeclock", "./golden", "./harness/...", "./internal/...")
+		"./cmd/...", "./engine/...", "./fakeclock", "./golden", "./harness/...", "./internal/...", "./treefile")
 
 	imports := map[string][]string{}
 	for line := range strings.Lines(listing) {
@@ -88,6 +88,7 @@ var _ = Describe("imports", func() {
 			Expect(goTool(".", "list", "-deps", pkg)).NotTo(MatchRegexp(banned))
 		},
 		Entry("the command", "./cmd/rehearse", "ginkgo|gomega|pgregory"),
+		Entry("the loader of trees", "./treefile", `ginkgo|gomega|pgregory|cobra|rehearse/harness|(?m)^testing$`),
 		Entry("the matchers", "./harness/match", "ginkgo|pgregory"),
 		Entry("the properties", "./harness/prop", "ginkgo|gomega"),
 		Entry("the suites", "./harness/suite", "pgregory"),

@@ -38,7 +38,7 @@ func (p *program) writeStarter(treePath string, robot format.Robot) error {
 	if err := p.checkOnDisk("init"); err != nil {
 		return err
 	}
-	written, err := starter.Write(treePath, robot)
+	written, err := starter.WriteWith(p.loader, treePath, robot)
 	if err != nil {
 		return err
 	}
