@@ -69,7 +69,9 @@ func (lc *lawChecker[C]) playerOf(agent subject[C], tree *engine.Tree[C], c tria
 		ctx:     lc.newContext(),
 		used:    map[string]int{},
 	}
-	eachNode(tree.Spec(), func(s *engine.Spec) { p.cleanups = append(p.cleanups, s.Cleanup) })
+	for _, s := range tree.NodeSpecs() {
+		p.cleanups = append(p.cleanups, s.Cleanup)
+	}
 	agent.Seed(c.seed, 0)
 	p.useAgent(agent)
 	return p

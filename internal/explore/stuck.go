@@ -64,7 +64,7 @@ func markActive(w *sim.World, active []bool) {
 		}
 	}
 	for _, e := range w.Log {
-		if e.Kind == sim.Called && w.Tree.Nodes[e.Node].CanAnswerRunning() {
+		if e.Kind == sim.Called && w.Tree.Nodes[e.Node].Acts() {
 			active[e.Agent] = true
 		}
 	}

@@ -140,20 +140,24 @@ func addStub[C any](registry engine.Registry[C], l leaf) bool {
 
 // describe returns a compiled tree as the harness sees it.
 func (c *Code[C]) describe(compiled *engine.Tree[C], specs *Specs, file source.Pos, stubs map[leaf]bool) *shape.Tree {
-	flat := flatten(compiled.Spec(), nil)
+	flat := compiled.NodeSpecs()
+	rows := make([]nodeType, compiled.Len())
 	nodes := make([]shape.Node, compiled.Len())
 	for i := range nodes {
 		info := compiled.Node(i)
-		n := describeNode(flat[i])
+		rows[i] = rowOf(info, flat[i])
+		n := describeNode(flat[i], rows[i])
+		n.Instant = info.Instant
 		n.Parent = info.Parent
 		n.Label = info.Label
-		n.HasCode = n.Scripted() && n.Kind != shape.Choice && !stubs[leafOf(flat[i])]
+		isStub := info.File == "" && stubs[leafOf(flat[i])]
+		n.HasCode = n.Scripted() && n.Kind != shape.Choice && !isStub
 		specs.showAsWritten(&n, info.Source)
 		nodes[i] = n
 	}
 	tree := shape.NewTree(nodes)
 	tree.ParallelsCanHang = true
-	tree.SetProgram(&program[C]{code: c, tree: compiled, shape: tree, specs: flat})
+	tree.SetProgram(&program[C]{code: c, tree: compiled, shape: tree, specs: flat, rows: rows})
 	c.place(tree, compiled, specs, file)
 	return tree
 }

@@ -12,8 +12,7 @@ import (
 )
 
 // describeNode returns all of a node that follows from its own spec.
-func describeNode(spec *engine.Spec) shape.Node {
-	row := typeOf(spec)
+func describeNode(spec *engine.Spec, row nodeType) shape.Node {
 	n := shape.Node{
 		Kind:      row.kind,
 		Type:      spec.Type,
@@ -89,9 +88,11 @@ func showChance(n *shape.Node, spec *engine.Spec) {
 func showCustom(n *shape.Node, spec *engine.Spec) {
 	if len(childrenOf(spec)) == 0 {
 		n.Kind = shape.Action
-		n.ID = cmp.Or(spec.Name, spec.Type)
+		showCustomLeaf(n, spec)
 	}
 }
+
+func showCustomLeaf(n *shape.Node, spec *engine.Spec) { n.ID = cmp.Or(spec.Name, spec.Type) }
 
 // countText writes a count as a tree file does.
 func countText(n int) string {

@@ -12,7 +12,7 @@ import (
 func (p *program[C]) Edits(node int) shape.Edits {
 	e := editor{node: &p.shape.Nodes[node], spec: p.specs[node], mutant: p.mutant}
 	e.addCommonEdits()
-	if addOwnEdits := typeOf(e.spec).edits; addOwnEdits != nil {
+	if addOwnEdits := p.rows[node].edits; addOwnEdits != nil {
 		addOwnEdits(&e)
 	}
 	return e.Edits

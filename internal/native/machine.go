@@ -15,6 +15,7 @@ type program[C any] struct {
 	tree  *engine.Tree[C]
 	shape *shape.Tree
 	specs []*engine.Spec // by node
+	rows  []nodeType     // by node
 	// origin is set only in a mutant. It has each node's index in the unchanged tree, or addedNode.
 	origin []int
 }

@@ -14,15 +14,10 @@ type specChange func(spec *engine.Spec) (moved *engine.Spec)
 
 // mutant builds the tree with a change at some nodes. It returns nil if that takes the tree past a limit.
 func (p *program[C]) mutant(nodes []int, change specChange) shape.Program {
-	root := p.tree.Spec()
-	specs := flatten(root, nil)
+	specs := p.tree.NodeSpecs() // each keeps its node's code, so no registry is needed
 	origins := make(map[*engine.Spec]int, len(specs))
-	registry := p.code.Registry
-	registry.Conditions = copyOf(registry.Conditions)
-	registry.Actions = copyOf(registry.Actions)
 	for i, spec := range specs {
 		origins[spec] = i
-		addStub(registry, leafOf(spec))
 	}
 	for _, i := range nodes {
 		moved := change(specs[i])
@@ -31,7 +26,7 @@ func (p *program[C]) mutant(nodes []int, change specChange) shape.Program {
 			origins[specs[i]] = addedNode
 		}
 	}
-	tree, err := registry.Build(root)
+	tree, err := engine.Registry[C]{}.Build(specs[0])
 	if err != nil {
 		return nil
 	}

@@ -27,7 +27,7 @@ func namesOnly(specs *Specs, trees map[string]*engine.Spec, stubs map[leaf]bool,
 			}
 			continue
 		}
-		n := describeNode(spec)
+		n := describeNode(spec, typeOf(spec))
 		n.Pos = from.Pos
 		n.Label = cmp.Or(spec.Name, spec.Type)
 		n.HasCode = !stubs[leafOf(spec)]

@@ -12,7 +12,7 @@ func (p *program[C]) Outcomes(answers func(leaf int) shape.Outcomes) []shape.Out
 	a := analysis{
 		nodes:   p.shape.Nodes,
 		specs:   p.specs,
-		typeOf:  typeOf,
+		rows:    p.rows,
 		answers: answers,
 		can:     make([]shape.Outcomes, len(p.shape.Nodes)),
 	}
@@ -26,17 +26,16 @@ func (p *program[C]) Outcomes(answers func(leaf int) shape.Outcomes) []shape.Out
 //
 // Most of its methods are the outcomes of a row in builtInTypes.
 type analysis struct {
-	nodes []shape.Node
-	specs []*engine.Spec // by node
-	// typeOf is a field because builtInTypes refers to these methods, so they cannot refer to it.
-	typeOf  func(*engine.Spec) nodeType
+	nodes   []shape.Node
+	specs   []*engine.Spec // by node
+	rows    []nodeType     // by node
 	answers func(leaf int) shape.Outcomes
 	can     []shape.Outcomes // by node
 }
 
 // visit analyses a node by the rule of its type, and records its outcomes.
 func (a analysis) visit(i int, within limits) earliest {
-	e := a.typeOf(a.specs[i]).outcomes(a, i, within)
+	e := a.rows[i].outcomes(a, i, within)
 	e.success = within.allow(e.success)
 	e.failure = within.allow(e.failure)
 	if e.success != never {

@@ -11,21 +11,21 @@ import (
 type placer struct {
 	tree       *shape.Tree
 	specs      *Specs
-	subtrees   map[string]*engine.Spec     // by name; the file's override the registry's
-	registered map[*engine.Spec]bool       // the nodes of the registry's subtrees
-	source     func(node int) *engine.Spec // the spec that the engine compiled a node from
+	subtrees   map[string]*engine.Spec // by name; the file's override the registry's
+	registered map[*engine.Spec]bool   // the nodes of the registry's subtrees
 	isCustom   func(typ string) bool
+	info       func(node int) engine.NodeInfo
 }
 
-// place sets each node's Pos and Unwritten. A node that was not written in a file takes
-// the position of the file's node that brought it in.
+// place sets each node's Pos and Unwritten. A node of a tree or subtree built in Go has its line of Go.
+// Any other that was not written in a file takes the position of the file's node that brought it in.
 func (c *Code[C]) place(tree *shape.Tree, compiled *engine.Tree[C], specs *Specs, file source.Pos) {
 	p := placer{
 		tree:       tree,
 		specs:      specs,
 		subtrees:   copyOf(c.Registry.Trees),
 		registered: map[*engine.Spec]bool{},
-		source:     func(node int) *engine.Spec { return compiled.Node(node).Source },
+		info:       compiled.Node,
 		isCustom:   func(typ string) bool { return c.Registry.Types[typ] != nil && !isPlain(c) },
 	}
 	for _, root := range c.Registry.Trees {
@@ -51,7 +51,12 @@ func (p *placer) placeWritten(node int, spec *engine.Spec, pos source.Pos) {
 		p.placeWritten(node, subtree, pos)
 		return
 	}
-	actual := p.source(node)
+	if isSubtree(spec) { // it is built in Go
+		use := subtreeUse{path: source.Absolute(pos.Name()), line: pos.Line, column: pos.Column, name: spec.Name}
+		p.placeInGo(node, pos, &shape.Unwritten{Owner: use})
+		return
+	}
+	actual := p.info(node).Source
 	if actual != spec && p.isWritten(actual) { // a builder returned a child, or a subtree
 		p.placeWritten(node, actual, pos)
 		return
@@ -78,13 +83,28 @@ func (p *placer) placeWritten(node int, spec *engine.Spec, pos source.Pos) {
 // placeMade places a node that Go code may have made, and all below it.
 // Each node that Go code did make gets the number after last's.
 func (p *placer) placeMade(node int, pos source.Pos, last *shape.Unwritten) {
-	if spec := p.source(node); p.isWritten(spec) {
+	if spec := p.info(node).Source; p.isWritten(spec) {
 		p.placeWritten(node, spec, pos)
 		return
 	}
+	p.placeInGo(node, pos, last)
+}
+
+// subtreeUse is the place in a file that names a subtree built in Go. Each use may have its own nodes.
+type subtreeUse struct {
+	path         string
+	line, column int
+	name         string
+}
+
+// placeInGo is placeMade for a node that Go code did make.
+func (p *placer) placeInGo(node int, pos source.Pos, last *shape.Unwritten) {
 	last.Number++
 	n := &p.tree.Nodes[node]
 	n.Pos = pos
+	if info := p.info(node); last.Owner != nil && info.File != "" {
+		n.Pos = goPosition(info.File, info.Line)
+	}
 	n.Unwritten = *last
 	for _, child := range n.Children {
 		p.placeMade(child, pos, last)

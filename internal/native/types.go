@@ -128,6 +128,14 @@ var customType = nodeType{
 	edits:    actsAloneEdits,
 }
 
+// customConditionType is the row for a custom leaf that says it is a condition.
+var customConditionType = nodeType{
+	kind:     shape.Condition,
+	show:     showCustomLeaf,
+	outcomes: analysis.leaf,
+	edits:    conditionEdits,
+}
+
 // subtreeType marks a reference to a subtree. That is not a node, so it has no row.
 const subtreeType = "tree"
 
@@ -154,6 +162,19 @@ func typeOf(spec *engine.Spec) nodeType {
 		return row
 	}
 	return customType
+}
+
+// rowOf returns the row for a compiled node. A custom type may have the name of a built-in one.
+func rowOf(info engine.NodeInfo, spec *engine.Spec) nodeType {
+	_, isStandIn := standInRows[spec.Type]
+	switch {
+	case !info.Custom || isStandIn:
+		return typeOf(spec)
+	case info.Condition:
+		return customConditionType
+	default:
+		return customType
+	}
 }
 
 // leaf names a condition or an action in a registry.

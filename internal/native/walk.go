@@ -26,12 +26,3 @@ func childrenOf(spec *engine.Spec) []*engine.Spec {
 	}
 	return spec.Children
 }
-
-// flatten lists a spec that has no subtree references depth first, which is the order of a tree's nodes.
-func flatten(spec *engine.Spec, into []*engine.Spec) []*engine.Spec {
-	into = append(into, spec)
-	for _, child := range childrenOf(spec) {
-		into = flatten(child, into)
-	}
-	return into
-}

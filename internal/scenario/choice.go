@@ -1,8 +1,8 @@
 package scenario
 
 import (
+	"math"
 	"slices"
-	"strconv"
 
 	"github.com/rehearse/rehearse/internal/doc"
 	"github.com/rehearse/rehearse/internal/expr"
@@ -57,12 +57,12 @@ func (l *loader) readChoiceScript(s *Script, v *doc.Value, scope expr.Scope) {
 func (l *loader) childNumbers(v *doc.Value) []int {
 	var numbers []int
 	for _, item := range v.Each() {
-		number, err := strconv.Atoi(item.Text)
-		if err != nil || number < 0 {
+		number, err := item.Number()
+		if err != nil || number < 0 || number > math.MaxInt32 || number != math.Trunc(number) {
 			l.errs.Addf(item.Pos, "want the number of a child, from 0; got %s", item.Describe())
 			number = 0
 		}
-		numbers = append(numbers, number)
+		numbers = append(numbers, int(number))
 	}
 	if len(numbers) == 0 {
 		l.errs.Addf(v.Pos, "a list of answers cannot be empty")

@@ -82,8 +82,8 @@ func (r *stepReader) scriptedAmong(nodes []int) []int {
 func (r *stepReader) forcedStatuses(v, name *doc.Value, leaves []int) []shape.Status {
 	answers := r.statuses(v)
 	cannotRun := func(node int) bool { return !r.file.Tree.Nodes[node].CanAnswerRunning() }
-	if slices.Contains(answers, shape.Running) && slices.ContainsFunc(leaves, cannotRun) {
-		r.errs.Addf(v.Pos, "%s is forced to run, which only an action can do", name.Describe())
+	if at := slices.IndexFunc(leaves, cannotRun); at >= 0 && slices.Contains(answers, shape.Running) {
+		r.errs.Addf(v.Pos, "%s is forced to run, %s", name.Describe(), whyItCannotRun(&r.file.Tree.Nodes[leaves[at]]))
 	}
 	return answers
 }

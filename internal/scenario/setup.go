@@ -259,8 +259,15 @@ func (l *loader) fitScript(script *Script, node int, name string) {
 	if script == l.defaultScript {
 		fix = "give it a script of its own"
 	}
-	const text = "%s '%s' is scripted to run, which only an action can do; %s"
-	l.errs.Addf(script.Pos, text, role(n), source.Printable(name), fix)
+	const text = "%s '%s' is scripted to run, %s; %s"
+	l.errs.Addf(script.Pos, text, role(n), source.Printable(name), whyItCannotRun(n), fix)
+}
+
+func whyItCannotRun(n *shape.Node) string {
+	if n.Acts() {
+		return "which its Go code says that it never does"
+	}
+	return "which only an action can do"
 }
 
 // role is what a message calls a scripted node, in front of its name.

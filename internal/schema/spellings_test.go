@@ -2,6 +2,7 @@ package schema_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -70,8 +71,18 @@ var _ = DescribeTable("the schema and the loader take the same spellings",
 	Entry(nil, inStep("at: @")),
 	Entry(nil, inStep("ticks: 1, reset: @")),
 	Entry(nil, inStep("force: @")),
-	Entry(nil, inStep("force: {node: a, answers: @}")),
 )
+
+// Which answers a force takes depends on its node, which the schema cannot know.
+var _ = It("takes the same answers in a force as the loader", func() {
+	const choice = "{tree: {type: u, name: a, children: [" + rest + ", " + rest + "]}, types: {u: choice}, " +
+		"default_leaf: success, scenarios: {name: s, steps: {force: {node: a, answers: @}}}}"
+	Expect(disagreements(choice, []string{"0", "1", "[1, 0]", "-1", "0.5", "[]", "first"})).To(BeEmpty())
+
+	isNumber := func(value string) bool { return strings.ContainsAny(value, "0123456789") }
+	words := slices.DeleteFunc(slices.Clone(spellings), isNumber)
+	Expect(disagreements(inStep("force: {node: a, answers: @}"), words)).To(BeEmpty())
+})
 
 var _ = DescribeTable("the schema and the loader take the same pairs of keys",
 	func(file string, keys ...string) {

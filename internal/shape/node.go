@@ -70,6 +70,7 @@ type Node struct {
 	Never         Status   // the answer that its type never gives, whatever its children do; or 0
 	AfterLastPass Status   // what a loop answers when it has no pass left, if only that causes the answer; or 0
 	HasCode       bool     // Go code is bound to its calls
+	Instant       bool     // its Go code promises never to answer running
 	Delays        bool     // it is a decorator that waits for a time before it ticks its child
 	Guessed       bool     // it is an action only because nothing says that it is a condition
 	Broken        string   // why every tick of it is a fault, or ""
@@ -127,7 +128,10 @@ func (n *Node) Picks() bool { return n.Kind == Choice || n.Kind == RandomSelecto
 func (n *Node) MayPick(nth int) bool { return n.Weights == nil || n.Weights[nth] > 0 }
 
 // CanAnswerRunning reports whether the node's script may say running.
-func (n *Node) CanAnswerRunning() bool { return n.Kind == Action || n.Kind == Finally }
+func (n *Node) CanAnswerRunning() bool { return n.Acts() && !n.Instant }
+
+// Acts reports whether a call of the node does something in the world: it is an action, or calls a cleanup.
+func (n *Node) Acts() bool { return n.Kind == Action || n.Kind == Finally }
 
 // GoesOn is the answer on which a sequence or selector moves to its next child.
 func (n *Node) GoesOn() Status {

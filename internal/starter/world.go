@@ -92,7 +92,7 @@ func (w *world) addLeaves(setup *scenario.Setup) {
 	}
 	for index, name := range setup.ScriptNames {
 		nodes := nodesOf[index]
-		cannotRun := func(node int) bool { return !w.tree.Nodes[node].CanAnswerRunning() }
+		onlyAsks := func(node int) bool { return !w.tree.Nodes[node].Acts() }
 		lacksCode := func(node int) bool { return !w.tree.Nodes[node].HasCode }
 		isInstant := func(node int) bool {
 			return w.tree.Nodes[node].Kind == shape.Finally || mustBeInstant(w.tree, node)
@@ -101,7 +101,7 @@ func (w *world) addLeaves(setup *scenario.Setup) {
 		case !slices.ContainsFunc(nodes, lacksCode): // its Go code answers
 		case w.tree.Nodes[nodes[0]].Kind == shape.Choice:
 			w.leaves.Put(name, doc.Word("0"))
-		case slices.ContainsFunc(nodes, cannotRun):
+		case slices.ContainsFunc(nodes, onlyAsks):
 			w.addConditions(name, nodes)
 		case slices.ContainsFunc(nodes, isInstant):
 			w.leaves.Put(name, doc.Word("success"))

@@ -1,0 +1,103 @@
+package native_test
+
+import (
+	"fmt"
+	"testing/fstest"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/rehearse/rehearse/engine"
+	"github.com/rehearse/rehearse/internal/mutate"
+	"github.com/rehearse/rehearse/internal/native"
+	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+type nothing = struct{}
+
+func answering(name string, status engine.Status) engine.Node[nothing] {
+	return engine.Action(name, func(nothing, time.Duration) engine.Status { return status })
+}
+
+func loadWithGoTree(root engine.Node[nothing], text string) (*scenario.File, error) {
+	code := &native.Code[nothing]{Tree: engine.Must(engine.New(root))}
+	return scenario.Loader{Code: code}.LoadText("go.scenario.yaml", text)
+}
+
+// survivors lists the mutants that a file's scenarios do not notice.
+func survivors(file *scenario.File) []string {
+	var all []string
+	for _, mutant := range mutate.Files([]*scenario.File{file}, func(int, int) {}).Mutants {
+		if mutant.Outcome == mutate.Survived {
+			all = append(all, fmt.Sprintf("%s: %s", mutant.Label, mutant.Change))
+		}
+	}
+	return all
+}
+
+var _ = Describe("a tree built in Go", func() {
+	It("gives each node the line that built it", func() {
+		file, err := loadWithGoTree(engine.Sequence(
+			engine.Wait[nothing](time.Second),
+		), "{}")
+		Expect(err).NotTo(HaveOccurred())
+		pos := file.Tree.Nodes[1].Pos
+		Expect(pos.Name()).To(Equal("gotree_test.go"))
+		Expect(pos.File.Line(pos.Line)).To(Equal("\t\t\tengine.Wait[nothing](time.Second),"))
+	})
+
+	It("keeps each leaf's own code in its mutants, though two have one name", func() {
+		root := engine.Selector(answering("try", engine.Failure), answering("try", engine.Success))
+		file, err := loadWithGoTree(root, "scenarios: {name: s, steps: {expect: {status: success}}}")
+		Expect(err).NotTo(HaveOccurred())
+		Expect(survivors(file)).To(ContainElement("selector: drop child 1 (try)"))
+		Expect(survivors(file)).NotTo(ContainElement(ContainSubstring("make it a sequence")))
+	})
+
+	It("does not expect an instant action to run, and refuses a script that makes it", func() {
+		root := engine.Instant(answering("ping", engine.Success))
+		file, err := loadWithGoTree(root, "{}")
+		Expect(err).NotTo(HaveOccurred())
+		Expect(file.Tree.Nodes[0].Can).To(Equal(shape.CanSucceed | shape.CanFail))
+		_, err = loadWithGoTree(root, "leaves: {ping: running}")
+		Expect(err).To(MatchError(ContainSubstring("which its Go code says that it never does")))
+	})
+
+	It("treats a custom leaf that is a condition as one", func() {
+		succeed := func(nothing, engine.Run[nothing]) engine.Status { return engine.Success }
+		root := engine.Custom(engine.Rule[nothing]{Type: "near", Tick: succeed, Condition: true})
+		file, err := loadWithGoTree(root, "scenarios: {name: s, steps: {ticks: 1}}")
+		Expect(err).NotTo(HaveOccurred())
+		Expect(file.Tree.Nodes[0].Kind).To(Equal(shape.Condition))
+		Expect(survivors(file)).To(ConsistOf("near: invert it"))
+	})
+
+	It("ignores 'types', and the scripts of its choices", func() {
+		_, err := loadWithGoTree(answering("a", engine.Success), "{types: {utility: choice}, leaves: {utility: 1}}")
+		Expect(err).NotTo(HaveOccurred())
+	})
+})
+
+var _ = Describe("LoadTree", func() {
+	disk := source.Disk{FS: fstest.MapFS{
+		"ai/main.yaml": {Data: []byte("type: sequence\nchildren: [{type: tree, name: rest}, {type: tree, name: own}]")},
+		"ai/rest.yaml": {Data: []byte("\n{type: action, name: sleep}")},
+	}}
+	trees := map[string]*engine.Spec{"own": {Type: "wait"}}
+
+	It("takes subtrees from files beside the tree, and from the registry", func() {
+		sleep := func(nothing, time.Duration) engine.Status { return engine.Success }
+		actions := map[string]func(nothing, time.Duration) engine.Status{"sleep": sleep}
+		tree, err := native.LoadTree(disk, "ai/main.yaml", engine.Registry[nothing]{Trees: trees, Actions: actions})
+		Expect(err).NotTo(HaveOccurred())
+		Expect(tree.NewAgent().Tick(nothing{}, 0)).To(Equal(engine.Success))
+	})
+
+	It("reports a missing leaf in its file", func() {
+		_, err := native.LoadTree(disk, "ai/main.yaml", engine.Registry[nothing]{Trees: trees})
+		Expect(err).To(MatchError(MatchRegexp(`ai/rest.yaml:2:22: .*no action 'sleep'`)))
+	})
+})
