@@ -41,12 +41,12 @@ func survivors(file *scenario.File) []string {
 var _ = Describe("a tree built in Go", func() {
 	It("gives each node the line that built it", func() {
 		file, err := loadWithGoTree(engine.Sequence(
-			engine.Wait[nothing](time.Second),
+			answering("a", engine.Success),
 		), "{}")
 		Expect(err).NotTo(HaveOccurred())
-		pos := file.Tree.Nodes[1].Pos
+		pos := file.Tree.Nodes[0].Pos
 		Expect(pos.Name()).To(Equal("gotree_test.go"))
-		Expect(pos.File.Line(pos.Line)).To(Equal("\t\t\tengine.Wait[nothing](time.Second),"))
+		Expect(pos.File.Line(pos.Line)).To(HaveSuffix("loadWithGoTree(engine.Sequence("))
 	})
 
 	It("keeps each leaf's own code in its mutants, though two have one name", func() {
@@ -94,6 +94,11 @@ var _ = Describe("LoadTree", func() {
 		tree, err := native.LoadTree(disk, "ai/main.yaml", engine.Registry[nothing]{Trees: trees, Actions: actions})
 		Expect(err).NotTo(HaveOccurred())
 		Expect(tree.NewAgent().Tick(nothing{}, 0)).To(Equal(engine.Success))
+	})
+
+	It("reports a missing subtree once", func() {
+		_, err := native.LoadTree(disk, "ai/main.yaml", engine.Registry[nothing]{})
+		Expect(err).To(ConsistOf(MatchError(ContainSubstring("no subtree 'own'"))))
 	})
 
 	It("reports a missing leaf in its file", func() {

@@ -18,8 +18,11 @@ func LoadTree[C any](disk source.Disk, path string, registry engine.Registry[C])
 	code := &Code[C]{Registry: registry}
 	specs := NewSpecs(&errs)
 	specs.Root = specs.Read(root)
-	complete := readSubtrees(request, specs, findSubtrees(request, root, code))
-	if !complete {
+	errorsBefore := len(errs)
+	subtrees := findSubtrees(request, root, code)
+	allFound := len(errs) == errorsBefore
+	complete := readSubtrees(request, specs, subtrees)
+	if !allFound || !complete {
 		return nil, errs.Err()
 	}
 	tree, err := code.registryFor(specs).Build(specs.Root)

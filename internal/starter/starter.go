@@ -28,12 +28,8 @@ type Written struct {
 	Choices  []string // what the file assumes, a sentence at a time
 }
 
-// Write makes <stem>.scenario.yaml beside a tree. It never overwrites.
-func Write(treePath string, robot format.Robot) (Written, error) {
-	return WriteWith(scenario.Loader{}, treePath, robot)
-}
-
-// WriteWith is Write with the loader's Go code. A leaf that has code gets no script.
+// WriteWith makes <stem>.scenario.yaml beside a tree. It never overwrites.
+// A leaf that has code in the loader gets no script.
 func WriteWith(loader scenario.Loader, treePath string, robot format.Robot) (Written, error) {
 	if scenario.IsScenarioFile(treePath) {
 		return Written{}, fmt.Errorf("%s is a scenario file already; init takes a tree", treePath)
