@@ -26,6 +26,7 @@ type extra[C any] struct {
 	observe     func(Event)
 	intercept   func(Call[C]) Status
 	open        []bool // by node: the junctions whose start has been reported, and not yet their end
+	pick        int32  // the answer to the CallPick under way
 	hookPending bool   // the interceptor has a halt hook or cleanup that it has neither passed on nor answered
 }
 

@@ -1,6 +1,9 @@
 package engine
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 var (
 	tooDeep  = fmt.Sprintf("the tree is more than %d levels deep", MaxDepth)
@@ -48,7 +51,8 @@ func (c *checker[C]) check(d *def, at *nodePath) {
 func whyIncomplete[C any](d *def) string {
 	f, _ := d.funcs.(funcs[C])
 	switch {
-	case d.kind == kindCondition && f.test == nil, d.kind == kindAction && f.act == nil:
+	case d.kind == kindCondition && f.test == nil, d.kind == kindAction && f.act == nil,
+		d.kind == kindWaitFor && f.length == nil:
 		return fmt.Sprintf("%s '%s' has no function", d.typeName(), d.name)
 	case d.kind == kindCustom && (f.rule == nil || f.rule.Tick == nil):
 		return "a custom node's Rule needs a Tick"
@@ -78,6 +82,10 @@ func (errs *BuildErrors) checkValues(d *def, at *nodePath) {
 	isProbability := 0 <= d.p && d.p <= 1 // false for NaN
 	report(!isProbability, "p", "p must be between 0 and 1")
 	report(d.haltFirst && !d.kind.traits().reactive, "haltFirst", "only a reactive node can halt first")
+	knownFrom := slices.Contains([]From{"", FromEnd, FromStart, FromSuccess}, d.from)
+	report(!knownFrom, "from", "from must be end, start or success")
+	badWeights := d.whyBadWeights()
+	report(badWeights != "", weightsKey, badWeights)
 	report(d.instant && !d.canBeInstant(), "", "only an action or a custom leaf can be Instant")
 	report(d.customCondition && len(d.children) > 0, "", "a custom node that is a Condition cannot have children")
 }

@@ -16,6 +16,8 @@ type def struct {
 	times         int
 	succeed, fail int
 	p             float64
+	from          From
+	weights       []float64 // nil gives each child 1
 	haltFirst     bool
 	cleanup       *def
 	instant       bool // the user says that it never answers running
@@ -36,6 +38,7 @@ type funcs[C any] struct {
 	test   func(C) bool
 	act    func(C, time.Duration) Status
 	onHalt func(C)
+	length func(C) time.Duration
 	rule   *Rule[C]
 }
 

@@ -26,7 +26,7 @@
 //
 //   - [Condition] succeeds or fails by a test of yours.
 //   - [Action] answers what a function of yours answers.
-//   - [Wait] runs for a time, and then succeeds.
+//   - [Wait] runs for a time, and then succeeds. [WaitFor] asks the context how long.
 //
 // A composite has a list of children:
 //
@@ -35,12 +35,13 @@
 //   - [ReactiveSequence] and [ReactiveSelector] begin at the first child on every
 //     tick, so an earlier child can take over from a running one.
 //   - [Parallel] ticks them all, and counts their answers.
+//   - [RandomSelector] tries them in a random order, which [Weighted] can bias.
 //
 // A decorator has one child:
 //
 //   - [Invert] and [Succeed] change its answer.
 //   - [Repeat] and [Retry] run it again.
-//   - [Timeout] limits how long it runs, and [Cooldown] how often.
+//   - [Timeout] limits how long it runs, and [Cooldown] and [CooldownFrom] how often.
 //   - [Chance] runs it with a probability. Give each agent its own [Agent.Seed].
 //   - [Finally] calls a cleanup when it ends.
 //

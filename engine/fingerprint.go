@@ -42,4 +42,13 @@ func (d *def) writeFingerprint(hash io.Writer) {
 		math.Float64bits(d.p),
 		d.haltFirst,
 	)
+	if d.kind > kindCustom { // a custom type may have the same name
+		_, _ = fmt.Fprint(hash, "built in;")
+	}
+	if d.from != "" && d.from != FromEnd {
+		_, _ = fmt.Fprintf(hash, "from %s;", d.from)
+	}
+	for _, weight := range d.weights {
+		_, _ = fmt.Fprintf(hash, "weight %x;", math.Float64bits(weight))
+	}
 }

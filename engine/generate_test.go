@@ -28,10 +28,11 @@ type palette struct{ leaves, inner []string }
 
 var (
 	builtIns = palette{
-		[]string{"action", "condition", "action", "wait"},
+		[]string{"action", "condition", "action", "wait", "waitFor"},
 		[]string{
 			"reactiveSelector", "reactiveSequence", "sequence", "selector", "parallel", "invert", "succeed", "finally",
 			"timeout", "cooldown", "repeat", "retry", "chance", "reactiveSelector", "reactiveSequence", "sequence",
+			"randomSelector",
 		},
 	}
 	everything = palette{
@@ -63,23 +64,40 @@ func (p palette) drawOfType(t *rapid.T, nodeType string, depth int) *engine.Spec
 	s := &engine.Spec{Type: nodeType}
 	drawValues(t, s)
 	switch s.Type {
-	case "action", "condition", "wait", "count":
-	case "sequence", "selector", "reactiveSequence", "reactiveSelector", "parallel", "race", "shuffle":
+	case "action", "condition", "wait", "waitFor", "count":
+	case "sequence", "selector", "reactiveSequence", "reactiveSelector", "parallel", "race", "shuffle",
+		"randomSelector":
 		for range evenly(t, "children", 1, 2, 2, 3, 3) {
 			s.Children = append(s.Children, p.draw(t, depth-1))
 		}
 	default:
 		s.Child = p.draw(t, depth-1)
 	}
+	if s.Type == "randomSelector" && rapid.Bool().Draw(t, "weighted") {
+		drawWeights(t, s)
+	}
 	return s
+}
+
+func drawWeights(t *rapid.T, s *engine.Spec) {
+	var weights []int
+	for range s.Children {
+		weights = append(weights, evenly(t, "weight", 1, 0, 2, 5))
+	}
+	list, err := json.Marshal(weights)
+	must(t, err)
+	s.Params = map[string]json.RawMessage{"weights": list}
 }
 
 func drawValues(t *rapid.T, s *engine.Spec) {
 	switch s.Type {
-	case "action", "condition":
+	case "action", "condition", "waitFor":
 		s.Name = evenly(t, "name", leafNames...)
-	case "wait", "timeout", "cooldown":
-		s.Duration = evenly(t, "duration", 0, ms/2, ms, 2*ms, 3*ms, 5*ms)
+	case "wait", "timeout":
+		s.Duration = evenly(t, "duration", durations...)
+	case "cooldown":
+		s.Duration = evenly(t, "duration", durations...)
+		s.From = evenly(t, "from", "", engine.FromEnd, engine.FromStart, engine.FromSuccess)
 	case "repeat", "retry":
 		s.Times = evenly(t, "times", 1, 2, 3, engine.Forever)
 	case "parallel":
@@ -154,8 +172,9 @@ func drawSteps(t *rapid.T, jumps ...time.Duration) []step {
 }
 
 var (
-	forwards = []time.Duration{ms, ms, 0, ms / 2, 2 * ms}
-	anyWay   = append([]time.Duration{ms, ms, -3 * ms}, forwards...)
+	durations = []time.Duration{0, ms / 2, ms, 2 * ms, 3 * ms, 5 * ms}
+	forwards  = []time.Duration{ms, ms, 0, ms / 2, 2 * ms}
+	anyWay    = append([]time.Duration{ms, ms, -3 * ms}, forwards...)
 )
 
 func build(t *rapid.T, spec *engine.Spec) *engine.Tree[*world] {

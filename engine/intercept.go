@@ -18,10 +18,11 @@ const (
 	CallHalt                        // the halt hook of an action or a custom node, even if it has none
 	CallCleanup                     // the cleanup of a finally
 	CallRoll                        // the roll of a chance: success is a hit
+	CallPick                        // the pick of a random selector: see [Call.Pick]. The status is ignored.
 )
 
-// String returns "leaf", "halt", "cleanup" or "roll".
-func (k CallKind) String() string { return nameOf(uint8(k), "leaf", "halt", "cleanup", "roll") }
+// String returns "leaf", "halt", "cleanup", "roll" or "pick".
+func (k CallKind) String() string { return nameOf(uint8(k), "leaf", "halt", "cleanup", "roll", "pick") }
 
 // Intercept sends the agent's calls to interceptor, which may answer them
 // itself or pass them on with [Call.Proceed]. Tests script leaves this way, and
@@ -49,6 +50,9 @@ func (c Call[C]) invoke() Status {
 	switch {
 	case c.Kind == CallRoll:
 		return statusOf(a.roll() < n.def.p)
+	case c.Kind == CallPick:
+		a.extra.pick = int32(a.drawPick(n))
+		return Success
 	case c.Kind == CallHalt:
 		if n.onHalt != nil {
 			n.onHalt(c.ctx)

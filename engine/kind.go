@@ -27,7 +27,11 @@ const (
 	kindInvert
 	kindSucceed
 	kindSubtree
-	kindCustom // must be last: the kinds before it are the built-in ones
+	kindCustom // the kinds before it have names that no custom type may take
+
+	// A custom type may have the name of one of these, and then wins. Every new kind goes here.
+	kindRandomSelector
+	kindWaitFor // only in Go
 )
 
 // traits is all that the engine knows about a kind, apart from the rule of a
@@ -55,7 +59,7 @@ type traits struct {
 
 // kinds has one row for each kind. TestEveryKind takes each row through the
 // reference model, state keys, snapshots and specs.
-var kinds = [kindCustom + 1]traits{
+var kinds = [...]traits{
 	kindCondition: {
 		name:     "condition",
 		required: []string{"name"},
@@ -92,6 +96,7 @@ var kinds = [kindCustom + 1]traits{
 	kindCooldown: {
 		name:     "cooldown",
 		required: []string{"ms"},
+		optional: []string{"from"},
 		children: oneChild,
 		memory:   memoryLastingTime,
 	},
@@ -166,6 +171,18 @@ var kinds = [kindCustom + 1]traits{
 		haltHook: true,
 		rolls:    true,
 	},
+	kindRandomSelector: {
+		name:     "randomSelector",
+		label:    "random-selector",
+		optional: []string{weightsKey},
+		children: manyChildren,
+		memory:   memoryChildAnswers,
+		rolls:    true,
+	},
+	kindWaitFor: { // it has no duration, and its timer is set to the time at which it ends
+		name:   "waitFor",
+		memory: memoryStartTime,
+	},
 }
 
 // arity is how many children a kind takes.
@@ -183,7 +200,7 @@ var commonKeys = []string{"type", "name", "nolint"}
 
 func (k kind) traits() *traits { return &kinds[k] }
 
-// kindOf finds the kind for a type's name, however it is spelt. Any unknown name is a custom type's.
+// kindOf finds the kind for a type's name, however it is spelt. Any other name may be a custom type's.
 func kindOf(name string) kind {
 	name = foldSpelling(name)
 	for k := range kindCustom {

@@ -70,7 +70,7 @@ func checkGenerated(t *testing.T, kind engine.Kind, generated []*engine.Spec) {
 	}
 	for _, key := range kind.Keys {
 		first := asObject(t, generated[0])[key]
-		differs := func(spec *engine.Spec) bool { return asObject(t, spec)[key] != first }
+		differs := func(spec *engine.Spec) bool { return !reflect.DeepEqual(asObject(t, spec)[key], first) }
 		if !slices.ContainsFunc(generated, differs) {
 			t.Errorf("every random node has the same %q: draw it in drawValues", key)
 		}
@@ -90,6 +90,8 @@ var keySamples = map[string]struct{ one, other any }{
 	"succeed":   {1.0, 0.0},
 	"fail":      {2.0, 0.0},
 	"haltFirst": {true, false},
+	"from":      {"start", "success"},
+	"weights":   {[]any{2.0, 1.0, 0.0}, []any{2.0, 1.0, 0.5}},
 }
 
 // checkSpec checks that a node with all its keys survives reading, building and

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -29,6 +30,7 @@ type position struct {
 	running  bool
 	answered engine.Status
 	started  time.Duration
+	length   time.Duration
 	passes   int
 	finished map[*position]engine.Status
 	owes     bool
@@ -139,6 +141,10 @@ func (p *position) rule(fresh bool) engine.Status {
 		return p.calling().leaf(p.Name)
 	case "wait":
 		return doneIf(p.m.now-p.started >= p.Duration)
+	case "waitFor":
+		return p.waitFor(fresh)
+	case "randomSelector":
+		return p.randomSelector()
 	case "sequence":
 		return p.walk(max(0, slices.IndexFunc(p.children, isRunning)), success)
 	case "selector":
@@ -160,7 +166,7 @@ func (p *position) rule(fresh bool) engine.Status {
 	case "timeout":
 		return p.timeout()
 	case "cooldown":
-		return p.cooldown()
+		return p.cooldown(fresh)
 	case "finally":
 		return p.finally()
 	case "chance":
@@ -178,15 +184,59 @@ func (p *position) timeout() engine.Status {
 	return p.Tick(0)
 }
 
-func (p *position) cooldown() engine.Status {
-	if p.cooling != nil && p.m.now < *p.cooling {
+func (p *position) waitFor(fresh bool) engine.Status {
+	if fresh {
+		p.length = p.calling().length(p.Name)
+	}
+	return doneIf(p.m.now-p.started >= p.length)
+}
+
+func (p *position) cooldown(fresh bool) engine.Status {
+	from := cmp.Or(p.From, "end")
+	hasItsTurn := from == "start" && !fresh
+	if p.cooling != nil && p.m.now < *p.cooling && !hasItsTurn {
 		return failure
 	}
-	status := p.Tick(0)
-	if status != running {
-		p.cooling = new(p.m.now + p.Duration)
+	coolIf := func(now bool) {
+		if now {
+			p.cooling = new(p.m.now + p.Duration)
+		}
 	}
+	coolIf(from == "start" && fresh)
+	status := p.Tick(0)
+	coolIf(from == "end" && status != running)
+	coolIf(from == "success" && status == success)
 	return status
+}
+
+func (p *position) randomSelector() engine.Status {
+	for {
+		i := slices.IndexFunc(p.children, isRunning)
+		if i < 0 {
+			i = p.pick()
+		}
+		if i < 0 {
+			return failure
+		}
+		if status := p.Tick(i); status != failure {
+			return status
+		}
+		p.finished[p.children[i]] = failure
+	}
+}
+
+// pick draws from a hat that has a ticket for each unit of weight. The generators' weights are whole.
+func (p *position) pick() int {
+	var hat []int
+	for i, weight := range p.Weights() {
+		if p.finished[p.children[i]] != failure {
+			hat = append(hat, slices.Repeat([]int{i}, int(weight))...)
+		}
+	}
+	if len(hat) == 0 {
+		return -1
+	}
+	return hat[int(p.Float64()*float64(len(hat)))]
 }
 
 func (p *position) finally() engine.Status {

@@ -51,6 +51,11 @@ func Wait(d time.Duration) AnyNode {
 	return AnyNode{def: wait.def}
 }
 
+// WaitFor is a [Wait] that asks the context for its length each time it starts. A length of 0 or less succeeds at once.
+func WaitFor[C any](name string, length func(C) time.Duration) Node[C] {
+	return define[C](def{kind: kindWaitFor, name: name, funcs: funcs[C]{length: length}})
+}
+
 // Sequence ticks its children in order until one does not succeed. It resumes
 // a running child without asking the earlier ones again. With no child it succeeds.
 func Sequence[C any](children ...Node[C]) Node[C] {
@@ -113,6 +118,21 @@ func Retry[C any](times int, child Node[C]) Node[C] {
 // last finished. A halt does not start the cooldown, and only a reset clears it.
 func Cooldown[C any](d time.Duration, child Node[C]) Node[C] {
 	return define(def{kind: kindCooldown, duration: d}, child)
+}
+
+// From says when a cooldown's time starts. The zero From means [FromEnd].
+type From string
+
+// The moments at which a cooldown's time can start.
+const (
+	FromEnd     From = "end"     // when the child succeeds or fails
+	FromStart   From = "start"   // when the child starts, so one that is halted has still used its turn
+	FromSuccess From = "success" // when the child succeeds
+)
+
+// CooldownFrom is a [Cooldown] whose time starts at the given moment.
+func CooldownFrom[C any](from From, d time.Duration, child Node[C]) Node[C] {
+	return define(def{kind: kindCooldown, from: from, duration: d}, child)
 }
 
 // Timeout halts its child and fails once d has passed since its start. It looks

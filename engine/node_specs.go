@@ -39,13 +39,10 @@ func (b *builder[C]) rebuild(s *Spec, at *nodePath) Node[C] {
 	d.name = s.Name
 	d.haltFirst = s.HaltFirst
 	d.children = nil
-	d.copyValues(s)
 	arity := d.kind.traits().children
 	mayBeEmpty := arity == manyChildren && len(s.origin.children) == 0 // as only Go can build it
 	if !mayBeEmpty {
 		b.checkChildren(s, arity, at)
 	}
-	node := assemble(d, b.children(s, at))
-	b.errs.checkValues(node.def, at)
-	return node
+	return b.withValues(d, b.children(s, at), at)
 }

@@ -98,7 +98,7 @@ func (b *builder[C]) build(s *Spec, at *nodePath) Node[C] {
 	if s.keepsCode() {
 		return b.rebuild(s, at)
 	}
-	k := kindOf(s.Type)
+	k := b.kindOf(s.Type)
 	b.checkChildren(s, k.traits().children, at)
 	children := b.children(s, at)
 	switch k {
@@ -111,10 +111,28 @@ func (b *builder[C]) build(s *Spec, at *nodePath) Node[C] {
 	if s.origin != nil {
 		d.site = s.origin.site
 	}
-	d.copyValues(s)
 	b.bindFuncs(&d, at)
-	b.errs.checkValues(&d, at)
-	return assemble(d, children)
+	return b.withValues(d, children, at)
+}
+
+// kindOf is the kind of a type in this registry, whose own types win over the later built-in ones.
+func (b *builder[C]) kindOf(typeName string) kind {
+	isRandomSelector := foldSpelling(typeName) == foldSpelling(kindRandomSelector.traits().name)
+	if isRandomSelector && b.Types[typeName] == nil {
+		return kindRandomSelector
+	}
+	return kindOf(typeName)
+}
+
+// withValues makes a node of a definition, with the values of its spec, and checks them.
+func (b *builder[C]) withValues(d def, children []Node[C], at *nodePath) Node[C] {
+	d.copyValues(d.spec)
+	if d.kind == kindRandomSelector {
+		d.weights = b.weights(d.spec, at)
+	}
+	node := assemble(d, children)
+	b.errs.checkValues(node.def, at)
+	return node
 }
 
 func (b *builder[C]) children(s *Spec, at *nodePath) []Node[C] {
@@ -235,6 +253,7 @@ func (b *builder[C]) reportUnknownType(s *Spec, at *nodePath) {
 	for k := range kindCustom {
 		known = append(known, k.traits().name)
 	}
+	known = append(known, kindRandomSelector.traits().name)
 	b.errs.add(at, BuildError{
 		Reason:  fmt.Sprintf("no node type '%s'", s.Type),
 		Spec:    s,

@@ -1,5 +1,10 @@
 package engine
 
+import (
+	"math"
+	"time"
+)
+
 // apply runs the rule of a stop. A fresh stop was not running before this tick.
 //
 // It is a switch, and not a column of the kinds table, because the rules are
@@ -14,7 +19,7 @@ func (a *Agent[C]) apply(ctx C, i int32, fresh bool) Status {
 	case kindTimeout:
 		return a.timeout(ctx, i, fresh)
 	case kindCooldown:
-		return a.cooldown(ctx, i)
+		return a.cooldown(ctx, i, fresh)
 	case kindRepeat:
 		return a.loop(ctx, i, fresh, Success)
 	case kindRetry:
@@ -25,6 +30,10 @@ func (a *Agent[C]) apply(ctx C, i int32, fresh bool) Status {
 		return a.finally(ctx, i)
 	case kindChance:
 		return a.chance(ctx, i, fresh)
+	case kindRandomSelector:
+		return a.randomSelector(ctx, i)
+	case kindWaitFor:
+		return a.waitFor(ctx, n, fresh)
 	case kindCustom:
 		return a.custom(ctx, i)
 	default: // a sequence or selector with no child
@@ -42,6 +51,25 @@ func (a *Agent[C]) wait(n *node[C], fresh bool) Status {
 	return Running
 }
 
+func (a *Agent[C]) waitFor(ctx C, n *node[C], fresh bool) Status {
+	if fresh {
+		length := max(n.def.funcs.(funcs[C]).length(ctx), 0)
+		a.setValue(n, int64(endOf(a.now, length)))
+	}
+	if a.expired(n, a.now) {
+		return Success
+	}
+	return Running
+}
+
+// endOf is start + length, or the last time there is if that overflows.
+func endOf(start, length time.Duration) time.Duration {
+	if start > math.MaxInt64-length {
+		return math.MaxInt64
+	}
+	return start + length
+}
+
 func (a *Agent[C]) timeout(ctx C, i int32, fresh bool) Status {
 	n := &a.tree.nodes[i]
 	if fresh {
@@ -54,14 +82,22 @@ func (a *Agent[C]) timeout(ctx C, i int32, fresh bool) Status {
 	return a.walk(ctx, firstChild(i))
 }
 
-func (a *Agent[C]) cooldown(ctx C, i int32) Status {
+func (a *Agent[C]) cooldown(ctx C, i int32, fresh bool) Status {
 	n := &a.tree.nodes[i]
+	from := n.def.from
+	if from == FromStart && !fresh {
+		return a.walk(ctx, firstChild(i))
+	}
 	if a.lastingTimerIsSet(n) && !a.expired(n, a.now) {
 		a.haltChildren(ctx, i, CauseParentFinished) // the child can be running only if time went backwards
 		return Failure
 	}
+	if from == FromStart {
+		a.setLastingTimer(n, a.now)
+		return a.walk(ctx, firstChild(i))
+	}
 	status := a.walk(ctx, firstChild(i))
-	if status != Running {
+	if status == Success || (status == Failure && from != FromSuccess) {
 		a.setLastingTimer(n, a.now)
 	}
 	return status

@@ -27,10 +27,11 @@ type Spec struct {
 	HaltFirst     bool          // of a reactive node
 	Cleanup       string        // of a finally: an action's name
 	P             float64       // of a chance
+	From          From          `yaml:",omitempty"` // of a cooldown
 
 	// NoLint lists the lint rules that are silenced on this node. The engine ignores it.
 	NoLint []string
-	// Params has a custom type's other keys.
+	// Params has a custom type's other keys, and a randomSelector's "weights": see [Spec.Weights].
 	Params map[string]json.RawMessage
 
 	origin *def // the node that Tree.NodeSpecs made it from
@@ -50,6 +51,9 @@ func (d *def) copyValues(s *Spec) {
 	}
 	if traits.takes("p") {
 		d.p = s.P
+	}
+	if traits.takes("from") {
+		d.from = s.From
 	}
 	if traits.takes("succeed") {
 		d.succeed = valueOr(s.Succeed, All)
@@ -101,6 +105,7 @@ func (d *def) ownSpec() *Spec {
 		Times:     d.times,
 		HaltFirst: d.haltFirst,
 		P:         d.p,
+		From:      d.from,
 	}
 	traits := d.kind.traits()
 	if traits.takes("succeed") && d.succeed != All {
@@ -108,6 +113,10 @@ func (d *def) ownSpec() *Spec {
 	}
 	if traits.takes("fail") && d.fail != defaultFail {
 		s.Fail = new(d.fail)
+	}
+	if d.weights != nil {
+		list, _ := json.Marshal(d.weights) // it cannot fail, as they are finite
+		s.Params = map[string]json.RawMessage{weightsKey: list}
 	}
 	if d.cleanup != nil {
 		s.Cleanup = d.cleanup.name

@@ -30,6 +30,8 @@ func (s *Spec) set(key string, raw json.RawMessage) error {
 		s.Name = text
 	case "cleanup":
 		s.Cleanup = text
+	case "from":
+		s.From = From(strings.ToLower(text))
 	case "nolint":
 		s.NoLint = []string{text}
 	case "ms":

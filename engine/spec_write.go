@@ -53,6 +53,7 @@ func (w *specWriter) writeOwnKeys(s *Spec) {
 	w.writeKeyIf(s.HaltFirst, "haltFirst", true)
 	w.writeKeyIf(traits.requires("cleanup"), "cleanup", s.Cleanup)
 	w.writeKeyIf(traits.requires("p"), "p", s.P)
+	w.writeKeyIf(s.From != "", "from", s.From)
 	w.writeKeyIf(len(s.NoLint) > 0, "nolint", s.NoLint)
 	for _, key := range slices.Sorted(maps.Keys(s.Params)) {
 		w.writeKey(key, s.Params[key])

@@ -50,6 +50,9 @@ func (w *world) leaf(name string) engine.Status {
 	return status
 }
 
+// length is 1, 2 or 3 ms, by the answer of a leaf.
+func (w *world) length(name string) time.Duration { return time.Duration(w.leaf(name)) * ms }
+
 func (w *world) halted(name string, state int) {
 	w.note(fmt.Sprintf("%s halted, state %d", name, state))
 }
@@ -128,6 +131,9 @@ func worldRegistry() engine.Registry[*world] {
 		r.Conditions[name] = func(w *world) bool { return w.leaf(name) == success }
 		r.Actions[name] = func(w *world, _ time.Duration) engine.Status { return w.leaf(name) }
 		r.OnHalt[name] = func(w *world) { w.halted(name, 0) }
+	}
+	r.Types["waitFor"] = func(spec *engine.Spec, _ []engine.Node[*world]) (engine.Node[*world], error) {
+		return engine.WaitFor(spec.Name, func(w *world) time.Duration { return w.length(spec.Name) }), nil
 	}
 	for name, rule := range customRules {
 		r.Types[name] = customType(name, rule)
