@@ -57,8 +57,8 @@
 //
 // A reactive node ticks the new branch before it halts the old one, unless it is
 // made with [HaltFirst]. [Agent.Reset] halts everything and clears the agent's
-// memory. If your code panics in a tick, all that runs is halted, the panic goes
-// on to the caller, and the agent stays usable.
+// memory; [Agent.Halt] keeps its cooldowns. If your code panics in a tick, all that
+// runs is halted, the panic goes on to the caller, and the agent stays usable.
 //
 // In every tree, children are halted before their parents, and each start of a
 // node is followed by exactly one success, failure or halt.
@@ -103,6 +103,12 @@
 //
 // [Agent.AppendKey] and [Agent.RestoreKey] are not for saving. They serve tools
 // that search over an agent's states.
+//
+// # Editing a tree that is in use
+//
+// [Agent.MoveTo] puts an agent on an edited tree: what remains keeps running, and
+// what has gone is halted. [Agent.MarshalMovable] and [Agent.UnmarshalMovable] do
+// the same for a saved game.
 //
 // The repository's docs/nodes.md has the JSON keys of each node, and all the laws.
 package engine

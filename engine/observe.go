@@ -9,7 +9,7 @@ type Event struct {
 	Now    time.Duration // the time of the latest tick
 	Status Status        // for EventEnd: success or failure
 	Cause  Cause         // for EventHalt
-	By     int           // for EventHalt: the node that did it, or -1 for a reset
+	By     int           // for EventHalt: the node that did it, or -1 for a reset or a move
 }
 
 // EventKind says what happened to a node.
@@ -33,13 +33,14 @@ const (
 	CausePreempted      Cause = iota + 1 // a reactive or custom node left it for another child
 	CauseTimeout                         // a timeout above it ran out
 	CauseParentFinished                  // a parallel or custom node above it finished
-	CauseReset                           // the agent was reset
+	CauseReset                           // the agent was reset or halted
 	CausePanic                           // a leaf or a hook panicked
+	CauseMoved                           // the agent was moved to an edited tree
 )
 
 // String returns the cause in a word or two.
 func (c Cause) String() string {
-	return nameOf(uint8(c), "preempted", "timeout", "parent finished", "reset", "panic")
+	return nameOf(uint8(c), "preempted", "timeout", "parent finished", "reset", "panic", "moved")
 }
 
 // nameOf names a constant of a type whose constants count from 1.

@@ -6,6 +6,24 @@ package engine
 // Called from inside a tick, it takes effect when the calling leaf returns: no
 // other leaf is called, and the tick answers failure.
 func (a *Agent[C]) Reset(ctx C) {
+	a.flags &^= onlyHalting
+	a.haltEverything(ctx)
+}
+
+// Halt is a [Agent.Reset] that keeps cooldowns and [Lasting] memory. Use it for a
+// stun or a cutscene, which should not make every attack ready again.
+func (a *Agent[C]) Halt(ctx C) {
+	if !a.flags.has(resetWanted) { // a reset that is already waiting stays one
+		a.flags |= onlyHalting
+	}
+	a.haltEverything(ctx)
+}
+
+// onlyHalting goes with resetWanted, when the caller asked for a halt.
+const onlyHalting flags = 1 << 7
+
+// haltEverything resets the agent now, or has the tick that is under way do it.
+func (a *Agent[C]) haltEverything(ctx C) {
 	insideTick := a.flags.has(busy)
 	a.flags |= busy | resetWanted
 	if !insideTick {
@@ -41,10 +59,13 @@ func (a *Agent[C]) haltAfterPanic(ctx C) {
 
 // becomeIdle ends a reset, or a tick that was cut short.
 func (a *Agent[C]) becomeIdle() {
-	if a.flags.has(resetWanted) {
+	switch {
+	case a.flags.has(onlyHalting):
+		a.nextStamp() // the sweep has ended every run, so only the trace is left to clear
+	case a.flags.has(resetWanted):
 		a.clearMemory()
 	}
-	a.flags &^= busy | resetWanted
+	a.flags &^= busy | resetWanted | onlyHalting
 }
 
 // sweep halts all that runs at and below a node. It goes by the marks, since

@@ -108,32 +108,48 @@ func (a *Agent[C]) appendCustomMemories(out []byte) (_ []byte, anyExact bool, _ 
 // UnmarshalBinary restores a saved agent of the same tree, calling no hook.
 // Timers keep the times they were given, so the game's clock must be restored
 // too. After an error the agent is untouched.
+//
+// It also reads what [Agent.MarshalMovable] saved. For an edited tree, use [Agent.UnmarshalMovable].
 func (a *Agent[C]) UnmarshalBinary(data []byte) error {
+	if err := a.checkRestorable(); err != nil {
+		return err
+	}
+	_, snapshot, err := splitMovable(data)
+	if err != nil {
+		return err
+	}
+	body, err := a.tree.snapshotBody(snapshot)
+	if err != nil {
+		return err
+	}
+	loaded, err := a.tree.readAgent(body)
+	if err != nil {
+		return err
+	}
+	a.adopt(loaded)
+	return nil
+}
+
+func (a *Agent[C]) checkRestorable() error {
 	switch {
 	case a.tree == nil:
 		return errors.New("engine: restore into an agent made by Tree.NewAgent")
 	case a.flags.has(busy):
 		return errors.New("engine: an agent cannot be restored inside its own tick")
+	default:
+		return nil
 	}
-	body, err := a.tree.snapshotBody(data)
-	if err != nil {
-		return err
-	}
-	loaded := a.tree.NewAgent()
+}
+
+// readAgent makes an agent of a snapshot's body.
+func (t *Tree[C]) readAgent(body []byte) (*Agent[C], error) {
+	loaded := t.NewAgent()
 	in := byteReader{data: body}
 	loaded.readSnapshotBody(&in)
 	if !in.complete() {
-		return ErrDamagedSnapshot
+		return nil, ErrDamagedSnapshot
 	}
-	a.mem = loaded.mem
-	a.now = loaded.now
-	a.stamp = loaded.stamp
-	if a.tree.rolls {
-		a.extra.pcg = loaded.extra.pcg
-		a.extra.memories = loaded.extra.memories
-	}
-	a.recomputeOpenJunctions()
-	return nil
+	return loaded, nil
 }
 
 // snapshotBody checks a snapshot's header and checksum, and returns what lies between them.

@@ -12,6 +12,7 @@ type Tree[C any] struct {
 	rolls         bool      // some node may draw from the generator, as any custom node may
 
 	fingerprint func() fingerprint // computed on first use
+	moves       moveCache
 }
 
 // New compiles a tree. Its error is a [BuildErrors].

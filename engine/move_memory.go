@@ -1,0 +1,105 @@
+package engine
+
+import "slices"
+
+// carryMemory fills in the moved agent's memory, whose cursors point at the running stops already.
+// It follows the halts, since a halt hook may change lasting memory and draw from the generator.
+func (m *move[C]) carryMemory() {
+	tree := m.moved.tree
+	for i := range int32(len(tree.nodes)) {
+		n := &tree.nodes[i]
+		if n.junction {
+			continue
+		}
+		old := m.from[i]
+		if old != noNode && !m.agent.tree.nodes[old].junction && m.keepsMemory(old) {
+			m.carryLasting(&m.agent.tree.nodes[old], n)
+		}
+		switch {
+		case m.wentOn(i):
+			m.carryRun(&m.agent.tree.nodes[old], n)
+		case m.moved.runningStop(n) == i:
+			m.startRun(n)
+		}
+	}
+	if tree.rolls && m.agent.extra != nil {
+		m.moved.extra.pcg = m.agent.extra.pcg
+	}
+}
+
+// carryLasting copies what a stop remembers whether or not it runs.
+func (m *move[C]) carryLasting(old, edited *node[C]) {
+	m.moved.mem[edited.mark] = m.agent.mem[old.mark] | markHalted
+	switch edited.kind.traits().memory {
+	case memoryLastingTime:
+		m.copyWords(old, edited)
+	case memoryCustom:
+		m.moved.extra.memories[edited.value].lasting = m.agent.extra.memories[old.value].lasting
+	}
+}
+
+// carryRun copies what a stop remembers while it runs.
+func (m *move[C]) carryRun(old, edited *node[C]) {
+	m.moved.mem[edited.mark] = m.agent.mem[old.mark]
+	switch edited.kind.traits().memory {
+	case memoryCount:
+		m.moved.setValue(edited, countWithin(m.agent.value(old), edited.def.times))
+	case memoryChildAnswers:
+		m.carryChildAnswers(old, edited)
+	case memoryCustom:
+		m.moved.extra.memories[edited.value].state = m.agent.extra.memories[old.value].state
+	default:
+		m.copyWords(old, edited)
+	}
+}
+
+// startRun starts a stop that the edit has put above a running node.
+func (m *move[C]) startRun(n *node[C]) {
+	m.moved.mem[n.mark] = uint32(Running)
+	switch n.kind.traits().memory {
+	case memoryStartTime:
+		m.moved.startTimer(n)
+	case memoryPendingCleanup:
+		m.moved.setCleanupPending(n)
+	}
+}
+
+func (m *move[C]) copyWords(old, edited *node[C]) {
+	words := edited.kind.traits().memory.words()
+	copy(m.moved.mem[edited.value:][:words], m.agent.mem[old.value:])
+}
+
+// countWithin fits a count of passes to a new limit. A loop that has reached the limit makes one last pass.
+func countWithin(passes int64, times int) int64 {
+	if times == Forever {
+		return 0 // an endless loop does not count
+	}
+	return min(passes, int64(times)-1)
+}
+
+// carryChildAnswers copies the answers of finished children that are still the node's children.
+func (m *move[C]) carryChildAnswers(old, edited *node[C]) {
+	for _, child := range edited.children {
+		oldChild := m.from[child]
+		if oldChild == noNode || !slices.Contains(old.children, oldChild) {
+			continue
+		}
+		answer := m.agent.mem[m.agent.tree.nodes[oldChild].cursor]
+		cursor := &m.moved.mem[m.moved.tree.nodes[child].cursor]
+		if answer < cursorStop && *cursor == cursorIdle {
+			*cursor = answer
+		}
+	}
+}
+
+// remembers reports whether a node has memory that outlasts its runs.
+func (a *Agent[C]) remembers(n *node[C]) bool {
+	switch n.kind.traits().memory {
+	case memoryLastingTime:
+		return a.lastingTimerIsSet(n)
+	case memoryCustom:
+		return a.extra.memories[n.value].lasting != nil
+	default:
+		return false
+	}
+}

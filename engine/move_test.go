@@ -1,0 +1,266 @@
+package engine_test
+
+import (
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/rehearse/rehearse/engine"
+)
+
+// moveTo starts new logs. It names an event's node by the tree that the event's index is of.
+func (s *stage) moveTo(root node) engine.MoveReport {
+	old := s.tree
+	edited := engine.Must(engine.New(root))
+	s.log, s.events = nil, nil
+	s.agent.Observe(func(e engine.Event) {
+		if e.Kind == engine.EventHalt {
+			s.events = append(s.events, "halt "+old.Node(e.Node).Label+": "+e.Cause.String())
+		} else {
+			s.events = append(s.events, e.Kind.String()+" "+edited.Node(e.Node).Label)
+		}
+	})
+	defer s.agent.Observe(nil)
+	report := s.agent.MoveTo(s, edited)
+	s.tree = edited
+	return report
+}
+
+// started is a stage after a tick at time 0.
+func started(root node) *stage {
+	s := newStage(root)
+	s.tick(0)
+	return s
+}
+
+func labelsOf(nodes []engine.MovedNode) []string {
+	var labels []string
+	for _, n := range nodes {
+		labels = append(labels, n.Label)
+	}
+	return labels
+}
+
+// pause is a wait of so many milliseconds.
+func pause(d time.Duration) node { return engine.Wait(d * ms) }
+
+func working(name string) node { return act(name, running) }
+
+func tickFirst(_ *stage, r run) engine.Status { return r.Tick(0) }
+
+var _ = Describe("moving to a tree with other values", func() {
+	It("keeps a timer's start, and follows the new length", func() {
+		s := started(engine.Sequence(act("a", success), pause(1000)))
+		report := s.moveTo(engine.Sequence(act("a", success), pause(1100)))
+		Expect(report).To(Equal(engine.MoveReport{Kept: []engine.MovedNode{
+			{From: 0, To: 0, Path: "$", Label: "sequence", Running: true},
+			{From: 2, To: 2, Path: "$.children[1]", Label: "wait", Running: true},
+		}}))
+		Expect(s.ticks(1099, 1100)).To(Equal("rs"))
+		Expect(s.calls).To(HaveKeyWithValue("a", 1))
+	})
+
+	It("is not misled when a node is given its sibling's old value", func() {
+		s := started(engine.Sequence(pause(10), pause(9)))
+		Expect(s.moveTo(engine.Sequence(pause(11), pause(10))).Kept[1].To).To(Equal(1))
+	})
+
+	It("gives a loop that has passed its new limit one last pass", func() {
+		s := newStage(engine.Repeat(9, act("a", success)))
+		s.ticks(0, 0, 0)
+		s.moveTo(engine.Repeat(5, act("a", success)))
+		Expect(s.ticks(0, 0, 0, 0, 0)).To(Equal("rsrrr"))
+		s.moveTo(engine.Repeat(2, act("a", success)))
+		Expect(s.ticks(0)).To(Equal("s"))
+	})
+
+	It("calls the new code", func() {
+		s := started(working("a"))
+		s.moveTo(act("a", failure))
+		Expect(s.tick(0)).To(Equal(failure))
+	})
+})
+
+var _ = Describe("matching", func() {
+	cooling := func(d time.Duration, name string) node { return engine.Cooldown(d, act(name, failure)) }
+
+	It("follows a name to another branch", func() {
+		s := started(engine.Selector(engine.Sequence(ask("x", success), working("a")), working("b")))
+		report := s.moveTo(engine.Selector(working("b"), engine.Invert(working("a"))))
+		Expect(labelsOf(report.Kept)).To(HaveExactElements("selector", "a"))
+		Expect(s.events).To(HaveExactElements("halt sequence: moved", "start invert"))
+		Expect(s.log).To(BeEmpty())
+	})
+
+	It("knows a node with no name by what is below it", func() {
+		s := started(engine.Selector(cooling(5, "a"), working("c"), cooling(5, "b")))
+		s.moveTo(engine.ReactiveSelector(cooling(6, "b"), engine.Cooldown(7, engine.Invert(act("a", success)))))
+		s.tick(1)
+		Expect(s.log).To(HaveExactElements("b failure"))
+	})
+
+	It("tells like siblings apart by their values, when one is added or they are reordered", func() {
+		s := started(engine.Sequence(pause(5), pause(6)))
+		Expect(s.moveTo(engine.Sequence(pause(4), pause(5), pause(6))).Kept[1].To).To(Equal(2))
+		Expect(s.moveTo(engine.Sequence(pause(6), pause(4), pause(5))).Kept[1].To).To(Equal(3))
+	})
+
+	It("finds a node whose parent has changed its type", func() {
+		s := started(engine.Sequence(pause(5)))
+		Expect(labelsOf(s.moveTo(engine.ReactiveSequence(pause(6))).Kept)).To(HaveExactElements("wait"))
+	})
+
+	It("finds a renamed node by its place and type", func() {
+		s := started(engine.Named("nap", pause(5)))
+		Expect(labelsOf(s.moveTo(engine.Named("rest", pause(5))).Kept)).To(HaveExactElements("nap"))
+	})
+
+	It("never takes one action, or one cleanup, for another", func() {
+		s := started(all(working("a"), engine.Finally(pause(5), act("drop", success))))
+		s.moveTo(all(working("b"), engine.Finally(pause(5), act("sheathe", success))))
+		Expect(s.log).To(HaveExactElements("a halted", "drop success"))
+	})
+})
+
+var _ = Describe("moving to a tree with another shape", func() {
+	It("halts what has gone, deepest first, with the old hooks", func() {
+		s := started(all(engine.Finally(engine.Invert(working("a")), act("tidy", success)), working("b")))
+		report := s.moveTo(all(working("b")))
+		Expect(s.log).To(HaveExactElements("a halted", "tidy success"))
+		Expect(s.events).To(HaveExactElements("halt a: moved", "halt invert: moved", "halt finally: moved"))
+		Expect(labelsOf(report.Dropped)).To(HaveExactElements("finally", "invert", "a"))
+		Expect(report.Dropped).To(HaveEach(HaveField("To", -1)))
+		Expect(s.running()).To(HaveExactElements("parallel", "b"))
+	})
+
+	It("reports a cooldown that has gone", func() {
+		s := started(engine.Cooldown(time.Hour, act("a", success)))
+		Expect(s.moveTo(act("a", success))).To(Equal(engine.MoveReport{
+			Dropped: []engine.MovedNode{{From: 0, To: -1, Path: "$", Label: "cooldown"}},
+		}))
+	})
+
+	It("starts a new node above a running one, as of the last tick", func() {
+		s := started(working("a"))
+		s.ticks(10)
+		s.moveTo(engine.Finally(engine.Timeout(5*ms, working("a")), act("tidy", success)))
+		Expect(s.events).To(HaveExactElements("start finally", "start timeout"))
+		Expect(s.ticks(14, 15)).To(Equal("rf"))
+		Expect(s.log).To(HaveExactElements("a halted", "tidy success"))
+	})
+
+	It("halts what is below a cleanup that has gone", func() {
+		s := started(engine.Finally(working("a"), act("tidy", success)))
+		s.moveTo(working("a"))
+		Expect(s.log).To(HaveExactElements("a halted", "tidy success"))
+	})
+
+	It("keeps the first of two nodes that can no longer run together", func() {
+		s := started(all(working("a"), working("b")))
+		s.moveTo(engine.Sequence(working("b"), working("a")))
+		Expect(s.log).To(HaveExactElements("b halted"))
+		Expect(s.running()).To(HaveExactElements("sequence", "a"))
+	})
+
+	It("halts an action that may no longer run", func() {
+		s := started(working("a"))
+		s.moveTo(engine.Instant(act("a", success)))
+		Expect(s.log).To(HaveExactElements("a halted"))
+	})
+
+	It("remembers which children of a parallel have finished", func() {
+		s := started(all(act("a", success), working("b")))
+		s.moveTo(all(working("c"), working("b"), act("a", success)))
+		s.tick(0)
+		Expect(s.log).To(HaveExactElements("c running", "b running"))
+	})
+
+	It("begins a sequence again if its running child has gone", func() {
+		s := started(engine.Sequence(act("a", success), working("b")))
+		s.moveTo(engine.Sequence(act("a", success), working("c")))
+		s.tick(0)
+		Expect(s.log).To(HaveExactElements("a success", "c running"))
+	})
+})
+
+var _ = Describe("moving custom nodes", func() {
+	It("keeps their state and their lasting memory", func() {
+		s := started(engine.Sequence(once(), counter(3)))
+		s.moveTo(engine.Sequence(act("a", success), once(), counter(3)))
+		Expect(s.ticks(0, 0, 0)).To(Equal("rsf"))
+	})
+
+	DescribeTable("drops one whose children have other numbers",
+		func(children ...node) {
+			s := started(custom("first", tickFirst, working("a"), working("b")))
+			report := s.moveTo(custom("first", tickFirst, children...))
+			Expect(labelsOf(report.Dropped)).To(HaveExactElements("first", "a"))
+		},
+		Entry("reordered", working("b"), working("a")),
+		Entry("fewer", working("a")),
+	)
+
+	It("does not give one a running child that it did not start", func() {
+		s := started(all(custom("first", tickFirst, working("a"), working("b")), working("c"), working("d")))
+		s.moveTo(all(custom("first", tickFirst, working("a"), working("c")), custom("new", tickFirst, working("d"))))
+		Expect(s.log).To(HaveExactElements("c halted", "d halted"))
+	})
+})
+
+var _ = Describe("accidents in a move", func() {
+	haltedBy := func(hook func(*stage)) *stage {
+		run := func(*stage, time.Duration) engine.Status { return running }
+		return started(all(engine.Action("gone", run, engine.OnHalt(hook)), working("b")))
+	}
+
+	It("leaves the agent idle on the old tree if a hook panics", func() {
+		s := haltedBy(func(*stage) { panic("oops") })
+		Expect(func() { s.moveTo(all(working("b"))) }).To(PanicWith("oops"))
+		Expect(s.log).To(HaveExactElements("b halted"))
+		Expect(s.agent.Trace()).To(HaveLen(3))
+		Expect(s.running()).To(BeEmpty())
+	})
+
+	It("keeps nothing if a hook resets the agent", func() {
+		s := haltedBy(func(s *stage) { s.agent.Reset(s) })
+		Expect(s.moveTo(all(working("b"))).Kept).To(BeEmpty())
+		Expect(s.log).To(HaveExactElements("b halted"))
+		Expect(s.agent.Trace()).To(HaveLen(2))
+		Expect(s.running()).To(BeEmpty())
+	})
+
+	It("refuses a move from inside a tick, and one to no tree", func() {
+		s := newStage(do("a", func(s *stage) engine.Status { s.agent.MoveTo(s, s.tree); return success }))
+		Expect(func() { s.tick(0) }).To(PanicWith(MatchError("engine: $ (a) moved its own agent")))
+		Expect(func() { s.agent.MoveTo(s, nil) }).To(PanicWith(ContainSubstring("nil tree")))
+	})
+})
+
+var _ = Describe("Halt", func() {
+	withMemory := func(last node) *stage {
+		return newStage(engine.Selector(engine.Invert(once()), engine.Cooldown(time.Hour, act("a", failure)), last))
+	}
+
+	It("halts all that runs, and keeps cooldowns and lasting memory", func() {
+		s := newStage(engine.Sequence(engine.Succeed(engine.Cooldown(time.Hour, act("a", success))), working("b")))
+		s.tick(0)
+		s.agent.Halt(s)
+		Expect(s.log).To(HaveExactElements("a success", "b running", "b halted"))
+		Expect(s.agent.Trace()).To(Equal(s.tree.NewAgent().Trace()))
+		s.tick(1)
+		Expect(s.log).To(HaveExactElements("b running"))
+	})
+
+	DescribeTable("inside a tick",
+		func(stop func(*stage), next string) {
+			s := withMemory(do("b", func(s *stage) engine.Status { stop(s); return success }))
+			Expect(s.tick(0)).To(Equal(failure))
+			Expect(s.log).To(HaveExactElements("a failure", "b halted"))
+			Expect(s.ticks(1)).To(Equal(next))
+		},
+		Entry("keeps memory", func(s *stage) { s.agent.Halt(s) }, "s"),
+		Entry("yields to a later reset", func(s *stage) { s.agent.Halt(s); s.agent.Reset(s) }, "f"),
+		Entry("yields to an earlier reset", func(s *stage) { s.agent.Reset(s); s.agent.Halt(s) }, "f"),
+	)
+})
