@@ -41,6 +41,8 @@ type workload struct {
 	maxBytes        float64
 	root            engine.Node[*body]
 	handwritten     tickFunc
+	driveEngine     func(bodies []body, brains []*engine.Agent[*body], frames int)
+	driveByHand     func(bodies []body, tick tickFunc, frames int)
 }
 
 func doneIf(done bool) engine.Status {
@@ -66,6 +68,7 @@ func guardWorkload() workload {
 	const idle, fleeing, chasing, walking, waiting = 0, 1, 2, 3, 4
 	return workload{
 		name: "guard", agents: 10_000, frames: 200, checksum: 3175832883, halts: 9952, maxBytes: 128,
+		driveEngine: driveGuardEngine, driveByHand: driveGuardByHand,
 		root: engine.ReactiveSelector(
 			engine.Sequence(engine.Condition("hurt", leaves.hurt), engine.Action("flee", leaves.flee)),
 			engine.Sequence(
@@ -129,6 +132,7 @@ func wideWorkload() workload {
 	}
 	return workload{
 		name: "wide", agents: 1000, frames: 256, checksum: 1275432501, halts: 15920, maxBytes: 384,
+		driveEngine: driveWideEngine, driveByHand: driveWideByHand,
 		root: engine.ReactiveSelector(nodes...),
 		handwritten: func(b *body, now time.Duration) {
 			was := int(b.state) - 1
@@ -159,6 +163,7 @@ func deepWorkload() workload {
 	}
 	return workload{
 		name: "deep", agents: 1000, frames: 256, checksum: 188124080, maxBytes: 384,
+		driveEngine: driveDeepEngine, driveByHand: driveDeepByHand,
 		root: root,
 		handwritten: func(b *body, now time.Duration) {
 			if b.state == 0 {
@@ -211,24 +216,80 @@ func (b *body) setGuardPhase(p uint32) {
 
 // drive ticks the agents from one index up to another, through every frame.
 func (c *crowd) drive(from, to int) {
-	isGuard, isWide := c.name == "guard", c.name == "wide"
-	for frame := range c.frames {
-		now := time.Duration(frame) * 50 * ms
-		for i := from; i < to; i++ {
-			b := &c.bodies[i]
-			switch t := uint32(frame) + b.offset; {
-			case isGuard:
-				b.setGuardPhase(t % 200)
-			case isWide:
-				b.phase = winners[t/8%8]
-			default:
-				b.phase = t % 64
-			}
-			if c.brains != nil {
-				c.brains[i].Tick(b, now)
-			} else {
-				c.handwritten(b, now)
-			}
+	if c.brains != nil {
+		c.driveEngine(c.bodies[from:to], c.brains[from:to], c.frames)
+	} else {
+		c.driveByHand(c.bodies[from:to], c.handwritten, c.frames)
+	}
+}
+
+const frameLength = 50 * ms
+
+// Each side of each workload has its own loop. A shared one would add its branches to both
+// times, and so make their ratio look better than it is.
+
+func driveGuardEngine(bodies []body, brains []*engine.Agent[*body], frames int) {
+	for frame := range frames {
+		now := time.Duration(frame) * frameLength
+		for i := range bodies {
+			b := &bodies[i]
+			b.setGuardPhase((uint32(frame) + b.offset) % 200)
+			brains[i].Tick(b, now)
+		}
+	}
+}
+
+func driveGuardByHand(bodies []body, tick tickFunc, frames int) {
+	for frame := range frames {
+		now := time.Duration(frame) * frameLength
+		for i := range bodies {
+			b := &bodies[i]
+			b.setGuardPhase((uint32(frame) + b.offset) % 200)
+			tick(b, now)
+		}
+	}
+}
+
+func driveWideEngine(bodies []body, brains []*engine.Agent[*body], frames int) {
+	for frame := range frames {
+		now := time.Duration(frame) * frameLength
+		for i := range bodies {
+			b := &bodies[i]
+			b.phase = winners[(uint32(frame)+b.offset)/8%8]
+			brains[i].Tick(b, now)
+		}
+	}
+}
+
+func driveWideByHand(bodies []body, tick tickFunc, frames int) {
+	for frame := range frames {
+		now := time.Duration(frame) * frameLength
+		for i := range bodies {
+			b := &bodies[i]
+			b.phase = winners[(uint32(frame)+b.offset)/8%8]
+			tick(b, now)
+		}
+	}
+}
+
+func driveDeepEngine(bodies []body, brains []*engine.Agent[*body], frames int) {
+	for frame := range frames {
+		now := time.Duration(frame) * frameLength
+		for i := range bodies {
+			b := &bodies[i]
+			b.phase = (uint32(frame) + b.offset) % 64
+			brains[i].Tick(b, now)
+		}
+	}
+}
+
+func driveDeepByHand(bodies []body, tick tickFunc, frames int) {
+	for frame := range frames {
+		now := time.Duration(frame) * frameLength
+		for i := range bodies {
+			b := &bodies[i]
+			b.phase = (uint32(frame) + b.offset) % 64
+			tick(b, now)
 		}
 	}
 }
