@@ -21,6 +21,9 @@ func (m *move[C]) carryMemory() {
 		case m.moved.runningStop(n) == i:
 			m.startRun(n)
 		}
+		if n.kind == kindCooldown && m.moved.stopRuns(n) {
+			m.fitCooldown(i)
+		}
 	}
 	if tree.rolls && m.agent.extra != nil {
 		m.moved.extra.pcg = m.agent.extra.pcg
@@ -61,6 +64,22 @@ func (m *move[C]) startRun(n *node[C]) {
 		m.moved.startTimer(n)
 	case memoryPendingCleanup:
 		m.moved.setCleanupPending(n)
+	}
+}
+
+// fitCooldown gives a running cooldown the timer that its new values would have left it.
+func (m *move[C]) fitCooldown(i int32) {
+	a := m.moved
+	n := &a.tree.nodes[i]
+	unchanged := m.wentOn(i) && m.old.nodes[m.from[i]].values == m.edited.nodes[i].values
+	switch {
+	case unchanged:
+	case n.def.from == FromStart:
+		if !m.wentOn(i) || !a.lastingTimerIsSet(n) {
+			a.setLastingTimer(n, a.now)
+		}
+	case !a.expired(n, a.now): // the time of an earlier run must not halt this one
+		clear(a.mem[n.value:][:memoryLastingTime.words()])
 	}
 }
 

@@ -97,15 +97,13 @@ func (o *outline) appendTo(out []byte) []byte {
 // readNode reads a node and its descendants into the outline, and returns the node's index.
 func (o *outline) readNode(in *byteReader, parent int32, depth int) int32 {
 	n := outlineNode{parent: parent}
-	kindName := readText(in)
-	n.kind = kindOf(kindName)
+	n.kind = readKind(in)
 	n.customType = readText(in)
 	n.code = readText(in)
 	n.name = readText(in)
 	n.values = uint32(in.uvarintUpTo(math.MaxUint32))
 	n.listed = in.uvarintUpTo(1) == 1
 	children := in.uvarintUpTo(n.kind.traits().children.most())
-	in.require(n.kind.traits().name == kindName && n.kind != kindSubtree)
 	in.require(children == 1 || n.kind.traits().children != oneChild)
 	in.require(depth <= MaxDepth && len(o.nodes) < MaxNodes)
 
@@ -126,6 +124,14 @@ func appendBool(out []byte, value bool) []byte {
 		return append(out, 1)
 	}
 	return append(out, 0)
+}
+
+// readKind reads a kind by its name, since its number may change between releases. The custom kind's name is empty.
+func readKind(in *byteReader) kind {
+	name := readText(in)
+	row := slices.IndexFunc(kinds[:], func(t traits) bool { return t.name == name })
+	in.require(row >= 0 && kind(row) != kindSubtree)
+	return kind(max(row, 0))
 }
 
 func readText(in *byteReader) string { return string(in.bytes(in.uvarintUpTo(math.MaxInt32))) }

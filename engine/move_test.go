@@ -75,6 +75,32 @@ var _ = Describe("moving to a tree with other values", func() {
 		Expect(s.ticks(0)).To(Equal("s"))
 	})
 
+	DescribeTable("lets a cooldown's child finish its run",
+		func(from engine.From, answers ...engine.Status) {
+			s := started(engine.CooldownFrom(from, 2*ms, act("a", answers...)))
+			s.ticks(2)
+			s.moveTo(engine.Cooldown(time.Hour, act("a", success)))
+			Expect(s.ticks(3, 4)).To(Equal("sf"))
+		},
+		Entry("when it is made longer", engine.FromEnd, success, running),
+		Entry("when it no longer counts from the start", engine.FromStart, running),
+	)
+
+	It("keeps the end of a wait whose length came from the context", func() {
+		nap := func(d time.Duration) node { return engine.WaitFor("nap", func(*stage) time.Duration { return d }) }
+		s := started(nap(5 * ms))
+		s.moveTo(nap(time.Hour))
+		Expect(s.ticks(4, 5)).To(Equal("rs"))
+	})
+
+	It("keeps a random selector's pick, and the children that it has tried", func() {
+		s := started(engine.Weighted([]float64{1e9, 1}, engine.RandomSelector(act("a", failure), working("b"))))
+		Expect(s.log).To(HaveExactElements("a failure", "b running"))
+		s.moveTo(engine.Weighted([]float64{0, 1}, engine.RandomSelector(act("b", failure), act("a", success))))
+		Expect(s.tick(0)).To(Equal(failure))
+		Expect(s.log).To(HaveExactElements("b failure"))
+	})
+
 	It("calls the new code", func() {
 		s := started(working("a"))
 		s.moveTo(act("a", failure))
@@ -161,6 +187,18 @@ var _ = Describe("moving to a tree with another shape", func() {
 		s.moveTo(engine.Sequence(working("b"), working("a")))
 		Expect(s.log).To(HaveExactElements("b halted"))
 		Expect(s.running()).To(HaveExactElements("sequence", "a"))
+	})
+
+	It("gives a random selector only one running child", func() {
+		s := started(all(working("a"), working("b")))
+		s.moveTo(engine.RandomSelector(working("a"), working("b")))
+		Expect(s.log).To(HaveExactElements("b halted"))
+	})
+
+	It("counts the run under way as the turn of a new cooldown from the start", func() {
+		s := started(working("a"))
+		s.moveTo(engine.CooldownFrom(engine.FromStart, 5*ms, act("a", success)))
+		Expect(s.ticks(1, 4, 5)).To(Equal("sfs"))
 	})
 
 	It("halts an action that may no longer run", func() {
