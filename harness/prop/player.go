@@ -20,7 +20,7 @@ type beat struct {
 	freshState []int
 }
 
-// call is one call of a leaf, halt hook or cleanup, or one roll of a chance.
+// call is one call of a leaf, halt hook or cleanup, one roll of a chance, or one pick of a randomSelector.
 type call struct {
 	kind engine.CallKind
 	node int
@@ -108,6 +108,9 @@ func (p *player[C]) intercept(c engine.Call[C]) engine.Status {
 	text := name + " " + status.String()
 	if c.Kind == engine.CallHalt {
 		text = name + " halted"
+	}
+	if c.Kind == engine.CallPick {
+		text = fmt.Sprint(name, " picked child ", c.Picked())
 	}
 	p.beat.calls = append(p.beat.calls, call{kind: c.Kind, node: c.Node(), text: text})
 	return status

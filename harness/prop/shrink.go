@@ -88,7 +88,10 @@ func smallerTrees(s *engine.Spec) []*engine.Spec {
 	}
 	trees = append(trees, s.Children...)
 	for _, fewer := range withoutOne(s.Children) {
-		addChanged(func(s *engine.Spec) { s.Children = fewer })
+		addChanged(func(s *engine.Spec) {
+			s.Children = fewer
+			s.Params = nil // a randomSelector's weights no longer fit
+		})
 	}
 	for i := range s.Children {
 		for _, child := range smallerTrees(s.Children[i]) {

@@ -28,7 +28,9 @@ func actionName(i int) string    { return fmt.Sprint("a", i) }
 // The built-in types. One that is listed twice is drawn twice as often.
 var (
 	leafTypes      = []string{"action", "action", "condition", "wait"}
-	compositeTypes = []string{"sequence", "selector", "reactiveSequence", "reactiveSelector", "parallel"}
+	compositeTypes = []string{
+"sequence", "selector", "reactiveSequence", "reactiveSelector", "parallel", "randomSelector",
+}
 	decoratorTypes = []string{"invert", "succeed", "repeat", "retry", "cooldown", "timeout", "finally", "chance"}
 )
 
@@ -44,6 +46,8 @@ var (
 	durations     = rapid.SampledFrom([]time.Duration{100 * time.Millisecond, 0, 250 * time.Millisecond, time.Second})
 	passCounts    = rapid.SampledFrom([]int{1, 2, 3, engine.Forever})
 	probabilities = rapid.SampledFrom([]float64{1, 0.5, 0})
+	cooldownStarts = rapid.SampledFrom([]engine.From{"", engine.FromStart, engine.FromSuccess})
+	weights = rapid.SampledFrom([]int{1, 3, 0})
 	thresholds    = rapid.Ptr(rapid.IntRange(0, 4), true) // or nil, for the default
 )
 
@@ -51,13 +55,19 @@ var (
 // five levels deep. The conditions are named c0, c1 and c2, and the actions a0, a1 and a2.
 func Trees(grammar Grammar) *rapid.Generator[*engine.Spec] {
 	custom := slices.Concat(grammar.Decorators, grammar.Composites)
-	weighted := slices.Concat(leafTypes, slices.Repeat(compositeTypes, 2), decoratorTypes, slices.Repeat(custom, 3))
+	composites := slices.DeleteFunc(slices.Clone(compositeTypes), grammar.has)
+	weighted := slices.Concat(leafTypes, slices.Repeat(composites, 2), decoratorTypes, slices.Repeat(custom, 3))
 	types := rapid.SampledFrom(weighted)
 	trees := grammar.nodes(rapid.SampledFrom(leafTypes), nil)
 	for range treeDepth {
 		trees = grammar.nodes(types, trees)
 	}
 	return trees
+}
+
+// has reports whether a type is the grammar's own, which wins over a built-in type of that name.
+func (g Grammar) has(typ string) bool {
+	return slices.Contains(g.Decorators, typ) || slices.Contains(g.Composites, typ)
 }
 
 // nodes generates nodes of some types, with children from below.
@@ -67,12 +77,14 @@ func (g Grammar) nodes(
 	return rapid.Custom(func(t *rapid.T) *engine.Spec {
 		s := &engine.Spec{Type: types.Draw(t, "type")}
 		switch {
-		case slices.Contains(compositeTypes, s.Type) || slices.Contains(g.Composites, s.Type):
+		case slices.Contains(compositeTypes, s.Type) && !g.has(s.Type) || slices.Contains(g.Composites, s.Type):
 			s.Children = rapid.SliceOfN(below, 1, 3).Draw(t, "children")
 		case !slices.Contains(leafTypes, s.Type):
 			s.Child = below.Draw(t, "child")
 		}
-		drawSettings(t, s)
+		if !g.has(s.Type) {
+			drawSettings(t, s)
+		}
 		return s
 	})
 }
@@ -86,8 +98,13 @@ func drawSettings(t *rapid.T, s *engine.Spec) {
 		s.Name = actionName(leafNumbers.Draw(t, "name"))
 	case "finally":
 		s.Cleanup = actionName(leafNumbers.Draw(t, "name"))
-	case "wait", "timeout", "cooldown":
+	case "wait", "timeout":
 		s.Duration = durations.Draw(t, "ms")
+	case "cooldown":
+		s.Duration = durations.Draw(t, "ms")
+		s.From = cooldownStarts.Draw(t, "from")
+	case "randomSelector":
+		drawWeights(t, s)
 	case "repeat", "retry":
 		s.Times = passCounts.Draw(t, "times")
 	case "chance":
@@ -97,6 +114,15 @@ func drawSettings(t *rapid.T, s *engine.Spec) {
 	case "parallel":
 		s.Succeed = thresholds.Draw(t, "succeed")
 		s.Fail = thresholds.Draw(t, "fail")
+	}
+}
+
+// drawWeights gives a randomSelector weights, unless they come out all 0 or all 1.
+func drawWeights(t *rapid.T, s *engine.Spec) {
+	drawn := rapid.SliceOfN(weights, len(s.Children), len(s.Children)).Draw(t, "weights")
+	if slices.Max(drawn) > 1 || slices.Min(drawn) != slices.Max(drawn) {
+		list, _ := json.Marshal(drawn) // a list of numbers cannot fail
+		s.Params = map[string]json.RawMessage{"weights": list}
 	}
 }
 

@@ -68,10 +68,19 @@ func (b *Beat) stateEvidence(node int) string {
 	case shape.Cooldown:
 		child := onlyChild(node)
 		if !b.wasTicked(child) {
-			return fmt.Sprintf("cooling down until %v", b.agent.Nodes[child].Ended+n.Duration)
+			return fmt.Sprintf("cooling down until %v", b.coolingSince(node)+n.Duration)
 		}
 	}
 	return ""
+}
+
+// coolingSince is when the time of a cooldown that withholds its child began.
+func (b *Beat) coolingSince(node int) time.Duration {
+	child := &b.agent.Nodes[onlyChild(node)]
+	if b.tree.Nodes[node].CoolsFromStart {
+		return child.Since
+	}
+	return child.Ended
 }
 
 // parallelHangs reports whether a parallel answered running though none of its children did.

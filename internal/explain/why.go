@@ -98,13 +98,12 @@ func (b *Beat) whyNotReached(node int) string {
 	if len(ticked) == 0 {
 		return b.Title(parent) + " " + b.whyNoChildTicked(parent)
 	}
+	if b.tree.Nodes[parent].Picks() {
+		return b.whyNotPicked(node, ticked)
+	}
 	first, last := ticked[0], ticked[len(ticked)-1]
 	beganAfterNode := first > node
 	switch {
-	case b.tree.Nodes[parent].Picks() && b.Evidence(parent) != "":
-		return fmt.Sprintf("%s ticked %s instead%s", b.Title(parent), b.Title(last), inBrackets(b.Evidence(parent)))
-	case b.tree.Nodes[parent].Picks():
-		return fmt.Sprintf("%s stays with %s, which it picked earlier", b.Title(parent), b.Title(last))
 	case beganAfterNode && !b.started[parent]:
 		return fmt.Sprintf("%s resumed %s, and does not ask earlier children again", b.Title(parent), b.Title(first))
 	case beganAfterNode || !isSequenceOrSelector(&b.tree.Nodes[parent]):
@@ -112,6 +111,20 @@ func (b *Beat) whyNotReached(node int) string {
 	default:
 		return b.causes(last)
 	}
+}
+
+// whyNotPicked says what a choice or a random selector did, when it ticked some children but not this one.
+func (b *Beat) whyNotPicked(node int, ticked []int) string {
+	parent := b.tree.Nodes[node].Parent
+	if !b.tree.Nodes[parent].MayPick(b.tree.Nth(node)) {
+		return fmt.Sprintf("%s has a weight of 0 in %s", b.Title(node), b.Title(parent))
+	}
+	at, picked := b.calledAt[parent]
+	if !picked {
+		return fmt.Sprintf("%s stayed with %s, which it picked earlier", b.Title(parent), b.Title(ticked[0]))
+	}
+	other := b.tree.Nodes[parent].Children[b.world.Log[at].Ref]
+	return fmt.Sprintf("%s ticked %s instead%s", b.Title(parent), b.Title(other), inBrackets(b.Evidence(parent)))
 }
 
 // finishedEarlierInParallel reports whether a child that was not ticked has already answered a running parallel.

@@ -75,6 +75,7 @@ func (o *oracle) play(ticks int, pick func(options int) int) {
 		}
 		return []shape.Status{shape.Running, shape.Success, shape.Failure}[pick(3)]
 	}
+	w.ChooseChild = func(_ *sim.Agent, _ int, among []int) int { return among[pick(len(among))] }
 	var now time.Duration
 	for tick := 1; tick <= ticks; tick++ {
 		w.Begin()

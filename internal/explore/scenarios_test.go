@@ -184,6 +184,8 @@ func (w writer) force() string {
 		switch {
 		case n.Kind == shape.Chance && n.P > 0 && n.P < 1:
 			words = []string{"hit", "miss"}
+		case n.Picks():
+			words = pickable(n)
 		case key < 0 || !w.file.Explore.Free[node]:
 			continue
 		case n.CanAnswerRunning():
@@ -196,6 +198,17 @@ func (w writer) force() string {
 		forces = append(forces, fmt.Sprintf(force, w.file.Tree.Path(node), agent, anyOf(w, words), anyOf(w, words)))
 	}
 	return "[" + strings.Join(forces, ", ") + "]"
+}
+
+// pickable lists the numbers of the children that a node can pick.
+func pickable(n *shape.Node) []string {
+	var numbers []string
+	for nth := range n.Children {
+		if n.MayPick(nth) {
+			numbers = append(numbers, strconv.Itoa(nth))
+		}
+	}
+	return numbers
 }
 
 // reset names agents in any order, and some twice.

@@ -100,6 +100,9 @@ func portText(v *doc.Value) string {
 // keysOf lists, folded, the keys that the engine reads for a word of 'types'.
 func keysOf(word string) []string {
 	keys := []string{"name", "nolint", "$schema"}
+	if word == "randomSelector" { // its keys are checked only when it is built
+		return append(keys, weightsKey)
+	}
 	const unknownKey = "no such key"
 	probe := doc.NewMap().Put("type", doc.String(word)).Put(unknownKey, doc.Word("0"))
 	all, _ := errors.AsType[engine.BuildErrors](new(engine.Spec).UnmarshalJSON(probe.AppendJSON(nil)))

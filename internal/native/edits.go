@@ -10,7 +10,7 @@ import (
 
 // Edits is part of shape.Program.
 func (p *program[C]) Edits(node int) shape.Edits {
-	e := editor{node: &p.shape.Nodes[node], spec: p.specs[node], mutant: p.mutant}
+	e := editor{nodes: p.shape.Nodes, node: &p.shape.Nodes[node], spec: p.specs[node], mutant: p.mutant}
 	e.addCommonEdits()
 	if addOwnEdits := p.rows[node].edits; addOwnEdits != nil {
 		addOwnEdits(&e)
@@ -21,6 +21,7 @@ func (p *program[C]) Edits(node int) shape.Edits {
 // editor collects the edits of one node.
 type editor struct {
 	shape.Edits
+	nodes []shape.Node
 	node   *shape.Node
 	spec   *engine.Spec
 	mutant func(nodes []int, change specChange) shape.Program
@@ -149,13 +150,6 @@ func timeoutEdits(e *editor) {
 	durationEdits(e)
 	e.ActsOn = shape.CanRun
 	e.ActsAlone = e.spec.Duration == 0 // it fails without ticking its child
-}
-
-func cooldownEdits(e *editor) {
-	durationEdits(e)
-	if e.spec.Duration > 0 {
-		e.ActsOn = shape.CanSucceed | shape.CanFail
-	}
 }
 
 func chanceEdits(e *editor) {

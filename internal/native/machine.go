@@ -18,6 +18,8 @@ type program[C any] struct {
 	rows  []nodeType     // by node
 	// origin is set only in a mutant. It has each node's index in the unchanged tree, or addedNode.
 	origin []int
+	// keptChildren has, for each node of which a mutant has dropped a child, the numbers of the children that remain.
+	keptChildren map[int][]int
 }
 
 func (p *program[C]) Opaque() bool { return p.code.Contexts != nil }
@@ -88,6 +90,10 @@ func (m *machine[C]) observe(e engine.Event) {
 }
 
 func (m *machine[C]) intercept(call engine.Call[C]) engine.Status {
+	if call.Kind == engine.CallPick {
+		m.pick(call)
+		return 0
+	}
 	m.call = call
 	return engine.Status(m.host.Call(call.Kind, m.index(call.Node())))
 }

@@ -19,8 +19,13 @@ func (p *program[C]) mutant(nodes []int, change specChange) shape.Program {
 	for i, spec := range specs {
 		origins[spec] = i
 	}
+	kept := map[int][]int{}
 	for _, i := range nodes {
+		before := specs[i].Children
 		moved := change(specs[i])
+		if len(specs[i].Children) < len(before) {
+			kept[i] = placesIn(before, specs[i].Children)
+		}
 		if moved != nil {
 			origins[moved] = i
 			origins[specs[i]] = addedNode
@@ -34,5 +39,16 @@ func (p *program[C]) mutant(nodes []int, change specChange) shape.Program {
 	for i := range origin {
 		origin[i] = origins[tree.Node(i).Source]
 	}
-	return &program[C]{code: p.code, tree: tree, shape: p.shape, origin: origin}
+	return &program[C]{code: p.code, tree: tree, shape: p.shape, origin: origin, keptChildren: kept}
+}
+
+// placesIn returns where each of some specs is among all. They are in the same order.
+func placesIn(all, some []*engine.Spec) []int {
+	places := make([]int, len(some))
+	at := 0
+	for i, spec := range some {
+		at += slices.Index(all[at:], spec)
+		places[i] = at
+	}
+	return places
 }

@@ -187,14 +187,6 @@ func (a analysis) timeout(i int, within limits) earliest {
 	return e
 }
 
-func (a analysis) cooldown(i int, within limits) earliest {
-	e := a.child(i, within)
-	if a.specs[i].Duration > 0 && e.finish() != never {
-		e.failure = atOnce // it may still be cooling down from an earlier run
-	}
-	return e
-}
-
 func (a analysis) chance(i int, within limits) earliest {
 	p := a.specs[i].P
 	if p == 0 {

@@ -64,6 +64,12 @@ var builtInTypes = map[string]nodeType{
 		outcomes: analysis.selector,
 		edits:    retypeEdits(retypes{opposite: "reactiveSequence", twin: "selector"}),
 	},
+	"randomSelector": {
+		kind: shape.RandomSelector,
+		show: showWeights,
+		outcomes: analysis.randomSelector,
+		edits: randomSelectorEdits,
+	},
 	"parallel": {
 		kind:     shape.Parallel,
 		show:     showThresholds,
@@ -101,7 +107,7 @@ var builtInTypes = map[string]nodeType{
 	},
 	"cooldown": {
 		kind:     shape.Cooldown,
-		show:     showDuration,
+		show:     showCooldown,
 		outcomes: analysis.cooldown,
 		edits:    cooldownEdits,
 	},
@@ -140,7 +146,8 @@ var customConditionType = nodeType{
 const subtreeType = "tree"
 
 // nodeKeys is every key that a built-in node can have, folded.
-var nodeKeys = strings.Fields("type name nolint child children ms times p cleanup succeed fail haltfirst $schema")
+var nodeKeys = strings.Fields(
+"type name nolint child children ms times p cleanup succeed fail haltfirst from weights ports $schema")
 
 // foldedTypes is builtInTypes by folded name, for specs that may spell a type in any way.
 var foldedTypes = foldNames(builtInTypes)
@@ -168,6 +175,8 @@ func typeOf(spec *engine.Spec) nodeType {
 func rowOf(info engine.NodeInfo, spec *engine.Spec) nodeType {
 	_, isStandIn := standInRows[spec.Type]
 	switch {
+	case !info.Custom && spec.Type == waitForName:
+		return waitForType
 	case !info.Custom || isStandIn:
 		return typeOf(spec)
 	case info.Condition:

@@ -53,6 +53,8 @@ var keySamples = map[string]keySample{
 	"fail":      {value: "2", mutation: "change fail"},
 	"p":         {value: "0.5", mutation: "change p"},
 	"haltFirst": {value: "true", mutation: "drop haltFirst"},
+	"from": {value: `"start"`, mutation: "change from"},
+	"weights": {value: "[2, 1, 0]", mutation: "drop weights"},
 	"cleanup":   {value: `"tidy"`},
 }
 
@@ -76,7 +78,11 @@ func engineTypes() []string {
 
 // ownKeys lists the keys that the engine reads for a type, without those that every node has.
 func ownKeys(typ string) []string {
-	err := new(engine.Spec).UnmarshalJSON(fmt.Appendf(nil, `{"type": %q, "unheard of": 1}`, typ))
+	spec := new(engine.Spec)
+	err := spec.UnmarshalJSON(fmt.Appendf(nil, `{"type": %q, "unheard of": 1}`, typ))
+	if err == nil { // a custom type may have this name, so only a registry can tell
+		_, err = engine.Registry[struct{}]{}.Build(spec)
+	}
 	common := []string{"type", "name", "nolint", "$schema"}
 	return slices.DeleteFunc(knownInstead(err, "unheard of"), func(key string) bool {
 		return slices.Contains(common, key)

@@ -16,7 +16,7 @@ func Scenario() []byte {
 		"leaves":       table(ref("script")).about("A script for each leaf name."),
 		"default_leaf": ref("script").about("The script of every other leaf."),
 		"dt":           clockStep().about("The clock's step. 100ms by default."),
-		"seed":         seed().about("Seeds the rolls of chance nodes."),
+		"seed":         seed().about("Seeds chance and randomSelector nodes."),
 		"invariants":   orNothing(list(invariant())).about("What must hold after every tick."),
 		"explore":      orNothing(explore()).about("The inputs that rehearse explore may choose."),
 		"btcpp":        btcpp().about("How to read and tick a BehaviorTree.CPP tree."),

@@ -73,6 +73,8 @@ type MergingHost interface {
 type PickingHost interface {
 	// Choose returns the child that a choice is to tick.
 	Choose(node int) int
+	// Pick returns the child that a random selector is to try: the one that it drew, or another that is open to it.
+	Pick(node, drawn int, isOpen func(child int) bool) int
 }
 
 // Fault is why a tick cannot go on.

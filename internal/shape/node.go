@@ -61,6 +61,7 @@ type Node struct {
 	HaltFirst     bool   // it halts the running branch before it starts another
 	Duration      time.Duration
 	HasDuration   bool      // Duration applies, and is known before any tick
+	CoolsFromStart bool // a cooldown's time begins when its child starts, and not when that ends
 	Succeed, Fail int       // a parallel's thresholds as written, or Unset
 	P             float64   // the probability of a chance
 	Weights       []float64 // of a random selector's children; nil if they are all alike

@@ -13,7 +13,7 @@ import (
 func (a *Agent) Choose(node int) int {
 	a.culprit = node
 	script := a.world.Script(node)
-	child, forced := a.imposedChild(node, nil)
+	child, forced := a.imposedChild(node, func(int) bool { return true })
 	if !forced {
 		child = a.scriptedChild(script, node)
 	}
@@ -24,15 +24,27 @@ func (a *Agent) Choose(node int) int {
 	return child
 }
 
-// imposedChild returns the child that a step forces or a search chooses, if there is one. It uses up a forced child.
-// open, unless nil, says which children can be picked.
-func (a *Agent) imposedChild(node int, open func(child int) bool) (child int, imposed bool) {
+// Pick is part of shape.PickingHost.
+func (a *Agent) Pick(node, drawn int, isOpen func(child int) bool) int {
+	child, forced := a.imposedChild(node, isOpen)
+	if !forced {
+		child = drawn
+	}
+	a.logPick(node, child, forced)
+	return child
+}
+
+// imposedChild returns the child that a step forces or a search chooses, if there is one.
+// It uses up a forced child, and before it any that are not open.
+func (a *Agent) imposedChild(node int, isOpen func(child int) bool) (child int, imposed bool) {
 	for i := range a.forced {
 		force := &a.forced[i]
-		if len(force.Picks) > 0 && slices.Contains(force.Nodes, node) {
+		for len(force.Picks) > 0 && slices.Contains(force.Nodes, node) {
 			child = force.Picks[0]
 			force.Picks = force.Picks[1:]
-			return child, true
+			if isOpen(child) {
+				return child, true
+			}
 		}
 	}
 	if a.world.ChooseChild == nil {
@@ -40,7 +52,7 @@ func (a *Agent) imposedChild(node int, open func(child int) bool) (child int, im
 	}
 	var among []int
 	for child := range a.world.Tree.Nodes[node].Children {
-		if open == nil || open(child) {
+		if isOpen(child) {
 			among = append(among, child)
 		}
 	}
