@@ -1,6 +1,7 @@
 package prop
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"time"
@@ -29,8 +30,8 @@ func actionName(i int) string    { return fmt.Sprint("a", i) }
 var (
 	leafTypes      = []string{"action", "action", "condition", "wait"}
 	compositeTypes = []string{
-"sequence", "selector", "reactiveSequence", "reactiveSelector", "parallel", "randomSelector",
-}
+		"sequence", "selector", "reactiveSequence", "reactiveSelector", "parallel", "randomSelector",
+	}
 	decoratorTypes = []string{"invert", "succeed", "repeat", "retry", "cooldown", "timeout", "finally", "chance"}
 )
 
@@ -42,13 +43,13 @@ func isBuiltIn(name string) bool {
 
 // The settings of nodes. Rapid shrinks towards the first value of each.
 var (
-	leafNumbers   = rapid.IntRange(0, leafNames-1)
-	durations     = rapid.SampledFrom([]time.Duration{100 * time.Millisecond, 0, 250 * time.Millisecond, time.Second})
-	passCounts    = rapid.SampledFrom([]int{1, 2, 3, engine.Forever})
-	probabilities = rapid.SampledFrom([]float64{1, 0.5, 0})
+	leafNumbers    = rapid.IntRange(0, leafNames-1)
+	durations      = rapid.SampledFrom([]time.Duration{100 * time.Millisecond, 0, 250 * time.Millisecond, time.Second})
+	passCounts     = rapid.SampledFrom([]int{1, 2, 3, engine.Forever})
+	probabilities  = rapid.SampledFrom([]float64{1, 0.5, 0})
 	cooldownStarts = rapid.SampledFrom([]engine.From{"", engine.FromStart, engine.FromSuccess})
-	weights = rapid.SampledFrom([]int{1, 3, 0})
-	thresholds    = rapid.Ptr(rapid.IntRange(0, 4), true) // or nil, for the default
+	weights        = rapid.SampledFrom([]int{1, 3, 0})
+	thresholds     = rapid.Ptr(rapid.IntRange(0, 4), true) // or nil, for the default
 )
 
 // Trees generates valid trees of every built-in node and the grammar's, at most

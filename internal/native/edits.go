@@ -21,7 +21,7 @@ func (p *program[C]) Edits(node int) shape.Edits {
 // editor collects the edits of one node.
 type editor struct {
 	shape.Edits
-	nodes []shape.Node
+	nodes  []shape.Node
 	node   *shape.Node
 	spec   *engine.Spec
 	mutant func(nodes []int, change specChange) shape.Program

@@ -106,3 +106,11 @@ var _ = Describe("LoadTree", func() {
 		Expect(err).To(MatchError(MatchRegexp(`ai/rest.yaml:2:22: .*no action 'sleep'`)))
 	})
 })
+
+var _ = It("a wait from the context can run, never fails, and is mutated", func() {
+	root := engine.WaitFor("pause", func(nothing) time.Duration { return time.Second })
+	file, err := loadWithGoTree(root, "scenarios: {name: s, steps: {ticks: 1}}")
+	Expect(err).NotTo(HaveOccurred())
+	Expect(file.Tree.Nodes[0].Can.Words()).To(Equal([]string{"success", "running", "halted"}))
+	Expect(survivors(file)).To(ConsistOf("pause: make it a wait of 0s"))
+})

@@ -1,6 +1,8 @@
 package native
 
 import (
+	"slices"
+
 	"github.com/rehearse/rehearse/engine"
 	"github.com/rehearse/rehearse/internal/shape"
 )

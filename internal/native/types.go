@@ -65,10 +65,10 @@ var builtInTypes = map[string]nodeType{
 		edits:    retypeEdits(retypes{opposite: "reactiveSequence", twin: "selector"}),
 	},
 	"randomSelector": {
-		kind: shape.RandomSelector,
-		show: showWeights,
+		kind:     shape.RandomSelector,
+		show:     showWeights,
 		outcomes: analysis.randomSelector,
-		edits: randomSelectorEdits,
+		edits:    randomSelectorEdits,
 	},
 	"parallel": {
 		kind:     shape.Parallel,
@@ -147,7 +147,7 @@ const subtreeType = "tree"
 
 // nodeKeys is every key that a built-in node can have, folded.
 var nodeKeys = strings.Fields(
-"type name nolint child children ms times p cleanup succeed fail haltfirst from weights ports $schema")
+	"type name nolint child children ms times p cleanup succeed fail haltfirst from weights ports $schema")
 
 // foldedTypes is builtInTypes by folded name, for specs that may spell a type in any way.
 var foldedTypes = foldNames(builtInTypes)

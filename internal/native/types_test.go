@@ -53,8 +53,8 @@ var keySamples = map[string]keySample{
 	"fail":      {value: "2", mutation: "change fail"},
 	"p":         {value: "0.5", mutation: "change p"},
 	"haltFirst": {value: "true", mutation: "drop haltFirst"},
-	"from": {value: `"start"`, mutation: "change from"},
-	"weights": {value: "[2, 1, 0]", mutation: "drop weights"},
+	"from":      {value: `"start"`, mutation: "change from"},
+	"weights":   {value: "[2, 1, 0]", mutation: "drop weights"},
 	"cleanup":   {value: `"tidy"`},
 }
 

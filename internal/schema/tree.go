@@ -28,8 +28,8 @@ func nodeForms() []form {
 		cleanup   = key{"cleanup", name().about("The action to call once the child ends in any way.")}
 		succeed   = key{"succeed", threshold().about("How many children must succeed. All by default.")}
 		fail      = key{"fail", threshold().about("How many must fail. 1 by default.")}
-		from = key{"from", words("end", "start", "success").about("When the time starts. At the end by default.")}
-		weights = key{"weights", someOf(typed("number", "string")).about("A weight for each child. 1 by default.")}
+		from      = key{"from", words("end", "start", "success").about("When the time starts. At the end by default.")}
+		weights   = key{"weights", someOf(typed("number", "string")).about("A weight for each child. 1 by default.")}
 		haltFirst = key{"haltFirst", flag().about("Halt the running child before an earlier child's action is called.")}
 	)
 	return []form{

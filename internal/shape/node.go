@@ -54,17 +54,17 @@ type Node struct {
 	NoLint    []string  // the lint rules that are switched off for it
 
 	// Its settings. Ports shows them to users, and the other fields are for analysis.
-	Ports         []Port
-	Defaults      []Port // the literals of the ports that it leaves out, where they are known
-	Code          []Code // the scripts that the tree's own file gives it
-	Reactive      bool   // it ticks its earlier children again while a later one runs
-	HaltFirst     bool   // it halts the running branch before it starts another
-	Duration      time.Duration
-	HasDuration   bool      // Duration applies, and is known before any tick
-	CoolsFromStart bool // a cooldown's time begins when its child starts, and not when that ends
-	Succeed, Fail int       // a parallel's thresholds as written, or Unset
-	P             float64   // the probability of a chance
-	Weights       []float64 // of a random selector's children; nil if they are all alike
+	Ports          []Port
+	Defaults       []Port // the literals of the ports that it leaves out, where they are known
+	Code           []Code // the scripts that the tree's own file gives it
+	Reactive       bool   // it ticks its earlier children again while a later one runs
+	HaltFirst      bool   // it halts the running branch before it starts another
+	Duration       time.Duration
+	HasDuration    bool      // Duration applies, and is known before any tick
+	CoolsFromStart bool      // a cooldown's time begins when its child starts, and not when that ends
+	Succeed, Fail  int       // a parallel's thresholds as written, or Unset
+	P              float64   // the probability of a chance
+	Weights        []float64 // of a random selector's children; nil if they are all alike
 
 	// What is known of its behaviour.
 	Can           Outcomes // what could become of it, whatever the leaves answer
