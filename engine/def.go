@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"encoding/json"
 	"time"
 )
 
@@ -25,8 +26,10 @@ type def struct {
 	funcs           any // a funcs[C], or nil
 	customType      string
 	customCondition bool
-	copyOf          *def     // the node that changedCopy made it from
-	spec            *Spec    // the data it was built from, if any
+	copyOf          *def                       // the node that changedCopy made it from
+	spec            *Spec                      // the data it was built from, if any
+	ports           map[string]json.RawMessage // of a condition or an action
+	writing         *writing
 	site            callSite // where Go code built it, if it did
 
 	// These are known without expanding shared children, so limits are cheap to check.

@@ -86,6 +86,9 @@
 // The error is a [BuildErrors], which lists every mistake with its path.
 // [Tree.Spec] turns any tree back into data.
 //
+// A leaf or a subtree can have ports, which are its settings. Register one with a
+// struct of them by [WithPorts], in [Registry.Leaves] or [Registry.GoTrees].
+//
 // # Watching an agent
 //
 // [Agent.Trace] shows what each node answered on the last tick, and is always on.

@@ -14,6 +14,7 @@ type BuildError struct {
 	Reason string
 	Spec   *Spec  // the data with the mistake; nil for a node built in code
 	Key    string // the key with the mistake, if there is one
+	Port   string // the port with the mistake, if Key is "ports" and it is about one
 
 	// Unknown is a name or key that means nothing here, and Known lists those that would.
 	Unknown string
@@ -47,5 +48,6 @@ func (errs BuildErrors) Unwrap() []error {
 
 func (errs *BuildErrors) add(at *nodePath, err BuildError) {
 	err.Path = at.String()
+	err.Spec = err.Spec.written()
 	*errs = append(*errs, &err)
 }

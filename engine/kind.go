@@ -63,11 +63,13 @@ var kinds = [...]traits{
 	kindCondition: {
 		name:     "condition",
 		required: []string{"name"},
+		optional: []string{portsKey},
 		instant:  true,
 	},
 	kindAction: {
 		name:     "action",
 		required: []string{"name"},
+		optional: []string{portsKey},
 		haltHook: true,
 	},
 	kindWait: {
@@ -164,6 +166,7 @@ var kinds = [...]traits{
 	kindSubtree: { // only in specs: a registry puts the subtree in its place
 		name:     "tree",
 		required: []string{"name"},
+		optional: []string{portsKey},
 	},
 	kindCustom: { // each custom type has its own name and keys
 		children: anyChildren,

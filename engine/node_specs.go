@@ -5,7 +5,7 @@ package engine
 //
 // Each keeps its node's Go code and position, as does a copy of it. So they can
 // be edited and built again by any [Registry], even an empty one. A spec whose
-// type is changed, or a leaf whose name is, takes its code from the registry.
+// type is changed, or a leaf whose name or ports are, takes its code from the registry.
 func (t *Tree[C]) NodeSpecs() []*Spec {
 	specs := make([]*Spec, len(t.nodes))
 	for i := range t.nodes {
@@ -22,7 +22,7 @@ func (t *Tree[C]) NodeSpecs() []*Spec {
 // keepsCode reports whether a spec came from [Tree.NodeSpecs], and still stands for the code of that node.
 func (s *Spec) keepsCode() bool {
 	was := s.origin
-	if was == nil || s.Type != was.specType() {
+	if was == nil || s.Type != was.specType() || !samePorts(s.Ports, was.ports) {
 		return false
 	}
 	if was.cleanup != nil {

@@ -13,8 +13,16 @@ type Registry[C any] struct {
 	Actions    map[string]func(C, time.Duration) Status
 	// OnHalt has halt hooks, by action name.
 	OnHalt map[string]func(C)
+	// Leaves has conditions and actions that take ports, or are [Instant]. Each
+	// factory makes a [Condition] or an [Action]. Conditions and Actions are asked first.
+	Leaves map[string]Factory[C]
+	// Placeholder, if set, makes each condition or action that no table has, whatever
+	// its ports. If it returns the zero Node, the name is an error as usual.
+	Placeholder func(leaf *Spec) Node[C]
 	// Trees has subtrees. Each use of one has its own memory.
 	Trees map[string]*Spec
+	// GoTrees has subtrees built in Go. Trees is asked first.
+	GoTrees map[string]Factory[C]
 	// Types has custom node types. Each is given the node's spec, for its
 	// Params, and its children already built. A built-in type cannot be replaced.
 	Types map[string]func(spec *Spec, children []Node[C]) (Node[C], error)
@@ -33,7 +41,8 @@ func (r Registry[C]) Build(spec *Spec) (*Tree[C], error) {
 func (r Registry[C]) BuildNode(spec *Spec) (Node[C], error) {
 	b := builder[C]{
 		Registry:   r,
-		built:      map[*Spec]Node[C]{},
+		built:      map[specUse]Node[C]{},
+		scopes:     map[string]*portScope{},
 		building:   map[*Spec]bool{},
 		knownNames: map[string][]string{},
 	}
@@ -45,15 +54,24 @@ func (r Registry[C]) BuildNode(spec *Spec) (Node[C], error) {
 	return root, nil
 }
 
-// builder builds each spec once, however often it is used, so that a tree which
-// is too large is refused before it is expanded.
+// specUse is a spec with the ports that apply to it.
+type specUse struct {
+	spec  *Spec
+	scope *portScope
+}
+
+// builder builds each spec once for each set of ports, however often it is used,
+// so that a tree which is too large is refused before it is expanded.
 type builder[C any] struct {
 	Registry[C]
-	built      map[*Spec]Node[C]
-	building   map[*Spec]bool      // the specs from the root down to the one at hand
-	knownNames map[string][]string // each table's names, sorted once for all the errors that list them
-	tooDeep    bool
-	errs       BuildErrors
+	built         map[specUse]Node[C]
+	scope         *portScope // of the spec at hand
+	scopes        map[string]*portScope
+	nodesInScopes int                 // how many nodes have been built with ports to fill in
+	building      map[*Spec]bool      // the specs from the root down to the one at hand
+	knownNames    map[string][]string // each table's names, sorted once for all the errors that list them
+	overLimit     bool
+	errs          BuildErrors
 }
 
 func (b *builder[C]) checkRegistry() {
@@ -75,7 +93,8 @@ func (b *builder[C]) report(s *Spec, at *nodePath, key, format string, args ...a
 
 // node returns the node for a spec, building it if this is its first use.
 func (b *builder[C]) node(s *Spec, at *nodePath) Node[C] {
-	if node, done := b.built[s]; done || b.tooDeep {
+	use := specUse{spec: s, scope: b.scope}
+	if node, done := b.built[use]; done || b.overLimit {
 		return node
 	}
 	switch {
@@ -83,14 +102,18 @@ func (b *builder[C]) node(s *Spec, at *nodePath) Node[C] {
 		b.report(nil, at, "", missingNode)
 		return Node[C]{}
 	case at.levels() > MaxDepth:
-		b.tooDeep = true
+		b.overLimit = true
 		b.report(s, nil, "", "%s", tooDeep)
+		return Node[C]{}
+	case b.nodesInScopes > MaxNodes:
+		b.overLimit = true
+		b.report(s, nil, "", "%s", tooLarge)
 		return Node[C]{}
 	}
 	b.building[s] = true
 	node := b.build(s, at)
 	b.building[s] = false
-	b.built[s] = node
+	b.built[use] = node
 	return node
 }
 
@@ -101,7 +124,23 @@ func (b *builder[C]) build(s *Spec, at *nodePath) Node[C] {
 	k := b.kindOf(s.Type)
 	b.checkChildren(s, k.traits().children, at)
 	children := b.children(s, at)
+	if b.scope != nil && k != kindSubtree {
+		b.nodesInScopes++
+	}
+	errsBefore := len(b.errs)
+	s = portFiller{scope: b.scope, spec: s, at: at, errs: &b.errs}.filled()
+	if len(b.errs) > errsBefore {
+		return Node[C]{}
+	}
+	if len(s.Ports) > 0 && !k.traits().takes(portsKey) {
+		b.report(s, at, portsKey, "only a condition, an action or a tree can have ports")
+	}
 	switch k {
+	case kindCondition, kindAction:
+		leaf := b.leaf(k, s, "name", at)
+		leaf.def.haltFirst = s.HaltFirst // for the check to refuse
+		b.errs.checkValues(leaf.def, at)
+		return leaf
 	case kindSubtree:
 		return b.subtree(s, at)
 	case kindCustom:
@@ -111,7 +150,9 @@ func (b *builder[C]) build(s *Spec, at *nodePath) Node[C] {
 	if s.origin != nil {
 		d.site = s.origin.site
 	}
-	b.bindFuncs(&d, at)
+	if k.traits().takes("cleanup") {
+		d.cleanup = b.cleanup(s, at)
+	}
 	return b.withValues(d, children, at)
 }
 
@@ -146,22 +187,6 @@ func (b *builder[C]) children(s *Spec, at *nodePath) []Node[C] {
 	return children
 }
 
-// bindFuncs gives a built-in node the functions that its spec names.
-func (b *builder[C]) bindFuncs(d *def, at *nodePath) {
-	s := d.spec
-	byName := reference{spec: s, at: at, key: "name", name: s.Name}
-	switch {
-	case d.kind == kindCondition:
-		d.funcs = funcs[C]{test: lookUp(b, b.Conditions, "condition", byName)}
-	case d.kind == kindAction:
-		d.funcs = funcs[C]{act: lookUp(b, b.Actions, "action", byName), onHalt: b.OnHalt[s.Name]}
-	case d.kind.traits().takes("cleanup"):
-		byCleanup := reference{spec: s, at: at, key: "cleanup", name: s.Cleanup}
-		cleanup := lookUp(b, b.Actions, "action", byCleanup)
-		d.cleanup = Action(s.Cleanup, cleanup).def
-	}
-}
-
 func (b *builder[C]) checkChildren(s *Spec, want arity, at *nodePath) {
 	hasChild := s.Child != nil
 	hasList := len(s.Children) > 0
@@ -181,49 +206,6 @@ func (b *builder[C]) checkChildren(s *Spec, want arity, at *nodePath) {
 	}
 }
 
-// reference is a name that a spec gives under one of its keys.
-type reference struct {
-	spec *Spec
-	at   *nodePath
-	key  string
-	name string
-}
-
-// lookUp finds a name in one of the registry's tables, or reports it. Errors call the table's entries by the noun.
-func lookUp[C, V any](b *builder[C], table map[string]V, noun string, ref reference) V {
-	value, found := table[ref.name]
-	switch {
-	case ref.name == "":
-		typeName := kindOf(ref.spec.Type).traits().name
-		b.report(ref.spec, ref.at, "", "%s needs a '%s'", typeName, ref.key)
-	case !found:
-		if b.knownNames[noun] == nil {
-			b.knownNames[noun] = slices.Sorted(maps.Keys(table))
-		}
-		b.errs.add(ref.at, BuildError{
-			Reason:  fmt.Sprintf("no %s '%s'", noun, ref.name),
-			Spec:    ref.spec,
-			Key:     ref.key,
-			Unknown: ref.name,
-			Known:   b.knownNames[noun],
-		})
-	}
-	return value
-}
-
-func (b *builder[C]) subtree(s *Spec, at *nodePath) Node[C] {
-	errsBefore := len(b.errs)
-	target := lookUp(b, b.Trees, "subtree", reference{spec: s, at: at, key: "name", name: s.Name})
-	switch {
-	case len(b.errs) > errsBefore:
-		return Node[C]{}
-	case b.building[target]:
-		b.report(s, at, "name", "subtree '%s' contains itself", s.Name)
-		return Node[C]{}
-	}
-	return b.node(target, at)
-}
-
 func (b *builder[C]) custom(s *Spec, children []Node[C], at *nodePath) Node[C] {
 	build := b.Types[s.Type]
 	if build == nil {
@@ -241,6 +223,7 @@ func (b *builder[C]) custom(s *Spec, children []Node[C], at *nodePath) Node[C] {
 		if s.Name != "" {
 			d.name = s.Name
 		}
+		recordWriting(d, s, children)
 	})
 }
 

@@ -33,8 +33,14 @@ type Spec struct {
 	NoLint []string
 	// Params has a custom type's other keys, and a randomSelector's "weights": see [Spec.Weights].
 	Params map[string]json.RawMessage
+	// Ports has the settings of a condition, an action or a subtree.
+	Ports map[string]json.RawMessage `yaml:",omitempty"`
+	// Deferred has each built-in key whose value names a port, as in "ms": "{windup}".
+	// It is read when the tree is built, in place of the key's own field.
+	Deferred map[string]json.RawMessage `yaml:",omitempty"`
 
-	origin *def // the node that Tree.NodeSpecs made it from
+	filledFrom *Spec // the spec of which this is a copy with ports filled in
+	origin     *def  // the node that Tree.NodeSpecs made it from
 }
 
 // defaultFail is how many children of a parallel must fail when its spec does not say.
@@ -72,6 +78,9 @@ func valueOr(given *int, fallback int) int {
 
 // toSpec returns a node and its descendants as data.
 func (d *def) toSpec() *Spec {
+	if d.writing != nil && d.writing.node == d {
+		return d.writing.toSpec()
+	}
 	s := d.ownSpec()
 	for _, child := range d.children {
 		d.addChildSpec(s, child.toSpec())
@@ -106,6 +115,7 @@ func (d *def) ownSpec() *Spec {
 		HaltFirst: d.haltFirst,
 		P:         d.p,
 		From:      d.from,
+		Ports:     clonePorts(d.ports),
 	}
 	traits := d.kind.traits()
 	if traits.takes("succeed") && d.succeed != All {

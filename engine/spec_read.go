@@ -172,7 +172,7 @@ func (r *specReader) setFields(s *Spec, fields []specField, at *nodePath) {
 		case field.isChildren(), key == "type" && s.Type != "": // set already
 		case key == "$schema": // only for editors
 		case isKnown:
-			if err := s.set(key, field.value); err != nil {
+			if err := s.setOrDefer(key, field.value); err != nil {
 				r.report(s, at, field.key, "%s: %v", key, err)
 			}
 		case k == kindCustom:

@@ -14,6 +14,11 @@ import (
 
 // set reads the value of one of the spec's own keys.
 func (s *Spec) set(key string, raw json.RawMessage) error {
+	if key == portsKey {
+		var err error
+		s.Ports, err = readPorts(raw)
+		return err
+	}
 	if key == "nolint" {
 		if err := json.Unmarshal(raw, &s.NoLint); err == nil {
 			return nil // it is a list; a single rule is read below
@@ -50,6 +55,19 @@ func (s *Spec) set(key string, raw json.RawMessage) error {
 		s.HaltFirst, err = readFlag(text)
 	}
 	return err
+}
+
+// setOrDefer leaves a value that names a port to be read when the tree is built.
+func (s *Spec) setOrDefer(key string, raw json.RawMessage) error {
+	_, namesPort := portNamedBy(raw)
+	if !namesPort || !slices.Contains(deferrableKeys, key) {
+		return s.set(key, raw)
+	}
+	if s.Deferred == nil {
+		s.Deferred = map[string]json.RawMessage{}
+	}
+	s.Deferred[key] = raw
+	return nil
 }
 
 func (s *Spec) setParam(key string, raw json.RawMessage) {

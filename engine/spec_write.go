@@ -44,17 +44,26 @@ func (w *specWriter) writeSpec(s *Spec, at *nodePath) {
 // writeOwnKeys writes every key but the type and the children.
 func (w *specWriter) writeOwnKeys(s *Spec) {
 	traits := kindOf(s.Type).traits()
-	w.writeKeyIf(s.Name != "", "name", s.Name)
-	w.writeKeyIf(traits.requires("ms"), "ms", milliseconds(s.Duration))
-	w.writeKeyIf(traits.requires("times") && s.Times == Forever, "times", "Infinity")
-	w.writeKeyIf(traits.requires("times") && s.Times != Forever, "times", s.Times)
-	w.writeKeyIf(s.Succeed != nil, "succeed", s.Succeed)
-	w.writeKeyIf(s.Fail != nil, "fail", s.Fail)
-	w.writeKeyIf(s.HaltFirst, "haltFirst", true)
-	w.writeKeyIf(traits.requires("cleanup"), "cleanup", s.Cleanup)
-	w.writeKeyIf(traits.requires("p"), "p", s.P)
-	w.writeKeyIf(s.From != "", "from", s.From)
-	w.writeKeyIf(len(s.NoLint) > 0, "nolint", s.NoLint)
+	writeIf := func(present bool, key string, value any) {
+		if present && s.Deferred[key] == nil {
+			w.writeKey(key, value)
+		}
+	}
+	writeIf(s.Name != "", "name", s.Name)
+	writeIf(traits.requires("ms"), "ms", milliseconds(s.Duration))
+	writeIf(traits.requires("times") && s.Times == Forever, "times", "Infinity")
+	writeIf(traits.requires("times") && s.Times != Forever, "times", s.Times)
+	writeIf(s.Succeed != nil, "succeed", s.Succeed)
+	writeIf(s.Fail != nil, "fail", s.Fail)
+	writeIf(s.HaltFirst, "haltFirst", true)
+	writeIf(traits.requires("cleanup"), "cleanup", s.Cleanup)
+	writeIf(traits.requires("p"), "p", s.P)
+	writeIf(s.From != "", "from", s.From)
+	writeIf(s.Ports != nil, portsKey, s.Ports)
+	for _, key := range slices.Sorted(maps.Keys(s.Deferred)) {
+		w.writeKey(key, s.Deferred[key])
+	}
+	writeIf(len(s.NoLint) > 0, "nolint", s.NoLint)
 	for _, key := range slices.Sorted(maps.Keys(s.Params)) {
 		w.writeKey(key, s.Params[key])
 	}
@@ -76,12 +85,6 @@ func (w *specWriter) writeChildren(s *Spec, at *nodePath) {
 		w.writeSpec(child, at.child(i))
 	}
 	w.out.WriteByte(']')
-}
-
-func (w *specWriter) writeKeyIf(present bool, key string, value any) {
-	if present {
-		w.writeKey(key, value)
-	}
 }
 
 func (w *specWriter) writeKey(key string, value any) {

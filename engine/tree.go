@@ -67,7 +67,7 @@ func (t *Tree[C]) Node(index int) NodeInfo {
 		Type:      n.def.typeName(),
 		Name:      n.def.name,
 		Label:     n.def.label(),
-		Source:    n.def.spec,
+		Source:    n.def.spec.written(),
 		File:      file,
 		Line:      line,
 		Custom:    n.kind == kindCustom,
@@ -79,7 +79,9 @@ func (t *Tree[C]) Node(index int) NodeInfo {
 // Path returns the path of the node at an index, such as "$.children[1].child".
 func (t *Tree[C]) Path(index int) string { return t.pathOf(int32(index)).String() }
 
-// Spec returns the tree as data, with its subtrees expanded.
+// Spec returns the tree as data that its registry can build again. Subtrees from
+// data are expanded, and their ports filled in. A custom type, or a subtree built
+// in Go, is given as it was written. For one spec a node, see [Tree.NodeSpecs].
 func (t *Tree[C]) Spec() *Spec { return t.nodes[0].def.toSpec() }
 
 // describe names a node in a message, by its path and its label.
