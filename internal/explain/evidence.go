@@ -76,11 +76,11 @@ func (b *Beat) stateEvidence(node int) string {
 
 // coolingSince is when the time of a cooldown that withholds its child began.
 func (b *Beat) coolingSince(node int) time.Duration {
-	child := &b.agent.Nodes[onlyChild(node)]
+	child := onlyChild(node)
 	if b.tree.Nodes[node].CoolsFromStart {
-		return child.Since
+		return b.agent.Nodes[child].Since
 	}
-	return child.Ended
+	return b.agent.EndedAt(child)
 }
 
 // parallelHangs reports whether a parallel answered running though none of its children did.

@@ -92,7 +92,7 @@ func (b *Beat) whyNotReached(node int) string {
 		return b.whyNotReached(parent)
 	case b.finishedEarlierInParallel(node, parent):
 		return fmt.Sprintf("%s had finished, at %v, and %s does not tick a finished child again",
-			b.Title(node), b.agent.Nodes[node].Ended, b.Title(parent))
+			b.Title(node), b.agent.EndedAt(node), b.Title(parent))
 	}
 	ticked := b.tickedChildren(parent)
 	if len(ticked) == 0 {

@@ -157,6 +157,7 @@ func (c *Code[C]) describe(compiled *engine.Tree[C], specs *Specs, file source.P
 	}
 	tree := shape.NewTree(nodes)
 	tree.ParallelsCanHang = true
+	tree.RunsUnwatched = isPlain(c) && !hasChoice(tree)
 	tree.SetProgram(&program[C]{code: c, tree: compiled, shape: tree, specs: flat, rows: rows})
 	c.place(tree, compiled, specs, file)
 	return tree

@@ -1,7 +1,6 @@
 package native
 
 import (
-	"slices"
 	"time"
 
 	"github.com/rehearse/rehearse/engine"
@@ -33,19 +32,18 @@ func (p *program[C]) Machines(hosts []shape.Host, seed uint64) []shape.Machine {
 	if p.code.Contexts != nil {
 		contexts = p.code.Contexts(names)
 	}
-	hasChoice := slices.ContainsFunc(p.shape.Nodes, func(n shape.Node) bool { return n.Kind == shape.Choice })
+	needsChooser := hasChoice(p.shape)
 	machines := make([]shape.Machine, len(hosts))
 	trace := new(engine.Trace)
 	for i, host := range hosts {
 		m := &machine[C]{program: p, host: host, ctx: contexts[i], agent: p.tree.NewAgent(), trace: trace}
-		if hasChoice { // then there is no Go code, and the context is a chooser
+		if needsChooser { // then there is no Go code, and the context is a chooser
 			m.chooser = &chooser{host: host}
 			m.ctx = any(m.chooser).(C)
 		}
 		_, index := host.Identity()
 		m.agent.Seed(seed, uint64(index))
-		m.agent.Observe(m.observe)
-		m.agent.Intercept(m.intercept)
+		m.connect()
 		machines[i] = m
 	}
 	return machines
@@ -60,6 +58,26 @@ type machine[C any] struct {
 	call    engine.Call[C] // the latest that was put to the host
 	trace   *engine.Trace  // scratch, shared by the machines of one world
 	chooser *chooser       // nil if the tree has no choice
+}
+
+// connect has the agent report to the host, and put its calls to it.
+func (m *machine[C]) connect() {
+	watcher, is := m.host.(shape.LeafWatcher)
+	if !is || !watcher.WatchesLeavesOnly() {
+		m.agent.Observe(m.observe)
+		m.agent.Intercept(m.intercept)
+		return
+	}
+	m.agent.Intercept(func(call engine.Call[C]) engine.Status {
+		switch call.Kind {
+		case engine.CallPick:
+			return m.intercept(call)
+		case engine.CallLeaf: // it has a script, so the host never proceeds
+		default:
+			m.call = call
+		}
+		return engine.Status(watcher.CallUnwatched(call.Kind, m.index(call.Node())))
+	})
 }
 
 // index returns the number by which the host knows one of the engine's nodes.

@@ -90,3 +90,7 @@ func withoutStandIns(words []string) []string {
 		return word == decoratorType || word == choiceType
 	})
 }
+
+func hasChoice(tree *shape.Tree) bool {
+	return slices.ContainsFunc(tree.Nodes, func(n shape.Node) bool { return n.Kind == shape.Choice })
+}

@@ -42,13 +42,24 @@ type Miss struct {
 	Detail  string // a diff or a stack
 }
 
-// Scenario runs a scenario from nothing.
+// Scenario runs a scenario from nothing. A failure's world has a full log.
 func Scenario(sc *scenario.Scenario, options Options) Outcome {
+	if mayWatchLeavesOnly(sc, options) {
+		outcome := play(sc, options, true)
+		if outcome.Failure == nil && outcome.World.Fault == nil {
+			return outcome
+		}
+	}
+	return play(sc, options, false)
+}
+
+func play(sc *scenario.Scenario, options Options, leavesOnly bool) Outcome {
 	world := sim.New(sim.Config{
 		File:       sc.File,
 		Setup:      sc.Setup,
 		Invariants: sc.File.Invariants,
 		Program:    options.Program,
+		LeavesOnly: leavesOnly,
 	})
 	r := runner{Options: options, world: world, clock: NewClock(sc.File.Dt)}
 	for i, step := range sc.Steps {

@@ -138,6 +138,9 @@ type Script struct {
 
 	Effects [hookCount][]*expr.Effect
 
+	// IsSimple says that a call has no effect, and that the script has no list, TakesExpr or WhenFresh.
+	IsSimple bool
+
 	// These are for a script that mentions ports: see [Script.For].
 	written   *doc.Value
 	portNames map[string]bool

@@ -109,7 +109,12 @@ func (l *loader) compileScript(v *doc.Value, forChoice bool, port func(name stri
 	default:
 		l.readScriptMap(s, v, scope)
 	}
+	s.IsSimple = !s.callHasEffects() && len(s.Answers) < 2 && s.TakesExpr == nil && s.WhenFresh == 0
 	return s
+}
+
+func (s *Script) callHasEffects() bool {
+	return len(s.Effects[OnStart])+len(s.Effects[OnTick])+len(s.Effects[OnSuccess])+len(s.Effects[OnFailure]) > 0
 }
 
 func (l *loader) readScriptMap(s *Script, v *doc.Value, scope expr.Scope) {

@@ -69,6 +69,13 @@ type MergingHost interface {
 	MergePoint(node int)
 }
 
+// LeafWatcher is a host that may do without Started, Ended and Halted.
+type LeafWatcher interface {
+	WatchesLeavesOnly() bool
+	// CallUnwatched then takes the place of Call.
+	CallUnwatched(kind engine.CallKind, node int) Status
+}
+
 // PickingHost is a host that has a say in which child a node picks. Children are numbered from 0.
 type PickingHost interface {
 	// Choose returns the child that a choice is to tick.

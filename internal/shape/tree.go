@@ -37,6 +37,8 @@ type Traits struct {
 	// ParallelsCanHang says that a parallel finishes only by meeting a threshold,
 	// and that a threshold greater than the number of children means all of them.
 	ParallelsCanHang bool
+	// RunsUnwatched says that its machines can serve a [LeafWatcher], and that a run has no effect outside its world.
+	RunsUnwatched bool
 	// TicksInReset says that a reset can tick nodes, as it does the handler of a TryCatch.
 	TicksInReset bool
 	// ResetChangesNew says that a reset can change even an agent which has never ticked, as an _onHalted does.

@@ -12,54 +12,91 @@ import (
 
 // Agent is one agent of a world. It is the [shape.Host] of its machine, which runs the tree: the machine
 // reports to the agent what its nodes do, and asks it for the answers of leaves.
+//
+// A crowd's speed depends on its size in memory, so what few runs need is kept apart, in extras.
 type Agent struct {
-	Name   string
-	Index  int   // among the file's agents
-	Place  int32 // among the world's, which may be fewer
-	Env    expr.Env
-	Status shape.Status // the root's last answer; zero after a reset
-	Nodes  []NodeState
+	Name          string
+	Index         int          // among the file's agents
+	Place         int32        // among the world's, which may be fewer
+	Status        shape.Status // the root's last answer; zero after a reset
+	statusesKnown bool
+	culprit       int32  // the node to blame for a panic
+	leafCalls     uint32 // how many the last tick made
+	Env           expr.Env
+	Nodes         []NodeState
 
-	world      *World
-	machine    shape.Machine
+	world   *World
+	machine shape.Machine
+	halts   recentHalts
+	extra   *extras // nil until it is needed
+}
+
+// extras is the state that only some agents need.
+type extras struct {
 	nextAnswer []int32               // by script: the index of the next answer in its list
 	forced     []scenario.Force      // the forced answers that are not used up yet
 	timers     []timer               // by invariant
 	takes      map[int]time.Duration // by node: what its script's TakesExpr gave when it started
-	culprit    int                   // the node to blame for a panic
-	leafCalls  uint32                // how many the last tick made
-
-	statuses      []shape.Status // the last tick's trace, filled in on demand
-	statusesKnown bool
+	ended      []time.Duration       // by node: the time of its last success or failure
+	statuses   []shape.Status        // the last tick's trace, filled in on demand
 }
 
 // NodeState is what the world has seen of one node.
 type NodeState struct {
 	Since  time.Duration // the time of its last start
-	Ended  time.Duration // the time of its last success or failure
 	Starts int64
 
-	haltStamp int64  // the world's haltStamp when the node was last halted; 0 for never
-	lastCall  uint32 // the agent's leafCalls at its last call, which orders leaves that share a name
-	Running   bool
-	fresh     bool // started, and not yet called
+	lastCall uint32 // the agent's leafCalls at its last call, which orders leaves that share a name
+	Running  bool
+	fresh    bool // started, and not yet called
+	halted   bool // see recentHalts
 	// WasBypassed says that a condition has answered for it at some time, which is no start.
 	WasBypassed bool
 }
 
+func (n *NodeState) start(now time.Duration) {
+	n.Since = now
+	n.Running = true
+	n.fresh = true
+	n.Starts++
+}
+
 func (w *World) newAgent(index int, own []expr.Value) *Agent {
 	a := &Agent{
-		Name:       w.File.Agents[index],
-		Index:      index,
-		Place:      int32(len(w.Agents)),
-		Nodes:      make([]NodeState, len(w.Tree.Nodes)),
-		world:      w,
-		nextAnswer: make([]int32, len(w.scripts)),
-		timers:     make([]timer, len(w.Invariants)),
+		Name:  w.File.Agents[index],
+		Index: index,
+		Place: int32(len(w.Agents)),
+		Nodes: make([]NodeState, len(w.Tree.Nodes)),
+		world: w,
 	}
 	a.Env = expr.Env{Own: own, Shared: w.shared, Agent: a.Name, Nodes: a}
+	if !w.LeavesOnly {
+		a.extras().ended = make([]time.Duration, len(a.Nodes))
+	}
 	return a
 }
+
+// extras returns the agent's extras, and makes them if it has none.
+func (a *Agent) extras() *extras {
+	if a.extra == nil {
+		a.extra = &extras{
+			nextAnswer: make([]int32, len(a.world.scripts)),
+			timers:     make([]timer, len(a.world.Invariants)),
+		}
+	}
+	return a.extra
+}
+
+// forces returns the forces of the current step. Each has the answers that are not used up yet.
+func (a *Agent) forces() []scenario.Force {
+	if a.extra == nil {
+		return nil
+	}
+	return a.extra.forced
+}
+
+// EndedAt is the time of a node's last success or failure.
+func (a *Agent) EndedAt(node int) time.Duration { return a.extra.ended[node] }
 
 // Covers reports whether an agent's index, or scenario.Every, means this agent.
 func (a *Agent) Covers(index int) bool { return index == scenario.Every || index == a.Index }
@@ -93,37 +130,28 @@ func (a *Agent) Identity() (name string, index int) { return a.Name, a.Index }
 
 // Started is part of shape.Host.
 func (a *Agent) Started(node int) {
-	n := &a.Nodes[node]
-	n.Since = a.world.Now
-	n.Running = true
-	n.fresh = true
-	n.Starts++
+	a.Nodes[node].start(a.world.Now)
 	a.log(Started, node)
 }
 
 // Ended is part of shape.Host.
 func (a *Agent) Ended(node int, status shape.Status) {
-	n := &a.Nodes[node]
-	n.Ended = a.world.Now
-	n.Running = false
+	a.extra.ended[node] = a.world.Now
+	a.Nodes[node].Running = false
 	a.log(Ended, node).Status = status
 }
 
 // Halted is part of shape.Host.
 func (a *Agent) Halted(node int, cause engine.Cause, by int) {
-	n := &a.Nodes[node]
-	n.haltStamp = a.world.haltStamp()
-	n.Running = false
+	a.flagHalt(node)
+	a.Nodes[node].Running = false
 	if cause == engine.CausePanic && by >= 0 {
-		a.culprit = by
+		a.culprit = int32(by)
 	}
 	e := a.log(Halted, node)
 	e.Cause = cause
 	e.Ref = int32(by)
 }
-
-// haltStamp identifies the last tick together with the resets after it. It is never 0.
-func (w *World) haltStamp() int64 { return w.Ticks + 1 }
 
 // MergePoint is part of shape.MergingHost. It cuts the tick short with a fault if World.Seen says so.
 // A tick with a pending evaluation error is never cut short, as the state key does not record the error.
@@ -136,14 +164,15 @@ func (a *Agent) MergePoint(node int) {
 
 // Statuses returns the last tick's trace. It is valid until the next beat.
 func (a *Agent) Statuses() []shape.Status {
-	if a.statuses == nil {
-		a.statuses = make([]shape.Status, len(a.Nodes))
+	extra := a.extras()
+	if extra.statuses == nil {
+		extra.statuses = make([]shape.Status, len(a.Nodes))
 	}
 	if !a.statusesKnown && a.machine != nil {
-		a.machine.Statuses(a.statuses)
+		a.machine.Statuses(extra.statuses)
 		a.statusesKnown = true
 	}
-	return a.statuses
+	return extra.statuses
 }
 
 // RunningActions names the actions that are running, in tree order.
@@ -165,13 +194,14 @@ func (a *Agent) Ask(q expr.Query) expr.Value {
 	if q.Question == expr.AskCalled {
 		return expr.OfBool(slices.ContainsFunc(q.Nodes, a.wasCalled))
 	}
+	a.checkAnswerable(q)
 	var running, halted bool
 	var starts int64
 	var longest time.Duration
 	for _, node := range q.Nodes {
 		n := &a.Nodes[node]
 		starts += n.Starts
-		if n.haltStamp == a.world.haltStamp() {
+		if a.wasHalted(node) {
 			halted = true
 		}
 		if n.Running {

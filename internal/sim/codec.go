@@ -138,7 +138,7 @@ func (c *StateCodec) appendAgent(buf []byte, a *Agent) []byte {
 		buf = appendNumber(buf, a.Nodes[node].Starts)
 	}
 	for _, script := range c.listScripts {
-		buf = appendNumber(buf, int64(a.nextAnswer[script]))
+		buf = appendNumber(buf, int64(a.extras().nextAnswer[script]))
 	}
 	return c.appendTimers(buf, a)
 }
@@ -149,13 +149,13 @@ func (c *StateCodec) restoreAgent(in *stateReader, a *Agent) {
 	c.restoreVars(in, a)
 	a.machine.RestoreKey(in.bytes(), c.world.Now)
 	clear(a.Nodes)
-	clear(a.takes)
+	clear(a.extras().takes)
 	c.restoreRunning(in, a)
 	for _, node := range c.countedNodes {
 		a.Nodes[node].Starts = in.number()
 	}
 	for _, script := range c.listScripts {
-		a.nextAnswer[script] = int32(in.number())
+		a.extras().nextAnswer[script] = int32(in.number())
 	}
 	c.restoreTimers(in, a)
 }
@@ -236,7 +236,7 @@ const (
 
 func (c *StateCodec) appendTimers(buf []byte, a *Agent) []byte {
 	w := c.world
-	for i, t := range a.timers {
+	for i, t := range a.extras().timers {
 		if !t.on {
 			buf = appendNumber(buf, timerOff)
 			continue
@@ -249,8 +249,8 @@ func (c *StateCodec) appendTimers(buf []byte, a *Agent) []byte {
 }
 
 func (c *StateCodec) restoreTimers(in *stateReader, a *Agent) {
-	for i := range a.timers {
-		t := &a.timers[i]
+	for i := range a.extras().timers {
+		t := &a.extras().timers[i]
 		t.on = in.number() == timerOn
 		if t.on {
 			t.since = c.world.Now - time.Duration(in.number())

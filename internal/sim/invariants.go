@@ -53,7 +53,7 @@ func (a *Agent) breaks(i int, inv *scenario.Invariant) bool {
 	case inv.Never != nil:
 		return inv.Never.Holds(&a.Env)
 	}
-	return a.missesDeadline(inv, &a.timers[i], &a.world.Deadlines[i])
+	return a.missesDeadline(inv, &a.extras().timers[i], &a.world.Deadlines[i])
 }
 
 // missesDeadline checks an invariant with a 'while'. It also updates the agent's timer and the world's deadline.
@@ -103,7 +103,7 @@ func (w *World) Describe(b Breach) (source.Pos, string) {
 	case inv.Never != nil:
 		return inv.Never.Pos, "this is true" + inv.Never.With(env)
 	}
-	waited := w.Now - b.Agent.timers[b.Invariant].since
+	waited := w.Now - b.Agent.extras().timers[b.Invariant].since
 	how := fmt.Sprintf("this is still false after %v%s,\nwhile %s",
 		waited, inv.Eventually.With(env), inv.While.Explain(env))
 	return inv.Eventually.Pos, how

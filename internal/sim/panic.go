@@ -38,7 +38,7 @@ func (w *World) explainPanic(caught *Panic) *Fault {
 	if a != nil {
 		n := &w.Tree.Nodes[a.culprit]
 		fault.Pos = n.Pos
-		fault.Reason = fmt.Sprintf("%s (%s) panicked: %v", n.Label, w.Tree.Path(a.culprit), caught.Value)
+		fault.Reason = fmt.Sprintf("%s (%s) panicked: %v", n.Label, w.Tree.Path(int(a.culprit)), caught.Value)
 	}
 	return fault
 }

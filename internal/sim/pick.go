@@ -11,7 +11,7 @@ import (
 
 // Choose is part of shape.PickingHost. A forced child uses up an item of the script's list, as a forced answer does.
 func (a *Agent) Choose(node int) int {
-	a.culprit = node
+	a.culprit = int32(node)
 	script := a.world.Script(node)
 	child, forced := a.imposedChild(node, func(int) bool { return true })
 	if !forced {
@@ -37,8 +37,8 @@ func (a *Agent) Pick(node, drawn int, isOpen func(child int) bool) int {
 // imposedChild returns the child that a step forces or a search chooses, if there is one.
 // It uses up a forced child, and before it any that are not open.
 func (a *Agent) imposedChild(node int, isOpen func(child int) bool) (child int, imposed bool) {
-	for i := range a.forced {
-		force := &a.forced[i]
+	for i := range a.forces() {
+		force := &a.extra.forced[i]
 		for len(force.Picks) > 0 && slices.Contains(force.Nodes, node) {
 			child = force.Picks[0]
 			force.Picks = force.Picks[1:]
@@ -65,7 +65,7 @@ func (a *Agent) scriptedChild(s *scenario.Script, node int) int {
 	case s != nil && s.PickExpr != nil:
 		return a.workOutChild(s.PickExpr, node)
 	case s != nil && len(s.Picks) > 0:
-		return s.Picks[a.nextAnswer[a.world.Setup.ScriptOf[node]]]
+		return s.Picks[a.extras().nextAnswer[a.world.Setup.ScriptOf[node]]]
 	default:
 		return 0
 	}

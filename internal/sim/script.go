@@ -14,24 +14,30 @@ func (a *Agent) Call(kind engine.CallKind, node int) shape.Status {
 		a.callHalt(node)
 		return 0
 	}
-	a.culprit = node
+	a.culprit = int32(node)
 	if kind == engine.CallRoll {
 		return a.roll(node)
 	}
 
 	fresh := true // every call of a cleanup or a scripted decorator is a new attempt
 	if a.world.Tree.Nodes[node].IsLeaf() {
-		n := &a.Nodes[node]
-		fresh = n.fresh
-		n.fresh = false
-		a.leafCalls++
-		n.lastCall = a.leafCalls
+		fresh = a.noteLeafCall(node)
 	}
 	script := a.world.Script(node)
 	if script == nil {
 		return a.callCode(node)
 	}
 	return a.callScript(script, node, fresh)
+}
+
+// noteLeafCall reports whether this is the leaf's first call since it started.
+func (a *Agent) noteLeafCall(node int) (fresh bool) {
+	n := &a.Nodes[node]
+	fresh = n.fresh
+	n.fresh = false
+	a.leafCalls++
+	n.lastCall = a.leafCalls
+	return fresh
 }
 
 // callCode runs a node's Go code, unless its answer is imposed.
@@ -53,7 +59,7 @@ func (a *Agent) callScript(script *scenario.Script, node int, fresh bool) shape.
 	forced := status != 0
 	a.readFields() // a custom node, or another agent, may have changed the context
 	if fresh {
-		delete(a.takes, node)
+		a.forgetTakes(node)
 		a.runEffects(script, node, scenario.OnStart)
 	}
 	a.runEffects(script, node, scenario.OnTick)
@@ -94,7 +100,7 @@ func (a *Agent) callHalt(node int) {
 	if n := &a.world.Tree.Nodes[node]; n.HasCode || !n.Scripted() {
 		// The halt may be the result of another node's panic, so this node is the culprit only while its hook runs.
 		before := a.culprit
-		a.culprit = node
+		a.culprit = int32(node)
 		a.machine.Proceed()
 		a.culprit = before
 		a.readFields()
@@ -122,8 +128,8 @@ func (a *Agent) logAnswer(kind EntryKind, node int, status shape.Status, forced 
 
 // imposed returns the answer that a step forces or a search chooses, or 0. It uses up a forced answer.
 func (a *Agent) imposed(node int) shape.Status {
-	for i := range a.forced {
-		force := &a.forced[i]
+	for i := range a.forces() {
+		force := &a.extra.forced[i]
 		if len(force.Answers) > 0 && slices.Contains(force.Nodes, node) {
 			status := force.Answers[0]
 			force.Answers = force.Answers[1:]
@@ -149,8 +155,10 @@ func (a *Agent) scriptedAnswer(s *scenario.Script, node int, fresh bool) shape.S
 		return shape.Running
 	case s.Timed && a.isUnderWay(s, node, fresh):
 		return shape.Running
+	case len(s.Answers) == 1:
+		return s.Answers[0]
 	}
-	next := a.nextAnswer[a.world.Setup.ScriptOf[node]]
+	next := a.extras().nextAnswer[a.world.Setup.ScriptOf[node]]
 	return s.Answers[next]
 }
 
@@ -170,7 +178,7 @@ func (a *Agent) advanceList(s *scenario.Script, node int, status shape.Status) {
 func (a *Agent) advance(node, items int, cycles bool) {
 	w := a.world
 	index := w.Setup.ScriptOf[node]
-	next := &a.nextAnswer[index]
+	next := &a.extras().nextAnswer[index]
 	if int(*next) < items-1 {
 		*next++
 	} else if cycles {
@@ -178,7 +186,7 @@ func (a *Agent) advance(node, items int, cycles bool) {
 	}
 	for _, other := range w.Setup.Namesakes(index) {
 		if w.scripts[other] == w.scripts[index] {
-			a.nextAnswer[other] = *next
+			a.extras().nextAnswer[other] = *next
 		}
 	}
 }

@@ -14,7 +14,7 @@ func (a *Agent) Takes(node int) time.Duration {
 	if script := a.world.Script(node); script.TakesExpr == nil {
 		return script.Takes
 	}
-	return a.takes[node]
+	return a.extras().takes[node]
 }
 
 // isUnderWay reports whether the attempt of a leaf with a timed script goes on.
@@ -29,7 +29,7 @@ func (a *Agent) isUnderWay(s *scenario.Script, node int, fresh bool) bool {
 // workOutTakes evaluates a 'takes', unless that has been done since the leaf started.
 func (a *Agent) workOutTakes(takes *expr.Expr, node int) time.Duration {
 	const mostMilliseconds = float64(math.MaxInt64 / time.Millisecond)
-	if known, is := a.takes[node]; is {
+	if known, is := a.extras().takes[node]; is {
 		return known
 	}
 	ms := takes.Number(&a.Env)
@@ -38,14 +38,20 @@ func (a *Agent) workOutTakes(takes *expr.Expr, node int) time.Duration {
 		a.Env.Err = source.Errorf(takes.Pos, text, expr.OfNumber(ms), takes.With(a.Env))
 	}
 	a.setTakes(node, time.Duration(math.Round(ms*float64(time.Millisecond))))
-	return a.takes[node]
+	return a.extras().takes[node]
+}
+
+func (a *Agent) forgetTakes(node int) {
+	if a.extra != nil {
+		delete(a.extra.takes, node)
+	}
 }
 
 func (a *Agent) setTakes(node int, takes time.Duration) {
-	if a.takes == nil {
-		a.takes = map[int]time.Duration{}
+	if a.extras().takes == nil {
+		a.extras().takes = map[int]time.Duration{}
 	}
-	a.takes[node] = takes
+	a.extras().takes[node] = takes
 }
 
 // In a state key, a running leaf's 'takes' is written as itself plus 1. It is 0 if 'when_fresh' has answered so far.
@@ -53,7 +59,7 @@ const takesUnknown = 0
 
 // appendTakes returns the age beyond which all ages of the leaf act alike.
 func (c *StateCodec) appendTakes(buf []byte, a *Agent, node int) (longer []byte, ageCap time.Duration) {
-	takes, known := a.takes[node]
+	takes, known := a.extras().takes[node]
 	if !known {
 		return appendNumber(buf, takesUnknown), math.MaxInt64
 	}
@@ -66,5 +72,5 @@ func (c *StateCodec) restoreTakes(in *stateReader, a *Agent, node int) (ageCap t
 		return math.MaxInt64
 	}
 	a.setTakes(node, time.Duration(written-1))
-	return max(c.ageCaps[node], a.takes[node])
+	return max(c.ageCaps[node], a.extras().takes[node])
 }

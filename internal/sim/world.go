@@ -27,6 +27,8 @@ type Config struct {
 	Invariants []*scenario.Invariant
 	Program    shape.Program // nil for the tree's own
 	Only       []int         // the agents to include; nil for all
+	// LeavesOnly is for a tree that RunsUnwatched, in a run whose log nobody reads. See leavesonly.go.
+	LeavesOnly bool
 }
 
 // World is one run. It moves in beats: Begin, any changes, and then Tick or Reset.
@@ -160,7 +162,9 @@ func (w *World) Set(assignment scenario.Assignment) {
 func (w *World) Rescript(r scenario.Rescript) {
 	w.scripts[r.Index] = r.Script
 	for _, a := range w.Agents {
-		a.nextAnswer[r.Index] = 0
+		if a.extra != nil {
+			a.extra.nextAnswer[r.Index] = 0
+		}
 	}
 }
 
@@ -179,13 +183,15 @@ func (w *World) ScriptName(node int) string { return w.Setup.ScriptNames[w.Setup
 func (w *World) Force(forces []scenario.Force) {
 	if w.forcing {
 		for _, a := range w.Agents {
-			a.forced = a.forced[:0]
+			if a.extra != nil {
+				a.extra.forced = a.extra.forced[:0]
+			}
 		}
 	}
 	w.forcing = len(forces) > 0
 	for _, force := range forces {
 		for _, a := range w.agents(force.Agent) {
-			a.forced = append(a.forced, force)
+			a.extras().forced = append(a.forces(), force)
 		}
 	}
 }

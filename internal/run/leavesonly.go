@@ -1,0 +1,15 @@
+package run
+
+import (
+	"slices"
+
+	"github.com/rehearse/rehearse/internal/scenario"
+)
+
+// mayWatchLeavesOnly reports whether a run can first be tried in a world that watches only leaves, which is faster.
+// Such a world faults when an expression asks what it cannot know, so a scenario that passes there passes in any.
+func mayWatchLeavesOnly(sc *scenario.Scenario, options Options) bool {
+	isHaltOrder := func(check scenario.Check) bool { return check.Kind == scenario.CheckHaltOrder }
+	checksHaltOrder := func(step *scenario.Step) bool { return slices.ContainsFunc(step.Checks, isHaltOrder) }
+	return sc.File.Tree.RunsUnwatched && len(options.Watchers) == 0 && !slices.ContainsFunc(sc.Steps, checksHaltOrder)
+}
