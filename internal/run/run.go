@@ -23,7 +23,7 @@ type Options struct {
 
 // Outcome is how a run ended.
 type Outcome struct {
-	World   *sim.World // as it was at the end, or at the failure
+	World   *sim.World // at the end, or at the failure; only a failed or a watched run is sure to have a full log
 	Failure *Failure
 }
 
