@@ -46,6 +46,7 @@ func TestAMistakeHasItsPlace(t *testing.T) {
 		"bad syntax":          {"type: wait\n\tms: 1", 2, "tab"},
 		"a leaf with no code": {"type: action\nname: roar", 2, "roar"},
 		"an unknown type":     {"\ntype: hpBelow", 2, "hpBelow"},
+		"a missing subtree":   {"type: tree\nname: rest", 2, "rest"},
 		"a cycle":             {"type: tree\nname: grunt", 2, "grunt"},
 		"a wrong value":       {"type: wait\nms: soon", 2, "ms"},
 	} {

@@ -43,6 +43,7 @@ func TestAnyStatusButZeroFailsTheTest(t *testing.T) {
 	}{
 		{"test --cover-min 10", 0, "hurt is missing: success"},
 		{"test --cover-min 100", 1, "below the minimum of 100%"},
+		{"mutate --min-score 100", 1, "survived  a.scenario.yaml:3"},
 		{"lint", 0, "nothing reads the variable 'spare'"},
 		{"lint --strict", 1, "nothing reads the variable 'spare'"},
 		{"trace a.scenario.yaml --why yawn", 0, "yawn"},
