@@ -29,6 +29,8 @@ type node[C any] struct {
 	mark int32              // where a stop's mark is in an agent's memory
 	kind kind
 
+	shortcuts[C]
+
 	junction       bool
 	belowHaltFirst bool // it is an action, or a custom leaf that is no condition, and a node above it has haltFirst
 
@@ -53,9 +55,10 @@ type node[C any] struct {
 
 func compile[C any](root *def) *Tree[C] {
 	// The nodes never outgrow this capacity, so pointers to them stay valid while more are added.
-	t := &Tree[C]{nodes: make([]node[C], 0, root.size)}
+	t := &Tree[C]{nodes: make([]node[C], 0, root.size), words: rootCursor + 1}
 	t.addNode(root, noNode, false)
 	t.linkRegion(0)
+	t.linkShortcuts()
 	return t
 }
 
@@ -127,7 +130,10 @@ func (t *Tree[C]) reserveWords(count int32) int32 {
 // linkRegion gives a region its cursor, and its nodes their jumps and gates.
 func (t *Tree[C]) linkRegion(head int32) {
 	n := &t.nodes[head]
-	n.cursor = t.reserveWords(1)
+	n.cursor = rootCursor
+	if head != 0 {
+		n.cursor = t.reserveWords(1)
+	}
 	n.gate = noGate
 	n.outerGate = noGate
 	n.next[Success] = exitSuccess

@@ -1,47 +1,59 @@
 package engine
 
-// walk ticks the region that begins at head, and returns head's answer. It jumps
-// from stop to stop, always forwards, until one is running or a jump leaves the region.
+// walk ticks the region that begins at head, and returns head's answer.
 //
-// This is the hot loop. It calls conditions and actions directly unless the tick is watched.
+// It has a short path for the usual tick: the conditions before a single gate lead to that
+// gate, and the running action or wait runs on. At any surprise, walkFrom takes over.
 func (a *Agent[C]) walk(ctx C, head int32) Status {
 	nodes := a.tree.nodes
-	mem := a.mem
-	cursor := &mem[nodes[head].cursor]
-	i := nodes[head].first
-	gate := int32(noGate) // the next gate on the way to the running stop
-	if *cursor >= cursorStop {
-		running := &nodes[*cursor-cursorStop]
-		i = running.resume
-		gate = running.outerGate
+	cursor := a.mem[rootCursor]
+	if head != 0 {
+		cursor = a.mem[nodes[head].cursor]
 	}
-	for {
-		n := &nodes[i]
-		a.at = i
-		var status Status
-		switch {
-		case !a.flags.unwatched():
-			status = a.visit(ctx, i)
-		case n.kind == kindCondition:
-			status = statusOf(n.test(ctx))
-		case n.isPlainAction():
-			mem[n.mark] = a.stamp | markStarted
-			status = n.act(ctx, a.now)
-		default:
-			status = a.visit(ctx, i)
+	if cursor < cursorStop {
+		return a.walkFrom(ctx, nodes[head].first, noGate, notTicked)
+	}
+	n := &nodes[cursor-cursorStop]
+	if !a.flags.unwatched() || !n.hasShortPath {
+		return a.walkFrom(ctx, n.resume, n.outerGate, notTicked)
+	}
+	if n.firstGuard != nil {
+		last, answer := a.askConditions(ctx, n.firstGuard, n.gate)
+		if last.next[answer&markStatus] != n.gateEntry {
+			return a.walkFrom(ctx, last.index, n.gate, answer)
 		}
-		if a.flags.unwatched() && status.valid() {
-			mem[n.mark] = a.stamp | uint32(status)
-		} else {
-			a.acceptAnswer(ctx, i, status)
+	}
+	if n.kind == kindAction {
+		a.at = n.index
+		a.mem[n.mark] = a.stamp | markStarted
+		answer := n.act(ctx, a.now)
+		if answer != Running || !a.flags.unwatched() {
+			a.acceptAnswer(ctx, n.index, answer)
+			return a.walkFrom(ctx, n.index, noGate, answer)
 		}
+	} else if a.expired(n, a.now) {
+		return a.walkFrom(ctx, n.index, noGate, notTicked)
+	}
+	a.mem[n.mark] = a.stamp | uint32(Running)
+	return Running
+}
 
+// walkFrom jumps from stop to stop, always forwards, until one is running or a jump leaves the region.
+// It begins at stop i, whose answer is given if it has been ticked already. The
+// gate is the next one on the way to the running stop.
+func (a *Agent[C]) walkFrom(ctx C, i, gate int32, status Status) Status {
+	nodes := a.tree.nodes
+	cursor := &a.mem[nodes[i].cursor]
+	for ; ; status = notTicked {
+		if status == notTicked {
+			i, status = a.tickStops(ctx, i, gate)
+		}
 		if status == Running {
 			a.abandonGate(ctx, gate, i)
 			*cursor = uint32(i) + cursorStop
 			return Running
 		}
-		next := n.next[status&markStatus] // the mask saves a bounds check
+		next := nodes[i].next[status&markStatus] // the mask saves a bounds check
 		switch {
 		case next < gate:
 			i = next
@@ -59,6 +71,57 @@ func (a *Agent[C]) walk(ctx C, head int32) Status {
 		}
 		i = next
 		gate = noGate
+	}
+}
+
+// tickStops ticks stop i, or the run of conditions that it begins. It returns the last one ticked, and its answer.
+// It calls conditions and actions directly unless the tick is watched.
+func (a *Agent[C]) tickStops(ctx C, i, gate int32) (last int32, status Status) {
+	n := &a.tree.nodes[i]
+	a.at = i
+	switch {
+	case !a.flags.unwatched():
+		status = a.visit(ctx, i)
+	case n.kind == kindCondition:
+		n, status = a.askConditions(ctx, n, gate)
+		return n.index, status
+	case n.isPlainAction():
+		a.mem[n.mark] = a.stamp | markStarted
+		status = n.act(ctx, a.now)
+	default:
+		status = a.visit(ctx, i)
+	}
+	if a.flags.unwatched() && status.valid() {
+		a.mem[n.mark] = a.stamp | uint32(status)
+	} else {
+		a.acceptAnswer(ctx, i, status)
+	}
+	return i, status
+}
+
+// askConditions is the inner loop of an unwatched tick. It asks a condition, and each condition
+// before the gate that an answer leads to. It returns the last one asked, and its answer.
+func (a *Agent[C]) askConditions(ctx C, n *node[C], gate int32) (*node[C], Status) {
+	for {
+		a.at = n.index
+		holds := n.test(ctx)
+		if !a.flags.unwatched() {
+			a.acceptAnswer(ctx, n.index, statusOf(holds))
+		}
+		// Two branches are quicker than an index, as the processor can guess them.
+		if holds {
+			a.mem[n.mark] = a.stamp | uint32(Success)
+			if n.askOnSuccess == nil || n.next[Success] >= gate {
+				return n, Success
+			}
+			n = n.askOnSuccess
+		} else {
+			a.mem[n.mark] = a.stamp | uint32(Failure)
+			if n.askOnFailure == nil || n.next[Failure] >= gate {
+				return n, Failure
+			}
+			n = n.askOnFailure
+		}
 	}
 }
 
