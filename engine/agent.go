@@ -25,9 +25,10 @@ type extra[C any] struct {
 	memories    []customMemory // in the order of Tree.customs
 	observe     func(Event)
 	intercept   func(Call[C]) Status
-	open        []bool // by node: the junctions whose start has been reported, and not yet their end
-	pick        int32  // the answer to the CallPick under way
-	hookPending bool   // the interceptor has a halt hook or cleanup that it has neither passed on nor answered
+	open        []bool    // by node: the junctions whose start has been reported, and not yet their end
+	tickInputs  inputs[C] // the tick's own, while a custom node has replaced them
+	pick        int32     // the answer to the CallPick under way
+	hookPending bool      // the interceptor has a halt hook or cleanup that it has neither passed on nor answered
 }
 
 type flags uint8

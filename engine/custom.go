@@ -35,7 +35,7 @@ type Run[C any] struct {
 	inHaltHook bool
 }
 
-// Now returns the time of the tick.
+// Now returns the time of the tick, or the time that a node above gave with [Run.TickAt].
 func (r Run[C]) Now() time.Duration { return r.agent.now }
 
 // Len returns the number of children.
@@ -45,16 +45,10 @@ func (r Run[C]) Len() int { return len(r.agent.tree.nodes[r.node].children) }
 func (r Run[C]) Float64() float64 { return r.agent.roll() }
 
 // Tick ticks a child and returns its answer.
-func (r Run[C]) Tick(child int) Status {
-	if r.inHaltHook {
-		r.agent.panicAt(r.node, "ticked a child from its halt hook")
-	}
-	head := r.child(child)
-	r.agent.resumeCustom(r.ctx, r.node)
-	status := r.agent.walk(r.ctx, head)
-	r.agent.at = r.node
-	return status
-}
+func (r Run[C]) Tick(child int) Status { return r.tickChild(child, inputs[C]{}) }
+
+// Name returns what a trace calls a child: its name, or else its type.
+func (r Run[C]) Name(child int) string { return r.agent.tree.nodes[r.child(child)].def.label() }
 
 // Halt halts a child, if it is running.
 func (r Run[C]) Halt(child int) {

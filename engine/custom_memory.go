@@ -2,9 +2,11 @@ package engine
 
 import "fmt"
 
-// customMemory is what one custom node remembers. Each part is nil, a pointer
-// to the user's type, or savedMemory.
-type customMemory struct{ state, lasting any }
+// customMemory is what one custom node remembers.
+type customMemory struct {
+	state, lasting any // each is nil, a pointer to the user's type, or savedMemory
+	given          any // nil, or a map[int]inputs[C] by child. It is neither saved nor cloned.
+}
 
 // savedMemory is restored memory whose type is not known until its node asks for it.
 type savedMemory []byte
@@ -21,6 +23,22 @@ func State[T, C any](run Run[C]) *T { return memoryAs[T](run, &run.memory().stat
 
 // Lasting is like [State], but only a reset clears it.
 func Lasting[T, C any](run Run[C]) *T { return memoryAs[T](run, &run.memory().lasting) }
+
+// StateOr is [State], but the memory begins as first. It is copied by assignment,
+// so agents would share a map or a slice that is not made for each call.
+func StateOr[T, C any](run Run[C], first T) *T { return memoryOr(run, &run.memory().state, first) }
+
+// LastingOr is [Lasting], but the memory begins as first, as in [StateOr].
+func LastingOr[T, C any](run Run[C], first T) *T { return memoryOr(run, &run.memory().lasting, first) }
+
+func memoryOr[T, C any](run Run[C], slot *any, first T) *T {
+	isNew := *slot == nil
+	value := memoryAs[T](run, slot)
+	if isNew {
+		*value = first
+	}
+	return value
+}
 
 func (r Run[C]) memory() *customMemory {
 	return &r.agent.extra.memories[r.agent.tree.nodes[r.node].value]

@@ -68,6 +68,7 @@
 // [Custom] makes a leaf, decorator or composite from a [Rule] of your own. The
 // rule ticks and halts its children through a [Run]. One rule serves every agent,
 // so it keeps its memory in [State] or [Lasting], never in a captured variable.
+// [Run.TickWith] and [Run.TickAt] give a child another context or another time.
 //
 // # Trees as data
 //

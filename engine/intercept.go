@@ -82,6 +82,10 @@ func (a *Agent[C]) call(ctx C, kind CallKind, i int32) Status {
 // callHook calls a halt hook or a cleanup. If the interceptor panics before it
 // has passed the call on, the call is made without it.
 func (a *Agent[C]) callHook(ctx C, kind CallKind, i int32) {
+	if len(a.tree.customs) > 0 {
+		defer a.restoreInputs(a.now, a.extra.tickInputs)
+		ctx = a.replaceInputs(ctx, a.hookInputs(i))
+	}
 	if !a.flags.has(intercepted) {
 		a.call(ctx, kind, i)
 		return

@@ -76,14 +76,14 @@ func (a *Agent[C]) recomputeOpenJunctions() {
 }
 
 func (a *Agent[C]) reportStart(i int32) {
-	a.extra.observe(Event{Kind: EventStart, Node: int(i), Now: a.now})
+	a.extra.observe(Event{Kind: EventStart, Node: int(i), Now: a.tickTime()})
 }
 
 func (a *Agent[C]) reportEnd(i int32, status Status) {
-	a.extra.observe(Event{Kind: EventEnd, Node: int(i), Now: a.now, Status: status})
+	a.extra.observe(Event{Kind: EventEnd, Node: int(i), Now: a.tickTime(), Status: status})
 }
 
 func (a *Agent[C]) reportHalt(i int32, why haltReason) {
 	a.at = i // if the observer panics, this tells a custom node that recovers which branch is half halted
-	a.extra.observe(Event{Kind: EventHalt, Node: int(i), Now: a.now, Cause: why.cause, By: int(why.by)})
+	a.extra.observe(Event{Kind: EventHalt, Node: int(i), Now: a.tickTime(), Cause: why.cause, By: int(why.by)})
 }

@@ -125,7 +125,8 @@ func (d *def) ownSpec() *Spec {
 		s.Fail = new(d.fail)
 	}
 	if d.weights != nil {
-		list, _ := json.Marshal(d.weights) // it cannot fail, as they are finite
+		// Marshal cannot fail, as the weights are finite.
+		list, _ := json.Marshal(d.weights)
 		s.Params = map[string]json.RawMessage{weightsKey: list}
 	}
 	if d.cleanup != nil {
