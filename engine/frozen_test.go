@@ -61,3 +61,16 @@ var _ = Describe("files from the first release", func() {
 		}
 	})
 })
+
+var _ = It("restores a stored snapshot of a random selector, a waitFor and cooldowns with a from", func() {
+	tree := engine.Must(worldRegistry().Build(parse(string(readFile(GinkgoTB(), "testdata/later-nodes.json")))))
+	live := newPlayer(tree, map[string][]engine.Status{"a": {running}}, 7)
+	live.take(step{Now: 0})
+	restored := newPlayer(tree, live.scripts, 0)
+	Expect(restored.agent.UnmarshalBinary(readFile(GinkgoTB(), "testdata/later-nodes.v1.snapshot"))).To(Succeed())
+	for tick := range time.Duration(12) {
+		next := step{Now: (1 + tick) * ms}
+		Expect(restored.take(next)).To(Equal(live.take(next)))
+		Expect(restored.agent.Trace()).To(Equal(live.agent.Trace()))
+	}
+})
