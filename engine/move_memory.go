@@ -1,6 +1,9 @@
 package engine
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // carryMemory fills in the moved agent's memory, whose cursors point at the running stops already.
 // It follows the halts, since a halt hook may change lasting memory and draw from the generator.
@@ -19,7 +22,7 @@ func (m *move[C]) carryMemory() {
 		case m.wentOn(i):
 			m.carryRun(&m.agent.tree.nodes[old], n)
 		case m.moved.runningStop(n) == i:
-			m.startRun(n)
+			m.startRun(i)
 		}
 		if n.kind == kindCooldown && m.moved.stopRuns(n) {
 			m.fitCooldown(i)
@@ -37,7 +40,9 @@ func (m *move[C]) carryLasting(old, edited *node[C]) {
 	case memoryLastingTime:
 		m.copyWords(old, edited)
 	case memoryCustom:
-		m.moved.extra.memories[edited.value].lasting = m.agent.extra.memories[old.value].lasting
+		memory := m.agent.extra.memories[old.value]
+		memory.state = nil
+		m.moved.extra.memories[edited.value] = memory
 	}
 }
 
@@ -57,11 +62,12 @@ func (m *move[C]) carryRun(old, edited *node[C]) {
 }
 
 // startRun starts a stop that the edit has put above a running node.
-func (m *move[C]) startRun(n *node[C]) {
+func (m *move[C]) startRun(i int32) {
+	n := &m.moved.tree.nodes[i]
 	m.moved.mem[n.mark] = uint32(Running)
 	switch n.kind.traits().memory {
 	case memoryStartTime:
-		m.moved.startTimer(n)
+		m.moved.setValue(n, int64(m.moved.lastTimeAt(i)))
 	case memoryPendingCleanup:
 		m.moved.setCleanupPending(n)
 	}
@@ -76,11 +82,19 @@ func (m *move[C]) fitCooldown(i int32) {
 	case unchanged:
 	case n.def.from == FromStart:
 		if !m.wentOn(i) || !a.lastingTimerIsSet(n) {
-			a.setLastingTimer(n, a.now)
+			a.setLastingTimer(n, a.lastTimeAt(i))
 		}
-	case !a.expired(n, a.now): // the time of an earlier run must not halt this one
+	case !a.expired(n, a.lastTimeAt(i)): // the time of an earlier run must not halt this one
 		clear(a.mem[n.value:][:memoryLastingTime.words()])
 	}
+}
+
+// lastTimeAt returns the time of the last tick as a node sees it: a custom node above may have passed on another.
+func (a *Agent[C]) lastTimeAt(i int32) time.Duration {
+	if len(a.tree.customs) == 0 {
+		return a.now
+	}
+	return a.hookInputs(i).or(inputs[C]{now: a.now, hasTime: true}).now
 }
 
 func (m *move[C]) copyWords(old, edited *node[C]) {

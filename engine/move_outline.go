@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"hash/fnv"
+	"maps"
 	"math"
 	"slices"
 )
@@ -43,16 +44,28 @@ func (d *def) nodeType() nodeType {
 	return t
 }
 
+// hashValues covers what a fingerprint does, and the ports that it leaves out.
+func (d *def) hashValues() uint32 {
+	hash := fnv.New32a()
+	d.writeFingerprint(hash)
+	ports := d.ports
+	if d.kind == kindCustom && d.spec != nil {
+		ports = d.spec.Params
+	}
+	for _, name := range slices.Sorted(maps.Keys(ports)) {
+		_, _ = fmt.Fprintf(hash, "%x,%x;", name, []byte(ports[name]))
+	}
+	return hash.Sum32()
+}
+
 func (t *Tree[C]) computeOutline() *outline {
 	o := &outline{nodes: make([]outlineNode, len(t.nodes))}
 	for i := range t.nodes {
 		n := &t.nodes[i]
-		values := fnv.New32a()
-		n.def.writeFingerprint(values)
 		o.nodes[i] = outlineNode{
 			nodeType: n.def.nodeType(),
 			name:     n.def.name,
-			values:   values.Sum32(),
+			values:   n.def.hashValues(),
 			listed:   !n.def.isDecorator(),
 			parent:   n.parent,
 			children: n.children,

@@ -132,6 +132,31 @@ var _ = Describe("matching", func() {
 		Expect(s.moveTo(engine.Sequence(pause(6), pause(4), pause(5))).Kept[1].To).To(Equal(3))
 	})
 
+	It("tells leaves of one name apart by their ports", func() {
+		type clip struct{ Clip string }
+		play := engine.WithPorts(func(ports clip) node {
+			return engine.Named("play", act(ports.Clip, running))
+		})
+		registry := engine.Registry[*stage]{Leaves: map[string]engine.Factory[*stage]{"play": play}}
+		combo := func(clips ...string) *engine.Tree[*stage] {
+			root := &engine.Spec{Type: "sequence"}
+			for _, name := range clips {
+				leaf := specOf(`{"type": "action", "name": "play", "ports": {"clip": "` + name + `"}}`)
+				root.Children = append(root.Children, leaf)
+			}
+			return engine.Must(registry.Build(root))
+		}
+		s := &stage{agent: combo("jab", "kick").NewAgent(), calls: map[string]int{}}
+		s.tick(0)
+		s.agent.MoveTo(s, combo("hook", "jab", "kick"))
+		s.tick(0)
+		Expect(s.log).To(HaveExactElements("jab running"))
+
+		Expect(s.agent.MoveTo(s, combo("hook", "poke", "kick")).Dropped).To(BeEmpty())
+		s.tick(0)
+		Expect(s.log).To(HaveExactElements("poke running"))
+	})
+
 	It("finds a node whose parent has changed its type", func() {
 		s := started(engine.Sequence(pause(5)))
 		Expect(labelsOf(s.moveTo(engine.ReactiveSequence(pause(6))).Kept)).To(HaveExactElements("wait"))
@@ -227,6 +252,22 @@ var _ = Describe("moving custom nodes", func() {
 		s := started(engine.Sequence(once(), counter(3)))
 		s.moveTo(engine.Sequence(act("a", success), once(), counter(3)))
 		Expect(s.ticks(0, 0, 0)).To(Equal("rsf"))
+	})
+
+	It("keeps the context that one gave its child, for a later halt", func() {
+		other := &stage{calls: map[string]int{}}
+		lend := custom("lend", func(_ *stage, r run) engine.Status { return r.TickWith(0, other) }, working("a"))
+		s := started(lend)
+		s.moveTo(engine.Invert(lend))
+		s.moveTo(working("b"))
+		Expect(other.log).To(HaveExactElements("a running", "a halted"))
+	})
+
+	It("starts a new timer below one at the time that it passed on", func() {
+		late := func(_ *stage, r run) engine.Status { return r.TickAt(0, r.Now()-time.Hour) }
+		s := started(custom("late", late, working("a")))
+		s.moveTo(custom("late", late, engine.Timeout(5*ms, working("a"))))
+		Expect(s.ticks(4, 5)).To(Equal("rf"))
 	})
 
 	DescribeTable("drops one whose children have other numbers",
