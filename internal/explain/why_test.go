@@ -9,7 +9,6 @@ import (
 	"github.com/rehearse/rehearse/internal/explain"
 	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/scenario"
-	"github.com/rehearse/rehearse/internal/sim"
 )
 
 // lastBeat runs some steps, and looks at what the first agent did last.
@@ -18,7 +17,7 @@ func lastBeat(world, steps, name string) (beat *explain.Beat, node int) {
 	text := fmt.Sprintf("%s\nscenarios: {name: s, steps: [%s]}", world, steps)
 	file, err := scenario.Loader{}.LoadText("why.scenario.yaml", text)
 	Expect(err).NotTo(HaveOccurred())
-	outcome := run.Scenario(file.Scenarios[0], run.Options{Watchers: []func(*sim.World){func(*sim.World) {}}})
+	outcome := run.Scenario(file.Scenarios[0], run.Options{})
 	Expect(outcome.Failure).To(BeNil())
 	nodes, err := file.Tree.Find(name)
 	Expect(err).NotTo(HaveOccurred())

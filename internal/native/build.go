@@ -1,9 +1,10 @@
 package native
 
 import (
+	"errors"
 	"fmt"
 	"maps"
-	"time"
+	"slices"
 
 	"github.com/rehearse/rehearse/engine"
 	"github.com/rehearse/rehearse/internal/shape"
@@ -20,8 +21,13 @@ func (c *Code[C]) Build(specs *Specs, file source.Pos) *shape.Tree {
 	}
 	b := build[C]{specs: specs, registry: c.registryFor(specs), stubs: map[leaf]bool{}}
 	used := map[*engine.Spec]bool{}
-	visit(specs.Root, b.registry.Trees, used, b.stub)
-	compiled, err := b.registry.Build(specs.Root)
+	visit(specs.Root, b.registry.Trees, used, b.forgetEmptyEntries)
+	b.stubMissingLeaves()
+	var compiled *engine.Tree[C]
+	err := catchingPanic(func() (err error) {
+		compiled, err = b.registry.Build(specs.Root)
+		return err
+	})
 	specs.report(err, file, withPath)
 
 	unusedLeaves := b.checkUnusedSubtrees(used)
@@ -46,6 +52,7 @@ func (c *Code[C]) registryFor(specs *Specs) engine.Registry[C] {
 	registry := c.Registry
 	registry.Conditions = copyOf(registry.Conditions)
 	registry.Actions = copyOf(registry.Actions)
+	registry.OnHalt = copyOf(registry.OnHalt)
 	registry.Trees = copyOf(registry.Trees)
 	registry.Types = copyOf(registry.Types)
 	for name, builder := range registry.Types {
@@ -59,15 +66,6 @@ func (c *Code[C]) registryFor(specs *Specs) engine.Registry[C] {
 	return registry
 }
 
-// stub makes sure that the registry has the leaf that a node calls.
-func (b *build[C]) stub(spec *engine.Spec) {
-	called := leafOf(spec)
-	added := addStub(b.registry, called)
-	if added {
-		b.stubs[called] = true
-	}
-}
-
 // checkUnusedSubtrees reports the errors in subtrees that the tree does not use.
 // It returns the names of their leaves, which a scenario file may still give scripts.
 func (b *build[C]) checkUnusedSubtrees(used map[*engine.Spec]bool) []string {
@@ -78,15 +76,50 @@ func (b *build[C]) checkUnusedSubtrees(used map[*engine.Spec]bool) []string {
 			continue
 		}
 		visit(sub.spec, b.registry.Trees, seen, func(spec *engine.Spec) {
-			b.stub(spec)
-			if name := leafOf(spec).name; name != "" {
-				leaves = append(leaves, name)
-			}
+			b.forgetEmptyEntries(spec)
+			leaves = append(leaves, b.specs.scriptNames(spec)...)
 		})
-		_, err := b.registry.BuildNode(sub.spec)
-		b.specs.report(err, sub.name.Pos, withoutPath)
+		err := catchingPanic(func() error {
+			_, err := b.registry.BuildNode(sub.spec)
+			return err
+		})
+		b.specs.report(b.specs.withoutPortErrors(err), sub.name.Pos, withoutPath)
 	}
 	return leaves
+}
+
+// scriptNames lists the names under which a node may have a script.
+func (s *Specs) scriptNames(spec *engine.Spec) []string {
+	name := leafOf(spec).name
+	if name == "" {
+		return nil
+	}
+	if declared, is := s.declared[spec]; is {
+		return []string{name, declared.typ}
+	}
+	return []string{name}
+}
+
+// withoutPortErrors leaves out the errors in values that name a port, which an unused subtree is not given.
+func (s *Specs) withoutPortErrors(err error) error {
+	all, ok := errors.AsType[engine.BuildErrors](err)
+	if !ok {
+		return err
+	}
+	return slices.DeleteFunc(all, func(e *engine.BuildError) bool {
+		node := s.from[e.Spec]
+		return node != nil && namesPort(node.Lookup(e.Key).Value)
+	})
+}
+
+// catchingPanic turns a panic of the user's code, such as a leaf's factory, into an error.
+func catchingPanic(build func() error) (err error) {
+	defer func() {
+		if thrown := recover(); thrown != nil {
+			err = fmt.Errorf("building the tree panicked: %v", thrown)
+		}
+	}()
+	return build()
 }
 
 func (s *Specs) unusedSubtrees(used map[*engine.Spec]bool) []shape.Subtree {
@@ -121,23 +154,6 @@ func copyOf[V any](table map[string]V) map[string]V {
 	return clone
 }
 
-// addStub adds a leaf that the registry lacks, so that a tree can build, and reports whether it did.
-// A stub is never called, as a script answers for it.
-func addStub[C any](registry engine.Registry[C], l leaf) bool {
-	switch {
-	case l.name == "":
-		return false
-	case l.condition && registry.Conditions[l.name] == nil:
-		registry.Conditions[l.name] = func(C) bool { return false }
-		return true
-	case !l.condition && registry.Actions[l.name] == nil:
-		registry.Actions[l.name] = func(C, time.Duration) engine.Status { return engine.Failure }
-		return true
-	default:
-		return false
-	}
-}
-
 // describe returns a compiled tree as the harness sees it.
 func (c *Code[C]) describe(compiled *engine.Tree[C], specs *Specs, file source.Pos, stubs map[leaf]bool) *shape.Tree {
 	flat := compiled.NodeSpecs()
@@ -150,13 +166,13 @@ func (c *Code[C]) describe(compiled *engine.Tree[C], specs *Specs, file source.P
 		n.Instant = info.Instant
 		n.Parent = info.Parent
 		n.Label = info.Label
-		isStub := info.File == "" && stubs[leafOf(flat[i])]
-		n.HasCode = n.Scripted() && n.Kind != shape.Choice && !isStub
-		specs.showAsWritten(&n, info.Source)
+		n.HasCode = n.Scripted() && n.Kind != shape.Choice && !callsStub(info, flat[i], stubs)
+		specs.showAsWritten(&n, info.Source, flat[i])
 		nodes[i] = n
 	}
 	tree := shape.NewTree(nodes)
 	tree.ParallelsCanHang = true
+	tree.ShowsPorts = slices.ContainsFunc(flat, func(s *engine.Spec) bool { return len(s.Ports) > 0 })
 	tree.RunsUnwatched = isPlain(c) && !hasChoice(tree)
 	tree.SetProgram(&program[C]{code: c, tree: compiled, shape: tree, specs: flat, rows: rows})
 	c.place(tree, compiled, specs, file)

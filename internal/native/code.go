@@ -49,14 +49,20 @@ func NoCode() Builder { return plainCode }
 // HasTree reports whether there is a tree built in Go.
 func (c *Code[C]) HasTree() bool { return c.Tree != nil }
 
-// HasTypes reports whether the registry has custom types.
-func (c *Code[C]) HasTypes() bool { return len(c.Registry.Types) > 0 && !isPlain(c) }
+// HasTypes reports whether the registry has custom types, or factories.
+func (c *Code[C]) HasTypes() bool {
+	r := &c.Registry
+	return !isPlain(c) && (len(r.Types)+len(r.Leaves)+len(r.GoTrees) > 0 || r.Placeholder != nil)
+}
 
 // isPlain reports whether no Go code is bound.
 func isPlain(code Builder) bool { return code == NoCode() }
 
 // HasSubtree reports whether the registry has a subtree.
-func (c *Code[C]) HasSubtree(name string) bool { return c.Registry.Trees[name] != nil }
+func (c *Code[C]) HasSubtree(name string) bool {
+	_, inGo := c.Registry.GoTrees[name]
+	return inGo || c.Registry.Trees[name] != nil
+}
 
 // Vars lists the variables in field order.
 func (c *Code[C]) Vars() []Var {

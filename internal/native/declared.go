@@ -71,24 +71,45 @@ func (s *Specs) asDeclared(spec *engine.Spec, node, own *doc.Value) *doc.Value {
 	read := doc.NewMap().Put("type", doc.String(cmp.Or(standInTypes[word], word)))
 	if name := own.Lookup("name").Value; name != nil {
 		declared.name = name.Text
-	} else if word == "condition" || word == "action" {
+	} else if isLeafWord(word) {
 		read.Put("name", doc.String(typ.Text))
 	}
+	others := doc.NewMap()
 	known := keysOf(word)
 	for _, field := range own.Fields {
 		key := source.Fold(field.Key.Text)
 		switch {
 		case key == "type":
-		case slices.Contains(known, key):
+		case key != portsKey && slices.Contains(known, key):
 			read.Fields = append(read.Fields, field)
 		default:
-			declared.ports = append(declared.ports, shape.Port{Name: field.Key.Text, Value: portText(field.Value)})
+			others.Fields = append(others.Fields, field)
 		}
 	}
-	slices.SortFunc(declared.ports, func(a, b shape.Port) int { return cmp.Compare(a.Name, b.Name) })
+	declared.ports = keepOtherKeys(read, others, word)
 	s.declared[spec] = declared
 	return read
 }
+
+// keepOtherKeys adds a node's other keys to those that the engine reads, so that it fills in a subtree's ports.
+// If the declared type has no room for them, it returns them to be shown as they are.
+func keepOtherKeys(read, others *doc.Value, word string) []shape.Port {
+	var shown []shape.Port
+	switch {
+	case len(others.Fields) == 0:
+	case isLeafWord(word):
+		read.Put(portsKey, others)
+	case standInTypes[word] != "":
+		read.Fields = append(read.Fields, others.Fields...)
+	default:
+		for _, field := range others.Fields {
+			shown = append(shown, shape.Port{Name: field.Key.Text, Value: portText(field.Value)})
+		}
+	}
+	return shown
+}
+
+func isLeafWord(word string) bool { return word == "condition" || word == "action" }
 
 func portText(v *doc.Value) string {
 	if v.Kind == doc.Scalar {
@@ -130,11 +151,16 @@ func (s *Specs) checkDeclaredChildren(spec *engine.Spec, pos source.Pos) {
 
 // showAsWritten gives a node its own type and keys back, if it was read as another type.
 // A leaf or a choice is scripted under its type, or else under its name.
-func (s *Specs) showAsWritten(n *shape.Node, spec *engine.Spec) {
-	declared, is := s.declared[spec]
+func (s *Specs) showAsWritten(n *shape.Node, written, filled *engine.Spec) {
+	declared, is := s.declared[written]
 	if !is {
 		return
 	}
+	if n.IsLeaf() {
+		n.Ports = nil
+		addPorts(n, filled.Ports, true)
+	}
+	n.Declared = true
 	n.Type = declared.typ
 	n.Name = declared.name
 	n.Label = cmp.Or(declared.name, declared.typ)

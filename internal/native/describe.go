@@ -2,8 +2,6 @@ package native
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 	"strconv"
 
 	"github.com/rehearse/rehearse/engine"
@@ -30,9 +28,8 @@ func describeNode(spec *engine.Spec, row nodeType) shape.Node {
 	if spec.HaltFirst {
 		addPort(&n, "haltFirst", "true")
 	}
-	for _, key := range slices.Sorted(maps.Keys(spec.Params)) {
-		addPort(&n, key, string(spec.Params[key]))
-	}
+	addPorts(&n, spec.Ports, false)
+	addPorts(&n, spec.Params, true)
 	return n
 }
 

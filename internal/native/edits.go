@@ -2,6 +2,7 @@ package native
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/rehearse/rehearse/engine"
@@ -15,6 +16,7 @@ func (p *program[C]) Edits(node int) shape.Edits {
 	if addOwnEdits := p.rows[node].edits; addOwnEdits != nil {
 		addOwnEdits(&e)
 	}
+	e.Ports = p.portMistakes(node)
 	return e.Edits
 }
 
@@ -34,6 +36,15 @@ func (e *editor) edit(change func(*engine.Spec)) shape.Edit {
 			change(s)
 			return nil
 		})
+	}
+}
+
+// editSetting is edit for a new value of a setting. A subtree's ports may give each of its uses
+// another value there, and only the uses that have this node's settings are changed.
+func (e *editor) editSetting(change func(*engine.Spec)) shape.Edit {
+	differs := func(node int) bool { return !slices.Equal(e.nodes[node].Ports, e.node.Ports) }
+	return func(nodes []int) shape.Program {
+		return e.edit(change)(slices.DeleteFunc(slices.Clone(nodes), differs))
 	}
 }
 
@@ -106,7 +117,7 @@ func (e *editor) changeCount(key string, from int, set countSetter) func(to int)
 	return func(to int) shape.Mistake {
 		return shape.Mistake{
 			Change: fmt.Sprintf("change %s from %s to %d", key, countText(from), to),
-			Edit:   e.edit(func(s *engine.Spec) { set(s, to) }),
+			Edit:   e.editSetting(func(s *engine.Spec) { set(s, to) }),
 		}
 	}
 }
@@ -140,7 +151,7 @@ func durationEdits(e *editor) {
 	change := func(to time.Duration) shape.Mistake {
 		return shape.Mistake{
 			Change: fmt.Sprintf("change %v to %v", from, to),
-			Edit:   e.edit(func(s *engine.Spec) { s.Duration = to }),
+			Edit:   e.editSetting(func(s *engine.Spec) { s.Duration = to }),
 		}
 	}
 	e.Times = []shape.TimeSetting{{Value: from, Change: change}}
@@ -158,7 +169,7 @@ func chanceEdits(e *editor) {
 	if p > 0 {
 		e.Others = []shape.Mistake{{
 			Change: fmt.Sprintf("change p from %v to %v", p, p/2),
-			Edit:   e.edit(func(s *engine.Spec) { s.P = p / 2 }),
+			Edit:   e.editSetting(func(s *engine.Spec) { s.P = p / 2 }),
 		}}
 	}
 }

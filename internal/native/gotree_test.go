@@ -11,9 +11,12 @@ import (
 	"github.com/rehearse/rehearse/engine"
 	"github.com/rehearse/rehearse/internal/mutate"
 	"github.com/rehearse/rehearse/internal/native"
+	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/sim"
 	"github.com/rehearse/rehearse/internal/source"
+	"github.com/rehearse/rehearse/internal/transcript"
 )
 
 type nothing = struct{}
@@ -113,4 +116,56 @@ var _ = It("a wait from the context can run, never fails, and is mutated", func(
 	Expect(err).NotTo(HaveOccurred())
 	Expect(file.Tree.Nodes[0].Can.Words()).To(Equal([]string{"success", "running", "halted"}))
 	Expect(survivors(file)).To(ConsistOf("pause: make it a wait of 0s"))
+})
+
+var _ = Describe("a registry with factories", func() {
+	type pace struct{ Speed int }
+	walk := engine.WithPorts(func(p pace) engine.Node[nothing] {
+		return answering("walk", []engine.Status{engine.Failure, engine.Success}[p.Speed])
+	})
+	code := &native.Code[nothing]{Registry: engine.Registry[nothing]{
+		Leaves:  map[string]engine.Factory[nothing]{"walk": walk},
+		GoTrees: map[string]engine.Factory[nothing]{"stroll": walk},
+	}}
+	load := func(tree string) (*scenario.File, error) {
+		return scenario.Loader{Code: code}.LoadText("f.scenario.yaml", "tree: "+tree)
+	}
+
+	It("runs their code, and shows a subtree at its line of Go", func() {
+		file, err := load("{type: sequence, children: [{type: action, name: walk}, {type: tree, name: stroll}]}")
+		Expect(err).NotTo(HaveOccurred())
+		Expect(file.Tree.Nodes[1:]).To(HaveEach(HaveField("HasCode", true)))
+		Expect(file.Tree.Nodes[1].Pos.Name()).To(Equal("f.scenario.yaml"))
+		Expect(file.Tree.Nodes[2].Pos.Name()).To(Equal("gotree_test.go"))
+	})
+
+	DescribeTable("has a bad port reported in its place",
+		func(ports, want string) {
+			_, err := load("{type: action, name: walk, ports: " + ports + "}")
+			Expect(err).To(MatchError(HavePrefix(want)))
+		},
+		Entry(nil, "{sped: 1}", "f.scenario.yaml:1:42: $: 'walk' has no port 'sped'"),
+		Entry(nil, "{speed: x}", "f.scenario.yaml:1:49: $: 'walk' has a bad port"),
+		Entry(nil, "{speed: 7}", "f.scenario.yaml:1:7: building the tree panicked"),
+	)
+})
+
+var _ = It("a leaf of the user's own type has one brief golden, with its Go code and without", func() {
+	const text = "{tree: {type: moveTo, name: flee, to: home, pace: 2}, types: {moveTo: action}, " +
+		"leaves: {flee: success}, scenarios: {name: s, steps: {ticks: 1}}}"
+	succeed := func(nothing, engine.Run[nothing]) engine.Status { return engine.Success }
+	moveTo := func(*engine.Spec, []engine.Node[nothing]) (engine.Node[nothing], error) {
+		return engine.Custom(engine.Rule[nothing]{Type: "moveTo", Tick: succeed}), nil
+	}
+	code := &native.Code[nothing]{}
+	code.Registry.Types = map[string]func(*engine.Spec, []engine.Node[nothing]) (engine.Node[nothing], error){
+		"moveTo": moveTo,
+	}
+	for _, loader := range []scenario.Loader{{}, {Code: code}} {
+		file, err := loader.LoadText("f.scenario.yaml", text)
+		Expect(err).NotTo(HaveOccurred())
+		recorded := transcript.Transcript{Brief: true}
+		run.Scenario(file.Scenarios[0], run.Options{Watchers: []func(*sim.World){recorded.Watch}})
+		Expect(recorded.Text()).To(ContainSubstring(`flee(pace=2 to="\"home\"")`))
+	}
 })

@@ -31,7 +31,7 @@ func namesOnly(specs *Specs, trees map[string]*engine.Spec, stubs map[leaf]bool,
 		n.Pos = from.Pos
 		n.Label = cmp.Or(spec.Name, spec.Type)
 		n.HasCode = !stubs[leafOf(spec)]
-		specs.showAsWritten(&n, spec)
+		specs.showAsWritten(&n, spec, spec)
 		nodes = append(nodes, n)
 	}
 	tree := shape.NewTree(nodes)

@@ -122,14 +122,29 @@ func (s *Specs) position(e *engine.BuildError, fallback source.Pos) source.Pos {
 		return fallback
 	}
 	field := node.Lookup(e.Key)
+	if port := s.portField(e); port.Key != nil {
+		field = port
+	}
 	switch {
 	case field.Key == nil:
 		return node.Pos
-	case e.Unknown == e.Key:
+	case e.Unknown == e.Key, e.Port != "" && e.Unknown == e.Port && !namesPort(field.Value):
 		return field.Key.Pos
 	default:
 		return field.Value.Pos
 	}
+}
+
+// portField finds the port that an error is about. A node of a declared type has its ports among its keys.
+func (s *Specs) portField(e *engine.BuildError) doc.Field {
+	ports := s.from[e.Spec]
+	if _, isDeclared := s.declared[e.Spec]; !isDeclared {
+		ports = ports.Lookup(portsKey).Value
+	}
+	if ports == nil || e.Port == "" {
+		return doc.Field{}
+	}
+	return ports.Lookup(e.Port)
 }
 
 // lacksCode reports whether an error is about a type or a subtree that a registry could supply.

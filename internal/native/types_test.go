@@ -5,6 +5,7 @@ package native_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -42,6 +43,7 @@ const (
 type keySample struct {
 	value    string // as JSON; LEAF stands for a leaf
 	mutation string // the start of a mutation that the key must bring, if any
+	port     string // the port that shows it, if that has another name
 }
 
 var keySamples = map[string]keySample{
@@ -55,6 +57,7 @@ var keySamples = map[string]keySample{
 	"haltFirst": {value: "true", mutation: "drop haltFirst"},
 	"from":      {value: `"start"`, mutation: "change from"},
 	"weights":   {value: "[2, 1, 0]", mutation: "drop weights"},
+	"ports":     {value: `{"speed": 2}`, mutation: "change speed", port: "speed"},
 	"cleanup":   {value: `"tidy"`},
 }
 
@@ -183,7 +186,8 @@ func showsItsSettings(typ string) {
 	root := fileOfTree(Default, sample(typ, anAction)).Tree.Nodes[0]
 	for _, key := range ownKeys(typ) {
 		if key != "child" && key != "children" {
-			Expect(root.Ports).To(ContainElement(HaveField("Name", key)),
+			shownAs := cmp.Or(keySamples[key].port, key)
+			Expect(root.Ports).To(ContainElement(HaveField("Name", shownAs)),
 				"'%s' does not show its '%s': give it a show that adds the port, in %s", typ, key, inTable)
 		}
 	}
@@ -224,6 +228,9 @@ func isGenerated(typ string) {
 	nodes := generatedNodes(typ)
 	Expect(nodes).NotTo(BeEmpty(), "add '%s' to a list of types in %s", typ, inGenerator)
 	for _, key := range ownKeys(typ) {
+		if key == "ports" { // users build random trees with plain leaves, which refuse them
+			continue
+		}
 		differs := func(node map[string]json.RawMessage) bool { return !bytes.Equal(node[key], nodes[0][key]) }
 		Expect(slices.ContainsFunc(nodes, differs)).To(BeTrue(),
 			"the '%s' of '%s' never varies: draw it in drawSettings in %s", key, typ, inGenerator)

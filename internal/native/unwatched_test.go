@@ -87,7 +87,7 @@ func TestAWorldThatWatchesOnlyLeavesShowsChecksTheSame(t *testing.T) {
 var _ = DescribeTable("a check on an inner node is judged with every event", func(check string, passes bool) {
 	const tree = "{type: sequence, name: job, children: [{type: wait, ms: 1s}]}"
 	file := fileOfTree(Default, tree+"\nscenarios: {name: s, steps: [{ticks: 1}, "+check+"]}")
-	Expect(run.Scenario(file.Scenarios[0], run.Options{}).Failure == nil).To(Equal(passes))
+	Expect(run.Scenario(file.Scenarios[0], run.Options{VerdictOnly: true}).Failure == nil).To(Equal(passes))
 },
 	Entry(nil, `{expect: {that: running("job")}}`, true),
 	Entry(nil, `{expect: {that: not running("job")}}`, false),

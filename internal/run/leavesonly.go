@@ -11,5 +11,6 @@ import (
 func mayWatchLeavesOnly(sc *scenario.Scenario, options Options) bool {
 	isHaltOrder := func(check scenario.Check) bool { return check.Kind == scenario.CheckHaltOrder }
 	checksHaltOrder := func(step *scenario.Step) bool { return slices.ContainsFunc(step.Checks, isHaltOrder) }
-	return sc.File.Tree.RunsUnwatched && len(options.Watchers) == 0 && !slices.ContainsFunc(sc.Steps, checksHaltOrder)
+	isUnwatched := options.VerdictOnly && len(options.Watchers) == 0
+	return isUnwatched && sc.File.Tree.RunsUnwatched && !slices.ContainsFunc(sc.Steps, checksHaltOrder)
 }

@@ -19,11 +19,13 @@ type Options struct {
 	Program shape.Program // a mutant; nil for the tree's own
 	// Watchers see the world after each tick and each reset.
 	Watchers []func(w *sim.World)
+	// VerdictOnly says that the caller reads neither the log nor the nodes of a world that passed. That is faster.
+	VerdictOnly bool
 }
 
 // Outcome is how a run ended.
 type Outcome struct {
-	World   *sim.World // at the end, or at the failure; only a failed or a watched run is sure to have a full log
+	World   *sim.World // as it was at the end, or at the failure
 	Failure *Failure
 }
 

@@ -21,10 +21,10 @@ func (l *loader) namesChoice(name string) bool {
 // isIgnoredChoice reports whether a name is that of a choice under 'types', for which no node asks.
 // Go code may have taken its place, or only an unused subtree may have it.
 func (l *loader) isIgnoredChoice(name string) bool {
-	if l.types == nil || len(l.leavesNamed(name)) > 0 {
+	if l.file.types == nil || len(l.leavesNamed(name)) > 0 {
 		return false
 	}
-	return slices.ContainsFunc(l.types.Fields, func(field doc.Field) bool {
+	return slices.ContainsFunc(l.file.types.Fields, func(field doc.Field) bool {
 		return field.Key.Text == name && source.Fold(field.Value.Text) == "choice"
 	})
 }

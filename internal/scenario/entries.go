@@ -133,6 +133,7 @@ func scriptNamesIn(top keyValues) (names []string) {
 func (f *File) WithTree(tree *shape.Tree) (*File, error) {
 	l := f.loader.begin(f.Path)
 	l.file.Format = f.Format
+	l.file.types = f.types
 	l.file.Tree = tree
 	l.readFile(f.Doc)
 	return l.end()

@@ -37,7 +37,6 @@ type loader struct {
 	vars      map[string]*expr.Var
 	agents    map[string]int // those that are listed by name
 
-	types         *doc.Value // those of the file that gives the tree, or nil
 	fileScripts   scriptsByName
 	defaultScript *Script
 	scriptable    map[string][]int        // by a name that a script may have: the nodes it could answer for

@@ -60,6 +60,7 @@ type File struct {
 	Assigned   map[*expr.Var]bool // those that a scenario, a search or an effect gives a value
 
 	entries map[*expr.Var]*shape.Entry
+	types   *doc.Value // those of the file that gives the tree, or nil
 	loader  Loader
 }
 

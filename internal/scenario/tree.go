@@ -24,7 +24,7 @@ func (l *loader) readTree(top keyValues, pos source.Pos) {
 			return
 		}
 	}
-	l.types = top["types"]
+	l.file.types = top["types"]
 	tree := top["tree"]
 	switch {
 	case tree == nil && l.code().HasTree():

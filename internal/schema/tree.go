@@ -15,6 +15,15 @@ type key struct {
 	value *schema
 }
 
+// valueOrPort also allows a subtree's port, as in "{windup}", for any key but the children.
+func (k key) valueOrPort() *schema {
+	if k.name == "child" || k.name == "children" {
+		return k.value
+	}
+	port := &schema{Type: []string{"string"}, Pattern: `^\{[^{}]+\}$`}
+	return anyOf(k.value, port).about(k.value.Description)
+}
+
 // nodeForms has a form for every built-in type.
 func nodeForms() []form {
 	threshold := func() *schema { return anyOf(fromZero(), plainWords("all")) }
@@ -30,10 +39,11 @@ func nodeForms() []form {
 		fail      = key{"fail", threshold().about("How many must fail. 1 by default.")}
 		from      = key{"from", words("end", "start", "success").about("When the time starts. At the end by default.")}
 		weights   = key{"weights", someOf(typed("number", "string")).about("A weight for each child. 1 by default.")}
+		ports     = key{"ports", typed("object").about("Named settings. In a subtree, \"{name}\" stands for one.")}
 		haltFirst = key{"haltFirst", flag().about("Halt the running child before an earlier child's action is called.")}
 	)
 	return []form{
-		{types: []string{"condition", "action", "tree"}, required: []key{leafName}},
+		{types: []string{"condition", "action", "tree"}, required: []key{leafName}, optional: []key{ports}},
 		{types: []string{"wait"}, required: []key{ms}},
 		{types: []string{"sequence", "selector"}, required: []key{children}},
 		{
@@ -75,10 +85,10 @@ func (f form) rule() *schema {
 	})
 	for _, k := range f.required {
 		hasKeys.Required = append(hasKeys.Required, k.name)
-		hasKeys.Properties[k.name] = k.value
+		hasKeys.Properties[k.name] = k.valueOrPort()
 	}
 	for _, k := range f.optional {
-		hasKeys.Properties[k.name] = k.value
+		hasKeys.Properties[k.name] = k.valueOrPort()
 	}
 	return &schema{If: hasType, Then: hasKeys}
 }

@@ -46,6 +46,7 @@ type Node struct {
 	ID        string // its script name: a leaf's name or XML ID, or a finally's cleanup
 	Alias     string // a second script name, or ""
 	Label     string // what a trace shows
+	Declared  bool   // its type is one that a scenario file's 'types' declares
 	Decorates bool   // a path reaches its child by ".child", not ".children[0]"
 
 	// Where it was written.
@@ -96,6 +97,8 @@ type Port struct {
 	Variable string
 	// Given is the literal that a subtree gives that entry, or "".
 	Given string
+	// JSON is the value of a key of the user's own type as its Go code gets it, or "". Brief goldens show this.
+	JSON string
 }
 
 // Code is a script in the tree's own language, such as a _skipIf.

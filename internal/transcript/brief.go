@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -109,10 +110,14 @@ func (p pastValues) call(agent int32, n *shape.Node) string {
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		ports = append(ports, name+"="+values[name])
 	}
-	if len(ports) == 0 {
-		return source.Printable(n.ID)
+	called := n.ID
+	if n.Declared { // as it is called with Go code bound, so that both runs can share a golden
+		called = n.Label
 	}
-	return source.Printable(n.ID + "(" + strings.Join(ports, " ") + ")")
+	if len(ports) == 0 {
+		return source.Printable(called)
+	}
+	return source.Printable(called + "(" + strings.Join(ports, " ") + ")")
 }
 
 // portValue is a literal by its look, an entry's value, or the key of an entry that has none.
@@ -121,7 +126,7 @@ func (p pastValues) portValue(agent int32, port shape.Port) string {
 		return shape.ByLook(port.Given).String()
 	}
 	if port.Variable == "" {
-		return shape.ByLook(port.Value).String()
+		return shape.ByLook(cmp.Or(port.JSON, port.Value)).String()
 	}
 	v := p.world.Variable(port.Variable)
 	if v == nil {
