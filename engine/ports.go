@@ -60,6 +60,32 @@ func (b *builder[C]) scopeOf(s *Spec) *portScope {
 	return b.scopes[key]
 }
 
+// hasRoomFor counts the nodes below an outermost "tree" node with ports, and reports whether
+// they are within the limit. Each may have to be built by itself, so they are counted first.
+func (b *builder[C]) hasRoomFor(subtree *Spec) bool {
+	if b.scope == nil && subtree.Ports != nil {
+		b.nodesInScopes += b.expandedSize(subtree)
+	}
+	return b.nodesInScopes <= MaxNodes
+}
+
+// expandedSize counts the specs at and below one, through subtrees. It stops at MaxNodes+1.
+func (b *builder[C]) expandedSize(s *Spec) int {
+	if size, known := b.sizes[s]; known || s == nil {
+		return size
+	}
+	b.sizes[s] = 0 // ends a cycle, which the build reports
+	size := 1 + b.expandedSize(s.Child)
+	for _, child := range s.Children {
+		size = min(size+b.expandedSize(child), MaxNodes+1)
+	}
+	if kindOf(s.Type) == kindSubtree {
+		size = b.expandedSize(b.Trees[s.Name])
+	}
+	b.sizes[s] = size
+	return size
+}
+
 // portFiller replaces each "{name}" in one node's own values.
 type portFiller struct {
 	scope *portScope

@@ -119,6 +119,16 @@ var _ = Describe("ports", func() {
 		Entry(nil, "tree", "pause", `{"x":-1}`, "a duration cannot be negative"),
 	)
 
+	It("cannot make too many nodes, each with its own values", func() {
+		for i := range 40 {
+			const text = `{"type":"sequence","children":[{"type":"tree","name":"t%[1]d","ports":{"x":["{x}",0]}},
+				{"type":"tree","name":"t%[1]d","ports":{"x":["{x}",1]}}]}`
+			registry.Trees[fmt.Sprint("t", i)] = parse(fmt.Sprintf(text, i+1))
+		}
+		Expect(registry.Build(parse(`{"type":"tree","name":"t0","ports":{"x":1}}`))).Error().
+			To(MatchError("$: the tree has more than 1000000 nodes once its subtrees are expanded"))
+	})
+
 	It("cannot double in size without limit", func() {
 		for i := range 60 {
 			const text = `{"type":"tree","name":"t%d","ports":{"x":["{x}","{x}"]}}`

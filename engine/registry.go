@@ -44,6 +44,7 @@ func (r Registry[C]) BuildNode(spec *Spec) (Node[C], error) {
 		built:      map[specUse]Node[C]{},
 		scopes:     map[string]*portScope{},
 		building:   map[*Spec]bool{},
+		sizes:      map[*Spec]int{},
 		knownNames: map[string][]string{},
 	}
 	b.checkRegistry()
@@ -67,7 +68,8 @@ type builder[C any] struct {
 	built         map[specUse]Node[C]
 	scope         *portScope // of the spec at hand
 	scopes        map[string]*portScope
-	nodesInScopes int                 // how many nodes have been built with ports to fill in
+	nodesInScopes int // how many nodes so far are below a tree with ports
+	sizes         map[*Spec]int
 	building      map[*Spec]bool      // the specs from the root down to the one at hand
 	knownNames    map[string][]string // each table's names, sorted once for all the errors that list them
 	overLimit     bool
@@ -105,10 +107,6 @@ func (b *builder[C]) node(s *Spec, at *nodePath) Node[C] {
 		b.overLimit = true
 		b.report(s, nil, "", "%s", tooDeep)
 		return Node[C]{}
-	case b.nodesInScopes > MaxNodes:
-		b.overLimit = true
-		b.report(s, nil, "", "%s", tooLarge)
-		return Node[C]{}
 	}
 	b.building[s] = true
 	node := b.build(s, at)
@@ -124,9 +122,6 @@ func (b *builder[C]) build(s *Spec, at *nodePath) Node[C] {
 	k := b.kindOf(s.Type)
 	b.checkChildren(s, k.traits().children, at)
 	children := b.children(s, at)
-	if b.scope != nil && k != kindSubtree {
-		b.nodesInScopes++
-	}
 	errsBefore := len(b.errs)
 	s = portFiller{scope: b.scope, spec: s, at: at, errs: &b.errs}.filled()
 	if len(b.errs) > errsBefore {

@@ -84,6 +84,9 @@ func (b *builder[C]) subtree(s *Spec, at *nodePath) Node[C] {
 		b.report(s, at, "", "tree needs a 'name'")
 	case isData && b.building[target]:
 		b.report(s, at, "name", "subtree '%s' contains itself", s.Name)
+	case isData && !b.hasRoomFor(s):
+		b.overLimit = true
+		b.report(s, nil, "", "%s", tooLarge)
 	case isData:
 		outer := b.scope
 		b.scope = b.scopeOf(s)
