@@ -122,7 +122,7 @@ var _ = Describe("the docs test", func() {
 
 	DescribeTable("rejects a tree", expectRejected,
 		Entry("with an unknown key", "cannot read", fenced("json", `{"type": "wait", "ms": 5, "colour": 1}`)),
-		Entry("of an unknown type", "not sound", fenced("json", `{"type": "nonsense"}`)),
+		Entry("of a misspelt type", "not sound", fenced("json", `{"type": "sequnce"}`)),
 		Entry("with a value out of range", "not sound",
 			fenced("json", `{"type": "chance", "p": 2, "child": {"type": "wait", "ms": 5}}`)),
 		Entry("in YAML with no children", "not sound", fenced("yaml", "{type: sequence, children: []}")),

@@ -15,7 +15,7 @@ func TestScenarios(t *testing.T) {
 	RunSpecs(t, "scenarios")
 }
 
-// The files of goguard are skipped here: its own tests bind their Go code.
+// The files that need Go code are skipped here: the tests beside them bind it.
 var _ = suite.Scenarios(".")
 
 var _ = Describe("proofs", func() {
@@ -25,5 +25,6 @@ var _ = Describe("proofs", func() {
 	suite.Invariants("guard/three.scenario.yaml", proof)
 	suite.Invariants("boss/boss.scenario.yaml", proof)
 	suite.Invariants("squad/squad.scenario.yaml", proof)
+	suite.Invariants("dungeon/design.scenario.yaml", proof)
 	suite.Invariants("robot/courier.scenario.yaml", proof)
 })
