@@ -173,8 +173,12 @@ func (c *Code[C]) describe(compiled *engine.Tree[C], specs *Specs, file source.P
 	tree := shape.NewTree(nodes)
 	tree.ParallelsCanHang = true
 	tree.ShowsPorts = slices.ContainsFunc(flat, func(s *engine.Spec) bool { return len(s.Ports) > 0 })
-	tree.RunsUnwatched = isPlain(c) && !hasChoice(tree)
-	tree.SetProgram(&program[C]{code: c, tree: compiled, shape: tree, specs: flat, rows: rows})
+	tree.RunsUnwatched = isPlain(c)
+	runnable := compiled
+	if hasChoice(tree) {
+		runnable = withNumberedChoices(compiled)
+	}
+	tree.SetProgram(&program[C]{code: c, tree: runnable, shape: tree, specs: flat, rows: rows})
 	c.place(tree, compiled, specs, file)
 	return tree
 }

@@ -38,8 +38,7 @@ func (p *program[C]) Machines(hosts []shape.Host, seed uint64) []shape.Machine {
 	for i, host := range hosts {
 		m := &machine[C]{program: p, host: host, ctx: contexts[i], agent: p.tree.NewAgent(), trace: trace}
 		if needsChooser { // then there is no Go code, and the context is a chooser
-			m.chooser = &chooser{host: host}
-			m.ctx = any(m.chooser).(C)
+			m.ctx = any(&chooser{host: host}).(C)
 		}
 		_, index := host.Identity()
 		m.agent.Seed(seed, uint64(index))
@@ -52,12 +51,11 @@ func (p *program[C]) Machines(hosts []shape.Host, seed uint64) []shape.Machine {
 // machine is the shape.Machine of one engine agent. It is also a shape.Context.
 type machine[C any] struct {
 	*program[C]
-	host    shape.Host
-	ctx     C
-	agent   *engine.Agent[C]
-	call    engine.Call[C] // the latest that was put to the host
-	trace   *engine.Trace  // scratch, shared by the machines of one world
-	chooser *chooser       // nil if the tree has no choice
+	host  shape.Host
+	ctx   C
+	agent *engine.Agent[C]
+	call  engine.Call[C] // the latest that was put to the host
+	trace *engine.Trace  // scratch, shared by the machines of one world
 }
 
 // connect has the agent report to the host, and put its calls to it.
@@ -96,9 +94,6 @@ func (m *machine[C]) observe(e engine.Event) {
 	}
 	switch e.Kind {
 	case engine.EventStart:
-		if m.chooser != nil {
-			m.chooser.lastStarted = node
-		}
 		m.host.Started(node)
 	case engine.EventEnd:
 		m.host.Ended(node, shape.Status(e.Status))

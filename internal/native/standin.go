@@ -17,17 +17,14 @@ const (
 var standInTypes = map[string]string{decoratorWord: decoratorType, choiceWord: choiceType}
 
 // chooser is the context of a tree that has no Go code. It lets a choice ask the host for a child.
-type chooser struct {
-	host        shape.Host
-	lastStarted int // the host's number for the node that started last
-}
+type chooser struct{ host shape.Host }
 
 // plainCode is the code behind a tree when none is bound.
 var plainCode = &Code[*chooser]{
 	Registry: engine.Registry[*chooser]{
 		Types: map[string]typeBuilder[*chooser]{
 			decoratorType: withRule(engine.Rule[*chooser]{Type: decoratorType, Tick: tickOnlyChild}),
-			choiceType:    withRule(engine.Rule[*chooser]{Type: choiceType, Tick: tickChosenChild}),
+			choiceType:    withRule(choiceRule(unnumbered)),
 		},
 	},
 }
@@ -40,25 +37,40 @@ func withRule(rule engine.Rule[*chooser]) typeBuilder[*chooser] {
 
 func tickOnlyChild(_ *chooser, run engine.Run[*chooser]) engine.Status { return run.Tick(0) }
 
-// choiceState tells a running choice which node it is, as one rule serves them all.
-type choiceState struct {
-	Started bool
-	Node    int
+// choiceRule is the rule of the choice that the host knows by a number.
+// It asks the host on every tick, and halts any other child before it ticks the chosen one.
+func choiceRule(node int) engine.Rule[*chooser] {
+	tick := func(c *chooser, run engine.Run[*chooser]) engine.Status {
+		chosen := c.host.(shape.PickingHost).Choose(node)
+		for child := range run.Len() {
+			if child != chosen {
+				run.Halt(child)
+			}
+		}
+		return run.Tick(chosen)
+	}
+	return engine.Rule[*chooser]{Type: choiceType, Tick: tick}
 }
 
-// tickChosenChild asks the host on every tick, and halts any other child before it ticks the chosen one.
-func tickChosenChild(c *chooser, run engine.Run[*chooser]) engine.Status {
-	state := engine.State[choiceState](run)
-	if !state.Started {
-		*state = choiceState{Started: true, Node: c.lastStarted}
-	}
-	chosen := c.host.(shape.PickingHost).Choose(state.Node)
-	for child := range run.Len() {
-		if child != chosen {
-			run.Halt(child)
+// unnumbered is the number of every choice when a tree is first built, as a subtree is built once for all its uses.
+const unnumbered = -1
+
+// withNumberedChoices builds a tree that has no Go code again, so that each choice knows its own number.
+// A choice cannot remember that, because a state key leaves out the memory of custom nodes.
+func withNumberedChoices[C any](compiled *engine.Tree[C]) *engine.Tree[C] {
+	specs := compiled.NodeSpecs()
+	numbers := map[*engine.Spec]int{}
+	for node, spec := range specs {
+		if spec.Type == choiceType {
+			*spec = engine.Spec{Type: choiceType, Name: spec.Name, Child: spec.Child, Children: spec.Children}
+			numbers[spec] = node
 		}
 	}
-	return run.Tick(chosen)
+	numbered := func(spec *engine.Spec, children []engine.Node[*chooser]) (engine.Node[*chooser], error) {
+		return engine.Custom(choiceRule(numbers[spec]), children...), nil
+	}
+	registry := engine.Registry[*chooser]{Types: map[string]typeBuilder[*chooser]{choiceType: numbered}}
+	return any(engine.Must(registry.Build(specs[0]))).(*engine.Tree[C])
 }
 
 // standInRows is the rows of the stand-in types.

@@ -24,7 +24,8 @@ var (
 	})
 	actionScripts = rapid.SampledFrom([]string{
 		"running", "{takes: 200ms}", "{takes: n * 50, then: [failure, success], cycle: true, on_halt: n += 1}",
-		"{answers: [running, success, failure], cycle: true, on_start: n += 1}", "{succeed_when: n > 3, on_halt: n = 0}",
+		"{answers: [running, success, failure], cycle: true, on_start: n += 1}",
+		"{succeed_when: n > 3, on_halt: n = 0}",
 	})
 )
 
