@@ -261,7 +261,7 @@ scenarios:
   - name: goes on
     steps: [{expect: {running: [drive]}}]`, faulty, change))
 			Expect(failures).To(HaveExactElements(And(
-				HavePrefix("robot.scenario.yaml:4:25: step 2, tick 3 at 200ms"),
+				MatchRegexp(`^robot_test.go:\d+:\d+: step 2, tick 3 at 200ms`), // the line that built the node
 				ContainSubstring(node+" panicked: a short circuit"),
 				MatchRegexp(`\(\*robot\)\.enter\n +\S+robot_test.go:\d+\n +\S+%s`, frame),
 				Not(MatchRegexp(`internal/|engine/|runtime|ginkgo`)),

@@ -75,7 +75,10 @@ var _ = Describe("Cover, with Go code", func() {
 		Expect(summary(
 			run(one, map[string]string{"a": "", "b": "leaves: {go: failure}"}),
 			run(other, map[string]string{"c": ""}),
-		)).To(Equal([]string{"a.scenario.yaml go [success failure]", "c.scenario.yaml go [success]"}))
+		)).To(HaveExactElements(
+			MatchRegexp(`^coverage_test.go:\d+:3 go \[success failure]$`),
+			MatchRegexp(`^coverage_test.go:\d+:3 go \[success]$`),
+		))
 	})
 
 	It("keeps apart two files of one name on different file systems", func() {

@@ -43,7 +43,7 @@ func (s *Scenario) run(watchers []func(*sim.World)) Result {
 	}
 
 	start := time.Now()
-	outcome := run.Scenario(sc, run.Options{Watchers: watchers})
+	outcome := run.Scenario(sc, run.Options{Watchers: watchers, VerdictOnly: true})
 	result.Ticks = outcome.World.Ticks
 	result.deadlines = outcome.World.Deadlines
 	if outcome.Failure != nil {

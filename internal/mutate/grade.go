@@ -104,7 +104,7 @@ type played struct {
 
 // play runs a scenario with a program, or with its tree's own if that is nil.
 func play(sc *scenario.Scenario, program shape.Program) played {
-	options := run.Options{Program: program}
+	options := run.Options{Program: program, VerdictOnly: program != nil}
 	if sc.Golden == "" {
 		outcome := run.Scenario(sc, options)
 		return played{passed: outcome.Failure == nil, end: outcome.World}
