@@ -45,7 +45,12 @@ func drawWorld(t *rapid.T) (tree, rest string) {
 		a.targets = append(a.targets, "s", "s")
 	}
 	a.echoHook = a.of("", "on_halt", "on_halt", "on_tick", "on_success")
-	return string(text), a.file()
+	rest = a.file()
+	if a.oneIn(3) {
+		const choices = "types: {utility: choice}\ndefault_leaf: success\n"
+		return strings.ReplaceAll(string(text), `"type":"selector"`, `"type":"utility"`), rest + choices
+	}
+	return string(text), rest
 }
 
 func (a *author) learn(s *engine.Spec, path string) {
