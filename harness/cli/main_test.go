@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"errors"
 	"testing"
 	"time"
 
@@ -17,6 +18,13 @@ func isHurt(m *mob) bool { return m.hp < 3 }
 
 func keepRunning(*mob, time.Duration) engine.Status { return engine.Running }
 
+func newIdle(_ *engine.Spec, children []engine.Node[*mob]) (engine.Node[*mob], error) {
+	if len(children) > 0 {
+		return engine.Node[*mob]{}, errors.New("idle takes no child")
+	}
+	return engine.Action("yawn", keepRunning), nil
+}
+
 // bound has a tree in Go, and a leaf and a custom type for trees in files.
 var bound = harness.Bind(harness.Binding[*mob]{
 	New: func() *mob { return &mob{hp: 10} },
@@ -27,9 +35,7 @@ var bound = harness.Bind(harness.Binding[*mob]{
 	Registry: engine.Registry[*mob]{
 		Conditions: map[string]func(*mob) bool{"hurt": isHurt},
 		Types: map[string]func(*engine.Spec, []engine.Node[*mob]) (engine.Node[*mob], error){
-			"idle": func(*engine.Spec, []engine.Node[*mob]) (engine.Node[*mob], error) {
-				return engine.Action("yawn", keepRunning), nil
-			},
+			"idle": newIdle,
 		},
 	},
 	Vars: []harness.Var[*mob]{harness.Field("hp", func(m *mob) *int { return &m.hp })},
