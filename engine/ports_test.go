@@ -54,6 +54,7 @@ var _ = Describe("ports", func() {
 				"own":   parse(`{"type":"tree","name":"pause","ports":{"y":"{x}"}}`),
 			},
 			Types: map[string]func(*engine.Spec, []node) (node, error){
+				//nolint:unparam // the registry fixes the signature
 				"guarded": func(_ *engine.Spec, children []node) (node, error) {
 					return engine.Sequence(ask("guard", success), all(children...)), nil
 				},

@@ -132,6 +132,7 @@ func worldRegistry() engine.Registry[*world] {
 		r.Actions[name] = func(w *world, _ time.Duration) engine.Status { return w.leaf(name) }
 		r.OnHalt[name] = func(w *world) { w.halted(name, 0) }
 	}
+	//nolint:unparam // the registry fixes the signature
 	r.Types["waitFor"] = func(spec *engine.Spec, _ []engine.Node[*world]) (engine.Node[*world], error) {
 		return engine.WaitFor(spec.Name, func(w *world) time.Duration { return w.length(spec.Name) }), nil
 	}

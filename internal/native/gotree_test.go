@@ -154,6 +154,7 @@ var _ = It("a leaf of the user's own type has one brief golden, with its Go code
 	const text = "{tree: {type: moveTo, name: flee, to: home, pace: 2}, types: {moveTo: action}, " +
 		"leaves: {flee: success}, scenarios: {name: s, steps: {ticks: 1}}}"
 	succeed := func(nothing, engine.Run[nothing]) engine.Status { return engine.Success }
+	//nolint:unparam // the registry fixes the signature
 	moveTo := func(*engine.Spec, []engine.Node[nothing]) (engine.Node[nothing], error) {
 		return engine.Custom(engine.Rule[nothing]{Type: "moveTo", Tick: succeed}), nil
 	}

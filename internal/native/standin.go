@@ -66,6 +66,7 @@ func withNumberedChoices[C any](compiled *engine.Tree[C]) *engine.Tree[C] {
 			numbers[spec] = node
 		}
 	}
+	//nolint:unparam // the registry fixes the signature
 	numbered := func(spec *engine.Spec, children []engine.Node[*chooser]) (engine.Node[*chooser], error) {
 		return engine.Custom(choiceRule(numbers[spec]), children...), nil
 	}

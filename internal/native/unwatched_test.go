@@ -50,7 +50,7 @@ func randomScriptedFile(t *rapid.T, g Gomega) *scenario.File {
 func seenByChecks(w *sim.World) string {
 	a := w.Agents[0]
 	var text strings.Builder
-	fmt.Fprintln(&text, a.Status, a.Env.Own, a.Statuses(), w.Fault)
+	fmt.Fprintf(&text, "%v %v %v %v\n", a.Status, a.Env.Own, a.Statuses(), w.Fault)
 	for _, e := range w.Log {
 		if w.IsEvent(e) {
 			fmt.Fprintln(&text, w.Event(e))
