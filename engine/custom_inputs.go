@@ -29,7 +29,7 @@ func (in inputs[C]) or(other inputs[C]) inputs[C] {
 // TickWith ticks a child with another context.
 //
 // If the child is halted later, by any node or a reset, the hooks below it are
-// given that context too. It is not saved, cloned or moved: until such an agent has
+// given that context too. It is not saved or cloned: until such an agent has
 // ticked the child, they are given the context of the tick or reset.
 func (r Run[C]) TickWith(child int, ctx C) Status {
 	return r.tickChild(child, inputs[C]{ctx: ctx, hasCtx: true})

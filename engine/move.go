@@ -21,6 +21,7 @@ type MovedNode struct {
 // cooldowns and memory, and follow the new code and values from the next tick.
 // The others are halted, deepest first, with the old tree's hooks. The agent
 // keeps its generator, observer and interceptor. docs/tuning.md has the rules.
+// If no node of the old tree could roll, it had no generator: call [Agent.Seed] after the move.
 //
 // An observer hears the halts, by the old tree's indexes. Then it hears, by
 // the edited tree's, the start of each node that is now above a running one.

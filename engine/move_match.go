@@ -49,6 +49,7 @@ func match(old, edited *outline) *matching {
 		m.pairParents()
 		m.pairByPlace()
 	}
+	m.pairDecorators()
 	return m
 }
 
@@ -163,6 +164,28 @@ func (m *matching) pairByPlace() {
 	}
 }
 
+// pairDecorators pairs, by type, the decorators left over around each pair. They have changed their order or depth.
+func (m *matching) pairDecorators() {
+	for i := range int32(len(m.to)) {
+		if partner := m.to[i]; partner != noNode {
+			around := group{old: m.old.unpairedAround(i, m.to), edited: m.edited.unpairedAround(partner, m.from)}
+			m.pairInOrder(around, byType)
+		}
+	}
+}
+
+// unpairedAround lists the unpaired nodes with one child that are directly above a node, innermost first.
+func (o *outline) unpairedAround(i int32, partners []int32) []int32 {
+	var around []int32
+	for above := o.nodes[i].parent; above != noNode; above = o.nodes[above].parent {
+		if partners[above] != noNode || len(o.nodes[above].children) != 1 {
+			break
+		}
+		around = append(around, above)
+	}
+	return around
+}
+
 // pairSiblings pairs the children of two paired nodes, those that are most alike first.
 func (m *matching) pairSiblings(siblings group) {
 	for _, g := range m.split(siblings, byShape) {
@@ -212,9 +235,22 @@ func (o *outline) sortedContents(nodes []int32) []uint64 {
 func (m *matching) pairInOrder(g group, keyOf func(*outlineNode) matchKey) {
 	for _, alike := range m.split(g, keyOf) {
 		for nth := range min(len(alike.old), len(alike.edited)) {
-			m.pair(alike.old[nth], alike.edited[nth])
+			if !m.holdOtherNodes(alike.old[nth], alike.edited[nth]) {
+				m.pair(alike.old[nth], alike.edited[nth])
+			}
 		}
 	}
+}
+
+// holdOtherNodes reports whether two nodes both have paired nodes below them, and no pair in common.
+func (m *matching) holdOtherNodes(old, edited int32) bool {
+	end := m.edited.end(edited)
+	isPaired := func(partner int32) bool { return partner != noNode }
+	isBelowEdited := func(partner int32) bool { return edited < partner && partner < end }
+	partners := m.to[old:m.old.end(old)]
+	return slices.ContainsFunc(partners, isPaired) &&
+		slices.ContainsFunc(m.from[edited:end], isPaired) &&
+		!slices.ContainsFunc(partners, isBelowEdited)
 }
 
 // keepsMemory reports whether an old node has a partner that can use its memory. A custom node's memory may

@@ -92,6 +92,21 @@ func (o *outline) hashSubtrees() {
 	}
 }
 
+func (o *outline) equals(other *outline) bool {
+	return slices.EqualFunc(o.nodes, other.nodes, func(a, b outlineNode) bool {
+		return a.nodeType == b.nodeType && a.name == b.name && a.values == b.values && a.parent == b.parent
+	})
+}
+
+// end returns the index that follows a node's last descendant.
+func (o *outline) end(i int32) int32 {
+	for len(o.nodes[i].children) > 0 {
+		children := o.nodes[i].children
+		i = children[len(children)-1]
+	}
+	return i + 1
+}
+
 // appendTo appends the outline as a movable snapshot stores it.
 func (o *outline) appendTo(out []byte) []byte {
 	for i := range o.nodes {

@@ -69,10 +69,11 @@ func (t *Tree[C]) readSavedAgent(data []byte) (*Agent[C], *outline, error) {
 		return nil, nil, err
 	}
 	body, err := t.snapshotBody(snapshot)
+	// Trees with one fingerprint may still differ in their ports, which the outlines show.
 	switch {
-	case err == nil:
+	case err == nil && (old == nil || old.equals(t.outline())):
 		old = t.outline()
-	case old != nil && errors.Is(err, ErrOtherTree):
+	case err == nil, old != nil && errors.Is(err, ErrOtherTree):
 		old.hashSubtrees()
 		t = compile[C](old.skeleton(0))
 		body = snapshot[headerSize : len(snapshot)-crc32.Size]

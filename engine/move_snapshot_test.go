@@ -59,6 +59,23 @@ var _ = Describe("a movable snapshot", func() {
 		Expect(edited.NewAgent().UnmarshalMovable(plain)).Error().To(MatchError(engine.ErrOtherTree))
 	})
 
+	It("follows a leaf by its ports, which the fingerprint leaves out", func() {
+		registry := engine.Registry[*stage]{Placeholder: func(*engine.Spec) node { return working("play") }}
+		jab := specOf(`{"type": "action", "name": "play", "ports": {"clip": "jab"}}`)
+		kick := specOf(`{"type": "action", "name": "play", "ports": {"clip": "kick"}}`)
+		combo := func(leaves ...*engine.Spec) node {
+			root, err := registry.BuildNode(&engine.Spec{Type: "sequence", Children: leaves})
+			Expect(err).NotTo(HaveOccurred())
+			return root
+		}
+		s := started(combo(jab, kick))
+		saved, err := s.agent.MarshalMovable()
+		Expect(err).NotTo(HaveOccurred())
+		want := s.moveTo(combo(kick, jab))
+		Expect(want.Kept[1].To).To(Equal(2))
+		Expect(s.tree.NewAgent().UnmarshalMovable(saved)).To(Equal(want))
+	})
+
 	It("is refused if it is cut short or changed, and the agent is untouched", func() {
 		agent := edited.NewAgent()
 		for i := range movable {

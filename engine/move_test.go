@@ -162,6 +162,21 @@ var _ = Describe("matching", func() {
 		Expect(labelsOf(s.moveTo(engine.ReactiveSequence(pause(6))).Kept)).To(HaveExactElements("wait"))
 	})
 
+	It("keeps decorators that have exchanged places", func() {
+		s := started(engine.Timeout(5*ms, engine.Retry(3, working("a"))))
+		s.ticks(4)
+		Expect(s.moveTo(engine.Retry(3, engine.Timeout(5*ms, working("a")))).Dropped).To(BeEmpty())
+		s.tick(5 * ms)
+		Expect(s.log).To(HaveExactElements("a halted"))
+	})
+
+	It("does not follow a decorator to another child", func() {
+		s := started(engine.Sequence(engine.Timeout(5*ms, working("a")), working("b")))
+		s.moveTo(engine.Sequence(working("a"), engine.Timeout(5*ms, working("b"))))
+		s.tick(1)
+		Expect(s.log).To(HaveExactElements("a running"))
+	})
+
 	It("finds a renamed node by its place and type", func() {
 		s := started(engine.Named("nap", pause(5)))
 		Expect(labelsOf(s.moveTo(engine.Named("rest", pause(5))).Kept)).To(HaveExactElements("nap"))
