@@ -158,7 +158,7 @@ func (s *Specs) showAsWritten(n *shape.Node, written, filled *engine.Spec) {
 	}
 	if n.IsLeaf() {
 		n.Ports = nil
-		addPorts(n, filled.Ports, true)
+		addPorts(n, filled.Ports)
 	}
 	n.Declared = true
 	n.Type = declared.typ

@@ -28,8 +28,8 @@ func describeNode(spec *engine.Spec, row nodeType) shape.Node {
 	if spec.HaltFirst {
 		addPort(&n, "haltFirst", "true")
 	}
-	addPorts(&n, spec.Ports, false)
-	addPorts(&n, spec.Params, true)
+	addPorts(&n, spec.Ports)
+	addPorts(&n, spec.Params)
 	return n
 }
 

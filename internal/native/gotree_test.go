@@ -167,6 +167,6 @@ var _ = It("a leaf of the user's own type has one brief golden, with its Go code
 		Expect(err).NotTo(HaveOccurred())
 		recorded := transcript.Transcript{Brief: true}
 		run.Scenario(file.Scenarios[0], run.Options{Watchers: []func(*sim.World){recorded.Watch}})
-		Expect(recorded.Text()).To(ContainSubstring(`flee(pace=2 to="\"home\"")`))
+		Expect(recorded.Text()).To(ContainSubstring(`flee(pace=2 to="home")`))
 	}
 })

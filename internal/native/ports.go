@@ -17,13 +17,10 @@ import (
 const portsKey = "ports"
 
 // addPorts shows a spec's Ports or Params, in the order of their names. A string loses its quotes.
-func addPorts(n *shape.Node, ports map[string]json.RawMessage, ofOwnType bool) {
+func addPorts(n *shape.Node, ports map[string]json.RawMessage) {
 	for _, name := range slices.Sorted(maps.Keys(ports)) {
 		port := shape.Port{Name: name, Value: string(ports[name])}
 		_ = json.Unmarshal(ports[name], &port.Value) // any other value stays as JSON
-		if ofOwnType {
-			port.JSON = string(ports[name])
-		}
 		n.Ports = append(n.Ports, port)
 	}
 }

@@ -97,8 +97,6 @@ type Port struct {
 	Variable string
 	// Given is the literal that a subtree gives that entry, or "".
 	Given string
-	// JSON is the value of a key of the user's own type as its Go code gets it, or "". Brief goldens show this.
-	JSON string
 }
 
 // Code is a script in the tree's own language, such as a _skipIf.

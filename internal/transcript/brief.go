@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -126,7 +125,7 @@ func (p pastValues) portValue(agent int32, port shape.Port) string {
 		return shape.ByLook(port.Given).String()
 	}
 	if port.Variable == "" {
-		return shape.ByLook(cmp.Or(port.JSON, port.Value)).String()
+		return shape.ByLook(port.Value).String()
 	}
 	v := p.world.Variable(port.Variable)
 	if v == nil {
