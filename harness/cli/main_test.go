@@ -25,7 +25,16 @@ func newIdle(_ *engine.Spec, children []engine.Node[*mob]) (engine.Node[*mob], e
 	return engine.Action("yawn", keepRunning), nil
 }
 
-// bound has a tree in Go, and a leaf and a custom type for trees in files.
+// newFrozen builds a decorator below which no time passes.
+func newFrozen(_ *engine.Spec, children []engine.Node[*mob]) (engine.Node[*mob], error) {
+	if len(children) != 1 {
+		return engine.Node[*mob]{}, errors.New("frozen takes one child")
+	}
+	tick := func(_ *mob, run engine.Run[*mob]) engine.Status { return run.TickAt(0, 0) }
+	return engine.Custom(engine.Rule[*mob]{Type: "frozen", Tick: tick}, children...), nil
+}
+
+// bound has a tree in Go, and a leaf and custom types for trees in files.
 var bound = harness.Bind(harness.Binding[*mob]{
 	New: func() *mob { return &mob{hp: 10} },
 	Tree: engine.Must(engine.New(engine.ReactiveSelector(
@@ -35,7 +44,8 @@ var bound = harness.Bind(harness.Binding[*mob]{
 	Registry: engine.Registry[*mob]{
 		Conditions: map[string]func(*mob) bool{"hurt": isHurt},
 		Types: map[string]func(*engine.Spec, []engine.Node[*mob]) (engine.Node[*mob], error){
-			"idle": newIdle,
+			"idle":   newIdle,
+			"frozen": newFrozen,
 		},
 	},
 	Vars: []harness.Var[*mob]{harness.Field("hp", func(m *mob) *int { return &m.hp })},

@@ -63,12 +63,22 @@ func (b *Beat) stateEvidence(node int) string {
 		}
 	case shape.Wait, shape.Timeout:
 		if n.HasDuration {
-			return b.elapsedOf(node, n.Duration)
+			return b.elapsedOf(node, n.Duration) + b.clockNote(node)
 		}
 	case shape.Cooldown:
 		child := onlyChild(node)
 		if !b.wasTicked(child) {
-			return fmt.Sprintf("cooling down until %v", b.coolingSince(node)+n.Duration)
+			return fmt.Sprintf("cooling down until %v", b.coolingSince(node)+n.Duration) + b.clockNote(node)
+		}
+	}
+	return ""
+}
+
+// clockNote says whose times are shown, for a timer that a custom node above it may give another time.
+func (b *Beat) clockNote(node int) string {
+	for above := b.tree.Nodes[node].Parent; above >= 0; above = b.tree.Nodes[above].Parent {
+		if b.tree.Nodes[above].MayShiftTime {
+			return ", by the agent's clock"
 		}
 	}
 	return ""

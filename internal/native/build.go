@@ -164,6 +164,7 @@ func (c *Code[C]) describe(compiled *engine.Tree[C], specs *Specs, file source.P
 		rows[i] = rowOf(info, flat[i])
 		n := describeNode(flat[i], rows[i])
 		n.Instant = info.Instant
+		n.MayShiftTime = info.Custom && !isPlain(c)
 		n.Parent = info.Parent
 		n.Label = info.Label
 		n.HasCode = n.Scripted() && n.Kind != shape.Choice && !callsStub(info, flat[i], stubs)
