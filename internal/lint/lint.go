@@ -61,6 +61,10 @@ type linter struct {
 	tree  *shape.Tree
 	found []Finding
 	waits map[int]time.Duration // what waitsBefore has worked out, by node
+
+	// usesOf fills these in when it is first called.
+	origins []shape.Origin
+	uses    map[shape.Origin][]int
 }
 
 // report adds a finding about a node, unless the rule is silenced there.

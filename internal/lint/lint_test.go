@@ -41,6 +41,12 @@ func finds(text string, want ...string) {
 	}
 }
 
+// twoUses is a sequence of two uses of a subtree, each with a value for the port x. The subtree and a "}" must follow.
+func twoUses(first, second string) string {
+	use := func(value string) string { return "{type: tree, name: s, ports: {x: " + value + "}}" }
+	return "{type: sequence, children: [" + use(first) + ", " + use(second) + "]}\ntrees: {s: "
+}
+
 var _ = DescribeTable("lint reports", finds,
 	Entry("a parallel that can miss both thresholds", "{type: parallel, succeed: 2, fail: 3, children: [A, A, A]}",
 		"parallel-can-hang: the parallel can miss both thresholds: "+
@@ -83,6 +89,10 @@ var _ = DescribeTable("lint reports", finds,
 	Entry("a subtree's mistake once, however often it is used",
 		"{type: sequence, children: [{type: tree, name: s}, {type: tree, name: s}]}\n"+
 			"trees: {s: {type: chance, p: 1, child: A}}", "certain-chance"),
+	Entry("a child that every use of a subtree gives a weight of 0",
+		twoUses("0", "0")+`{type: randomSelector, weights: [1, "{x}"], children: [C, A]}}`, "unreachable-child: a "),
+	Entry("a use of a subtree that cannot be reached, though another can",
+		twoUses("1", "2")+`{type: repeat, times: forever, child: {type: wait, ms: "{x}"}}}`, "unreachable-child"),
 	Entry("a guard behind a silenced one",
 		"{type: sequence, children: [{type: condition, name: d, nolint: [unchecked-guard]}, C, A]}",
 		"unchecked-guard: the guard c"),
@@ -94,6 +104,10 @@ var _ = DescribeTable("lint reports", finds,
 var _ = DescribeTable("lint passes", func(text string) { finds(text) },
 	Entry("a parallel whose thresholds leave no gap", "{type: parallel, succeed: 2, fail: 2, children: [A, A, A]}"),
 	Entry("a parallel whose children cannot fall into the gap", "{type: parallel, fail: 2, children: [W, W]}"),
+	Entry("a child that only one use of a subtree gives a weight of 0",
+		twoUses("0", "1")+`{type: randomSelector, weights: [1, "{x}"], children: [C, A]}}`),
+	Entry("a chance that only one use of a subtree makes certain or impossible",
+		twoUses("1", "0")+`{type: chance, p: "{x}", child: A}}`),
 	Entry("a threshold of all", "{type: parallel, succeed: 1, fail: all, children: [A, A]}"),
 	Entry("a guard in a reactive sequence", "{type: reactiveSequence, children: [C, A]}"),
 	Entry("a condition after the action", "{type: sequence, children: [A, C]}"),

@@ -32,7 +32,8 @@ func (l *linter) checkNode(node int) {
 		l.report(tickThrows, node, "%s %s", l.label(node), n.Broken)
 	}
 	// Only the top of an unreachable branch is reported.
-	if !l.isReachable(node) && n.Parent >= 0 && l.isReachable(n.Parent) {
+	isTop := !l.isReachable(node) && n.Parent >= 0 && l.isReachable(n.Parent)
+	if isTop && !l.isReachedWithOtherPorts(node) {
 		l.report(unreachableChild, node, "%s can never be reached", l.label(node))
 	}
 	switch n.Kind {
@@ -49,7 +50,7 @@ func (l *linter) checkNode(node int) {
 	case shape.Wait:
 		l.checkWait(node)
 	case shape.Chance:
-		if n.P == 1 {
+		if l.alwaysHits(node) {
 			l.report(certainChance, node, "this chance always hits")
 		}
 	}
