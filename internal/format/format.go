@@ -67,6 +67,8 @@ type Loaded struct {
 	Guesswork *source.Error
 	// Options has maps for init to write under the format's OptionsKey. It takes the first with which the tree runs.
 	Options []*doc.Value
+	// Root, if set, is what init is to write under 'tree' in place of the path: a use of the tree as a subtree.
+	Root *doc.Value
 	// Types is what init is to write under 'types', or nil.
 	Types *doc.Value
 	// Choices says, a sentence at a time, what those options assume.

@@ -3,6 +3,7 @@ package lint
 import (
 	"slices"
 
+	"github.com/rehearse/rehearse/internal/doc"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/source"
 )
@@ -19,8 +20,30 @@ func (l *loader) loadTreeOfGoFile(path string) {
 	case len(needsCode) > 0:
 		first := slices.MinFunc(needsCode, func(a, b *source.Error) int { return source.Compare(a.Pos, b.Pos) })
 		const text = "the tree of %s needs Go code: there is %s"
-		l.Unchecked = append(l.Unchecked, source.Errorf(first.Pos, text, path, first.Message))
+		unchecked := source.Errorf(first.Pos, text, path, first.Message)
+		l.Unchecked = append(l.Unchecked, unchecked)
+		tree := file.Doc.Lookup("tree").Value
+		if tree.Kind == doc.Scalar && !scenario.IsScenarioFile(tree.Text) {
+			l.treesThatNeedGo[unchecked] = l.Disk.Beside(path, tree.Text)
+		}
 	default:
 		l.Files = append(l.Files, &scenario.File{Path: path, Loaded: file.Loaded, Warnings: file.Warnings})
 	}
+}
+
+// assumeGoCode loads the trees that need Go code as bare trees, which have their types and subtrees assumed.
+func (l *loader) assumeGoCode() {
+	var paths []string
+	var stillUnchecked source.Errors
+	for _, unchecked := range l.Unchecked {
+		path, hasFile := l.treesThatNeedGo[unchecked]
+		if !hasFile {
+			stillUnchecked = append(stillUnchecked, unchecked)
+			continue
+		}
+		paths = append(paths, path)
+		delete(l.read, source.Absolute(path))
+	}
+	l.Unchecked = stillUnchecked
+	l.loadTrees(paths)
 }

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rehearse/rehearse/internal/scenario"
@@ -25,17 +26,18 @@ func Load(base scenario.Loader, paths []string) (Loaded, error) {
 		read:     map[string]bool{},
 		errs:     found.Errors,
 		reported: map[string]bool{},
+
+		treesThatNeedGo: map[*source.Error]string{},
 	}
 	scenarioFiles, trees := l.classify(found.Files, paths)
 	for _, path := range scenarioFiles {
 		l.loadScenarioFile(path)
 	}
-	for _, path := range trees {
-		if !l.read[source.Absolute(path)] {
-			l.add(l.LoadTree(path))
-		}
+	l.loadTrees(slices.DeleteFunc(trees, func(path string) bool { return l.read[source.Absolute(path)] }))
+	if l.foundNothing() {
+		l.assumeGoCode()
 	}
-	if len(l.Files) == 0 && len(l.errs) == 0 {
+	if l.foundNothing() {
 		l.reportNothingFound(paths)
 	}
 	return l.Loaded, l.errs.Err()
@@ -48,6 +50,9 @@ type loader struct {
 	read     map[string]bool // by absolute path
 	errs     source.Errors
 	reported map[string]bool // the text of each of errs
+
+	// treesThatNeedGo has the path of the tree's own file, for those entries of Unchecked that have one.
+	treesThatNeedGo map[*source.Error]string
 }
 
 // classify sorts out the files that were found. One that was given by name is never passed over.
@@ -80,6 +85,25 @@ func (l *loader) loadScenarioFile(path string) {
 	l.loadTreeOfGoFile(path)
 }
 
+// loadTrees loads bare trees. One that is a subtree of another is checked only as that uses it, with its ports.
+func (l *loader) loadTrees(paths []string) {
+	type loadedTree struct {
+		file *scenario.File
+		err  error
+	}
+	trees := make([]loadedTree, len(paths))
+	for i, path := range paths {
+		trees[i].file, trees[i].err = l.LoadTree(path)
+	}
+	// A tree reads more files than any of its subtrees, so this puts it before them.
+	slices.SortStableFunc(trees, func(a, b loadedTree) int { return len(b.file.Sources) - len(a.file.Sources) })
+	for _, tree := range trees {
+		if !l.read[source.Absolute(tree.file.Path)] {
+			l.add(tree.file, tree.err)
+		}
+	}
+}
+
 func (l *loader) add(file *scenario.File, err error) {
 	l.markRead(file)
 	l.report(file.Path, err)
@@ -94,6 +118,8 @@ func (l *loader) markRead(file *scenario.File) {
 		l.read[source.Absolute(path)] = true
 	}
 }
+
+func (l *loader) foundNothing() bool { return len(l.Files) == 0 && len(l.errs) == 0 }
 
 func (l *loader) reportNothingFound(paths []string) {
 	where := strings.Join(paths, ", ")

@@ -1,6 +1,7 @@
 package native
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -82,5 +83,6 @@ func (s *Specs) noteAssumptions(loaded *format.Loaded, root source.Pos) {
 		loaded.Types.Put(name, doc.Word(s.types[name]))
 	}
 	list := source.Printable(strings.Join(names, " and "))
-	loaded.Guesswork = source.Errorf(root, "a search must know which known types stand in for %s", list)
+	guesswork := source.Errorf(root, "a search must know which known types stand in for %s", list)
+	loaded.Guesswork = cmp.Or(loaded.Guesswork, guesswork)
 }

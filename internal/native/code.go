@@ -1,6 +1,9 @@
 package native
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/rehearse/rehearse/engine"
 	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/shape"
@@ -15,8 +18,8 @@ type Builder interface {
 	HasTree() bool
 	// HasTypes reports whether building calls the user's code, which may then keep state for each tree.
 	HasTypes() bool
-	// HasSubtree reports whether the user's code supplies a subtree.
-	HasSubtree(name string) bool
+	// Subtrees lists the subtrees that the user's code supplies, in order.
+	Subtrees() []string
 	Vars() []Var
 }
 
@@ -58,10 +61,16 @@ func (c *Code[C]) HasTypes() bool {
 // isPlain reports whether no Go code is bound.
 func isPlain(code Builder) bool { return code == NoCode() }
 
-// HasSubtree reports whether the registry has a subtree.
-func (c *Code[C]) HasSubtree(name string) bool {
-	_, inGo := c.Registry.GoTrees[name]
-	return inGo || c.Registry.Trees[name] != nil
+// Subtrees lists the registry's subtrees.
+func (c *Code[C]) Subtrees() []string {
+	names := slices.Collect(maps.Keys(c.Registry.GoTrees))
+	for name, root := range c.Registry.Trees {
+		if root != nil {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 // Vars lists the variables in field order.

@@ -50,7 +50,7 @@ func load(r format.Request, code Builder) format.Loaded {
 	var loaded format.Loaded
 	subtrees := r.Options
 	if r.Bare {
-		subtrees = findSubtrees(r, root, code)
+		subtrees, loaded.Guesswork = findSubtrees(r, root, code)
 		loaded.Options = []*doc.Value{subtrees}
 	}
 	if isPlain(code) {
@@ -61,6 +61,9 @@ func load(r format.Request, code Builder) format.Loaded {
 	}
 	specs.Root = specs.Read(root)
 	complete := readSubtrees(r, specs, subtrees)
+	if complete && r.Bare {
+		specs.assumePorts(r, code, &loaded)
+	}
 	if complete {
 		loaded.Tree = code.Build(specs, root.Pos)
 	}

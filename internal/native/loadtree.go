@@ -19,7 +19,7 @@ func LoadTree[C any](disk source.Disk, path string, registry engine.Registry[C])
 	specs := NewSpecs(&errs)
 	specs.Root = specs.Read(root)
 	errorsBefore := len(errs)
-	subtrees := findSubtrees(request, root, code)
+	subtrees, _ := findSubtrees(request, root, code)
 	allFound := len(errs) == errorsBefore
 	complete := readSubtrees(request, specs, subtrees)
 	if !allFound || !complete {

@@ -27,6 +27,9 @@ func addPorts(n *shape.Node, ports map[string]json.RawMessage) {
 
 var portReference = regexp.MustCompile(`^\{[^{}]+\}$`)
 
+// refusedPortName matches the engine's reason for refusing a "{name}" that no port has replaced.
+var refusedPortName = regexp.MustCompile(`got "\{[^{}]+\}"$`)
+
 // namesPort reports whether a value, which may be nil, has a "{name}" anywhere in it.
 func namesPort(v *doc.Value) bool {
 	if v == nil {

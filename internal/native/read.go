@@ -108,6 +108,9 @@ func (s *Specs) report(err error, fallback source.Pos, style pathStyle) {
 			continue
 		}
 		message := e.Reason
+		if refusedPortName.MatchString(message) {
+			message += "; that stands for a port only below a 'tree' node that has 'ports'"
+		}
 		if style == withPath {
 			message = e.Path + ": " + message
 		}

@@ -36,7 +36,7 @@ func (w *world) fileWithTree() scenariotext.File {
 	if w.loader.Code != nil {
 		file.Add("go", doc.Word("true"))
 	}
-	file.Add("tree", doc.String(filepath.Base(w.bare.Path)))
+	file.Add("tree", cmp.Or(w.bare.Root, doc.String(filepath.Base(w.bare.Path))))
 	comment := append([]string{w.bare.Format.OptionsComment}, w.bare.Choices...)
 	addUnlessEmpty(&file, w.bare.Format.OptionsKey, w.options, strings.Join(comment, "\n"))
 	if w.bare.Types != nil {
