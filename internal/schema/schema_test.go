@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+	"testing/fstest"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -51,9 +52,6 @@ var _ = It("accepts every example", func() {
 	})
 	Expect(len(found.Files)).To(BeNumerically(">", 15))
 	for _, path := range found.Files {
-		if filepath.Base(path) == "grunt.yaml" {
-			continue // it has the game's own node types, which the schema of trees does not know
-		}
 		file, err := source.Disk{}.Read(path)
 		Expect(err).NotTo(HaveOccurred())
 		against := schema.Tree()
@@ -63,6 +61,25 @@ var _ = It("accepts every example", func() {
 		Expect(validate(against, file)).To(Succeed(), path)
 	}
 })
+
+var _ = DescribeTable("the schema of trees agrees with the loader of bare trees",
+	func(valid bool, text string) {
+		disk := source.Disk{FS: fstest.MapFS{"a.yaml": {Data: []byte(text)}}}
+		_, err := scenario.Loader{Disk: disk}.LoadTree("a.yaml")
+		Expect(err == nil).To(Equal(valid), "the loader says %v", err)
+		err = validate(schema.Tree(), source.NewFile("a.yaml", text))
+		Expect(err == nil).To(Equal(valid), "the schema says %v", err)
+	},
+	Entry("the user's own types, with any keys", true,
+		"{type: utility, bias: 2, children: [{type: walk, to: home}, {type: once, child: {type: chase}}]}"),
+	Entry("a missing letter", false, "{type: sequnce, children: {type: walk}}"),
+	Entry("an extra letter", false, "{type: Reactive_Selectors, children: {type: walk}}"),
+	Entry("a wrong letter", false, "{type: akTion, name: a}"),
+	Entry("two letters swapped", false, "{type: wiat, ms: 5}"),
+	Entry("an empty type", false, `{type: ""}`),
+	Entry("a wrong key of a built-in type, in a child", false, "{type: once, child: {type: wait, ms: 5, p: 1}}"),
+	Entry("a near miss among the children", false, "{type: utility, children: [{type: conditon, name: a}]}"),
+)
 
 var _ = DescribeTable("the schema agrees with the loader",
 	func(valid bool, text string) {

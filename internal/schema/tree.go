@@ -1,7 +1,9 @@
 package schema
 
+import "strings"
+
 // Tree returns the schema of a JSON or YAML tree.
-func Tree() []byte { return encode("rehearse tree", ref("node"), properties{"node": node()}) }
+func Tree() []byte { return encode("rehearse tree", ref("node"), properties{"node": anyNode()}) }
 
 // form is the keys that some node types have, besides those that every node has.
 type form struct {
@@ -62,16 +64,33 @@ func nodeForms() []form {
 	}
 }
 
-// node is a node of any built-in type.
-func node() *schema {
-	node := having("type")
+func builtInTypes() []string {
 	var types []string
 	for _, f := range nodeForms() {
 		types = append(types, f.types...)
+	}
+	return types
+}
+
+// node is a node of any built-in type.
+func node() *schema {
+	node := having("type")
+	for _, f := range nodeForms() {
 		node.AllOf = append(node.AllOf, f.rule())
 	}
-	node.Properties = properties{"type": words(types...)}
+	node.Properties = properties{"type": words(builtInTypes()...)}
 	return node
+}
+
+// anyNode is a node of a built-in type, or of the user's own. Only the children of the latter can be checked.
+func anyNode() *schema {
+	s := node()
+	ownType := &schema{Type: []string{"string"}, MinLength: 1, Not: nearMisses(builtInTypes())}
+	s.Properties["type"] = anyOf(s.Properties["type"], ownType)
+	// A built-in type's rule checks its children, and a second check would double the work at each level.
+	s.If = &schema{Properties: properties{"type": words(builtInTypes()...)}}
+	s.Else = &schema{Properties: properties{"child": ref("node"), "children": list(ref("node"))}}
+	return s
 }
 
 // rule says that a node with one of the form's types has the form's keys, and no others.
@@ -91,4 +110,24 @@ func (f form) rule() *schema {
 		hasKeys.Properties[k.name] = k.valueOrPort()
 	}
 	return &schema{If: hasType, Then: hasKeys}
+}
+
+// nearMisses matches each word with a letter added, dropped or changed, or with two neighbouring letters swapped.
+func nearMisses(all []string) *schema {
+	const separator = "[-_]?"
+	pattern := func(letters string) string { return anyCasePattern(letters, separator) }
+	var misses []string
+	for _, word := range all {
+		for i := range len(word) {
+			before := pattern(word[:i])
+			added := before + "." + pattern(word[i:])
+			droppedOrChanged := before + ".?" + pattern(word[i+1:])
+			misses = append(misses, added, droppedOrChanged)
+			if i+1 < len(word) {
+				misses = append(misses, before+pattern(word[i+1:i+2]+word[i:i+1]+word[i+2:]))
+			}
+		}
+		misses = append(misses, pattern(word)+".")
+	}
+	return &schema{Pattern: "^(" + strings.Join(misses, "|") + ")$"}
 }
