@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"encoding/json"
 	"errors"
 	"testing"
 	"time"
@@ -34,6 +35,33 @@ func newFrozen(_ *engine.Spec, children []engine.Node[*mob]) (engine.Node[*mob],
 	return engine.Custom(engine.Rule[*mob]{Type: "frozen", Tick: tick}, children...), nil
 }
 
+type bleedPorts struct {
+	Damage int
+	Pause  time.Duration // the code ignores it
+}
+
+func newBleed(ports bleedPorts) engine.Node[*mob] {
+	if ports.Damage > 9 {
+		panic("no wound is so deep")
+	}
+	return engine.Action("bleed", func(m *mob, _ time.Duration) engine.Status {
+		m.hp -= ports.Damage
+		return engine.Success
+	})
+}
+
+func newHPBelow(spec *engine.Spec, _ []engine.Node[*mob]) (engine.Node[*mob], error) {
+	var limit int
+	err := json.Unmarshal(spec.Params["hp"], &limit)
+	tick := func(m *mob, _ engine.Run[*mob]) engine.Status {
+		if m.hp < limit {
+			return engine.Success
+		}
+		return engine.Failure
+	}
+	return engine.Custom(engine.Rule[*mob]{Type: "hpBelow", Condition: true, Tick: tick}), err
+}
+
 // bound has a tree in Go, and a leaf and custom types for trees in files.
 var bound = harness.Bind(harness.Binding[*mob]{
 	New: func() *mob { return &mob{hp: 10} },
@@ -44,9 +72,11 @@ var bound = harness.Bind(harness.Binding[*mob]{
 	Registry: engine.Registry[*mob]{
 		Conditions: map[string]func(*mob) bool{"hurt": isHurt},
 		Types: map[string]func(*engine.Spec, []engine.Node[*mob]) (engine.Node[*mob], error){
-			"idle":   newIdle,
-			"frozen": newFrozen,
+			"idle":    newIdle,
+			"frozen":  newFrozen,
+			"hpBelow": newHPBelow,
 		},
+		Leaves: map[string]engine.Factory[*mob]{"bleed": engine.WithPorts(newBleed)},
 	},
 	Vars: []harness.Var[*mob]{harness.Field("hp", func(m *mob) *int { return &m.hp })},
 })

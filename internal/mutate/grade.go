@@ -70,7 +70,11 @@ func (s site) try(baselines []baseline) Outcome {
 
 // tryTree loads the file again for a tree with another port, as its scripts and checks may depend on that.
 func (s site) tryTree(baselines []baseline) Outcome {
-	file, err := s.file.WithTree(s.mistake.EditTree(s.nodes))
+	tree := s.mistake.EditTree(s.nodes)
+	if tree == nil {
+		return CannotRun
+	}
+	file, err := s.file.WithTree(tree)
 	if err != nil { // the file names a leaf by the port's old value, and 'rehearse test' would say so
 		return Killed
 	}

@@ -1,7 +1,9 @@
 package native
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"slices"
 
 	"github.com/rehearse/rehearse/engine"
@@ -52,7 +54,28 @@ func randomSelectorEdits(e *editor) {
 	if slices.Min(weights) != slices.Max(weights) {
 		unweighted := e.edit(func(s *engine.Spec) { s.Params = nil })
 		e.Others = append(e.Others, shape.Mistake{Change: "drop weights", Edit: unweighted})
+		e.Others = append(e.Others, e.weightMistakes(weights, len(picked))...)
 	}
+}
+
+// weightMistakes halves each weight, or makes it 1 if it is 0. Picked is how many of them are not 0.
+func (e *editor) weightMistakes(weights []float64, picked int) []shape.Mistake {
+	var mistakes []shape.Mistake
+	for nth, from := range weights {
+		changed := slices.Clone(weights)
+		changed[nth] = cmp.Or(from/2, 1)
+		isOnlyPick := from > 0 && picked == 1
+		isUnweighted := slices.Min(changed) == slices.Max(changed) // that is another mutant
+		if isOnlyPick || isUnweighted {
+			continue
+		}
+		const text = "change the weight of child %d (%s) from %v to %v"
+		mistakes = append(mistakes, shape.Mistake{
+			Change: fmt.Sprintf(text, nth+1, e.nodes[e.node.Children[nth]].Label, from, changed[nth]),
+			Edit:   e.editSetting(func(s *engine.Spec) { setWeights(s, changed) }),
+		})
+	}
+	return mistakes
 }
 
 func setWeights(s *engine.Spec, weights []float64) {

@@ -48,6 +48,7 @@ type Mistake struct {
 	Change string
 	Edit   Edit
 	// EditTree takes the place of Edit for a change to a port. Scripts and checks read ports from the tree.
+	// It returns nil if the leaf's Go code refuses the new value.
 	EditTree func(nodes []int) *Tree
 }
 
