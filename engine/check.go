@@ -16,9 +16,9 @@ func checkLimits(root *def) BuildErrors {
 	case root == nil:
 		return nil
 	case root.height > MaxDepth:
-		return BuildErrors{{Path: "$", Reason: tooDeep, Spec: root.spec}}
+		return BuildErrors{{Path: "$", Reason: tooDeep, Spec: root.source}}
 	case root.size > MaxNodes:
-		return BuildErrors{{Path: "$", Reason: tooLarge, Spec: root.spec}}
+		return BuildErrors{{Path: "$", Reason: tooLarge, Spec: root.source}}
 	}
 	return nil
 }
@@ -39,7 +39,7 @@ func (c *checker[C]) check(d *def, at *nodePath) {
 	}
 	c.seen[d] = true
 	if reason := whyIncomplete[C](d); reason != "" {
-		c.errs.add(at, BuildError{Reason: reason, Spec: d.spec})
+		c.errs.add(at, BuildError{Reason: reason, Spec: d.source})
 	}
 	c.errs.checkValues(d, at)
 	for i, child := range d.children {
@@ -72,7 +72,7 @@ func whyIncomplete[C any](d *def) string {
 func (errs *BuildErrors) checkValues(d *def, at *nodePath) {
 	report := func(wrong bool, key, reason string) {
 		if wrong {
-			errs.add(at, BuildError{Reason: reason, Spec: d.spec, Key: key})
+			errs.add(at, BuildError{Reason: reason, Spec: d.source, Key: key})
 		}
 	}
 	report(d.duration < 0, "ms", "a duration cannot be negative")

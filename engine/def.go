@@ -27,7 +27,8 @@ type def struct {
 	customType      string
 	customCondition bool
 	copyOf          *def                       // the node that changedCopy made it from
-	spec            *Spec                      // the data it was built from, if any
+	spec            *Spec                      // the data it was built from, if any, with ports filled in
+	source          *Spec                      // that data as the user gave it
 	ports           map[string]json.RawMessage // of a condition or an action
 	writing         *writing
 	site            callSite // where Go code built it, if it did
@@ -92,6 +93,14 @@ func (d *def) typeName() string {
 		return d.customType
 	}
 	return d.kind.traits().name
+}
+
+// params returns the keys that data gave a custom node. It is nil for any other node.
+func (d *def) params() map[string]json.RawMessage {
+	if d.kind != kindCustom || d.spec == nil {
+		return nil
+	}
+	return d.spec.Params
 }
 
 func (d *def) isCondition() bool { return d.kind == kindCondition || d.customCondition }

@@ -48,6 +48,5 @@ func (errs BuildErrors) Unwrap() []error {
 
 func (errs *BuildErrors) add(at *nodePath, err BuildError) {
 	err.Path = at.String()
-	err.Spec = err.Spec.written()
 	*errs = append(*errs, &err)
 }

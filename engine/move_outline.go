@@ -49,8 +49,8 @@ func (d *def) hashValues() uint32 {
 	hash := fnv.New32a()
 	d.writeFingerprint(hash)
 	ports := d.ports
-	if d.kind == kindCustom && d.spec != nil {
-		ports = d.spec.Params
+	if d.kind == kindCustom {
+		ports = d.params()
 	}
 	for _, name := range slices.Sorted(maps.Keys(ports)) {
 		_, _ = fmt.Fprintf(hash, "%x,%x;", name, []byte(ports[name]))

@@ -38,7 +38,7 @@ func readPorts(raw json.RawMessage) (map[string]json.RawMessage, error) {
 	return ports, nil
 }
 
-func samePorts(one, other map[string]json.RawMessage) bool {
+func sameValues(one, other map[string]json.RawMessage) bool {
 	return maps.EqualFunc(one, other, func(a, b json.RawMessage) bool { return bytes.Equal(a, b) })
 }
 
@@ -86,6 +86,17 @@ func (b *builder[C]) expandedSize(s *Spec) int {
 	return size
 }
 
+// withPortsFilled returns the spec, or a copy of it in which ports are filled in and no key is deferred.
+func (b *builder[C]) withPortsFilled(s *Spec, at *nodePath) *Spec {
+	mayNamePorts := len(s.Ports) > 0 || len(s.Params) > 0 || s.Cleanup != ""
+	if len(s.Deferred) == 0 && (b.scope == nil || !mayNamePorts) {
+		return s
+	}
+	filled := portFiller{scope: b.scope, spec: s, at: at, errs: &b.errs}.filledCopy()
+	b.sources[filled] = s
+	return filled
+}
+
 // portFiller replaces each "{name}" in one node's own values.
 type portFiller struct {
 	scope *portScope
@@ -94,18 +105,12 @@ type portFiller struct {
 	errs  *BuildErrors
 }
 
-// filled returns the spec, or a copy of it in which ports are filled in and no key is deferred.
-func (f portFiller) filled() *Spec {
+func (f portFiller) filledCopy() *Spec {
 	s := f.spec
-	mayNamePorts := len(s.Ports) > 0 || len(s.Params) > 0 || s.Cleanup != ""
-	if len(s.Deferred) == 0 && (f.scope == nil || !mayNamePorts) {
-		return s
-	}
 	filled := s.cloneOwnKeys()
 	filled.Child = s.Child
 	filled.Children = s.Children
 	filled.Deferred = nil
-	filled.filledFrom = s
 	for _, port := range slices.Sorted(maps.Keys(s.Ports)) {
 		filled.Ports[port] = f.fill(s.Ports[port], portsKey, port)
 	}

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"encoding/json"
 	"runtime"
 	"testing"
 	"time"
@@ -54,6 +55,21 @@ var _ = Describe("a tree's node specs", func() {
 		specs := newStage(act("a", success)).tree.NodeSpecs()
 		specs[0].Name = "b"
 		Expect(engine.Registry[*stage]{}.Build(specs[0])).Error().To(MatchError("$: no action 'b'"))
+	})
+
+	It("lose a custom node's code with its keys, which that code was made from", func() {
+		registry := engine.Registry[*stage]{Types: map[string]func(*engine.Spec, []node) (node, error){
+			"count": func(s *engine.Spec, _ []node) (node, error) {
+				var to int
+				err := json.Unmarshal(s.Params["to"], &to)
+				return counter(to), err
+			},
+		}}
+		specs := engine.Must(registry.Build(parse(`{"type":"count","to":9}`))).NodeSpecs()
+		specs[0].Params["to"] = []byte("2")
+		edited, err := registry.BuildNode(specs[0])
+		Expect(err).NotTo(HaveOccurred())
+		Expect(newStage(edited).ticks(0, 0)).To(Equal("rs"))
 	})
 })
 

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -43,12 +44,16 @@ func (r Registry[C]) BuildNode(spec *Spec) (Node[C], error) {
 		Registry:   r,
 		built:      map[specUse]Node[C]{},
 		scopes:     map[string]*portScope{},
+		sources:    map[*Spec]*Spec{},
 		building:   map[*Spec]bool{},
 		sizes:      map[*Spec]int{},
 		knownNames: map[string][]string{},
 	}
 	b.checkRegistry()
 	root := b.node(spec, nil)
+	for _, err := range b.errs {
+		err.Spec = b.sourceOf(err.Spec)
+	}
 	if errs := slices.Concat(b.errs, checkLimits(root.def)); len(errs) > 0 {
 		return Node[C]{}, errs
 	}
@@ -70,6 +75,7 @@ type builder[C any] struct {
 	scopes        map[string]*portScope
 	nodesInScopes int // how many nodes so far are below a tree with ports
 	sizes         map[*Spec]int
+	sources       map[*Spec]*Spec     // the user's spec behind each that the builder has made
 	building      map[*Spec]bool      // the specs from the root down to the one at hand
 	knownNames    map[string][]string // each table's names, sorted once for all the errors that list them
 	overLimit     bool
@@ -91,6 +97,15 @@ func (b *builder[C]) checkRegistry() {
 
 func (b *builder[C]) report(s *Spec, at *nodePath, key, format string, args ...any) {
 	b.errs.add(at, BuildError{Reason: fmt.Sprintf(format, args...), Spec: s, Key: key})
+}
+
+// sourceOf returns a spec as the user gave it, before any port was filled in.
+func (b *builder[C]) sourceOf(s *Spec) *Spec { return cmp.Or(b.sources[s], s) }
+
+// setSpec records the data that a node is built from.
+func (b *builder[C]) setSpec(d *def, s *Spec) {
+	d.spec = s
+	d.source = b.sourceOf(s)
 }
 
 // node returns the node for a spec, building it if this is its first use.
@@ -123,7 +138,7 @@ func (b *builder[C]) build(s *Spec, at *nodePath) Node[C] {
 	b.checkChildren(s, k.traits().children, at)
 	children := b.children(s, at)
 	errsBefore := len(b.errs)
-	s = portFiller{scope: b.scope, spec: s, at: at, errs: &b.errs}.filled()
+	s = b.withPortsFilled(s, at)
 	if len(b.errs) > errsBefore {
 		return Node[C]{}
 	}
@@ -141,9 +156,10 @@ func (b *builder[C]) build(s *Spec, at *nodePath) Node[C] {
 	case kindCustom:
 		return b.custom(s, children, at)
 	}
-	d := def{kind: k, name: s.Name, haltFirst: s.HaltFirst, spec: s}
-	if s.origin != nil {
-		d.site = s.origin.site
+	d := def{kind: k, name: s.Name, haltFirst: s.HaltFirst}
+	b.setSpec(&d, s)
+	if s.Origin != nil {
+		d.site = s.Origin.node().site
 	}
 	if k.traits().takes("cleanup") {
 		d.cleanup = b.cleanup(s, at)
@@ -213,7 +229,7 @@ func (b *builder[C]) custom(s *Spec, children []Node[C], at *nodePath) Node[C] {
 	}
 	return changedCopy(node, func(d *def) {
 		if d.spec == nil {
-			d.spec = s
+			b.setSpec(d, s)
 		}
 		if s.Name != "" {
 			d.name = s.Name

@@ -8,12 +8,13 @@ import (
 
 // leaf makes the condition or action that a spec names. The key is the one that has the name.
 func (b *builder[C]) leaf(k kind, s *Spec, key string, at *nodePath) Node[C] {
-	d := def{kind: k, name: s.Name, spec: s}
+	d := def{kind: k, name: s.Name}
+	b.setSpec(&d, s)
 	test, isCondition := b.Conditions[s.Name]
 	act, isAction := b.Actions[s.Name]
 	switch {
 	case s.Name == "":
-		b.report(s, at, "", "%s needs a '%s'", kindOf(s.written().Type).traits().name, key)
+		b.report(s, at, "", "%s needs a '%s'", kindOf(d.source.Type).traits().name, key)
 	case k == kindCondition && isCondition:
 		d.funcs = funcs[C]{test: test}
 	case k == kindAction && isAction:
@@ -47,8 +48,8 @@ func (b *builder[C]) madeLeaf(leaf def, key string, at *nodePath) Node[C] {
 	default:
 		return changedCopy(made, func(d *def) {
 			d.name = s.Name
-			d.spec = s
-			d.ports = clonePorts(s.Ports)
+			b.setSpec(d, s)
+			d.ports = cloneValues(s.Ports)
 		})
 	}
 	return assemble[C](leaf, nil)
@@ -56,7 +57,8 @@ func (b *builder[C]) madeLeaf(leaf def, key string, at *nodePath) Node[C] {
 
 // cleanup makes the action that a finally names.
 func (b *builder[C]) cleanup(finally *Spec, at *nodePath) *def {
-	action := &Spec{Type: kindAction.traits().name, Name: finally.Cleanup, filledFrom: finally.written()}
+	action := &Spec{Type: kindAction.traits().name, Name: finally.Cleanup}
+	b.sources[action] = b.sourceOf(finally)
 	return b.leaf(kindAction, action, "cleanup", at).def
 }
 

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"encoding/json"
-	"maps"
 	"slices"
 	"time"
 )
@@ -11,7 +10,8 @@ import (
 //
 //	{"type": "timeout", "ms": 500, "child": {"type": "action", "name": "open door"}}
 //
-// and reads the same from YAML. [Registry.Build] makes a tree of it.
+// and reads the same from YAML. [Registry.Build] makes a tree of it. All its
+// fields are exported, so specs can be compared and encoded by reflection.
 type Spec struct {
 	// Type is a built-in node's type, "tree" for a subtree, or a key of [Registry.Types].
 	Type string
@@ -39,8 +39,8 @@ type Spec struct {
 	// It is read when the tree is built, in place of the key's own field.
 	Deferred map[string]json.RawMessage `yaml:",omitempty"`
 
-	filledFrom *Spec // the spec of which this is a copy with ports filled in
-	origin     *def  // the node that Tree.NodeSpecs made it from
+	// Origin is the node whose Go code the spec keeps. Only [Tree.NodeSpecs] sets it, and it is never written out.
+	Origin Origin `json:"-" yaml:"-"`
 }
 
 // defaultFail is how many children of a parallel must fail when its spec does not say.
@@ -115,7 +115,8 @@ func (d *def) ownSpec() *Spec {
 		HaltFirst: d.haltFirst,
 		P:         d.p,
 		From:      d.from,
-		Ports:     clonePorts(d.ports),
+		Ports:     cloneValues(d.ports),
+		Params:    cloneValues(d.params()),
 	}
 	traits := d.kind.traits()
 	if traits.takes("succeed") && d.succeed != All {
@@ -134,9 +135,6 @@ func (d *def) ownSpec() *Spec {
 	}
 	if d.spec != nil {
 		s.NoLint = slices.Clone(d.spec.NoLint)
-	}
-	if d.spec != nil && d.kind == kindCustom {
-		s.Params = maps.Clone(d.spec.Params)
 	}
 	return s
 }

@@ -33,33 +33,25 @@ func (w *writing) toSpec() *Spec {
 	return s
 }
 
-// written returns the spec as the user gave it, before any port was filled in. It accepts nil.
-func (s *Spec) written() *Spec {
-	if s != nil && s.filledFrom != nil {
-		return s.filledFrom
-	}
-	return s
-}
-
 // cloneOwnKeys returns a copy with no children, whose maps and lists are its own.
 func (s *Spec) cloneOwnKeys() *Spec {
 	clone := *s
 	clone.Child = nil
 	clone.Children = nil
-	clone.origin = nil
-	clone.filledFrom = nil
+	clone.Origin = nil
 	clone.NoLint = slices.Clone(s.NoLint)
-	clone.Params = clonePorts(s.Params)
-	clone.Ports = clonePorts(s.Ports)
+	clone.Params = cloneValues(s.Params)
+	clone.Ports = cloneValues(s.Ports)
 	return &clone
 }
 
-func clonePorts(ports map[string]json.RawMessage) map[string]json.RawMessage {
-	if ports == nil {
+// cloneValues copies a spec's Ports or Params.
+func cloneValues(values map[string]json.RawMessage) map[string]json.RawMessage {
+	if values == nil {
 		return nil
 	}
-	clone := make(map[string]json.RawMessage, len(ports))
-	for name, value := range ports {
+	clone := make(map[string]json.RawMessage, len(values))
+	for name, value := range values {
 		clone[name] = slices.Clone(value)
 	}
 	return clone

@@ -67,7 +67,7 @@ func (t *Tree[C]) Node(index int) NodeInfo {
 		Type:      n.def.typeName(),
 		Name:      n.def.name,
 		Label:     n.def.label(),
-		Source:    n.def.spec.written(),
+		Source:    n.def.source,
 		File:      file,
 		Line:      line,
 		Custom:    n.kind == kindCustom,
