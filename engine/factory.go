@@ -1,17 +1,12 @@
 package engine
 
 import (
-	"bytes"
 	"cmp"
-	"encoding"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 )
 
 // Factory makes a node from the ports that a [Spec] gives it. It is a value of
@@ -32,7 +27,8 @@ type Factory[C any] struct {
 //
 // A port has its tag's name or else its field's, in any letter case. The tag "-"
 // leaves a field out. A port that is not given is zero. Durations, booleans and
-// numbers are read as those of built-in keys are, and all else as by [json.Unmarshal].
+// numbers are read as those of built-in keys are, as are the durations in slices and
+// maps. All else is read as by [json.Unmarshal].
 // If P has a method Validate() error, its error is a build error too.
 func WithPorts[C, P any](build func(ports P) Node[C]) Factory[C] {
 	if build == nil {
@@ -54,10 +50,12 @@ func NoPorts[C any](node Node[C]) Factory[C] {
 
 // portField is a field of a struct of ports.
 type portField struct {
-	name     string
-	index    []int
-	required bool
+	name   string
+	index  []int
+	option string // what its tag has after the comma
 }
+
+const requiredOption = "required"
 
 func portFields(ports reflect.Type) []portField {
 	var fields []portField
@@ -67,7 +65,7 @@ func portFields(ports reflect.Type) []portField {
 			continue
 		}
 		name = cmp.Or(name, lowerFirstWord(field.Name))
-		fields = append(fields, portField{name: name, index: field.Index, required: option == "required"})
+		fields = append(fields, portField{name: name, index: field.Index, option: option})
 	}
 	return fields
 }
@@ -94,11 +92,12 @@ func decodePorts[P any](s *Spec, ports *P) []BuildError {
 		return d.errs
 	}
 	d.fields = portFields(d.target.Type())
+	d.checkFields()
 	for _, port := range slices.Sorted(maps.Keys(s.Ports)) {
 		d.decode(port)
 	}
 	for _, field := range d.fields {
-		if field.required && !d.given[field.name] {
+		if field.option == requiredOption && !d.given[field.name] {
 			d.report("", "needs the port '%s'", field.name)
 		}
 	}
@@ -117,8 +116,25 @@ func (d *portDecoder) report(port, format string, args ...any) {
 	d.errs = append(d.errs, BuildError{Reason: reason, Spec: d.spec, Key: portsKey, Port: port})
 }
 
+// checkFields reports the mistakes in the struct itself.
+func (d *portDecoder) checkFields() {
+	for nth, field := range d.fields {
+		if field.option != "" && field.option != requiredOption {
+			d.report("", "tags its port '%s' as '%s': the only option is 'required'", field.name, field.option)
+		}
+		if d.fieldOf(field.name) != nth {
+			d.report("", "has two fields for the port '%s'", field.name)
+		}
+	}
+}
+
+// fieldOf returns the number of the first field for a port, or -1.
+func (d *portDecoder) fieldOf(port string) int {
+	return slices.IndexFunc(d.fields, func(f portField) bool { return foldSpelling(f.name) == foldSpelling(port) })
+}
+
 func (d *portDecoder) decode(port string) {
-	nth := slices.IndexFunc(d.fields, func(f portField) bool { return foldSpelling(f.name) == foldSpelling(port) })
+	nth := d.fieldOf(port)
 	if nth < 0 {
 		d.reportUnknown(port)
 		return
@@ -145,61 +161,4 @@ func (d *portDecoder) reportUnknown(port string) {
 	for _, field := range d.fields {
 		unknown.Known = append(unknown.Known, field.name)
 	}
-}
-
-func decodePort(raw json.RawMessage, into reflect.Value) error {
-	switch into.Addr().Interface().(type) {
-	case json.Unmarshaler, encoding.TextUnmarshaler:
-		return decodeStrictly(raw, into)
-	}
-	switch {
-	case into.Kind() == reflect.Pointer:
-		into.Set(reflect.New(into.Type().Elem()))
-		return decodePort(raw, into.Elem())
-	case isScalar(into.Type()):
-		text, err := scalarText(raw)
-		if err != nil {
-			return err
-		}
-		return decodeScalar(text, into)
-	default:
-		return decodeStrictly(raw, into)
-	}
-}
-
-func decodeScalar(text string, into reflect.Value) error {
-	switch {
-	case into.Type() == reflect.TypeFor[time.Duration]():
-		duration, err := readDuration(text)
-		into.SetInt(int64(duration))
-		return err
-	case into.Kind() == reflect.Bool:
-		flag, err := readFlag(text)
-		into.SetBool(flag)
-		return err
-	case into.Kind() == reflect.String:
-		into.SetString(text)
-		return nil
-	}
-	if decodeNumber(text, into) {
-		return nil
-	}
-	return fmt.Errorf("want a number that fits %s, got %q", into.Kind(), text)
-}
-
-// decodeNumber tries the text as JSON first, which keeps every digit of a large integer.
-func decodeNumber(text string, into reflect.Value) bool {
-	number, err := readNumber(text)
-	if err != nil {
-		return false
-	}
-	target := into.Addr().Interface()
-	plain := strconv.FormatFloat(number, 'f', -1, 64)
-	return json.Unmarshal([]byte(text), target) == nil || json.Unmarshal([]byte(plain), target) == nil
-}
-
-func decodeStrictly(raw json.RawMessage, into reflect.Value) error {
-	in := json.NewDecoder(bytes.NewReader(raw))
-	in.DisallowUnknownFields()
-	return in.Decode(into.Addr().Interface())
 }

@@ -69,6 +69,45 @@ var _ = Describe("ports", func() {
 		Expect(tree.Node(0)).To(And(HaveField("Name", "move"), HaveField("Instant", true)))
 	})
 
+	It("have durations in milliseconds inside lists and maps too", func() {
+		type beats struct {
+			Gaps   []time.Duration
+			ByClip map[string][]time.Duration
+		}
+		var got beats
+		registry.Leaves["drum"] = engine.WithPorts(func(p beats) node {
+			got = p
+			return working("drum")
+		})
+		build(`{"type":"action","name":"drum","ports":{"gaps":[100,"1s"],"byClip":{"jab":[2]}}}`)
+		Expect(got.Gaps).To(HaveExactElements(100*ms, time.Second))
+		Expect(got.ByClip).To(Equal(map[string][]time.Duration{"jab": {2 * ms}}))
+		Expect(registry.Build(parse(`{"type":"action","name":"drum","ports":{"gaps":["soon"]}}`))).Error().
+			To(MatchError(HavePrefix("$: 'drum' has a bad port 'gaps': want a number of milliseconds")))
+	})
+
+	It("are refused if their struct has a mistake", func() {
+		type mistaken struct {
+			Clip  string `port:",needed"`
+			Speed int
+			Pace  int `port:"speed"`
+		}
+		registry.Leaves["play"] = engine.WithPorts(func(mistaken) node { return working("play") })
+		Expect(registry.Build(parse(`{"type":"action","name":"play"}`))).Error().To(lines(
+			"$: 'play' tags its port 'clip' as 'needed': the only option is 'required'",
+			"$: 'play' has two fields for the port 'speed'",
+		))
+	})
+
+	It("give an error the spec as it was written", func() {
+		registry.Trees["tidy"] = parse(`{"type":"finally","cleanup":"{x}","child":{"type":"wait","ms":1}}`)
+		registry.Trees["bare"] = parse(`{"type":"action","name":"plain","ports":"{x}"}`)
+		for name, x := range map[string]string{"pause": "-1", "go": "[]", "tidy": `"none"`, "bare": "{}"} {
+			_, err := registry.Build(parse(`{"type":"tree","name":"` + name + `","ports":{"x":` + x + `}}`))
+			Expect(err).To(HaveEach(HaveField("Spec", BeIdenticalTo(registry.Trees[name]))))
+		}
+	})
+
 	It("are filled in below a tree that has them, and are plain text elsewhere", func() {
 		tree := build(`{"type":"sequence","children":[
 			{"type":"tree","name":"outer","ports":{"x":"home"}}, {"type":"tree","name":"go"}]}`)
