@@ -17,6 +17,9 @@ type Agent[C any] struct {
 	stamp uint32 // of the latest tick
 	at    int32  // the node whose code is being called
 	flags flags
+
+	// spareSeed stands in for the generator while the tree never rolls. It fits in the struct's padding.
+	spareSeed uint32
 }
 
 // extra is the part of an agent that only a generator, custom nodes, an observer or an interceptor needs.
@@ -38,6 +41,7 @@ const (
 	observed
 	intercepted
 	resetWanted
+	onlyHalting // goes with resetWanted, when the caller asked for a halt
 )
 
 func (f flags) has(flag flags) bool { return f&flag != 0 }
@@ -67,21 +71,6 @@ func (a *Agent[C]) ensureExtra() *extra[C] {
 		a.extra = new(extra[C])
 	}
 	return a.extra
-}
-
-// Seed seeds the agent's generator, a math/rand/v2 PCG. Agents start with the
-// seed (0, 0), so give each its own, or all will roll alike.
-func (a *Agent[C]) Seed(seed1, seed2 uint64) {
-	if a.tree.rolls {
-		a.extra.pcg.Seed(seed1, seed2)
-	}
-}
-
-// roll draws a number in [0, 1). Goldens depend on this formula.
-func (a *Agent[C]) roll() float64 {
-	const precision = 53 // the bits that a float64 keeps exactly
-	topBits := a.extra.pcg.Uint64() >> (64 - precision)
-	return float64(topBits) / (1 << precision)
 }
 
 // Tick walks the tree once and returns the root's answer. Now is the time since

@@ -16,9 +16,7 @@ func (a *Agent[C]) Clone() (*Agent[C], error) {
 	copy(clone.mem, a.mem)
 	clone.now = a.now
 	clone.stamp = a.stamp
-	if a.tree.rolls {
-		clone.extra.pcg = a.extra.pcg
-	}
+	clone.takeGenerator(a)
 	for nth, i := range a.tree.customs {
 		memory := a.extra.memories[nth]
 		state, stateErr := cloneMemory(memory.state)

@@ -1,5 +1,7 @@
 package engine
 
+import "errors"
+
 // MoveReport says what became of an agent's nodes on an edited tree. It lists those that were running, and those
 // with a cooldown's time or [Lasting] memory, in the order of the old tree.
 type MoveReport struct {
@@ -21,17 +23,17 @@ type MovedNode struct {
 // cooldowns and memory, and follow the new code and values from the next tick.
 // The others are halted, deepest first, with the old tree's hooks. The agent
 // keeps its generator, observer and interceptor. docs/tuning.md has the rules.
-// If no node of the old tree could roll, it had no generator: call [Agent.Seed] after the move.
 //
 // An observer hears the halts, by the old tree's indexes. Then it hears, by
 // the edited tree's, the start of each node that is now above a running one.
 //
 // If a hook panics, all that is running is halted, the agent stays on the old
-// tree, and the panic goes on. MoveTo itself panics inside a tick, and for a nil tree.
+// tree, and the panic goes on. MoveTo itself panics inside a tick, and for a nil
+// or zero tree. It has then changed nothing.
 func (a *Agent[C]) MoveTo(ctx C, tree *Tree[C]) MoveReport {
 	a.mustBeIdle("moved its own agent")
-	if tree == nil {
-		panic("engine: an agent cannot be moved to a nil tree")
+	if tree == nil || tree.Len() == 0 {
+		panic(errors.New("engine: move an agent to a tree made by New or Registry.Build"))
 	}
 	m := a.planMove(tree, tree.matchingFrom(a.tree.outline()))
 	remembered := m.rememberingNodes()
@@ -141,9 +143,9 @@ func (a *Agent[C]) adopt(other *Agent[C]) {
 		a.extra.open = nil // its length is the tree's
 	}
 	if other.tree.rolls {
-		a.ensureExtra().pcg = other.extra.pcg
-		a.extra.memories = other.extra.memories
+		a.ensureExtra().memories = other.extra.memories
 	}
+	a.takeGenerator(other)
 	a.recomputeOpenJunctions()
 }
 

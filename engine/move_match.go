@@ -203,6 +203,22 @@ func (m *matching) pairSiblings(siblings group) {
 	for nth := range min(len(old), len(edited)) {
 		m.pairChildren(old[nth], edited[nth])
 	}
+
+	// So is a node that has been wrapped or unwrapped.
+	unwrapped := group{old: m.old.unwrapped(siblings.old, m.to), edited: m.edited.unwrapped(siblings.edited, m.from)}
+	m.pairInOrder(unwrapped, byShape)
+}
+
+// unwrapped returns the nodes, with each unpaired one that has one child replaced by what it wraps.
+func (o *outline) unwrapped(nodes, partners []int32) []int32 {
+	inner := make([]int32, len(nodes))
+	for nth, i := range nodes {
+		for partners[i] == noNode && len(o.nodes[i].children) == 1 {
+			i = o.nodes[i].children[0]
+		}
+		inner[nth] = i
+	}
+	return inner
 }
 
 func (m *matching) pairChildren(old, edited int32) {
@@ -275,4 +291,29 @@ func (m *matching) keepsMemory(i int32) bool {
 		}
 	}
 	return true
+}
+
+// formerChild takes a child of an edited node, and the children of that node before and after the edit. It returns
+// the old child for which this one stands, though it may be wrapped, unwrapped or of another type; or noNode.
+func (m *matching) formerChild(child int32, oldChildren, children []int32) int32 {
+	if slices.Contains(oldChildren, m.from[child]) {
+		return m.from[child]
+	}
+	former := m.old.onlyHolder(oldChildren, m.from[child:m.edited.end(child)])
+	if former == noNode || m.edited.onlyHolder(children, m.to[former:m.old.end(former)]) != child {
+		return noNode
+	}
+	return former
+}
+
+// onlyHolder returns the one sibling that has any of the nodes at or below it. It is noNode if none or several have.
+func (o *outline) onlyHolder(siblings, nodes []int32) int32 {
+	holders := slices.DeleteFunc(slices.Clone(siblings), func(sibling int32) bool {
+		end := o.end(sibling)
+		return !slices.ContainsFunc(nodes, func(i int32) bool { return sibling <= i && i < end })
+	})
+	if len(holders) != 1 {
+		return noNode
+	}
+	return holders[0]
 }

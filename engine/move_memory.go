@@ -1,9 +1,6 @@
 package engine
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
 // carryMemory fills in the moved agent's memory, whose cursors point at the running stops already.
 // It follows the halts, since a halt hook may change lasting memory and draw from the generator.
@@ -28,9 +25,7 @@ func (m *move[C]) carryMemory() {
 			m.fitCooldown(i)
 		}
 	}
-	if tree.rolls && m.agent.extra != nil {
-		m.moved.extra.pcg = m.agent.extra.pcg
-	}
+	m.moved.takeGenerator(m.agent)
 }
 
 // carryLasting copies what a stop remembers whether or not it runs.
@@ -110,11 +105,11 @@ func countWithin(passes int64, times int) int64 {
 	return min(passes, int64(times)-1)
 }
 
-// carryChildAnswers copies the answers of finished children that are still the node's children.
+// carryChildAnswers gives the answer of each finished child to the child that stands in its place.
 func (m *move[C]) carryChildAnswers(old, edited *node[C]) {
 	for _, child := range edited.children {
-		oldChild := m.from[child]
-		if oldChild == noNode || !slices.Contains(old.children, oldChild) {
+		oldChild := m.formerChild(child, old.children, edited.children)
+		if oldChild == noNode {
 			continue
 		}
 		answer := m.agent.mem[m.agent.tree.nodes[oldChild].cursor]

@@ -98,6 +98,11 @@ func (o *outline) equals(other *outline) bool {
 	})
 }
 
+// rolls reports whether some node may draw from the generator.
+func (o *outline) rolls() bool {
+	return slices.ContainsFunc(o.nodes, func(n outlineNode) bool { return n.kind.traits().rolls })
+}
+
 // end returns the index that follows a node's last descendant.
 func (o *outline) end(i int32) int32 {
 	for len(o.nodes[i].children) > 0 {

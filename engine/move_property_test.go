@@ -210,8 +210,6 @@ func TestASavedAgentOpensAsALiveOneMoves(t *testing.T) {
 		report, err := opened.agent.UnmarshalMovable(saved)
 		must(t, err)
 		same(t, 0, "report", report, live.agent.MoveTo(live.world, edited))
-		live.agent.Seed(3, 4) // a tree that never rolls has no generator to save
-		opened.agent.Seed(3, 4)
 		maps.Copy(opened.calls, live.calls)
 		for i, s := range drawSteps(t, anyWay...) {
 			same(t, i, "trace", opened.agent.Trace(), live.agent.Trace())

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"math"
 )
 
 // A movable snapshot, version 1, is:
@@ -14,6 +15,7 @@ import (
 //	for each node, depth first: the name of its built-in type, its custom type, the name of its code and its own
 //	  name, each as a length and the bytes; a hash of its values; 1 if its children are a list, or else 0;
 //	  the number of its children
+//	if no node rolls: the agent's spare seed, or 0 if it has none
 //	a whole snapshot (see snapshot.go)
 //	a CRC-32 (IEEE, little-endian) of all the above
 //
@@ -34,6 +36,9 @@ func (a *Agent[C]) MarshalMovable() ([]byte, error) {
 	}
 	out := append([]byte(movableMagic), movableVersion)
 	out = a.tree.outline().appendTo(out)
+	if !a.tree.rolls {
+		out = binary.AppendUvarint(out, uint64(a.spareSeed))
+	}
 	out = append(out, snapshot...)
 	return binary.LittleEndian.AppendUint32(out, crc32.ChecksumIEEE(out)), nil
 }
@@ -52,23 +57,24 @@ func (a *Agent[C]) UnmarshalMovable(data []byte) (MoveReport, error) {
 	if err != nil {
 		return MoveReport{}, err
 	}
-	if !saved.tree.rolls && a.tree.rolls {
-		saved.ensureExtra().pcg = a.extra.pcg // none was saved, so the agent keeps its seed
-	}
 	m := saved.planMove(a.tree, a.tree.matchingFrom(old))
 	report := m.report(m.rememberingNodes())
 	m.carryMemory()
+	if !saved.tree.rolls && saved.spareSeed == 0 { // no seed was saved, so the agent keeps its own
+		m.moved.takeGenerator(a)
+	}
 	a.adopt(m.moved)
 	return report, nil
 }
 
 // readSavedAgent reads either kind of snapshot, and returns its agent with the outline of that agent's tree.
 func (t *Tree[C]) readSavedAgent(data []byte) (*Agent[C], *outline, error) {
-	old, snapshot, err := splitMovable(data)
+	parts, err := splitMovable(data)
 	if err != nil {
 		return nil, nil, err
 	}
-	body, err := t.snapshotBody(snapshot)
+	old := parts.outline
+	body, err := t.snapshotBody(parts.snapshot)
 	// Trees with one fingerprint may still differ in their ports, which the outlines show.
 	switch {
 	case err == nil && (old == nil || old.equals(t.outline())):
@@ -76,32 +82,47 @@ func (t *Tree[C]) readSavedAgent(data []byte) (*Agent[C], *outline, error) {
 	case err == nil, old != nil && errors.Is(err, ErrOtherTree):
 		old.hashSubtrees()
 		t = compile[C](old.skeleton(0))
-		body = snapshot[headerSize : len(snapshot)-crc32.Size]
+		body = parts.snapshot[headerSize : len(parts.snapshot)-crc32.Size]
 	default:
 		return nil, nil, err
 	}
 	saved, err := t.readAgent(body)
-	return saved, old, err
+	if err != nil {
+		return nil, nil, err
+	}
+	saved.spareSeed = parts.spareSeed
+	return saved, old, nil
 }
 
-// splitMovable returns the two parts of a movable snapshot. Any other data it returns whole, with no outline.
-func splitMovable(data []byte) (_ *outline, snapshot []byte, _ error) {
+// movableParts is what a movable snapshot holds.
+type movableParts struct {
+	outline   *outline
+	spareSeed uint32
+	snapshot  []byte
+}
+
+// splitMovable takes a movable snapshot apart. Any other data it returns whole, as the snapshot.
+func splitMovable(data []byte) (movableParts, error) {
 	if !bytes.HasPrefix(data, []byte(movableMagic)) {
-		return nil, data, nil
+		return movableParts{snapshot: data}, nil
 	}
 	end := len(data) - crc32.Size
 	if end < movableHeaderSize || crc32.ChecksumIEEE(data[:end]) != binary.LittleEndian.Uint32(data[end:]) {
-		return nil, nil, ErrDamagedSnapshot
+		return movableParts{}, ErrDamagedSnapshot
 	}
 	if version := data[len(movableMagic)]; version != movableVersion {
 		const text = "engine: the movable snapshot has version %d, and this release reads up to version %d"
-		return nil, nil, fmt.Errorf(text, version, movableVersion)
+		return movableParts{}, fmt.Errorf(text, version, movableVersion)
 	}
 	in := byteReader{data: data[movableHeaderSize:end]}
-	old := new(outline)
-	old.readNode(&in, noNode, 1)
-	if in.bad {
-		return nil, nil, ErrDamagedSnapshot
+	parts := movableParts{outline: new(outline)}
+	parts.outline.readNode(&in, noNode, 1)
+	if !parts.outline.rolls() {
+		parts.spareSeed = uint32(in.uvarintUpTo(math.MaxUint32))
 	}
-	return old, in.data, nil
+	if in.bad {
+		return movableParts{}, ErrDamagedSnapshot
+	}
+	parts.snapshot = in.data
+	return parts, nil
 }

@@ -254,6 +254,42 @@ var _ = Describe("moving to a tree with another shape", func() {
 		Expect(s.log).To(HaveExactElements("c running", "b running"))
 	})
 
+	DescribeTable("leaves a parallel's finished child finished",
+		func(child, edited node) {
+			s := started(all(child, working("b")))
+			s.moveTo(all(edited, act("b", success)))
+			Expect(s.tick(0)).To(Equal(success))
+			Expect(s.log).To(HaveExactElements("b success"))
+		},
+		Entry("if it is wrapped", act("a", success), engine.Retry(2, engine.Timeout(ms, act("a", success)))),
+		Entry("with the answer that it gave", act("a", success), engine.Invert(act("a", success))),
+		Entry("if it has no name and is wrapped", pause(0), engine.Timeout(ms, pause(5))),
+		Entry("if it is unwrapped", engine.Retry(2, act("a", success)), act("a", success)),
+		Entry("if it changes its type", engine.Sequence(act("a", success)), engine.Selector(act("a", success))),
+	)
+
+	It("does not count a parallel's finished child twice when it is split", func() {
+		both := engine.Sequence(act("a", success), act("c", failure))
+		s := started(engine.Parallel(2, 2, both, working("b")))
+		s.moveTo(engine.Parallel(3, 2, act("a", success), act("c", failure), working("b")))
+		Expect(s.tick(0)).To(Equal(running))
+		Expect(s.log).To(HaveExactElements("a success", "c failure", "b running"))
+	})
+
+	It("runs a group that an edit makes of a parallel's finished children", func() {
+		s := started(engine.Parallel(3, 2, act("a", success), act("c", failure), working("b")))
+		s.moveTo(engine.Parallel(2, 2, engine.Sequence(act("a", success), act("c", failure)), working("b")))
+		s.tick(0)
+		Expect(s.log).To(HaveExactElements("a success", "c failure", "b running"))
+	})
+
+	It("keeps a running wait that has no name, when it is wrapped or unwrapped", func() {
+		s := started(engine.Sequence(act("a", success), pause(5)))
+		Expect(s.moveTo(engine.Sequence(act("a", success), engine.Succeed(pause(5)))).Dropped).To(BeEmpty())
+		s.moveTo(engine.Sequence(act("a", success), pause(5)))
+		Expect(s.ticks(4, 5)).To(Equal("rs"))
+	})
+
 	It("begins a sequence again if its running child has gone", func() {
 		s := started(engine.Sequence(act("a", success), working("b")))
 		s.moveTo(engine.Sequence(act("a", success), working("c")))
@@ -324,11 +360,22 @@ var _ = Describe("accidents in a move", func() {
 		Expect(s.running()).To(BeEmpty())
 	})
 
-	It("refuses a move from inside a tick, and one to no tree", func() {
+	It("refuses a move from inside a tick", func() {
 		s := newStage(do("a", func(s *stage) engine.Status { s.agent.MoveTo(s, s.tree); return success }))
 		Expect(func() { s.tick(0) }).To(PanicWith(MatchError("engine: $ (a) moved its own agent")))
-		Expect(func() { s.agent.MoveTo(s, nil) }).To(PanicWith(ContainSubstring("nil tree")))
 	})
+
+	DescribeTable("refuses a tree that was never built, and leaves the agent running",
+		func(tree *engine.Tree[*stage]) {
+			s := started(working("a"))
+			Expect(func() { s.agent.MoveTo(s, tree) }).
+				To(PanicWith(MatchError("engine: move an agent to a tree made by New or Registry.Build")))
+			Expect(s.ticks(1)).To(Equal("r"))
+			Expect(s.log).To(HaveExactElements("a running"))
+		},
+		Entry("nil", nil),
+		Entry("zero", new(engine.Tree[*stage])),
+	)
 })
 
 var _ = Describe("Halt", func() {

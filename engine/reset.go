@@ -19,9 +19,6 @@ func (a *Agent[C]) Halt(ctx C) {
 	a.haltEverything(ctx)
 }
 
-// onlyHalting goes with resetWanted, when the caller asked for a halt.
-const onlyHalting flags = 1 << 7
-
 // haltEverything resets the agent now, or has the tick that is under way do it.
 func (a *Agent[C]) haltEverything(ctx C) {
 	insideTick := a.flags.has(busy)

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -16,7 +17,7 @@ import (
 //	"RHBT", the version, the tree's fingerprint (16 bytes), the time of the last tick
 //	the progress (see progress.go)
 //	the trace: for each stop that answered, 1 + its index and its status; then 0
-//	if the tree has a chance or custom node: the generator's two words
+//	if the tree has a chance, randomSelector or custom node: the generator's two words
 //	for each custom node, its state and its lasting memory: 0, or 1 + a length and the bytes (see memory_encode.go)
 //	a CRC-32 (IEEE, little-endian) of all the above
 //
@@ -114,11 +115,11 @@ func (a *Agent[C]) UnmarshalBinary(data []byte) error {
 	if err := a.checkRestorable(); err != nil {
 		return err
 	}
-	_, snapshot, err := splitMovable(data)
+	parts, err := splitMovable(data)
 	if err != nil {
 		return err
 	}
-	body, err := a.tree.snapshotBody(snapshot)
+	body, err := a.tree.snapshotBody(parts.snapshot)
 	if err != nil {
 		return err
 	}
@@ -126,6 +127,7 @@ func (a *Agent[C]) UnmarshalBinary(data []byte) error {
 	if err != nil {
 		return err
 	}
+	loaded.spareSeed = cmp.Or(parts.spareSeed, a.spareSeed)
 	a.adopt(loaded)
 	return nil
 }
