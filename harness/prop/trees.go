@@ -12,10 +12,14 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// Grammar names the custom node types that random trees may have.
+// Grammar names the custom node types and the ports that random trees may have.
 type Grammar struct {
 	Decorators []string // each has one child
 	Composites []string // each has one to three
+
+	// Ports are those that any condition or action may have. Each is left out, or is 0, 1 or 2.
+	// Such leaves need [engine.WithPorts], as a registry's plain functions take no ports.
+	Ports []string
 }
 
 const (
@@ -49,7 +53,8 @@ var (
 	probabilities  = rapid.SampledFrom([]float64{1, 0.5, 0})
 	cooldownStarts = rapid.SampledFrom([]engine.From{"", engine.FromStart, engine.FromSuccess})
 	weights        = rapid.SampledFrom([]int{1, 3, 0})
-	thresholds     = rapid.Ptr(rapid.IntRange(0, 4), true) // or nil, for the default
+	thresholds     = rapid.Ptr(rapid.IntRange(0, 4), true)          // or nil, for the default
+	portValues     = rapid.SampledFrom([]string{"", "0", "1", "2"}) // "" leaves the port out
 )
 
 // Trees generates valid trees of every built-in node and the grammar's, at most
@@ -86,8 +91,25 @@ func (g Grammar) nodes(
 		if !g.has(s.Type) {
 			drawSettings(t, s)
 		}
+		if s.Type == "condition" || s.Type == "action" {
+			s.Ports = g.drawPorts(t)
+		}
 		return s
 	})
+}
+
+// drawPorts returns nil if it leaves every port out.
+func (g Grammar) drawPorts(t *rapid.T) map[string]json.RawMessage {
+	ports := map[string]json.RawMessage{}
+	for _, port := range g.Ports {
+		if value := portValues.Draw(t, port); value != "" {
+			ports[port] = json.RawMessage(value)
+		}
+	}
+	if len(ports) == 0 {
+		return nil
+	}
+	return ports
 }
 
 // drawSettings fills in the keys that a node's type has, apart from its children.
