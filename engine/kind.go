@@ -31,7 +31,7 @@ const (
 
 	// A custom type may have the name of one of these, and then wins. Every new kind goes here.
 	kindRandomSelector
-	kindWaitFor // only in Go
+	kindWaitFor
 )
 
 // traits is all that the engine knows about a kind, apart from the rule of a
@@ -42,6 +42,7 @@ type traits struct {
 	required []string // the keys that a spec must give, besides "child" or "children"
 	optional []string
 	children arity
+	goOnly   bool // no spec can name it
 
 	// Of a stop.
 	memory   memoryKind // decides its memory words, and what state keys and snapshots store
@@ -184,6 +185,7 @@ var kinds = [...]traits{
 	},
 	kindWaitFor: { // it has no duration, and its timer is set to the time at which it ends
 		name:   "waitFor",
+		goOnly: true,
 		memory: memoryStartTime,
 	},
 }
@@ -212,6 +214,19 @@ func kindOf(name string) kind {
 		}
 	}
 	return kindCustom
+}
+
+// kindsInSpecs lists the kinds that a spec can name, if no custom type has taken the name.
+var kindsInSpecs = listKindsInSpecs()
+
+func listKindsInSpecs() []kind {
+	var named []kind
+	for k := range kind(len(kinds)) {
+		if k != kindCustom && !k.traits().goOnly {
+			named = append(named, k)
+		}
+	}
+	return named
 }
 
 // foldSpelling lowers a word's case, and removes "-" and "_".

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -169,22 +170,44 @@ func (b *builder[C]) build(s *Spec, at *nodePath) Node[C] {
 
 // kindOf is the kind of a type in this registry, whose own types win over the later built-in ones.
 func (b *builder[C]) kindOf(typeName string) kind {
-	isRandomSelector := foldSpelling(typeName) == foldSpelling(kindRandomSelector.traits().name)
-	if isRandomSelector && b.Types[typeName] == nil {
-		return kindRandomSelector
+	if b.Types[typeName] != nil {
+		return kindOf(typeName)
 	}
-	return kindOf(typeName)
+	folded := foldSpelling(typeName)
+	for _, k := range kindsInSpecs {
+		if strings.EqualFold(k.traits().name, folded) {
+			return k
+		}
+	}
+	return kindCustom
 }
 
 // withValues makes a node of a definition, with the values of its spec, and checks them.
 func (b *builder[C]) withValues(d def, children []Node[C], at *nodePath) Node[C] {
 	d.copyValues(d.spec)
+	if d.kind > kindCustom {
+		b.checkParams(d.spec, d.kind, at)
+	}
 	if d.kind == kindRandomSelector {
 		d.weights = b.weights(d.spec, at)
 	}
 	node := assemble(d, children)
 	b.errs.checkValues(node.def, at)
 	return node
+}
+
+// checkParams reports the unknown keys of a later built-in type. Reading
+// leaves all its keys in Params, since a custom type may have its name.
+func (b *builder[C]) checkParams(s *Spec, k kind, at *nodePath) {
+	own := slices.Concat(k.traits().required, k.traits().optional)
+	known := k.traits().knownKeys()
+	for _, key := range slices.Sorted(maps.Keys(s.Params)) {
+		isKey := func(name string) bool { return foldSpelling(name) == foldSpelling(key) }
+		if !slices.ContainsFunc(own, isKey) {
+			reason := fmt.Sprintf("%s has no key '%s'", k.traits().name, key)
+			b.errs.add(at, BuildError{Reason: reason, Spec: s, Key: key, Unknown: key, Known: known})
+		}
+	}
 }
 
 func (b *builder[C]) children(s *Spec, at *nodePath) []Node[C] {
@@ -244,10 +267,9 @@ func (b *builder[C]) reportUnknownType(s *Spec, at *nodePath) {
 		return
 	}
 	known := slices.Sorted(maps.Keys(b.Types))
-	for k := range kindCustom {
+	for _, k := range kindsInSpecs {
 		known = append(known, k.traits().name)
 	}
-	known = append(known, kindRandomSelector.traits().name)
 	b.errs.add(at, BuildError{
 		Reason:  fmt.Sprintf("no node type '%s'", s.Type),
 		Spec:    s,

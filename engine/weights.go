@@ -45,15 +45,12 @@ func readWeights(raw json.RawMessage) ([]float64, error) {
 	return weights, nil
 }
 
-// weights reads the keys of a built-in randomSelector.
+// weights reads the weights of a built-in randomSelector.
 func (b *builder[C]) weights(s *Spec, at *nodePath) []float64 {
 	var weights []float64
 	for _, key := range slices.Sorted(maps.Keys(s.Params)) {
 		switch {
-		case foldSpelling(key) != weightsKey:
-			reason := fmt.Sprintf("randomSelector has no key '%s'", key)
-			known := kindRandomSelector.traits().knownKeys()
-			b.errs.add(at, BuildError{Reason: reason, Spec: s, Key: key, Unknown: key, Known: known})
+		case foldSpelling(key) != weightsKey: // checkParams reports it
 		case weights != nil:
 			b.report(s, at, key, "the key 'weights' is given twice")
 		default:
