@@ -206,6 +206,9 @@ func (a analysis) custom(i int, within limits) earliest {
 		return a.leaf(i, within)
 	}
 	within.oneTick = false // it may tick a child twice in one tick
+	if n.MayShiftTime {
+		within = noLimits
+	}
 	for _, child := range n.Children {
 		a.visit(child, within)
 	}
