@@ -7,12 +7,14 @@ import (
 	"strings"
 
 	"github.com/rehearse/rehearse/internal/doc"
+	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/scenariotext"
 	"github.com/rehearse/rehearse/internal/shape"
 )
 
 const (
 	header      = "Run this file with `rehearse test`, and watch it with `rehearse trace`."
+	goHeader    = "This file needs Go code. Run it with `test` of the command that has that code, and watch it with `trace`."
 	varsComment = "The first values are a guess at a quiet start. A step's `set` changes them."
 	noVars      = "Variables for scripts and checks to read. A step's `set` changes them.\nvars: {hp: 10}"
 
@@ -55,6 +57,9 @@ func addUnlessEmpty(file *scenariotext.File, name string, entries *doc.Value, co
 func (w *world) text(step scenariotext.Step) string {
 	file := w.fileWithTree()
 	file.Header = header
+	if w.loader.Code != nil {
+		file.Header = goHeader
+	}
 	file.Steps = []scenariotext.Step{step}
 	file.Footer = footer
 	vars := doc.NewMap()
@@ -77,6 +82,9 @@ func (w *world) explore() *doc.Value {
 			vary.Put(v.name, inOrder(v.values))
 		}
 	}
+	for _, name := range w.goFlags() {
+		vary.Put(name, doc.NewList(doc.Word("false"), doc.Word("true")))
+	}
 	free := doc.NewList()
 	for _, name := range w.actions {
 		free.Items = append(free.Items, doc.String(name))
@@ -86,6 +94,20 @@ func (w *world) explore() *doc.Value {
 		explore.Put("vary", vary)
 	}
 	return explore.Put("free", free)
+}
+
+// goFlags lists the bools of the Go code that a search can set.
+func (w *world) goFlags() []string {
+	if w.loader.Code == nil {
+		return nil
+	}
+	var names []string
+	for _, v := range w.loader.Code.Vars() {
+		if v.Type == expr.Bool && !v.ReadOnly {
+			names = append(names, v.Name)
+		}
+	}
+	return names
 }
 
 // inOrder lists numbers from the least, and false before true. Texts keep their order.
