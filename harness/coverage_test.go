@@ -34,6 +34,16 @@ var _ = Describe("Cover", func() {
 		}}))
 	})
 
+	It("gives the paths of nodes that have one label and position", func() {
+		coverage := harness.Coverage{Nodes: []harness.NodeCoverage{
+			{Label: "hit", Path: "$.children[0]", Seen: []string{"success"}},
+			{Label: "hit", Path: "$.children[1]", Missing: []string{"success"}},
+			{Label: "rest", Path: "$.children[2]", Missing: []string{"success"}},
+		}}
+		Expect(coverage.String()).To(ContainSubstring("hit ($.children[1]) is missing"))
+		Expect(coverage.String()).To(ContainSubstring("rest is missing"))
+	})
+
 	It("gives 0%, and not 100%, for results that noted no outcomes", func() {
 		Expect(harness.Cover(harness.Run([]string{"."}, files).Results).Percent).To(BeZero())
 		Expect(harness.Cover([]harness.Result{{}}).Percent).To(BeZero())

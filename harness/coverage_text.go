@@ -12,7 +12,13 @@ import (
 // A file of which no node was ticked gets one line.
 func (c *Coverage) String() string {
 	ticked := map[string]bool{} // by file
+	type name struct {
+		Position
+		label string
+	}
+	namesakes := map[name]int{} // one line of Go may build several nodes
 	for _, node := range c.Nodes {
+		namesakes[name{node.Position, node.Label}]++
 		if len(node.Seen) > 0 {
 			ticked[node.Position.File] = true
 		}
@@ -26,7 +32,11 @@ func (c *Coverage) String() string {
 			fmt.Fprintf(&text, "%s: none of its nodes was ticked\n", file)
 		case ticked[file] && len(node.Missing) > 0:
 			missing := strings.Join(node.Missing, ", ")
-			fmt.Fprintf(&text, "%v: %s is missing: %s\n", node.Position, source.Printable(node.Label), missing)
+			label := source.Printable(node.Label)
+			if namesakes[name{node.Position, node.Label}] > 1 {
+				label += " (" + node.Path + ")"
+			}
+			fmt.Fprintf(&text, "%v: %s is missing: %s\n", node.Position, label, missing)
 		}
 	}
 	fmt.Fprintf(&text, "coverage: %s of outcomes (%d of %d)", prose.Percent(c.Percent), c.Covered, c.Total)

@@ -13,7 +13,10 @@ import (
 	"github.com/rehearse/rehearse/harness/cli"
 )
 
-type mob struct{ hp int }
+type mob struct {
+	hp    int
+	angry bool
+}
 
 func isHurt(m *mob) bool { return m.hp < 3 }
 
@@ -37,7 +40,10 @@ func newFrozen(_ *engine.Spec, children []engine.Node[*mob]) (engine.Node[*mob],
 
 type bleedPorts struct {
 	Damage int
-	Pause  time.Duration // the code ignores it
+
+	// The code ignores these.
+	Pause time.Duration
+	Quiet bool
 }
 
 func newBleed(ports bleedPorts) engine.Node[*mob] {
@@ -62,6 +68,12 @@ func newHPBelow(spec *engine.Spec, _ []engine.Node[*mob]) (engine.Node[*mob], er
 	return engine.Custom(engine.Rule[*mob]{Type: "hpBelow", Condition: true, Tick: tick}), err
 }
 
+func newHPIs(spec *engine.Spec, _ []engine.Node[*mob]) (engine.Node[*mob], error) {
+	var hp int
+	err := json.Unmarshal(spec.Params["hp"], &hp)
+	return engine.Condition("hpIs", func(m *mob) bool { return m.hp == hp }), err
+}
+
 // bound has a tree in Go, and a leaf and custom types for trees in files.
 var bound = harness.Bind(harness.Binding[*mob]{
 	New: func() *mob { return &mob{hp: 10} },
@@ -75,10 +87,15 @@ var bound = harness.Bind(harness.Binding[*mob]{
 			"idle":    newIdle,
 			"frozen":  newFrozen,
 			"hpBelow": newHPBelow,
+			"hpIs":    newHPIs,
 		},
 		Leaves: map[string]engine.Factory[*mob]{"bleed": engine.WithPorts(newBleed)},
 	},
-	Vars: []harness.Var[*mob]{harness.Field("hp", func(m *mob) *int { return &m.hp })},
+	Vars: []harness.Var[*mob]{
+		harness.Field("hp", func(m *mob) *int { return &m.hp }),
+		harness.Field("angry", func(m *mob) *bool { return &m.angry }),
+		harness.Computed("dead", func(m *mob) bool { return m.hp <= 0 }),
+	},
 })
 
 func TestMain(m *testing.M) {

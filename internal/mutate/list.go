@@ -17,6 +17,7 @@ func listMutants(files []*scenario.File) []*Mutant {
 			list.addFile(file)
 		}
 	}
+	addPathsToNamesakes(list.mutants)
 	slices.SortStableFunc(list.mutants, func(a, b *Mutant) int { return source.Compare(a.Pos, b.Pos) })
 	return list.mutants
 }
@@ -53,7 +54,7 @@ func (l *mutantList) addFile(file *scenario.File) {
 func (l *mutantList) findOrAdd(id identity, n *shape.Node) *Mutant {
 	m := l.known[id]
 	if m == nil {
-		m = &Mutant{Pos: n.Pos, Label: n.Label, Change: id.change}
+		m = &Mutant{Pos: n.Pos, Label: n.Label, Change: id.change, origin: id.origin}
 		l.known[id] = m
 		l.mutants = append(l.mutants, m)
 	}
@@ -73,4 +74,27 @@ func mistakesAtAny(tree *shape.Tree, nodes []int) []shape.Mistake {
 		}
 	}
 	return all
+}
+
+// addPathsToNamesakes tells apart the mutants of nodes that have one label and position, as when one line of Go
+// builds several.
+func addPathsToNamesakes(mutants []*Mutant) {
+	type name struct{ pos, label string }
+	nameOf := func(m *Mutant) name { return name{pos: m.Pos.String(), label: m.Label} }
+	firstOrigins := map[name]shape.Origin{}
+	isShared := map[name]bool{}
+	for _, m := range mutants {
+		first, known := firstOrigins[nameOf(m)]
+		if !known {
+			firstOrigins[nameOf(m)] = m.origin
+		} else if first != m.origin {
+			isShared[nameOf(m)] = true
+		}
+	}
+	for _, m := range mutants {
+		if isShared[nameOf(m)] {
+			first := m.sites[0]
+			m.Label += " (" + first.file.Tree.Path(first.nodes[0]) + ")"
+		}
+	}
 }

@@ -170,3 +170,27 @@ var _ = It("a leaf of the user's own type has one brief golden, with its Go code
 		Expect(recorded.Text()).To(ContainSubstring(`flee(pace=2 to="home")`))
 	}
 })
+
+var _ = Describe("nodes that one line of Go builds", func() {
+	pause := func() engine.Node[nothing] { return engine.Sequence[nothing](engine.Wait(time.Second)) }
+
+	It("have their paths in the names of their mutants", func() {
+		file, err := loadWithGoTree(engine.Selector(engine.Invert(pause()), pause()), "scenarios: {name: s, steps: {}}")
+		Expect(err).NotTo(HaveOccurred())
+		Expect(survivors(file)).To(ContainElements(
+			"wait ($.children[0].child.children[0]): change 1s to 2s",
+			"wait ($.children[1].children[0]): change 1s to 2s",
+			"selector: make it a sequence",
+		))
+	})
+})
+
+var _ = It("lets a wait end within a shorter timeout, if a custom node between them may pass another time", func() {
+	twiceAsFast := func(_ nothing, run engine.Run[nothing]) engine.Status { return run.TickAt(0, 2*run.Now()) }
+	haste := engine.Custom(engine.Rule[nothing]{Type: "haste", Tick: twiceAsFast}, engine.Wait(time.Second))
+	file, err := loadWithGoTree(engine.Timeout(800*time.Millisecond, haste),
+		"scenarios: {name: s, steps: {ticks: 6, expect: {status: success}}}")
+	Expect(err).NotTo(HaveOccurred())
+	Expect(run.Scenario(file.Scenarios[0], run.Options{}).Failure).To(BeNil())
+	Expect(file.Tree.Nodes[2].Can.Has(shape.CanSucceed)).To(BeTrue())
+})

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rehearse/rehearse/engine"
@@ -16,63 +18,81 @@ import (
 
 // portChange gives one port of a leaf another value.
 type portChange struct {
-	from shape.Port
-	to   string
-	json json.RawMessage // the new value, for Go code to read
+	name     string
+	from, to json.RawMessage
 }
 
 // portMistakes changes each port of a leaf.
 func (p *program[C]) portMistakes(node int) []shape.Mistake {
-	n := &p.shape.Nodes[node]
 	ports := p.changeablePorts(node)
 	var mistakes []shape.Mistake
 	for _, name := range slices.Sorted(maps.Keys(ports)) {
-		if n.HasCode && !isScalar(ports[name]) { // the code would refuse a text in place of a list or a map
-			continue
+		if p.shape.Nodes[node].HasCode && !isScalar(ports[name]) {
+			continue // the code would refuse a text in place of a list or a map
 		}
-		change := newPortChange(*n.Port(name), ports[name])
-		const text = "change %s from %s to %s"
+		change := portChange{name: name, from: ports[name], to: otherValue(ports[name])}
+		from := source.Brief(literalOf(change.from))
+		to := source.Brief(literalOf(change.to))
 		mistakes = append(mistakes, shape.Mistake{
-			Change:   fmt.Sprintf(text, name, source.Brief(change.from.Value), source.Brief(change.to)),
+			Change:   fmt.Sprintf("change %s from %s to %s", name, from, to),
 			EditTree: func(nodes []int) *shape.Tree { return p.withPort(nodes, change) },
 		})
 	}
 	return mistakes
 }
 
-// changeablePorts returns a leaf's ports, or a custom leaf's own keys, unless its code cannot be built again.
+// changeablePorts returns a leaf's ports, or its own keys if it has a custom type.
+// It returns nil if the leaf has Go code that cannot be built again.
 func (p *program[C]) changeablePorts(node int) map[string]json.RawMessage {
-	n := &p.shape.Nodes[node]
 	spec := p.specs[node]
+	custom := p.customLeafSpec(node)
 	_, hasFactory := p.code.Registry.Leaves[spec.Name]
 	switch {
-	case p.isWrittenCustomLeaf(node):
-		return spec.Params
-	case !n.HasCode || hasFactory || p.code.Registry.Placeholder != nil:
+	case custom != nil:
+		return custom.Params
+	case !p.shape.Nodes[node].HasCode || hasFactory || p.code.Registry.Placeholder != nil:
 		return spec.Ports
 	default:
 		return nil
 	}
 }
 
-// isWrittenCustomLeaf reports whether a node is a custom leaf that one of the registry's types has built from data.
-func (p *program[C]) isWrittenCustomLeaf(node int) bool {
+// customLeafSpec returns the data from which one of the registry's types builds a leaf, or nil if that is not known.
+func (p *program[C]) customLeafSpec(node int) *engine.Spec {
+	n := &p.shape.Nodes[node]
 	info := p.tree.Node(node)
-	isLeaf := p.shape.Nodes[node].IsLeaf()
-	return isLeaf && info.Custom && info.Source != nil && p.code.Registry.Types[info.Source.Type] != nil
+	written := info.Source
+	if !n.IsLeaf() || !n.HasCode || written == nil || p.code.Registry.Types[written.Type] == nil {
+		return nil
+	}
+	spec := &engine.Spec{Type: written.Type, Name: written.Name, Params: maps.Clone(written.Params)}
+	if info.Custom { // only such a node keeps its keys with a subtree's ports filled in
+		spec.Params = maps.Clone(p.specs[node].Params)
+	}
+	for _, value := range spec.Params {
+		if portReferenceInJSON.Match(value) {
+			return nil
+		}
+	}
+	return spec
 }
+
+var portReferenceInJSON = regexp.MustCompile(`"\{[^{}]+\}"`)
 
 func isScalar(value json.RawMessage) bool { return value[0] != '[' && value[0] != '{' }
 
-// newPortChange picks the new value. It stays a string in JSON if it was written as one.
-func newPortChange(from shape.Port, written json.RawMessage) portChange {
-	change := portChange{from: from, to: otherLiteral(from.Value)}
-	change.json = json.RawMessage(change.to)
-	if written[0] == '"' || !json.Valid(change.json) {
-		change.json, _ = json.Marshal(change.to) // a string cannot fail
+// otherValue is otherLiteral in JSON. A string stays a string.
+func otherValue(value json.RawMessage) json.RawMessage {
+	literal := otherLiteral(literalOf(value))
+	if value[0] != '"' && json.Valid([]byte(literal)) {
+		return json.RawMessage(literal)
 	}
-	return change
+	quoted, _ := json.Marshal(literal) // a string cannot fail
+	return quoted
 }
+
+// oppositeFlags has the other words that Go code reads as bools.
+var oppositeFlags = map[string]string{"yes": "no", "no": "yes", "on": "off", "off": "on"}
 
 // otherLiteral is the opposite of a bool, the next whole number, double any other number or a duration,
 // or a longer text.
@@ -82,6 +102,8 @@ func otherLiteral(literal string) string {
 	switch {
 	case value.Type == expr.Bool:
 		return expr.OfBool(value.Num == 0).String()
+	case oppositeFlags[strings.ToLower(literal)] != "":
+		return oppositeFlags[strings.ToLower(literal)]
 	case duration > 0:
 		return (2 * duration).String()
 	case value.Type == expr.String:
@@ -101,12 +123,14 @@ func (p *program[C]) withPort(nodes []int, change portChange) *shape.Tree {
 	var withCode []int
 	for _, node := range nodes {
 		n := &changed.Nodes[node]
-		at := slices.Index(n.Ports, change.from)
-		if at < 0 {
+		value, has := p.changeablePorts(node)[change.name]
+		if !has || literalOf(value) != literalOf(change.from) {
 			continue
 		}
 		n.Ports = slices.Clone(n.Ports)
-		n.Ports[at] = shape.Port{Name: change.from.Name, Value: change.to}
+		if port := n.Port(change.name); port != nil {
+			port.Value = literalOf(change.to)
+		}
 		if n.HasCode {
 			withCode = append(withCode, node)
 		}
@@ -128,14 +152,13 @@ func (p *program[C]) withPort(nodes []int, change portChange) *shape.Tree {
 func (p *program[C]) rebuildLeaves(leaves []int, change portChange) *engine.Tree[C] {
 	specs := p.tree.NodeSpecs()
 	for _, node := range leaves {
-		spec := specs[node]
-		if !p.isWrittenCustomLeaf(node) {
-			spec.Ports[change.from.Name] = change.json
+		custom := p.customLeafSpec(node)
+		if custom == nil {
+			specs[node].Ports[change.name] = change.to
 			continue
 		}
-		written := p.tree.Node(node).Source
-		*spec = engine.Spec{Type: written.Type, Name: written.Name, Params: maps.Clone(spec.Params)}
-		spec.Params[change.from.Name] = change.json
+		custom.Params[change.name] = change.to
+		*specs[node] = *custom
 	}
 	var tree *engine.Tree[C]
 	err := catchingPanic(func() (err error) {

@@ -12,13 +12,18 @@ import (
 
 const portsKey = "ports"
 
-// addPorts shows a spec's Ports or Params, in the order of their names. A string loses its quotes.
+// addPorts shows a spec's Ports or Params, in the order of their names.
 func addPorts(n *shape.Node, ports map[string]json.RawMessage) {
 	for _, name := range slices.Sorted(maps.Keys(ports)) {
-		port := shape.Port{Name: name, Value: string(ports[name])}
-		_ = json.Unmarshal(ports[name], &port.Value) // any other value stays as JSON
-		n.Ports = append(n.Ports, port)
+		addPort(n, name, literalOf(ports[name]))
 	}
+}
+
+// literalOf is a port's value as it is shown. A string loses its quotes.
+func literalOf(value json.RawMessage) string {
+	literal := string(value)
+	_ = json.Unmarshal(value, &literal) // any other value stays as JSON
+	return literal
 }
 
 var portReference = regexp.MustCompile(`^\{[^{}]+\}$`)
