@@ -31,6 +31,14 @@ func (l *loader) loadTreeOfGoFile(path string) {
 	}
 }
 
+// isCheckedElsewhere reports whether an entry of Unchecked is about a tree that another file has loaded.
+func (l *loader) isCheckedElsewhere(unchecked *source.Error) bool {
+	path, hasFile := l.treesThatNeedGo[unchecked]
+	isTree := func(read string) bool { return source.Absolute(read) == source.Absolute(path) }
+	readsTree := func(file *scenario.File) bool { return slices.ContainsFunc(file.Sources, isTree) }
+	return hasFile && slices.ContainsFunc(l.Files, readsTree)
+}
+
 // assumeGoCode loads the trees that need Go code as bare trees, which have their types and subtrees assumed.
 func (l *loader) assumeGoCode() {
 	var paths []string

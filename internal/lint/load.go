@@ -34,6 +34,7 @@ func Load(base scenario.Loader, paths []string) (Loaded, error) {
 		l.loadScenarioFile(path)
 	}
 	l.loadTrees(slices.DeleteFunc(trees, func(path string) bool { return l.read[source.Absolute(path)] }))
+	l.Unchecked = slices.DeleteFunc(l.Unchecked, l.isCheckedElsewhere)
 	if l.foundNothing() {
 		l.assumeGoCode()
 	}

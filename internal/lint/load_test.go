@@ -103,6 +103,15 @@ var _ = Describe("Lint", func() {
 			HaveField("Unchecked", ConsistOf(MatchError(HavePrefix("there is no b.json")))))
 	})
 
+	It("does not call a tree unchecked if a file with 'types' has it too", func() {
+		files := map[string]string{"t.yaml": "{type: shuffle}", "code.scenario.yaml": "{go: true, tree: t.yaml}"}
+		files["other.json"] = leaf
+		Expect(loadFolder(files)).To(HaveField("Unchecked", HaveLen(1)))
+
+		files["design.scenario.yaml"] = "{tree: t.yaml, types: {shuffle: action}, default_leaf: success}"
+		Expect(loadFolder(files)).To(HaveField("Unchecked", BeEmpty()))
+	})
+
 	It("names every file that does not load, however many errors come before it", func() {
 		files := map[string]string{
 			"a.json": `{"type": "sequence", "children": [` + strings.Repeat("1, ", source.MaxErrors) + "1]}",
