@@ -29,13 +29,30 @@ type mutantList struct {
 
 // identity is what makes mistakes in different trees the same mutant.
 type identity struct {
-	origin shape.Origin
+	origin nodeOrigin
 	change string
 }
 
+// nodeOrigin is what makes nodes take the same mistakes. Go code may build unlike nodes for one place in a subtree,
+// from the ports of each use.
+type nodeOrigin struct {
+	shape.Origin
+	typ      string
+	children int
+}
+
+func originsOf(tree *shape.Tree) []nodeOrigin {
+	origins := make([]nodeOrigin, len(tree.Nodes))
+	for node, origin := range tree.Origins() {
+		n := &tree.Nodes[node]
+		origins[node] = nodeOrigin{Origin: origin, typ: n.Type, children: len(n.Children)}
+	}
+	return origins
+}
+
 func (l *mutantList) addFile(file *scenario.File) {
-	origins := file.Tree.Origins()
-	nodesFrom := map[shape.Origin][]int{}
+	origins := originsOf(file.Tree)
+	nodesFrom := map[nodeOrigin][]int{}
 	for node, origin := range origins {
 		nodesFrom[origin] = append(nodesFrom[origin], node)
 	}
@@ -81,7 +98,7 @@ func mistakesAtAny(tree *shape.Tree, nodes []int) []shape.Mistake {
 func addPathsToNamesakes(mutants []*Mutant) {
 	type name struct{ pos, label string }
 	nameOf := func(m *Mutant) name { return name{pos: m.Pos.String(), label: m.Label} }
-	firstOrigins := map[name]shape.Origin{}
+	firstOrigins := map[name]nodeOrigin{}
 	isShared := map[name]bool{}
 	for _, m := range mutants {
 		first, known := firstOrigins[nameOf(m)]

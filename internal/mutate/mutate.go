@@ -23,7 +23,7 @@ type Mutant struct {
 	Change  string
 	Outcome Outcome
 	Reached bool // some scenario ticks its node
-	origin  shape.Origin
+	origin  nodeOrigin
 	sites   []site
 }
 

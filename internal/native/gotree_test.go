@@ -2,6 +2,7 @@ package native_test
 
 import (
 	"fmt"
+	"slices"
 	"testing/fstest"
 	"time"
 
@@ -193,4 +194,20 @@ var _ = It("lets a wait end within a shorter timeout, if a custom node between t
 	Expect(err).NotTo(HaveOccurred())
 	Expect(run.Scenario(file.Scenarios[0], run.Options{}).Failure).To(BeNil())
 	Expect(file.Tree.Nodes[2].Can.Has(shape.CanSucceed)).To(BeTrue())
+})
+
+var _ = It("mutates each form of a subtree in Go by itself, when ports give one use of it several", func() {
+	combo := func(ports struct{ Hits int }) engine.Node[nothing] {
+		return engine.Sequence(slices.Repeat([]engine.Node[nothing]{answering("hit", engine.Success)}, ports.Hits)...)
+	}
+	goTrees := map[string]engine.Factory[nothing]{"combo": engine.WithPorts(combo)}
+	code := &native.Code[nothing]{Registry: engine.Registry[nothing]{GoTrees: goTrees}}
+	file, err := scenario.Loader{Code: code}.LoadText("go.scenario.yaml", `
+tree:
+  type: sequence
+  children: [{type: tree, name: attack, ports: {n: 3}}, {type: tree, name: attack, ports: {n: 1}}]
+trees: {attack: {type: tree, name: combo, ports: {hits: "{n}"}}}
+scenarios: {name: s, steps: {}}`)
+	Expect(err).NotTo(HaveOccurred())
+	Expect(survivors(file)).To(ContainElement(HaveSuffix("drop child 1 (hit)")))
 })

@@ -14,7 +14,7 @@ import (
 
 const (
 	header      = "Run this file with `rehearse test`, and watch it with `rehearse trace`."
-	goHeader    = "This file needs Go code. Run it with `test` of the command that has that code, and watch it with `trace`."
+	goHeader    = "Run this file with the command that has your Go code in it: `test` checks it, and `trace` shows it."
 	varsComment = "The first values are a guess at a quiet start. A step's `set` changes them."
 	noVars      = "Variables for scripts and checks to read. A step's `set` changes them.\nvars: {hp: 10}"
 
