@@ -28,7 +28,7 @@ type Factory[C any] struct {
 // A port has its tag's name or else its field's, in any letter case. The tag "-"
 // leaves a field out. A port that is not given is zero. Durations, booleans and
 // numbers are read as those of built-in keys are, as are the durations in slices and
-// maps. All else is read as by [json.Unmarshal].
+// maps. An array needs a list of its own length. All else is read as by [json.Unmarshal].
 // If P has a method Validate() error, its error is a build error too.
 func WithPorts[C, P any](build func(ports P) Node[C]) Factory[C] {
 	if build == nil {

@@ -1,6 +1,8 @@
 package engine_test
 
 import (
+	"time"
+
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
@@ -20,11 +22,7 @@ var _ = Describe("agents of a tree that never rolls", func() {
 	rollsOf := func(a agent) string {
 		a.MoveTo(nil, rolling)
 		s := &stage{agent: a, calls: map[string]int{}}
-		rolls := ""
-		for range 64 {
-			rolls += s.ticks(0)
-		}
-		return rolls
+		return s.ticks(make([]time.Duration, 64)...)
 	}
 	saved := func(a agent) []byte {
 		data, err := a.MarshalMovable()

@@ -32,6 +32,9 @@ type MovedNode struct {
 // or zero tree. It has then changed nothing.
 func (a *Agent[C]) MoveTo(ctx C, tree *Tree[C]) MoveReport {
 	a.mustBeIdle("moved its own agent")
+	if a.tree == nil {
+		panic(errors.New("engine: move an agent made by Tree.NewAgent"))
+	}
 	if tree == nil || tree.Len() == 0 {
 		panic(errors.New("engine: move an agent to a tree made by New or Registry.Build"))
 	}

@@ -365,6 +365,12 @@ var _ = Describe("accidents in a move", func() {
 		Expect(func() { s.tick(0) }).To(PanicWith(MatchError("engine: $ (a) moved its own agent")))
 	})
 
+	It("refuses a zero agent", func() {
+		tree := newStage(working("a")).tree
+		Expect(func() { new(engine.Agent[*stage]).MoveTo(nil, tree) }).
+			To(PanicWith(MatchError("engine: move an agent made by Tree.NewAgent")))
+	})
+
 	DescribeTable("refuses a tree that was never built, and leaves the agent running",
 		func(tree *engine.Tree[*stage]) {
 			s := started(working("a"))

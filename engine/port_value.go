@@ -28,8 +28,8 @@ func decodePort(raw json.RawMessage, into reflect.Value) error {
 			return err
 		}
 		return decodeScalar(text, into)
-	case into.Kind() == reflect.Slice && holdsDurations(into.Type()):
-		return decodeSlice(raw, into)
+	case into.Kind() == reflect.Array, into.Kind() == reflect.Slice && holdsDurations(into.Type()):
+		return decodeList(raw, into)
 	case into.Kind() == reflect.Map && holdsDurations(into.Type()):
 		return decodeMap(raw, into)
 	default:
@@ -48,12 +48,18 @@ func holdsDurations(t reflect.Type) bool {
 	return t == reflect.TypeFor[time.Duration]()
 }
 
-func decodeSlice(raw json.RawMessage, into reflect.Value) error {
+// decodeList reads a slice or an array. The json package would pad or cut a list to fit an array.
+func decodeList(raw json.RawMessage, into reflect.Value) error {
 	var items []json.RawMessage
 	if err := json.Unmarshal(raw, &items); err != nil {
 		return fmt.Errorf("want a list, got %.40s", raw)
 	}
-	into.Set(reflect.MakeSlice(into.Type(), len(items), len(items)))
+	if into.Kind() == reflect.Slice {
+		into.Set(reflect.MakeSlice(into.Type(), len(items), len(items)))
+	}
+	if into.Len() != len(items) {
+		return fmt.Errorf("want a list of %d, got %d", into.Len(), len(items))
+	}
 	for i, item := range items {
 		if err := decodePort(item, into.Index(i)); err != nil {
 			return err

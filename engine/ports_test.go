@@ -22,6 +22,7 @@ type movePorts struct {
 	Length   time.Duration `port:"ms"`
 	Quiet    *bool
 	Via      []string
+	At       [2]int
 	Hidden   int `port:"-"`
 }
 
@@ -67,6 +68,11 @@ var _ = Describe("ports", func() {
 		tree := build(`{"type":"action","name":"move","ports":{"to":7,"max_speed":"3","ms":"1.5s","quiet":"yes"}}`)
 		Expect(given).To(Equal([]movePorts{{To: "7", MaxSpeed: 3, Length: 1500 * ms, Quiet: new(true)}}))
 		Expect(tree.Node(0)).To(And(HaveField("Name", "move"), HaveField("Instant", true)))
+	})
+
+	It("fill an array", func() {
+		build(`{"type":"action","name":"move","ports":{"at":[1,2]}}`)
+		Expect(given).To(Equal([]movePorts{{At: [2]int{1, 2}}}))
 	})
 
 	It("have durations in milliseconds inside lists and maps too", func() {
@@ -149,6 +155,8 @@ var _ = Describe("ports", func() {
 		Entry(nil, "action", "move", `{"to":null}`, "'move' has a bad port 'to': want a single value"),
 		Entry(nil, "action", "move", `{"to":1,"To":2}`, "'move' is given the port 'to' twice"),
 		Entry(nil, "action", "move", `{"maxSpeed":-1}`, "'move' has bad ports: it cannot reverse"),
+		Entry(nil, "action", "move", `{"at":[1,2,3]}`, "'move' has a bad port 'at': want a list of 2, got 3"),
+		Entry(nil, "action", "move", `{"at":[1]}`, "'move' has a bad port 'at': want a list of 2, got 1"),
 		Entry(nil, "action", "plain", `{"a":1}`, "'plain' takes no ports"),
 		Entry(nil, "action", "empty", `{}`, "the factory of 'empty' makes no node"),
 		Entry(nil, "condition", "move", `{}`, "'move' is registered with the type action, not condition"),
