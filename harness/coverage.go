@@ -37,12 +37,14 @@ func coverFiles(files []*File, results []Result) *Coverage {
 	}
 	for _, f := range files {
 		if f.model != nil && f.Errors == nil && !f.NeedsGo && len(f.model.Scenarios) > 0 {
-			all.addTree(f.model.Tree)
+			for _, role := range f.model.Roles {
+				all.addTree(role.Tree)
+			}
 		}
 	}
 	for _, result := range results {
-		if result.seen != nil {
-			all.addRun(result.file().Tree, result.seen)
+		for role, seen := range result.seen {
+			all.addRun(result.file().Roles[role].Tree, seen)
 		}
 	}
 	return all.coverage()

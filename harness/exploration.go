@@ -47,17 +47,17 @@ func explorationOf(file *scenario.File, result *explore.Result) *Exploration {
 	}
 	for _, node := range result.NeedResets {
 		const text = "runs only if the agent is reset; add 'reset: true' under 'explore' to search that"
-		x.Warnings = append(x.Warnings, nodeProblem(file.Tree, node, text))
+		x.Warnings = append(x.Warnings, nodeProblem(node, text))
 	}
 	for _, node := range result.Unsettled {
 		const text = "never runs without a reset; whether it runs after one is not settled, " +
 			"as the search with resets did not finish"
-		x.Warnings = append(x.Warnings, nodeProblem(file.Tree, node, text))
+		x.Warnings = append(x.Warnings, nodeProblem(node, text))
 	}
 	if result.Complete {
 		x.addUnreachable(file, result.Unreached)
 	} else {
-		x.warnOfNotYetReached(file.Tree, result.Unreached)
+		x.warnOfNotYetReached(result.Unreached)
 	}
 	if result.Stuck != nil {
 		x.Faults = append(x.Faults, stuckProblem(result.Stuck, result.StuckAgent))
@@ -80,25 +80,24 @@ func (x *Exploration) warnOfUntestedDeadline(found *explore.Finding) {
 }
 
 // addUnreachable reports the nodes that never ran in a complete search.
-func (x *Exploration) addUnreachable(file *scenario.File, nodes []int) {
-	tree := file.Tree
+func (x *Exploration) addUnreachable(file *scenario.File, nodes []explore.Node) {
 	isBareTree := file.Doc == nil
-	hasTimer := slices.ContainsFunc(tree.Nodes, func(n shape.Node) bool { return n.Duration > 0 })
+	hasTimer := slices.ContainsFunc(file.Roles[0].Tree.Nodes, func(n shape.Node) bool { return n.Duration > 0 })
 	for _, node := range nodes {
-		hasOutcomes := tree.Nodes[node].Can != 0
+		hasOutcomes := node.Tree.Nodes[node.Index].Can != 0
 		if isBareTree && hasTimer && hasOutcomes {
 			// The user did not choose a bare tree's time step, and another one might reach the node.
 			text := fmt.Sprintf("never runs when ticks are %v apart", file.Explore.Dts[0])
-			x.Warnings = append(x.Warnings, nodeProblem(tree, node, text))
+			x.Warnings = append(x.Warnings, nodeProblem(node, text))
 		} else {
-			x.Faults = append(x.Faults, nodeProblem(tree, node, "can never run"))
+			x.Faults = append(x.Faults, nodeProblem(node, "can never run"))
 		}
 	}
 }
 
 // warnOfNotYetReached names the first few nodes that never ran in a search that ended early.
 // In a big tree, that can be most of them.
-func (x *Exploration) warnOfNotYetReached(tree *shape.Tree, nodes []int) {
+func (x *Exploration) warnOfNotYetReached(nodes []explore.Node) {
 	const mostNamed = 10
 	named := nodes[:min(len(nodes), mostNamed)]
 	unnamed := len(nodes) - len(named)
@@ -107,13 +106,13 @@ func (x *Exploration) warnOfNotYetReached(tree *shape.Tree, nodes []int) {
 		if i == len(named)-1 && unnamed > 0 {
 			text = fmt.Sprintf("and %d more %s", unnamed, text)
 		}
-		x.Warnings = append(x.Warnings, nodeProblem(tree, node, text))
+		x.Warnings = append(x.Warnings, nodeProblem(node, text))
 	}
 }
 
 // nodeProblem makes a problem whose message is the node's title and then the text.
-func nodeProblem(tree *shape.Tree, node int, text string) Problem {
-	return problemAt(tree.Nodes[node].Pos, "%s %s", tree.Title(node), text)
+func nodeProblem(node explore.Node, text string) Problem {
+	return problemAt(node.Tree.Nodes[node.Index].Pos, "%s %s", node.Tree.Title(node.Index), text)
 }
 
 // stuckProblem replays the way to a state in which an agent is stuck, and describes both.
@@ -126,9 +125,9 @@ func stuckProblem(example *explore.Example, agentIndex int) Problem {
 		who = "agent " + source.Printable(agent.Name)
 	}
 	node := lastRunningNode(agent)
-	problem := problemAt(world.Tree.Nodes[node].Pos,
+	problem := problemAt(agent.Tree.Nodes[node].Pos,
 		"%s can get stuck: after %s, %s runs for ever with no action or timer under way",
-		who, prose.Count(example.Ticks(), "tick"), world.Tree.Title(node))
+		who, prose.Count(example.Ticks(), "tick"), agent.Tree.Title(node))
 	account := source.Safe(story.Text()) + "\n\n" + explain.State(world, agent)
 	problem.Text += "\n" + prose.Indent(account, "  ")
 	return problem

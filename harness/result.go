@@ -4,8 +4,8 @@ import (
 	"time"
 
 	"github.com/rehearse/rehearse/internal/handle"
+	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/scenario"
-	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
 )
 
@@ -33,8 +33,8 @@ type Result struct {
 	Elapsed time.Duration `json:"-"`
 
 	scenarioHandle
-	seen      []shape.Outcomes // by node, with WithCoverage
-	deadlines []sim.Deadline   // by invariant
+	seen      run.Outcomes   // with WithCoverage
+	deadlines []sim.Deadline // by invariant
 }
 
 // scenarioHandle gives the command a result's scenario, to record or to mutate without loading it again.

@@ -11,7 +11,6 @@ import (
 	"github.com/rehearse/rehearse/internal/explain"
 	"github.com/rehearse/rehearse/internal/handle"
 	"github.com/rehearse/rehearse/internal/history"
-	"github.com/rehearse/rehearse/internal/native"
 	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
@@ -26,70 +25,77 @@ type T interface {
 	Fatalf(format string, args ...any)
 }
 
-// Rig is one agent on a fake clock, for tests without files. Leaves run their
+// Rig is an agent on a fake clock, for tests without files. Leaves run their
 // real code until they are scripted. As in a scenario, the first tick is at the
 // clock's start, and each later one a step after the last.
 //
 // Tick, Ticks, For, At and Reset each make a step. Halted, HaltOrder and Events
 // speak of the latest step. A panic in a leaf, or a name that the tree lacks,
 // fails the test.
+//
+// [RigAgent] puts more agents on the same clock. A tick then ticks them all, and
+// the other methods are about the first. [Rig.Agent] gives the rig of another.
 type Rig struct {
 	seenHandle
+	*rigScene
+	timeline history.Timeline
+	seen     *run.Seen // in the latest step
+}
+
+// rigScene is what the rigs of one test's agents share.
+type rigScene struct {
 	t          T
 	world      *sim.World
 	clock      *run.Clock
 	transcript transcript.Transcript
-	timeline   history.Timeline
-	seen       *run.Seen // in the latest step
+	rigs       []*Rig // by agent
+	hasMoved   bool   // there has been a step
 }
 
 // seenHandle lets package match check a rig with the code that checks a scenario file's steps.
 type seenHandle = handle.Handle[*run.Seen]
 
-// RigOption is an option of [NewRig].
-type RigOption func(*rigConfig)
-
-type rigConfig struct {
-	clock *fakeclock.Clock
-	seed  uint64
-}
-
-// RigClock gives a rig its clock. The default has a step of 100ms.
-func RigClock(clock *fakeclock.Clock) RigOption { return func(c *rigConfig) { c.clock = clock } }
-
-// RigSeed seeds the agent's generator, as a scenario file's "seed" does.
-func RigSeed(seed uint64) RigOption { return func(c *rigConfig) { c.seed = seed } }
-
 // NewRig makes an agent of the tree, to be ticked with ctx.
 func NewRig[C any](t T, tree *engine.Tree[C], ctx C, options ...RigOption) *Rig {
 	t.Helper()
-	var c rigConfig
+	c := &rigConfig{}
+	RigAgent("", tree, ctx)(c)
 	for _, option := range options {
-		option(&c)
+		option(c)
 	}
 	if c.clock == nil {
 		c.clock = fakeclock.New(scenario.DefaultDt)
 	}
-	code := &native.Code[C]{
-		Tree:     tree,
-		Contexts: func([]string) []C { return []C{ctx} },
-	}
-	file, err := scenario.Loader{Code: code}.FromCode()
+	file, err := c.load()
 	if err != nil {
-		t.Fatalf("a rig needs a tree, and got nil")
+		t.Fatalf("%v", err)
 		return nil
 	}
-	file.Seed = c.seed
-	world := sim.New(sim.Config{File: file, Setup: file.Setup})
-	seen := &run.Seen{World: world, Agent: world.Agents[0]}
-	return &Rig{
-		seenHandle: handle.New(seen),
+	scene := &rigScene{
 		t:          t,
-		world:      world,
+		world:      sim.New(sim.Config{File: file, Setup: file.Setup}),
 		clock:      &run.Clock{Clock: c.clock},
 		transcript: transcript.Transcript{Owner: ", from a Go test"},
-		seen:       seen,
 	}
+	for _, agent := range scene.world.Agents {
+		seen := &run.Seen{World: scene.world, Agent: agent}
+		rig := &Rig{seenHandle: handle.New(seen), rigScene: scene, seen: seen}
+		rig.timeline.Agent = agent.Index
+		scene.rigs = append(scene.rigs, rig)
+	}
+	return scene.rigs[0]
+}
+
+// Agent returns the rig of the agent with a name.
+func (r *Rig) Agent(name string) *Rig {
+	r.t.Helper()
+	names := r.world.File.Agents
+	index := slices.Index(names, name)
+	if index < 0 {
+		r.fatalf("no agent '%s'%s", name, source.Suggest(name, names))
+		return r
+	}
+	return r.rigs[index]
 }
 
 // Script has every leaf or cleanup of that name give these answers, one a call, in place
@@ -100,7 +106,7 @@ func (r *Rig) Script(leaf string, answers ...engine.Status) {
 	for _, answer := range answers {
 		script.Answers = append(script.Answers, shape.Status(answer))
 	}
-	names := r.world.Setup.ScriptNames
+	names := r.agent().Role.Scripting.ScriptNames
 	switch {
 	case !slices.Contains(names, leaf):
 		r.fatalf("no leaf '%s'%s", leaf, source.Suggest(leaf, names))
@@ -117,9 +123,9 @@ func (r *Rig) Script(leaf string, answers ...engine.Status) {
 
 // rescript replaces the script of every leaf of a name. Port filters may have given them several.
 func (r *Rig) rescript(leaf string, script *scenario.Script) {
-	for index, name := range r.world.Setup.ScriptNames {
+	for index, name := range r.agent().Role.Scripting.ScriptNames {
 		if name == leaf {
-			r.world.Rescript(scenario.Rescript{Index: index, Script: script})
+			r.world.Rescript(scenario.Rescript{Role: r.agent().Role.Number, Index: index, Script: script})
 		}
 	}
 }
@@ -128,8 +134,8 @@ func isInvalidStatus(s engine.Status) bool { return s < engine.Success || s > en
 
 // answersForCondition reports whether any condition goes by a script name.
 func (r *Rig) answersForCondition(leaf string) bool {
-	for node := range r.world.Tree.Nodes {
-		if r.world.Tree.Nodes[node].Kind == shape.Condition && r.world.ScriptName(node) == leaf {
+	for node := range r.agent().Tree.Nodes {
+		if r.agent().Tree.Nodes[node].Kind == shape.Condition && r.agent().ScriptName(node) == leaf {
 			return true
 		}
 	}
@@ -183,12 +189,17 @@ func (r *Rig) Reset() {
 	r.t.Helper()
 	r.beginStep()
 	r.world.Begin()
-	r.world.Reset(scenario.Every)
+	r.world.Reset(scenario.One(r.agent().Index))
 	r.endBeat()
 }
 
 // beginStep forgets the log of the step before.
-func (r *Rig) beginStep() { r.seen.Step = nil }
+func (r *Rig) beginStep() {
+	r.hasMoved = true
+	for _, each := range r.rigs {
+		each.seen.Step = nil
+	}
+}
 
 func (r *Rig) tick() {
 	r.t.Helper()
@@ -201,11 +212,22 @@ func (r *Rig) tick() {
 func (r *Rig) endBeat() {
 	r.t.Helper()
 	r.transcript.Watch(r.world)
-	r.timeline.Watch(r.world)
-	r.seen.Step = append(r.seen.Step, r.world.Log...)
-	if fault := r.world.Fault; fault != nil {
-		r.fatalf("%s\n\n%v", strings.TrimSpace(fault.Reason+"\n"+fault.Stack), r)
+	for _, each := range r.rigs {
+		each.timeline.Watch(r.world)
 	}
+	for _, e := range r.world.Log {
+		seen := r.rigs[e.Agent].seen
+		seen.Step = append(seen.Step, e)
+	}
+	fault := r.world.Fault
+	if fault == nil {
+		return
+	}
+	blamed := r
+	if fault.Agent != nil {
+		blamed = r.rigs[fault.Agent.Index]
+	}
+	r.fatalf("%s\n\n%v", strings.TrimSpace(fault.Reason+"\n"+fault.Stack), blamed)
 }
 
 func (r *Rig) fatalf(format string, args ...any) {
@@ -213,7 +235,7 @@ func (r *Rig) fatalf(format string, args ...any) {
 	r.t.Fatalf("%s", source.Safe(fmt.Sprintf(format, args...)))
 }
 
-func (r *Rig) agent() *sim.Agent { return r.world.Agents[0] }
+func (r *Rig) agent() *sim.Agent { return r.seen.Agent }
 
 // Now returns the time of the last tick.
 func (r *Rig) Now() time.Duration { return r.world.Now }
@@ -228,7 +250,7 @@ func (r *Rig) Running() []string { return r.agent().RunningActions() }
 // path, as running() does in a scenario file.
 func (r *Rig) IsRunning(node string) bool {
 	r.t.Helper()
-	nodes, err := r.world.Tree.Find(node)
+	nodes, err := r.agent().Tree.Find(node)
 	if err != nil {
 		r.fatalf("%v", err)
 	}
@@ -251,7 +273,7 @@ func (r *Rig) words(kind scenario.CheckKind) []string {
 }
 
 // Trace returns the text of the last tick's trace.
-func (r *Rig) Trace() string { return r.world.Tree.Text(r.agent().Statuses()) }
+func (r *Rig) Trace() string { return r.agent().Tree.Text(r.agent().Statuses()) }
 
 // Transcript returns the whole run as a golden holds it, for package golden to compare.
 func (r *Rig) Transcript() string {
@@ -265,5 +287,5 @@ func (r *Rig) Transcript() string {
 
 // String shows the tick, and the tree with its halts.
 func (r *Rig) String() string {
-	return explain.Moment(r.world, nil) + "\n" + explain.State(r.world, r.agent())
+	return explain.Moment(r.world, r.agent()) + "\n" + explain.State(r.world, r.agent())
 }

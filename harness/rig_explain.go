@@ -23,7 +23,7 @@ func (r *Rig) Timeline() string {
 		fmt.Fprintf(&text, "(the run is long: ticks before %d are left out)\n", r.timeline.Columns[0].From)
 	}
 	text.WriteString(timeline.Draw(&r.timeline, timelineWidth, timeline.NoColour))
-	text.WriteString(strings.Join(timeline.Legend(r.world.Tree, timelineWidth), "\n"))
+	text.WriteString(strings.Join(timeline.Legend(r.world.File, timelineWidth), "\n"))
 	return text.String()
 }
 
@@ -31,7 +31,7 @@ func (r *Rig) Timeline() string {
 // It takes a name or a path, and gives a line for each node that matches.
 func (r *Rig) Why(node string) string {
 	r.t.Helper()
-	nodes, err := r.world.Tree.Find(node)
+	nodes, err := r.agent().Tree.Find(node)
 	if err != nil {
 		r.fatalf("%v", err)
 		return ""

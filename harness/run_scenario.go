@@ -10,7 +10,6 @@ import (
 	"github.com/rehearse/rehearse/internal/handle"
 	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/scenario"
-	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/shell"
 	"github.com/rehearse/rehearse/internal/sim"
 	"github.com/rehearse/rehearse/internal/transcript"
@@ -38,8 +37,8 @@ func (s *Scenario) run(watchers []func(*sim.World)) Result {
 		watchers = append(watchers, recorded.Watch)
 	}
 	if s.config.cover {
-		result.seen = make([]shape.Outcomes, len(sc.File.Tree.Nodes))
-		watchers = append(watchers, run.NoteOutcomes(result.seen))
+		result.seen = run.NewOutcomes(sc.File)
+		watchers = append(watchers, result.seen.Watch)
 	}
 
 	start := time.Now()

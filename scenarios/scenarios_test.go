@@ -25,6 +25,7 @@ var _ = Describe("proofs", func() {
 	suite.Invariants("guard/three.scenario.yaml", proof)
 	suite.Invariants("boss/boss.scenario.yaml", proof)
 	suite.Invariants("squad/squad.scenario.yaml", proof)
+	suite.Invariants("raid/raid.scenario.yaml", proof)
 	suite.Invariants("dungeon/design.scenario.yaml", proof)
 	suite.Invariants("robot/courier.scenario.yaml", proof)
 })

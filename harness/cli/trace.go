@@ -10,7 +10,6 @@ import (
 	"github.com/rehearse/rehearse/internal/history"
 	"github.com/rehearse/rehearse/internal/prose"
 	"github.com/rehearse/rehearse/internal/scenario"
-	"github.com/rehearse/rehearse/internal/source"
 )
 
 // mostAgents is how many agents a trace shows when none is picked.
@@ -60,7 +59,7 @@ func (f *traceFlags) trace(cmd *cobra.Command, args []string) error {
 	if err := f.printTraces(file, request); err != nil {
 		return err
 	}
-	f.printFootnotes(file)
+	f.printFootnotes(file, request)
 	return nil
 }
 
@@ -93,46 +92,40 @@ func (f *traceFlags) printTraces(file *scenario.File, request history.TraceReque
 }
 
 // printFootnotes prints the legend of a timeline, the patterns that matched nothing, and how many agents are left out.
-func (f *traceFlags) printFootnotes(file *scenario.File) {
+func (f *traceFlags) printFootnotes(file *scenario.File, request history.TraceRequest) {
 	isTimeline := f.why == "" && f.tick == 0
 	if isTimeline {
-		printer(f.stdout).Legend(file.Tree, f.terminalWidth())
+		printer(f.stdout).Legend(file, f.terminalWidth())
 	}
 	var names []string
 	for _, sc := range file.Scenarios {
 		names = append(names, sc.Name)
 	}
 	printer(f.stderr).Warnings(f.run.unmatched(names))
-	if f.agent == "" && len(file.Agents) > mostAgents {
+	if len(request.Agents) == mostAgents && len(file.Agents) > mostAgents {
 		const text = "%d of %d agents are shown; pick another with --agent\n"
 		_, _ = fmt.Fprintf(f.stdout, text, mostAgents, len(file.Agents))
 	}
 }
 
-func (f *traceFlags) request(file *scenario.File) (history.TraceRequest, error) {
-	agents, err := f.agentsToShow(file)
-	if err != nil {
-		return history.TraceRequest{}, err
-	}
-	request := history.TraceRequest{Tick: f.tick, Agents: agents}
+func (f *traceFlags) request(file *scenario.File) (request history.TraceRequest, err error) {
+	request.Tick = f.tick
 	if f.why != "" {
-		request.Why, err = file.Tree.Find(f.why)
-	}
-	return request, err
-}
-
-// agentsToShow returns the index of the agent that --agent names, or else those of the first few.
-func (f *traceFlags) agentsToShow(file *scenario.File) ([]int, error) {
-	if f.agent != "" {
-		agent := slices.Index(file.Agents, f.agent)
-		if agent < 0 {
-			return nil, fmt.Errorf("no agent '%s'%s", f.agent, source.Suggest(f.agent, file.Agents))
+		request.Why, err = file.Find(f.why)
+		if err != nil {
+			return request, err
 		}
-		return []int{agent}, nil
 	}
-	var agents []int
-	for agent := range min(len(file.Agents), mostAgents) {
-		agents = append(agents, agent)
+	groups, err := groupsNamed(file, f.agent)
+	if err != nil {
+		return request, err
 	}
-	return agents, nil
+	groups = slices.DeleteFunc(groups, func(agents scenario.Agents) bool {
+		return f.why != "" && len(request.Why.In(file.RoleOf(agents.From).Number)) == 0
+	})
+	if len(groups) == 0 {
+		return request, fmt.Errorf("the tree of '%s' has no node '%s'; another agent's has", f.agent, f.why)
+	}
+	request.Agents = scenario.Sample(groups, mostAgents)
+	return request, nil
 }

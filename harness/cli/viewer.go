@@ -91,6 +91,7 @@ func writePage(out io.Writer, page report.Page, entries []entry) error {
 		page.Runs = append(page.Runs, e.Shown)
 	}
 	page.Strings = recorder.Strings
+	page.Trees = recorder.Trees
 	return report.HTML(out, page)
 }
 

@@ -11,6 +11,7 @@ package match
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/onsi/gomega/types"
@@ -18,6 +19,7 @@ import (
 	"github.com/rehearse/rehearse/engine"
 	"github.com/rehearse/rehearse/golden"
 	"github.com/rehearse/rehearse/harness"
+	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/handle"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
@@ -54,11 +56,11 @@ func HaveHaltOrder(nodes ...string) types.GomegaMatcher {
 	return &matcher{what: "the halt order", compare: func(rig *harness.Rig) (string, error) {
 		check := scenario.Check{Kind: scenario.CheckHaltOrder, Words: nodes}
 		for _, name := range nodes {
-			meant, err := handle.Of(rig).World.Tree.Named(name)
+			meant, err := handle.Of(rig).Agent.Tree.Named(name)
 			if err != nil {
 				return "", err
 			}
-			check.Nodes = append(check.Nodes, meant)
+			check.Nodes = append(check.Nodes, slices.Repeat(expr.Nodes{meant}, len(handle.Of(rig).World.Roles)))
 		}
 		return difference(rig, check), nil
 	}}

@@ -21,7 +21,7 @@ func checkKnown(noun string, words, known []string) error {
 }
 
 func actionsOf(rig *harness.Rig) (names []string) {
-	for _, node := range handle.Of(rig).World.Tree.Nodes {
+	for _, node := range handle.Of(rig).Agent.Tree.Nodes {
 		if node.Kind == shape.Action {
 			names = append(names, node.ID)
 		}
@@ -30,7 +30,7 @@ func actionsOf(rig *harness.Rig) (names []string) {
 }
 
 func possibleEvents(rig *harness.Rig) (events []string) {
-	for _, leaf := range handle.Of(rig).World.Setup.ScriptNames {
+	for _, leaf := range handle.Of(rig).Agent.Role.Scripting.ScriptNames {
 		events = append(events, leaf+" success", leaf+" failure", leaf+" running", leaf+" halted")
 	}
 	return events

@@ -295,7 +295,7 @@ var _ = Describe("CheckLaws", func() {
 			g.Expect(err).NotTo(HaveOccurred())
 			beats := b.player(b.buildTree(c.tree), c).play(c.steps)
 			w := run.Scenario(file.Scenarios[0], run.Options{}).World
-			g.Expect(w.Tree.Text(w.Agents[0].Statuses())).To(Equal(beats[len(beats)-1].trace.String()))
+			g.Expect(w.Roles[0].Tree.Text(w.Agents[0].Statuses())).To(Equal(beats[len(beats)-1].trace.String()))
 		})
 	})
 })

@@ -219,6 +219,9 @@ func (p *port) asThreshold() int {
 // listUnused notes the trees that the main one does not have, and their leaves.
 func (x *expander) listUnused(tree *shape.Tree) {
 	for _, d := range x.order {
+		if d.used {
+			tree.Used = append(tree.Used, d.id)
+		}
 		if d.used || d.root == nil {
 			continue
 		}

@@ -24,9 +24,10 @@ func Format() *format.Format {
 		Refusals: map[string]string{
 			"trees": "an XML tree takes its subtrees from its own file and from <include>, not from 'trees'",
 		},
-		MoveOptions: moveOptions,
-		Load:        load,
-		Recognises:  recognises,
+		OptionsOfOneTree: []string{"main"},
+		MoveOptions:      moveOptions,
+		Load:             load,
+		Recognises:       recognises,
 	}
 }
 

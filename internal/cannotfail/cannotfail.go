@@ -64,14 +64,18 @@ func Deadline(inv *scenario.Invariant, got sim.Deadline, where string) *source.E
 // checker collects the warnings of one file.
 type checker struct {
 	file     *scenario.File
-	tree     *shape.Tree
 	warnings source.Errors
 	// outcomes keeps the results of outcomesIn by the answers that were allowed, as most scenarios allow the same.
-	outcomes map[string][]shape.Outcomes
+	outcomes map[allowedAnswers][]shape.Outcomes
+}
+
+type allowedAnswers struct {
+	role   int
+	byNode string
 }
 
 func newChecker(file *scenario.File) *checker {
-	return &checker{file: file, tree: file.Tree, outcomes: map[string][]shape.Outcomes{}}
+	return &checker{file: file, outcomes: map[allowedAnswers][]shape.Outcomes{}}
 }
 
 func (c *checker) sorted() source.Errors {

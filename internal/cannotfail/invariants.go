@@ -13,7 +13,7 @@ func (c *checker) checkInvariants(w *world) {
 	w.finish()
 	for _, inv := range c.file.Invariants {
 		for _, e := range inv.Exprs() {
-			c.checkQuestions(e, w)
+			c.checkQuestions(e, scenario.Every, w)
 			c.checkRootHalted(e)
 		}
 		c.checkConstant(inv, inv.Always, true, w)
@@ -24,16 +24,23 @@ func (c *checker) checkInvariants(w *world) {
 
 // checkRootHalted warns of an invariant that asks whether the root was halted.
 func (c *checker) checkRootHalted(e *expr.Expr) {
-	const root = 0
-	if slices.ContainsFunc(c.tree.Nodes[root].Code, func(code shape.Code) bool { return code.IsCondition }) {
-		return // a _while halts its own node
-	}
 	for _, asked := range e.Asked {
-		if asked.Question == expr.AskHalted && slices.Equal(asked.Nodes, []int{root}) {
+		if asked.Question == expr.AskHalted && c.meansOnlyPlainRoots(asked.Nodes) {
 			const why = "only a reset halts the root, and invariants are not checked after one"
 			c.warnings.Addf(asked.Pos(), "%s is never true here, so it checks nothing: %s", asked.Text, why)
 		}
 	}
+}
+
+// meansOnlyPlainRoots reports whether some nodes are all roots that have no _while, which halts its own node.
+func (c *checker) meansOnlyPlainRoots(nodes expr.Nodes) bool {
+	const root = 0
+	isCondition := func(code shape.Code) bool { return code.IsCondition }
+	return !slices.ContainsFunc(c.file.Roles, func(role *scenario.Role) bool {
+		return slices.ContainsFunc(nodes.In(role.Number), func(node int) bool {
+			return node != root || slices.ContainsFunc(role.Tree.Nodes[root].Code, isCondition)
+		})
+	})
 }
 
 // checkConstant warns if an expression, which may be nil, always has the value with which its invariant passes.

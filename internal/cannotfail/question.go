@@ -6,33 +6,69 @@ import (
 	"strings"
 
 	"github.com/rehearse/rehearse/internal/expr"
+	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
 // checkQuestions warns of each question about nodes that has only one possible answer.
-func (c *checker) checkQuestions(e *expr.Expr, w *world) {
+// The expression is evaluated for some agents.
+func (c *checker) checkQuestions(e *expr.Expr, agents scenario.Agents, w *world) {
 	for _, asked := range e.Asked {
 		if c.warnings.Full() {
 			return
 		}
-		var constant string
-		var needed shape.Outcomes // what some node must be able to do, for the question to have another answer
-		switch asked.Question {
-		case expr.AskRunning, expr.AskHalted:
-			constant = "is never true"
-			needed = shape.CanRun
-		case expr.AskRunningFor:
-			constant = "is always 0"
-			needed = shape.CanRun
-		case expr.AskStatus:
-			constant = `is never "` + strings.Join(asked.Statuses, `" or "`) + `"`
-			needed = outcomesNamed(asked.Statuses)
-		}
-		if why := c.whyNone(asked.Nodes, needed, w); why != "" {
+		constant, needed := constantAnswer(asked)
+		roles := w.rolesOf(askedOf(asked, agents))
+		if why := c.whyNoneInAny(asked, needed, roles); why != "" {
 			c.warnings.Addf(asked.Pos(), "%s %s, so it checks nothing: %s", asked.Text, constant, why)
 		}
 	}
+}
+
+// constantAnswer says how a question comes out, unless some node can have one of the needed outcomes.
+func constantAnswer(asked *expr.Asked) (constant string, needed shape.Outcomes) {
+	switch asked.Question {
+	case expr.AskRunning, expr.AskHalted:
+		return "is never true", shape.CanRun
+	case expr.AskRunningFor:
+		return "is always 0", shape.CanRun
+	case expr.AskStarts:
+		return "is always 0", 0
+	case expr.AskCalled:
+		return "is never true", 0
+	}
+	if needed = outcomesNamed(asked.Statuses); needed == 0 {
+		return `is always ""`, 0
+	}
+	return `is never "` + strings.Join(asked.Statuses, `" or "`) + `"`, needed
+}
+
+// askedOf returns the agents that a question is put to, in an expression that is evaluated for some.
+func askedOf(asked *expr.Asked, agents scenario.Agents) scenario.Agents {
+	switch asked.Agent {
+	case expr.Self:
+		return agents
+	case expr.Each:
+		return scenario.Every
+	}
+	return scenario.One(asked.Agent)
+}
+
+// whyNoneInAny is whyNone for the nodes that a question means in the trees of some roles.
+func (c *checker) whyNoneInAny(asked *expr.Asked, answers shape.Outcomes, roles []*roleWorld) (why string) {
+	for _, role := range roles {
+		nodes := asked.Nodes.In(role.number)
+		if len(nodes) == 0 {
+			continue
+		}
+		reason := c.whyNone(nodes, answers, role)
+		if reason == "" {
+			return ""
+		}
+		why = cmp.Or(why, reason)
+	}
+	return cmp.Or(why, "only the trees of other agents have that node")
 }
 
 // outcomesNamed returns the outcomes that some words name. It returns 0 if one is no status,
@@ -50,7 +86,7 @@ func outcomesNamed(words []string) shape.Outcomes {
 }
 
 // whyNone says why none of some nodes can give any of some answers, or is "" if one may.
-func (c *checker) whyNone(nodes []int, answers shape.Outcomes, w *world) (why string) {
+func (c *checker) whyNone(nodes []int, answers shape.Outcomes, w *roleWorld) (why string) {
 	for _, node := range nodes {
 		for status := shape.Success; status <= shape.Skipped; status++ {
 			if !answers.Has(status.Outcome()) {
@@ -68,8 +104,8 @@ func (c *checker) whyNone(nodes []int, answers shape.Outcomes, w *world) (why st
 
 // whyNever says why a node's type or script rules out an answer, or is "".
 // It does not count the rest of the tree as a reason, since a check is there to test that.
-func (c *checker) whyNever(node int, status shape.Status, w *world) string {
-	n := &c.tree.Nodes[node]
+func (c *checker) whyNever(node int, status shape.Status, w *roleWorld) string {
+	n := &w.tree.Nodes[node]
 	label := source.Printable(n.Label)
 	switch {
 	case n.Kind == shape.Condition && status == shape.Running:
@@ -99,12 +135,12 @@ func (c *checker) whyNever(node int, status shape.Status, w *world) string {
 
 // whyNeverEnds says why an inner node never succeeds or never fails, if that is because every leaf below it
 // has a constant answer. It says nothing for a scenario's step, where constant scripts are the usual set-up.
-func (c *checker) whyNeverEnds(node int, status shape.Status, w *world) string {
-	n := &c.tree.Nodes[node]
+func (c *checker) whyNeverEnds(node int, status shape.Status, w *roleWorld) string {
+	n := &w.tree.Nodes[node]
 	if !w.isWhole || !n.Can.Has(status.Outcome()) || !w.isConstantBelow(node) {
 		return ""
 	}
-	outcomes := c.tree.Program.Outcomes(func(leaf int) shape.Outcomes {
+	outcomes := w.tree.Program.Outcomes(func(leaf int) shape.Outcomes {
 		if leaf < node || leaf >= n.End {
 			return shape.AnyAnswer
 		}
@@ -125,7 +161,7 @@ func scriptReason(label string, status shape.Status, unchanged []string) string 
 
 // outcomesIn gives what may become of each node, if only the actions that can run in a world do run.
 // Every leaf may still succeed and fail, so that no guard's script rules anything out.
-func (c *checker) outcomesIn(w *world) []shape.Outcomes {
+func (c *checker) outcomesIn(w *roleWorld) []shape.Outcomes {
 	if w.outcomes != nil {
 		return w.outcomes
 	}
@@ -133,10 +169,11 @@ func (c *checker) outcomesIn(w *world) []shape.Outcomes {
 	for node := range allowed {
 		allowed[node] = byte(w.answers[node] | shape.CanSucceed | shape.CanFail)
 	}
-	w.outcomes = c.outcomes[string(allowed)]
+	key := allowedAnswers{role: w.number, byNode: string(allowed)}
+	w.outcomes = c.outcomes[key]
 	if w.outcomes == nil {
-		w.outcomes = c.tree.Program.Outcomes(func(leaf int) shape.Outcomes { return shape.Outcomes(allowed[leaf]) })
-		c.outcomes[string(allowed)] = w.outcomes
+		w.outcomes = w.tree.Program.Outcomes(func(leaf int) shape.Outcomes { return shape.Outcomes(allowed[leaf]) })
+		c.outcomes[key] = w.outcomes
 	}
 	return w.outcomes
 }

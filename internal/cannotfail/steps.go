@@ -23,27 +23,30 @@ func (c *checker) checkStep(step *scenario.Step, w *world) {
 		c.warnings.Addf(pos, "this is empty, so it checks nothing")
 	}
 	if step.Until != nil {
-		c.checkCondition(step.Until, w)
+		c.checkCondition(step.Until, scenario.Every, w)
 	}
 	for _, check := range step.Checks {
 		if check.That != nil {
-			c.checkCondition(check.That, w)
+			c.checkCondition(check.That, check.Agents, w)
 		}
 	}
 	// Beside other checks an empty list is only thorough, and misleads no one.
 	onlyEmptyLists := len(step.Checks) > 0 && !slices.ContainsFunc(step.Checks, saysMoreThanNoAction)
-	if onlyEmptyLists && !c.anyActionRuns(w) {
+	mayRunAction := func(check scenario.Check) bool {
+		return slices.ContainsFunc(w.rolesOf(check.Agents), (*roleWorld).anyActionRuns)
+	}
+	if onlyEmptyLists && !slices.ContainsFunc(step.Checks, mayRunAction) {
 		check := step.Checks[0]
 		const text = "'%v: []' checks nothing: the scripts of all actions answer at once, so none runs or is halted"
 		c.warnings.Addf(check.Pos, text, check.Kind)
 	}
 }
 
-func (c *checker) checkCondition(e *expr.Expr, w *world) {
+func (c *checker) checkCondition(e *expr.Expr, agents scenario.Agents, w *world) {
 	if e.IsConstant() && e.Holds(new(expr.Env)) {
 		c.warnings.Addf(e.Pos, "this is always true, so it checks nothing")
 	}
-	c.checkQuestions(e, w)
+	c.checkQuestions(e, agents, w)
 }
 
 // saysMoreThanNoAction reports whether a check says more than that no action runs, or is halted.
@@ -52,9 +55,9 @@ func saysMoreThanNoAction(check scenario.Check) bool {
 	return !listsActions || len(check.Words) > 0
 }
 
-func (c *checker) anyActionRuns(w *world) bool {
-	for node := range c.tree.Nodes {
-		if c.tree.Nodes[node].Kind == shape.Action && w.answers[node].Has(shape.CanRun) {
+func (w *roleWorld) anyActionRuns() bool {
+	for node := range w.tree.Nodes {
+		if w.tree.Nodes[node].Kind == shape.Action && w.answers[node].Has(shape.CanRun) {
 			return true
 		}
 	}

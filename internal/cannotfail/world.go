@@ -13,10 +13,18 @@ import (
 // world is what some runs may do: the answers that each leaf may give, and the variables that may change.
 type world struct {
 	file    *scenario.File
-	answers []shape.Outcomes // by node
+	roles   []*roleWorld
 	changed map[*expr.Var]bool
 	// isWhole says that it covers whole runs, as invariants need. Otherwise it is one scenario up to some step.
 	isWhole bool
+}
+
+// roleWorld is what the leaves of one role's tree may do in a world.
+type roleWorld struct {
+	*world
+	number  int
+	tree    *shape.Tree
+	answers []shape.Outcomes // by node
 	// pending is, in a whole world, the scripts whose answers wait until it is known which variables change.
 	pending map[leafScript]bool
 	// unchanged is, by node, the variables that never change and so rule out some of its script's answers.
@@ -31,43 +39,60 @@ type leafScript struct {
 }
 
 func newWorld(file *scenario.File) *world {
-	return &world{
-		file:    file,
-		answers: make([]shape.Outcomes, len(file.Tree.Nodes)),
-		changed: map[*expr.Var]bool{},
+	w := &world{file: file, changed: map[*expr.Var]bool{}}
+	for _, role := range file.Roles {
+		answers := make([]shape.Outcomes, len(role.Tree.Nodes))
+		w.roles = append(w.roles, &roleWorld{world: w, number: role.Number, tree: role.Tree, answers: answers})
 	}
+	for _, effect := range file.World {
+		w.changed[effect.Target] = true
+	}
+	return w
 }
 
 // newWholeWorld makes a world for invariants. Call finish once all its runs are added.
 func newWholeWorld(file *scenario.File) *world {
 	w := newWorld(file)
 	w.isWhole = true
-	w.pending = map[leafScript]bool{}
-	w.unchanged = map[int][]string{}
+	for _, r := range w.roles {
+		r.pending = map[leafScript]bool{}
+		r.unchanged = map[int][]string{}
+	}
 	return w
+}
+
+// rolesOf returns the roles of some agents.
+func (w *world) rolesOf(agents scenario.Agents) []*roleWorld {
+	if agents == scenario.Every {
+		return w.roles
+	}
+	return []*roleWorld{w.roles[w.file.RoleOf(agents.From).Number]}
 }
 
 // finish adds the answers that the pending scripts can give with the variables that change.
 func (w *world) finish() {
 	first := w.file.FirstValues()
-	for leaf := range w.pending {
-		mayBe := func(e *expr.Expr, value bool) bool {
-			holds, decided := e.Decided(first, w.isFixed)
-			if decided {
-				w.unchanged[leaf.node] = append(w.unchanged[leaf.node], w.fixedIn(e)...)
+	for _, r := range w.roles {
+		for leaf := range r.pending {
+			mayBe := func(e *expr.Expr, value bool) bool {
+				holds, decided := e.Decided(first, w.isFixed)
+				if decided {
+					r.unchanged[leaf.node] = append(r.unchanged[leaf.node], w.fixedIn(e)...)
+				}
+				return !decided || holds == value
 			}
-			return !decided || holds == value
+			r.addAnswers(leaf.node, leaf.script.Can(mayBe))
 		}
-		w.addAnswers(leaf.node, leaf.script.Can(mayBe))
 	}
 }
 
 func (w *world) addSearch() {
-	setup := w.file.Setup
-	w.addSetup(setup)
-	for node, isFree := range w.file.Explore.Free {
-		if isFree {
-			w.answers[node] = shape.AnyAnswer
+	w.addSetup(w.file.Setup)
+	for role, free := range w.file.Explore.Free {
+		for node, isFree := range free {
+			if isFree {
+				w.roles[role].answers[node] = shape.AnyAnswer
+			}
 		}
 	}
 	for _, vary := range w.file.Explore.Vary {
@@ -83,36 +108,42 @@ func (w *world) addScenario(sc *scenario.Scenario) {
 }
 
 func (w *world) addSetup(setup *scenario.Setup) {
-	for node, script := range setup.ScriptOf {
-		switch {
-		case script < 0: // not a leaf
-		case setup.Scripts[script] != nil:
-			w.addScript(node, setup.Scripts[script])
-		case w.file.Tree.Nodes[node].AnswersItself():
-			w.addAnswers(node, shape.AnyAnswer)
-		}
+	for role, scripting := range setup.Roles {
+		w.roles[role].addScripting(scripting)
 	}
 	w.addAssignments(setup.Values)
 }
 
+func (w *roleWorld) addScripting(scripting *scenario.Scripting) {
+	for node, script := range scripting.ScriptOf {
+		switch {
+		case script < 0: // not a leaf
+		case scripting.Scripts[script] != nil:
+			w.addScript(node, scripting.Scripts[script])
+		case w.tree.Nodes[node].AnswersItself():
+			w.addAnswers(node, shape.AnyAnswer)
+		}
+	}
+}
+
 func (w *world) addStep(setup *scenario.Setup, step *scenario.Step) {
 	for _, rescript := range step.Leaves {
-		for node, script := range setup.ScriptOf {
+		for node, script := range setup.Roles[rescript.Role].ScriptOf {
 			if script == rescript.Index {
-				w.addScript(node, rescript.Script)
+				w.roles[rescript.Role].addScript(node, rescript.Script)
 			}
 		}
 	}
 	for _, force := range step.Force {
 		for _, node := range force.Nodes {
-			w.addAnswers(node, shape.OutcomesOf(force.Answers))
+			w.roles[force.Role].addAnswers(node, shape.OutcomesOf(force.Answers))
 		}
 	}
 	w.addAssignments(step.Set)
 }
 
-func (w *world) addScript(node int, script *scenario.Script) {
-	script = script.For(node)
+func (w *roleWorld) addScript(node int, script *scenario.Script) {
+	script = script.For(&w.tree.Nodes[node])
 	if w.isWhole && len(script.Exprs()) > 0 {
 		w.pending[leafScript{node: node, script: script}] = true
 	} else {
@@ -125,7 +156,7 @@ func (w *world) addScript(node int, script *scenario.Script) {
 	}
 }
 
-func (w *world) addAnswers(node int, answers shape.Outcomes) {
+func (w *roleWorld) addAnswers(node int, answers shape.Outcomes) {
 	all := w.answers[node] | answers
 	if all != w.answers[node] {
 		w.answers[node] = all
@@ -147,8 +178,7 @@ func (w *world) addValues(v *expr.Var, values ...expr.Value) {
 
 // isFixed reports whether a variable keeps its first value. Go code and the tree may change theirs unseen.
 func (w *world) isFixed(v *expr.Var) bool {
-	inGoCode := slices.ContainsFunc(w.file.Fields, func(field scenario.Field) bool { return field.Var == v })
-	return !w.changed[v] && !inGoCode && !w.file.TreeWrites(v) && !v.Undeclared
+	return !w.changed[v] && !w.file.IsField(v) && !w.file.TreeWrites(v) && !v.Undeclared
 }
 
 // fixedIn names the variables in an expression that keep their first values.
@@ -171,9 +201,9 @@ func asNothingChanges(names []string) string {
 }
 
 // isConstantBelow reports whether no leaf below a node has a choice of answers.
-func (w *world) isConstantBelow(node int) bool {
-	for below := node; below < w.file.Tree.Nodes[node].End; below++ {
-		if countOutcomes(w.answers[below]) > 1 || w.file.Tree.Nodes[below].Picks() {
+func (w *roleWorld) isConstantBelow(node int) bool {
+	for below := node; below < w.tree.Nodes[node].End; below++ {
+		if countOutcomes(w.answers[below]) > 1 || w.tree.Nodes[below].Picks() {
 			return false
 		}
 	}

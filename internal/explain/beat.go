@@ -42,10 +42,10 @@ type Beat struct {
 func NewBeat(w *sim.World, a *sim.Agent) *Beat {
 	b := &Beat{
 		Statuses:  a.Statuses(),
-		Title:     w.Tree.Title,
+		Title:     a.Tree.Title,
 		world:     w,
 		agent:     a,
-		tree:      w.Tree,
+		tree:      a.Tree,
 		calledAt:  map[int]int{},
 		askedAt:   map[int]int{},
 		decidedAt: map[int]int{},
@@ -127,7 +127,7 @@ func (b *Beat) Shown(node int) shape.Status {
 // Vars lists the agent's variables, as in "hp = 4, sees = true".
 func (b *Beat) Vars() string {
 	var parts []string
-	for _, v := range b.world.File.Vars {
+	for _, v := range b.world.File.VarsOf(b.agent.Role.Role) {
 		value := *b.agent.Env.Slot(v)
 		if hasNeverHadValue := value == (expr.Value{}); !hasNeverHadValue {
 			parts = append(parts, v.Name+" = "+withWhyEmpty(value))

@@ -67,6 +67,9 @@ func (b *Beat) stateEvidence(node int) string {
 		}
 	case shape.Cooldown:
 		child := onlyChild(node)
+		if !b.wasTicked(child) && !b.agent.SawStart(child) {
+			return "cooling down since before the snapshot"
+		}
 		if !b.wasTicked(child) {
 			return fmt.Sprintf("cooling down until %v", b.coolingSince(node)+n.Duration) + b.clockNote(node)
 		}
@@ -100,6 +103,9 @@ func (b *Beat) parallelHangs(node int) bool {
 
 // elapsedOf says how long a node has run, as in "100ms of 1s".
 func (b *Beat) elapsedOf(node int, total time.Duration) string {
+	if !b.agent.SawStart(node) {
+		return fmt.Sprintf("%v, begun before the snapshot", total)
+	}
 	elapsed := b.world.Now - b.agent.Nodes[node].Since
 	return fmt.Sprintf("%v of %v", elapsed, total)
 }
@@ -124,7 +130,7 @@ func (b *Beat) callEvidence(node int) string {
 	if call.Ref == sim.WhenFresh {
 		return "when_fresh: it has not been called since it was last reset"
 	}
-	if script := b.world.Script(node); script != nil {
+	if script := b.agent.Script(node); script != nil {
 		return b.scriptEvidence(node, script, index)
 	}
 	return ""
@@ -133,7 +139,7 @@ func (b *Beat) callEvidence(node int) string {
 // pickEvidence says which child a node picked at an index in the log, and why if a script worked that out.
 func (b *Beat) pickEvidence(node, index int) string {
 	pick := b.world.Log[index]
-	script := b.world.Script(node)
+	script := b.agent.Script(node)
 	switch {
 	case pick.Forced:
 		return pickWords(pick) + ", forced"

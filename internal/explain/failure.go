@@ -44,9 +44,22 @@ func Failure(w *sim.World, f *run.Failure) string {
 		}
 	}
 	if f.Agent != nil {
-		out.WriteString("\n" + State(w, f.Agent))
+		out.WriteString("\n" + states(w, f))
 	}
 	return source.Safe(strings.TrimRight(out.String(), "\n"))
+}
+
+// states shows the agent that failed, and the first few others that the failure is about.
+func states(w *sim.World, f *run.Failure) string {
+	const mostOthers = 2
+	if len(f.Others) == 0 {
+		return State(w, f.Agent)
+	}
+	var blocks []string
+	for _, a := range append([]*sim.Agent{f.Agent}, f.Others[:min(len(f.Others), mostOthers)]...) {
+		blocks = append(blocks, "agent "+source.Printable(a.Name)+":\n"+prose.Indent(State(w, a), "  "))
+	}
+	return strings.Join(blocks, "\n\n")
 }
 
 // State shows an agent's tree and variables.

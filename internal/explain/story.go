@@ -30,7 +30,7 @@ type Story struct {
 	beatsOfStep int64 // how many beats that step has had
 
 	lines      []string
-	lastEvents string // what the last line told
+	lastNews   string // what the last line told, apart from what the world did
 	repeats    int64  // how many ticks since have told the same, or nothing
 	lastRepeat string // the moment of the last of those ticks
 }
@@ -39,19 +39,19 @@ type Story struct {
 // fails, and those that are reset, have an answer forced, or change what is shared.
 // It returns nil if any agent may matter.
 func CastOf(sc *scenario.Scenario) map[int]bool {
+	if sc.File.Code != nil || sc.File.ReadsOthers { // Go code may share anything
+		return nil
+	}
 	cast := map[int]bool{}
 	watch := func(w *sim.World) {
 		for _, e := range w.Log {
-			if e.Forced || e.Kind == sim.WasReset || changesShared(w, e) {
+			if e.Forced || e.Kind == sim.WasReset || changesShared(w, e) && !isByWorld(w, e) {
 				cast[w.Agents[e.Agent].Index] = true
 			}
 		}
 	}
 	failure := run.Scenario(sc, run.Options{Watchers: []func(*sim.World){watch}}).Failure
 	if failure == nil || failure.Agent == nil {
-		return nil
-	}
-	if sc.File.Tree.Program.Opaque() { // Go code may share anything
 		return nil
 	}
 	cast[failure.Agent.Index] = true
@@ -62,20 +62,25 @@ func changesShared(w *sim.World, e sim.Entry) bool {
 	return e.Kind == sim.Changed && w.Changes[e.Ref].Var.Shared
 }
 
+func isByWorld(w *sim.World, e sim.Entry) bool {
+	return e.Kind == sim.Changed && w.Changes[e.Ref].ByWorld
+}
+
 // Watch records a beat.
 func (s *Story) Watch(w *sim.World) {
 	moment := Moment(w, nil)
-	events := s.tellBeat(w)
+	events := s.tellBeat(w, true)
+	news := s.tellBeat(w, false) // a world that moves by itself is no news
 	s.countBeat()
 
-	nothingNew := events == s.lastEvents || events == ""
+	nothingNew := news == s.lastNews || news == ""
 	if nothingNew && !w.IsReset && len(s.lines) > 0 {
 		s.repeats++
 		s.lastRepeat = moment
 		return
 	}
 	s.flushRepeats()
-	s.lastEvents = events
+	s.lastNews = news
 	if events == "" {
 		events = "no action runs"
 	}
@@ -122,16 +127,27 @@ func abridge(items []string, limit int, gapFormat string) []string {
 	return slices.Concat(head, []string{fmt.Sprintf(gapFormat, extra)}, tail)
 }
 
-// tellBeat tells the changes that the step made, then an arrow, and then what the agents did.
-func (s *Story) tellBeat(w *sim.World) string {
+// tellBeat tells the changes that came before the tick, then an arrow, and then what the agents did.
+func (s *Story) tellBeat(w *sim.World, withWorld bool) string {
 	count := s.countStepChanges(w)
-	var sides []string
-	if changes := tellStepChanges(w, w.Log[:count]); changes != "" {
-		sides = append(sides, changes)
+	var before, after eventList
+	for i, e := range w.Log {
+		agent := w.Agents[e.Agent]
+		isLeftOut := s.Cast != nil && !s.Cast[agent.Index]
+		isFromOutside := i < count || isByWorld(w, e)
+		event := tellEntry(w, e, w.Log[i+1:])
+		switch {
+		case event == "", isByWorld(w, e) && !withWorld:
+		case isFromOutside && len(after.events) == 0 && changesShared(w, e):
+			before.add(event)
+		case i >= count && isLeftOut:
+		case isFromOutside && len(after.events) == 0:
+			before.addFor(w, agent, event)
+		default:
+			after.addFor(w, agent, event)
+		}
 	}
-	if actions := s.tellActions(w, w.Log[count:]); actions != "" {
-		sides = append(sides, actions)
-	}
+	sides := slices.DeleteFunc([]string{before.text(), after.text()}, func(side string) bool { return side == "" })
 	return strings.Join(sides, " → ")
 }
 
@@ -140,6 +156,9 @@ func (s *Story) tellBeat(w *sim.World) string {
 func (s *Story) countStepChanges(w *sim.World) int {
 	if s.step == len(s.Steps) || s.beatsOfStep > 0 {
 		return 0
+	}
+	if len(w.Calls) > 0 {
+		return w.EntriesOfCalls
 	}
 	count := 0
 	for _, set := range s.Steps[s.step].Set {
@@ -156,33 +175,7 @@ func isResultOf(w *sim.World, e sim.Entry, set scenario.Assignment) bool {
 		return false
 	}
 	change := w.Changes[e.Ref]
-	return change.Var == set.Var && change.New == set.Value && w.Agents[e.Agent].Covers(set.Agent)
-}
-
-func tellStepChanges(w *sim.World, changes []sim.Entry) string {
-	var events eventList
-	for _, e := range changes {
-		if changesShared(w, e) {
-			events.add(tellChange(w, e))
-		} else {
-			events.addFor(w, w.Agents[e.Agent], tellChange(w, e))
-		}
-	}
-	return events.text()
-}
-
-func (s *Story) tellActions(w *sim.World, entries []sim.Entry) string {
-	var events eventList
-	for i, e := range entries {
-		agent := w.Agents[e.Agent]
-		if s.Cast != nil && !s.Cast[agent.Index] {
-			continue
-		}
-		if event := tellEntry(w, e, entries[i+1:]); event != "" {
-			events.addFor(w, agent, event)
-		}
-	}
-	return events.text()
+	return change.Var == set.Var && change.New == set.Value && set.Agents.Has(w.Agents[e.Agent].Index)
 }
 
 // eventList is the events on one side of a line's arrow.
@@ -213,16 +206,18 @@ func tellEntry(w *sim.World, e sim.Entry, later []sim.Entry) string {
 		return "reset"
 	case sim.Changed:
 		return tellChange(w, e)
+	case sim.Commanded:
+		return source.Printable(w.Calls[e.Ref].Text)
 	case sim.Rolled:
-		return source.Printable(w.Tree.Nodes[e.Node].Label) + " " + rollWord(e.Status)
+		return source.Printable(w.NodeOf(e).Label) + " " + rollWord(e.Status)
 	case sim.Picked:
-		return source.Printable(w.Tree.Nodes[e.Node].Label) + " " + pickWords(e)
+		return source.Printable(w.NodeOf(e).Label) + " " + pickWords(e)
 	}
 	verb := scriptVerb(w, e, later)
 	if verb == "" {
 		return ""
 	}
-	return source.Printable(w.ScriptName(int(e.Node))) + " " + verb
+	return source.Printable(w.ScriptNameOf(e)) + " " + verb
 }
 
 func tellChange(w *sim.World, e sim.Entry) string {
@@ -232,7 +227,7 @@ func tellChange(w *sim.World, e sim.Entry) string {
 
 // scriptVerb says what a scripted node did in an entry. It returns "" for what a story leaves out.
 func scriptVerb(w *sim.World, e sim.Entry, later []sim.Entry) string {
-	kind := w.Tree.Nodes[e.Node].Kind
+	kind := w.NodeOf(e).Kind
 	switch {
 	case w.HaltsAction(e):
 		return "is halted"

@@ -19,7 +19,7 @@ func lastBeat(world, steps, name string) (beat *explain.Beat, node int) {
 	Expect(err).NotTo(HaveOccurred())
 	outcome := run.Scenario(file.Scenarios[0], run.Options{})
 	Expect(outcome.Failure).To(BeNil())
-	nodes, err := file.Tree.Find(name)
+	nodes, err := file.Roles[0].Tree.Find(name)
 	Expect(err).NotTo(HaveOccurred())
 	return explain.NewBeat(outcome.World, outcome.World.Agents[0]), nodes[0]
 }

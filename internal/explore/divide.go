@@ -5,8 +5,8 @@ import (
 	"sync"
 
 	"github.com/rehearse/rehearse/internal/expr"
+	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/scenario"
-	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
 )
 
@@ -22,10 +22,10 @@ const (
 // can do at least what it can in the whole file, so a proof in every part is a proof of the whole.
 func divide(file *scenario.File, grouping agentGrouping) []*part {
 	setup := playableSetup(file)
-	ofScripts := scriptExprs(setup.Scripts)
+	ofScripts := worldExprs(file, setup)
 	scriptInputs := sync.OnceValue(func() []input { return newInputs(file, setup, ofScripts) })
 	var parts []*part
-	for _, invariants := range groupInvariants(file.Invariants) {
+	for _, invariants := range groupInvariants(file.Invariants, agentsInteract(file, setup)) {
 		var ofInvariants []*expr.Expr
 		for _, inv := range invariants {
 			ofInvariants = append(ofInvariants, inv.Exprs()...)
@@ -43,7 +43,7 @@ func divide(file *scenario.File, grouping agentGrouping) []*part {
 				inputs:     inputs,
 				broken:     make([]*trail, len(invariants)),
 				deadlines:  make([]sim.Deadline, len(invariants)),
-				outcomes:   make([]shape.Outcomes, len(file.Tree.Nodes)),
+				outcomes:   run.NewOutcomes(file),
 				soonest:    soonest,
 			})
 		}
@@ -54,11 +54,13 @@ func divide(file *scenario.File, grouping agentGrouping) []*part {
 // groupInvariants gives each invariant that reads the clock or a counter a group of its own, and puts the rest
 // in one. Such reads can make the states endless, which should not cost the other invariants their proof.
 // Any grouping is sound, as invariants only watch. With no invariants, there is one empty group.
-func groupInvariants(all []*scenario.Invariant) [][]*scenario.Invariant {
+//
+// So it is with one that reads several agents, if they could otherwise be searched apart.
+func groupInvariants(all []*scenario.Invariant, together bool) [][]*scenario.Invariant {
 	var rest []*scenario.Invariant
 	var alone [][]*scenario.Invariant
 	for _, inv := range all {
-		if slices.ContainsFunc(inv.Exprs(), readsClockOrCounter) {
+		if slices.ContainsFunc(inv.Exprs(), readsClockOrCounter) || !together && readsOthers(inv.Exprs()) {
 			alone = append(alone, []*scenario.Invariant{inv})
 		} else {
 			rest = append(rest, inv)
@@ -74,39 +76,60 @@ func readsClockOrCounter(e *expr.Expr) bool {
 	return e.UsesNow || asks(e, expr.AskStarts) || asks(e, expr.AskRunningFor)
 }
 
+func readsOthers(exprs []*expr.Expr) bool {
+	return slices.ContainsFunc(exprs, func(e *expr.Expr) bool { return e.ReadsOthers })
+}
+
 // groupAgents returns the agents of each part. A nil group stands for all of them.
 //
-// An invariant speaks of one agent at a time, so agents that cannot affect each other can be searched
-// one at a time. If nothing tells them apart either, they all have the same states, and the first stands for all.
+// If no expression reads another agent, an invariant speaks of one agent at a time. So agents that cannot affect
+// each other can be searched one at a time. Of those that nothing tells apart, the first stands for all.
 func groupAgents(file *scenario.File, setup *scenario.Setup, exprs []*expr.Expr, grouping agentGrouping) [][]int {
-	if grouping == agentsTogether || agentsInteract(file, setup) {
+	if grouping == agentsTogether || agentsInteract(file, setup) || readsOthers(exprs) {
 		return [][]int{nil}
 	}
-	alike := agentsAreAlike(file, exprs)
+	readsName := slices.ContainsFunc(exprs, func(e *expr.Expr) bool { return e.UsesAgent })
+	differs := firstsOfTheirSort(file)
 	var groups [][]int
 	for agent := range file.Agents {
-		if agent == 0 || !alike {
+		if readsName || differs[agent] {
 			groups = append(groups, []int{agent})
 		}
 	}
 	return groups
 }
 
-// agentsInteract reports whether one agent may affect another, by Go code or by a write to a shared variable.
+// agentsInteract reports whether one agent may affect another: by Go code, by a write to a shared variable,
+// or by a script or an effect of the world that reads or writes another agent.
+// What the world writes to a shared variable is otherwise the same with any agents.
 func agentsInteract(file *scenario.File, setup *scenario.Setup) bool {
-	// Even a 'set' is such a write if the tree can notice one, as it reaches every agent at once.
+	// Even a 'set' is such a write if a tree can notice one, as it reaches every agent at once.
 	isSharedEntry := func(v *expr.Var) bool { return v.Shared && (file.TreeWrites(v) || writesShow(file, v)) }
-	if file.Tree.Program.Opaque() || slices.ContainsFunc(file.Vars, isSharedEntry) {
+	if file.Code != nil || slices.ContainsFunc(file.Vars, isSharedEntry) || readsOthers(worldExprs(file, setup)) {
 		return true
 	}
-	effects := effectsOf(setup.Scripts, allHooks...)
+	effects := effectsOf(allScripts(setup), allHooks...)
 	return slices.ContainsFunc(effects, func(e *expr.Effect) bool { return e.Target.Shared })
 }
 
-// agentsAreAlike reports whether no expression reads 'agent', and no input is one agent's alone.
-func agentsAreAlike(file *scenario.File, exprs []*expr.Expr) bool {
-	if slices.ContainsFunc(exprs, func(e *expr.Expr) bool { return e.UsesAgent }) {
-		return false
+// firstsOfTheirSort has the first agent, and each that may differ from the one before it in its role,
+// its first values or its inputs.
+func firstsOfTheirSort(file *scenario.File) map[int]bool {
+	firsts := map[int]bool{0: true}
+	mark := func(agents scenario.Agents) {
+		firsts[agents.From] = true
+		firsts[agents.To] = true
 	}
-	return !slices.ContainsFunc(file.Explore.Vary, func(v scenario.Vary) bool { return v.Agent != scenario.Every })
+	for i, g := range file.Groups[1:] {
+		if g.Role != file.Groups[i].Role {
+			firsts[g.From] = true
+		}
+	}
+	for _, value := range file.Setup.Values {
+		mark(value.Agents)
+	}
+	for _, vary := range file.Explore.Vary {
+		mark(vary.Agents)
+	}
+	return firsts
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/scenario"
-	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
 	"github.com/rehearse/rehearse/internal/source"
 )
@@ -22,9 +21,9 @@ type Example struct {
 	faultPos  source.Pos // of the fault that it leads to
 	replays   bool       // as a scenario, it fails in the way that was found
 
-	targets    map[int]forceTarget // by node, filled in on demand
-	effort     int                 // spent on shrinking
-	mayShorten bool                // shrinking may accept moves that fail before their last tick
+	targets    map[roleNode]forceTarget // filled in on demand
+	effort     int                      // spent on shrinking
+	mayShorten bool                     // shrinking may accept moves that fail before their last tick
 }
 
 // newExample replays a trail's moves, shrinks them, and records whether a shorter failure can exist.
@@ -89,10 +88,10 @@ func (e *Example) stepsOf(moves []move) []*scenario.Step {
 	var now time.Duration
 	ticked := false
 	for _, m := range moves {
-		step := &scenario.Step{Set: m.sets, Force: e.forcesOf(m.answers)}
+		step := &scenario.Step{Set: m.sets, Do: m.calls, Force: e.forcesOf(m.answers)}
 		switch {
 		case m.isReset:
-			step.Reset = []int{m.agent}
+			step.Reset = []scenario.Agents{scenario.One(m.agent)}
 		case !ticked: // the first tick is at 0
 			step.Ticks = 1
 			ticked = true
@@ -128,20 +127,22 @@ func canJoin(last, next *scenario.Step) bool {
 	sameKind := (last.Reset == nil) == (next.Reset == nil)
 	forces := len(last.Force) > 0 || len(next.Force) > 0
 	setsTime := last.At != nil || next.At != nil
-	return sameKind && len(next.Set) == 0 && !forces && !setsTime
+	return sameKind && len(next.Set) == 0 && len(next.Do) == 0 && !forces && !setsTime
 }
 
 // forcesOf groups a move's answers by agent and target, each group in the order of the calls.
 func (e *Example) forcesOf(answers []answer) []scenario.Force {
 	var forces []scenario.Force
 	for _, a := range answers {
-		nodes := e.targetOf(a.node).nodes
+		agent := scenario.One(a.agent)
+		role := e.file.RoleOf(a.agent).Number
+		nodes := e.targetOf(role, a.node).nodes
 		i := slices.IndexFunc(forces, func(f scenario.Force) bool {
-			return f.Agent == a.agent && slices.Equal(f.Nodes, nodes)
+			return f.Agents == agent && slices.Equal(f.Nodes, nodes)
 		})
 		if i < 0 {
 			i = len(forces)
-			forces = append(forces, scenario.Force{Agent: a.agent, Nodes: nodes})
+			forces = append(forces, scenario.Force{Agents: agent, Role: role, Nodes: nodes})
 		}
 		if a.status == 0 {
 			forces[i].Picks = append(forces[i].Picks, a.child)
@@ -150,52 +151,4 @@ func (e *Example) forcesOf(answers []answer) []scenario.Force {
 		}
 	}
 	return forces
-}
-
-// forceTarget is how a 'force' names a node, and all the nodes that the name means.
-type forceTarget struct {
-	name  string
-	nodes []int
-}
-
-func (e *Example) targetOf(node int) forceTarget {
-	if target, known := e.targets[node]; known {
-		return target
-	}
-	if e.targets == nil {
-		e.targets = map[int]forceTarget{}
-	}
-	target := newForceTarget(e.file, node)
-	e.targets[node] = target
-	return target
-}
-
-// newForceTarget prefers a name to a path, as a name still means the node once the tree is mended.
-// A name will do if it means the node, and otherwise only nodes that can share its forced answers.
-func newForceTarget(file *scenario.File, node int) forceTarget {
-	name := file.Tree.Nodes[node].Label
-	if index := file.Setup.ScriptOf[node]; index >= 0 {
-		name = file.Setup.ScriptNames[index]
-	}
-	nodes, _ := scenario.ForceTargets(file.Tree, name) // if the name does not mean the node, its path is used
-	cannotShare := func(other int) bool { return !canShareAnswers(file, node, other) }
-	if slices.Contains(nodes, node) && !slices.ContainsFunc(nodes, cannotShare) {
-		return forceTarget{name: name, nodes: nodes}
-	}
-	return forceTarget{name: file.Tree.Path(node), nodes: []int{node}}
-}
-
-// canShareAnswers reports whether one list of forced answers can serve two nodes.
-// They must have the same script, take the same answers, and both be free.
-// A chance, or a node that picks a child, shares with no other node.
-func canShareAnswers(file *scenario.File, node, other int) bool {
-	if other == node {
-		return true
-	}
-	nodes := file.Tree.Nodes
-	sameScript := file.Setup.ScriptOf[other] == file.Setup.ScriptOf[node]
-	sameAnswers := nodes[other].CanAnswerRunning() == nodes[node].CanAnswerRunning()
-	sameFreedom := file.Explore.Free[other] == file.Explore.Free[node]
-	standsAlone := nodes[other].Kind == shape.Chance || nodes[other].Picks() || nodes[node].Picks()
-	return sameScript && sameAnswers && sameFreedom && !standsAlone
 }

@@ -129,7 +129,7 @@ func (b *breadthFirst) recordMove(from int32) (broke bool) {
 		to = g.addState(from)
 	}
 	if g.activity != nil {
-		g.addOutcomes(b.part.outcomes)
+		b.part.outcomes.AddBeat(g.world)
 		g.bytes += g.activity.add(g.stepper, from, to)
 	}
 	return broke
@@ -175,7 +175,10 @@ func (b *breadthFirst) chargeMove() (withinLimits bool) {
 func workOf(w *sim.World) int {
 	const nodesPerEntry = 8
 	const entriesPerUnit = 32
-	nodes := len(w.Agents) * len(w.Tree.Nodes)
+	nodes := 0
+	for _, a := range w.Agents {
+		nodes += len(a.Nodes)
+	}
 	entries := len(w.Log) + nodes/nodesPerEntry
 	return 1 + entries/entriesPerUnit
 }

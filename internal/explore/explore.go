@@ -32,6 +32,7 @@ import (
 	"time"
 
 	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
 )
 
@@ -70,21 +71,27 @@ type Result struct {
 	Complete bool // every reachable state was visited
 
 	// For a file with no invariants:
-	Unreached  []int    // the topmost nodes that never ran; with Complete, they never can
-	NeedResets []int    // those, left out of Unreached, that a reset would reach, where the file declares none
-	Unsettled  []int    // those, left out of Unreached, that an unfinished search with resets did not reach
+	Unreached  []Node   // the topmost nodes that never ran; with Complete, they never can
+	NeedResets []Node   // those, left out of Unreached, that a reset would reach, where the file declares none
+	Unsettled  []Node   // those, left out of Unreached, that an unfinished search with resets did not reach
 	Stuck      *Example // leads to where the tree runs for ever with no action or timer under way
 	StuckAgent int      // whose tree that is
+}
+
+// Node is a node of one of a file's trees.
+type Node struct {
+	Tree  *shape.Tree
+	Index int
 }
 
 // File searches a file's world. When ctx ends, it returns what it has.
 func File(ctx context.Context, file *scenario.File, options Options) *Result {
 	s := search{Options: options, start: time.Now()}
 	result := s.run(ctx, file, divide(file, agentsApart))
-	if !file.Tree.Program.Opaque() { // with Go code, the agents were together already
+	if file.Code == nil { // with Go code, the agents were together already
 		s.redoUnreplayable(ctx, file, result)
 	}
-	resetsCouldReachMore := file.Tree.ResetKeepsMemory && !file.Explore.Reset
+	resetsCouldReachMore := file.AnyTree(func(t *shape.Tree) bool { return t.ResetKeepsMemory }) && !file.Explore.Reset
 	if result.Complete && len(result.Unreached) > 0 && resetsCouldReachMore {
 		s.tryResets(ctx, file, result)
 	}
@@ -126,7 +133,7 @@ func (s *search) tryResets(ctx context.Context, file *scenario.File, result *Res
 	withResets.Explore.Reset = true
 	parts := divide(&withResets, agentsApart)
 	finished := s.run(ctx, &withResets, parts).Complete
-	var unreached []int
+	var unreached []Node
 	for _, node := range result.Unreached {
 		switch {
 		case reached(parts, node):

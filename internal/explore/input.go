@@ -45,15 +45,17 @@ func newInputs(file *scenario.File, setup *scenario.Setup, exprs []*expr.Expr) [
 // writesShow reports whether a blackboard keeps more of a variable's entry than its value: a count of writes
 // that a node watches, or a type that can change. An entry that the file does not declare has no type to begin with.
 func writesShow(file *scenario.File, v *expr.Var) bool {
-	entry := file.Entry(v)
-	if !v.OnBoard {
-		return false
-	}
-	if v.Undeclared || entry == nil {
+	if v.Undeclared {
 		return true
 	}
-	mayBeMinusZero := v.IsReal && entry.Written // a script can tell that from 0, and a variable cannot
-	return entry.WritesShow || mayBeMinusZero
+	return slices.ContainsFunc(file.Roles, func(role *scenario.Role) bool {
+		entry := role.Entry(v)
+		if entry == nil {
+			return role.HasOnBoard(v)
+		}
+		mayBeMinusZero := v.IsReal && entry.Written // a script can tell that from 0, and a variable cannot
+		return entry.WritesShow || mayBeMinusZero
+	})
 }
 
 // refineInputs returns a copy of some inputs, with the choices that all the expressions can tell apart.
@@ -87,12 +89,11 @@ func viewsOf(v *expr.Var, exprs []*expr.Expr) []expr.View {
 // An expression reads a variable only through its views, and a view reads nothing else. So two values that
 // give the same result in every view give the same result in every expression, whatever the rest of the state.
 func distinguishableValues(file *scenario.File, vary scenario.Vary, exprs []*expr.Expr) []expr.Value {
-	// Go code and ports see the value itself.
-	if file.Tree.Program.Opaque() || slices.Contains(file.Tree.PortVars(), vary.Var.Name) {
-		return vary.Values
+	seesValue := func(role *scenario.Role) bool {
+		entry := role.Entry(vary.Var)
+		return slices.Contains(role.Tree.PortVars(), vary.Var.Name) || entry != nil && entry.Exact
 	}
-	entry := file.Entry(vary.Var)
-	if writesShow(file, vary.Var) || entry != nil && entry.Exact {
+	if file.Code != nil || writesShow(file, vary.Var) || slices.ContainsFunc(file.Roles, seesValue) {
 		return vary.Values
 	}
 	views := viewsOf(vary.Var, exprs)
@@ -103,7 +104,10 @@ func distinguishableValues(file *scenario.File, vary scenario.Vary, exprs []*exp
 	for _, value := range vary.Values {
 		*env.Slot(vary.Var) = value
 		signature = appendSignature(signature[:0], views, &env)
-		signature = appendEntrySignature(signature, entry, shape.TypedValue{Value: value, IsReal: vary.Var.IsReal})
+		typed := shape.TypedValue{Value: value, IsReal: vary.Var.IsReal}
+		for _, role := range file.Roles {
+			signature = appendEntrySignature(signature, role.Entry(vary.Var), typed)
+		}
 		if !seen[string(signature)] {
 			seen[string(signature)] = true
 			choices = append(choices, value)
@@ -145,17 +149,19 @@ func appendEntrySignature(signature []byte, entry *shape.Entry, value shape.Type
 // resetCanRead reports whether a reset may read a variable. Unless it can
 // tick nodes or run Go code, a reset runs only on_halt effects and cleanups.
 func resetCanRead(file *scenario.File, setup *scenario.Setup, v *expr.Var) bool {
-	if file.Tree.TicksInReset || file.Tree.Program.Opaque() {
+	if file.Code != nil || file.AnyTree(func(tree *shape.Tree) bool { return tree.TicksInReset }) {
 		return true
 	}
 	var cleanups []*scenario.Script
-	for node, index := range setup.ScriptOf {
-		if file.Tree.Nodes[node].Kind == shape.Finally {
-			cleanups = append(cleanups, setup.Scripts[index])
+	for role, scripting := range setup.Roles {
+		for node, index := range scripting.ScriptOf {
+			if file.Roles[role].Tree.Nodes[node].Kind == shape.Finally {
+				cleanups = append(cleanups, scripting.Scripts[index])
+			}
 		}
 	}
 	exprs := scriptExprs(cleanups)
-	for _, effect := range effectsOf(setup.Scripts, scenario.OnHalt) {
+	for _, effect := range effectsOf(allScripts(setup), scenario.OnHalt) {
 		exprs = append(exprs, effect.Expr)
 	}
 	return len(viewsOf(v, exprs)) > 0

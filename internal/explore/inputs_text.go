@@ -1,7 +1,6 @@
 package explore
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/rehearse/rehearse/internal/prose"
@@ -18,10 +17,13 @@ func Inputs(file *scenario.File) string {
 	}
 	for _, vary := range file.Explore.Vary {
 		name := vary.Var.Name
-		if vary.Agent != scenario.Every {
-			name = file.Agents[vary.Agent] + "." + name
+		if vary.Agents != scenario.Every {
+			name = file.NameOf(vary.Agents) + "." + name
 		}
 		clauses = append(clauses, name+" in "+vary.Text)
+	}
+	if calls := callsText(file); calls != "" {
+		clauses = append(clauses, calls)
 	}
 	free := file.Explore.FreeNames
 	switch {
@@ -29,13 +31,13 @@ func Inputs(file *scenario.File) string {
 		clauses = append(clauses, "any answer from every leaf")
 	case len(free) > 0:
 		clauses = append(clauses, "any answer from "+strings.Join(free, ", "))
-	case len(file.Explore.Vary) == 0:
+	case len(file.Explore.Vary) == 0 && len(file.Explore.Do) == 0:
 		clauses = append(clauses, "no variable varies and no leaf is free")
 	}
-	if slices.ContainsFunc(file.Tree.Nodes, func(n shape.Node) bool { return n.Kind == shape.Chance }) {
+	if hasNode(file, func(n *shape.Node) bool { return n.Kind == shape.Chance }) {
 		clauses = append(clauses, "any roll of a chance")
 	}
-	if slices.ContainsFunc(file.Tree.Nodes, func(n shape.Node) bool { return n.Picks() }) {
+	if hasNode(file, (*shape.Node).Picks) {
 		clauses = append(clauses, "any pick of a child")
 	}
 	var dts []string
@@ -51,10 +53,36 @@ func Inputs(file *scenario.File) string {
 	return source.Printable(strings.Join(clauses, "; "))
 }
 
+func callsText(file *scenario.File) string {
+	var calls []string
+	for _, call := range file.Explore.Do {
+		calls = append(calls, callText(file, call))
+	}
+	if len(calls) == 0 {
+		return ""
+	}
+	return "at most one call before each tick of " + strings.Join(calls, ", then ")
+}
+
+// callText writes a call as a file does.
+func callText(file *scenario.File, call scenario.Call) string {
+	if call.Agents == scenario.Every || len(file.Agents) == 1 {
+		return call.Text
+	}
+	return file.NameOf(call.Agents) + "." + call.Text
+}
+
+func hasNode(file *scenario.File, test func(*shape.Node) bool) bool {
+	const root = 0
+	return file.AnyTree(func(tree *shape.Tree) bool { return tree.Contains(root, test) })
+}
+
 func areAllFree(file *scenario.File) bool {
-	for node, index := range file.Setup.ScriptOf {
-		if index >= 0 && !file.Explore.Free[node] && !file.Tree.Nodes[node].Picks() {
-			return false
+	for _, role := range file.Roles {
+		for node, index := range file.Setup.Roles[role.Number].ScriptOf {
+			if index >= 0 && !file.Explore.Free[role.Number][node] && !role.Tree.Nodes[node].Picks() {
+				return false
+			}
 		}
 	}
 	return true

@@ -13,6 +13,7 @@ import (
 // A scenario's step can do no more with the declared inputs than a series of moves can.
 type move struct {
 	sets    []scenario.Assignment
+	calls   []scenario.Call
 	isReset bool
 	agent   int           // the one that is reset
 	dt      time.Duration // since the last tick; the first tick is at 0 whatever this is
@@ -28,6 +29,7 @@ type answer struct {
 
 func (m move) clone() move {
 	m.sets = slices.Clone(m.sets)
+	m.calls = slices.Clone(m.calls)
 	m.answers = slices.Clone(m.answers)
 	return m
 }

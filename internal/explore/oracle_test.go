@@ -64,11 +64,11 @@ func (o *oracle) playAll(ticks int, left *int) bool {
 func (o *oracle) play(ticks int, pick func(options int) int) {
 	f := o.file
 	w := sim.New(sim.Config{File: f, Setup: f.Setup, Invariants: f.Invariants})
-	w.Choose = func(_ *sim.Agent, node int) shape.Status {
-		switch n := &f.Tree.Nodes[node]; {
+	w.Choose = func(a *sim.Agent, node int) shape.Status {
+		switch n := &a.Tree.Nodes[node]; {
 		case n.Kind == shape.Chance && n.P > 0 && n.P < 1:
 			return shape.StatusOf(pick(2) == 0)
-		case n.Kind == shape.Chance || !f.Explore.Free[node]:
+		case n.Kind == shape.Chance || !f.Explore.Free[a.Role.Number][node]:
 			return 0
 		case n.Kind == shape.Condition:
 			return shape.StatusOf(pick(2) == 0)
@@ -102,7 +102,8 @@ func (o *oracle) play(ticks int, pick func(options int) int) {
 
 // mayReset allows a reset before the first tick only where a script could run in it, to keep the runs few.
 func (o *oracle) mayReset(tick int) bool {
-	return o.file.Explore.Reset && (tick > 1 || o.file.Tree.Blackboard != nil)
+	hasBoard := o.file.AnyTree(func(tree *shape.Tree) bool { return tree.Blackboard != nil })
+	return o.file.Explore.Reset && (tick > 1 || hasBoard)
 }
 
 func (o *oracle) varyAll(w *sim.World, pick func(int) int) {
@@ -116,7 +117,7 @@ func (o *oracle) vary(a *sim.Agent, pick func(int) int) {
 	for _, v := range o.file.Vars {
 		var declared []expr.Value
 		for _, vary := range o.file.Explore.Vary {
-			forAgent := vary.Agent == a.Index || vary.Agent == scenario.Every && declared == nil
+			forAgent := vary.Agents.Has(a.Index) && (vary.Agents != scenario.Every || declared == nil)
 			if vary.Var == v && forAgent && (!v.Shared || a.Index == 0) {
 				declared = vary.Values
 			}
@@ -137,15 +138,22 @@ func (o *oracle) note(inv *scenario.Invariant, tick int) {
 }
 
 func TestVerdictsAgreeWithBruteForce(t *testing.T) {
+	holdToBruteForce(t, func(t *rapid.T, g Gomega, dir string) *scenario.File {
+		tree, rest := drawWorld(t)
+		t.Logf("tree: %s\n%s", tree, rest)
+		return loadWithTreeFile(g, dir, tree, rest)
+	})
+}
+
+// holdToBruteForce compares the search with the oracle, on files whose trees are in a folder.
+func holdToBruteForce(t *testing.T, draw func(t *rapid.T, g Gomega, dir string) *scenario.File) {
 	var proofs, late int
 	dir := t.TempDir()
 	tried := 0
 	rapid.Check(t, func(t *rapid.T) {
 		tried++
 		g := NewWithT(t)
-		tree, rest := drawWorld(t)
-		t.Logf("tree: %s\n%s", tree, rest)
-		file := loadWithTreeFile(g, dir, tree, rest)
+		file := draw(t, g, dir)
 		// A little memory leaves more to the random runs.
 		memory := oneOf[int64](t, 40_000, 40_000, 1000)
 		result := explore.File(context.Background(), file, bounded(2, memory))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rehearse/rehearse/internal/expr"
+	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
@@ -21,12 +22,12 @@ type part struct {
 	inputs     func() []input // lazy, so that sorting a wide range of values into kinds counts against the budget
 
 	Stats
-	exhausted bool             // breadth-first search made every move from every state that it found
-	broken    []*trail         // by invariant; nil if it has not been broken in this part
-	deadlines []sim.Deadline   // by invariant
-	fault     *trail           // to a move that cannot be run, or nil
-	stuck     *trail           // to a state in which an agent is stuck, or nil
-	outcomes  []shape.Outcomes // by node: those that it has been seen to have
+	exhausted bool           // breadth-first search made every move from every state that it found
+	broken    []*trail       // by invariant; nil if it has not been broken in this part
+	deadlines []sim.Deadline // by invariant
+	fault     *trail         // to a move that cannot be run, or nil
+	stuck     *trail         // to a state in which an agent is stuck, or nil
+	outcomes  run.Outcomes   // those that each node has been seen to have
 
 	// soonest is, by invariant, the fewest ticks known to break it, or 0.
 	// The parts that have the same invariants for other agents share this slice.
@@ -64,5 +65,6 @@ func (p *part) maxTicks() int {
 
 // mayReset reports whether resets are among the moves. Before the first tick, most trees have nothing to reset.
 func (p *part) mayReset(beforeFirstTick bool) bool {
-	return p.file.Explore.Reset && (!beforeFirstTick || p.file.Tree.ResetChangesNew)
+	changesNew := func(tree *shape.Tree) bool { return tree.ResetChangesNew }
+	return p.file.Explore.Reset && (!beforeFirstTick || p.file.AnyTree(changesNew))
 }

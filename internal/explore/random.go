@@ -3,10 +3,9 @@ package explore
 import (
 	"context"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/rehearse/rehearse/internal/parallel"
-	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/sim"
 )
 
@@ -76,11 +75,11 @@ type prefix struct {
 
 // runResult is what one random run found.
 type runResult struct {
-	finished  bool             // the budget did not cut it short
-	outcomes  []shape.Outcomes // by node: the part's when the run began, and the run's own
-	deadlines []sim.Deadline   // by invariant
-	novel     prefix           // up to the last tick that gave some node a new outcome
-	broken    []prefix         // by invariant: up to the first tick that broke it
+	finished  bool           // the budget did not cut it short
+	outcomes  run.Outcomes   // the part's when the run began, and the run's own
+	deadlines []sim.Deadline // by invariant
+	novel     prefix         // up to the last tick that gave some node a new outcome
+	broken    []prefix       // by invariant: up to the first tick that broke it
 	fault     prefix
 }
 
@@ -134,12 +133,13 @@ func (p *part) randomRun(ctx context.Context, random *rand.Rand, promising []pre
 	}
 	picker, ticks := planRun(random, promising)
 	ticks = min(ticks, p.maxTicks())
-	result := runResult{outcomes: slices.Clone(p.outcomes), broken: make([]prefix, len(p.invariants))}
+	result := runResult{outcomes: run.NewOutcomes(p.file), broken: make([]prefix, len(p.invariants))}
+	result.outcomes.Add(p.outcomes)
 	s := p.newStepper(picker)
 	for tick := 1; tick <= ticks && ctx.Err() == nil; tick++ {
 		novel := false
 		s.resetsAndTick(tick == 1, func() {
-			if s.addOutcomes(result.outcomes) {
+			if result.outcomes.AddBeat(s.world) {
 				novel = true
 			}
 		})
@@ -190,13 +190,7 @@ func (p *part) addRun(result runResult) (novel bool) {
 	if result.finished {
 		p.Runs++
 	}
-	for node, outcomes := range result.outcomes {
-		before := p.outcomes[node]
-		p.outcomes[node] |= outcomes
-		if p.outcomes[node] != before {
-			novel = true
-		}
-	}
+	novel = p.outcomes.Add(result.outcomes)
 	p.noteDeadlines(result.deadlines)
 	for i, broken := range result.broken {
 		p.broken[i] = p.shorterTrail(p.broken[i], broken)

@@ -10,15 +10,15 @@ import (
 	"github.com/rehearse/rehearse/internal/shape"
 )
 
-// worldKeys are the keys of a scenario file, beside those of its tree, that a saved example needs a copy of.
-var worldKeys = []string{"go", "agents", "vars", "shared", "dt", "seed", "leaves", "default_leaf"}
+// worldKeys are the keys of a scenario file, beside its trees and agents, that a saved example needs a copy of.
+var worldKeys = []string{"go", "vars", "shared", "world", "dt", "seed", "leaves", "default_leaf"}
 
 // Text writes the example as a scenario file to be kept in dir. It refers to
 // the tree where it is, so that it passes once the tree is mended.
 func (e *Example) Text(dir string) string {
 	sc := e.Scenario()
 	text := scenariotext.File{Header: "Found by rehearse explore. It fails until the tree is mended.", Name: sc.Name}
-	for _, field := range e.file.TreeFrom(dir).Fields {
+	for _, field := range e.file.TreesFrom(dir).Fields {
 		text.Add(field.Key.Text, field.Value)
 	}
 	for _, key := range worldKeys {
@@ -26,7 +26,7 @@ func (e *Example) Text(dir string) string {
 			text.Add(key, e.withReals(key, e.file.Doc.Lookup(key).Value))
 		}
 	}
-	if len(e.file.Setup.Unscripted) > 0 {
+	if len(e.file.Setup.Unscripted()) > 0 {
 		text.Add("default_leaf", doc.Word("success"))
 	}
 	if e.invariant != nil {
@@ -62,16 +62,19 @@ func (e *Example) writtenStep(s *scenario.Step) scenariotext.Step {
 	for _, set := range s.Set {
 		target := set.Var.Name
 		if len(agents) > 1 && !set.Var.Shared {
-			target = agents[set.Agent] + "." + target
+			target = e.file.NameOf(set.Agents) + "." + target
 		}
 		value := shape.TypedValue{Value: set.Value, IsReal: set.Var.OnBoard && set.Var.IsReal}
 		step.Set = append(step.Set, scenariotext.Change{Target: target, Value: value.Doc()})
+	}
+	for _, call := range s.Do {
+		step.Do = append(step.Do, callText(e.file, call))
 	}
 	for _, force := range s.Force {
 		step.Force = append(step.Force, e.writtenForce(force))
 	}
 	for _, agent := range s.Reset {
-		step.Reset = append(step.Reset, agents[agent])
+		step.Reset = append(step.Reset, e.file.NameOf(agent))
 	}
 	return step
 }
@@ -80,13 +83,13 @@ var rollWords = map[shape.Status]string{shape.Success: "hit", shape.Failure: "mi
 
 func (e *Example) writtenForce(force scenario.Force) scenariotext.Force {
 	node := force.Nodes[0]
-	written := scenariotext.Force{Node: e.targetOf(node).name}
+	written := scenariotext.Force{Node: e.targetOf(force.Role, node).name}
 	if len(e.file.Agents) > 1 {
-		written.Agent = e.file.Agents[force.Agent]
+		written.Agent = e.file.NameOf(force.Agents)
 	}
 	for _, status := range force.Answers {
 		word := status.Word()
-		if e.file.Tree.Nodes[node].Kind == shape.Chance {
+		if e.file.Roles[force.Role].Tree.Nodes[node].Kind == shape.Chance {
 			word = rollWords[status]
 		}
 		written.Answers = append(written.Answers, word)

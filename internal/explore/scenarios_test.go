@@ -161,7 +161,7 @@ func (w writer) set() string {
 				name = vary.Var.Name
 			}
 			_, listed := lists[name]
-			if vary.Agent == agent || vary.Agent == scenario.Every && !listed {
+			if vary.Agents.Has(agent) && (vary.Agents != scenario.Every || !listed) {
 				lists[name] = vary
 				names = append(names, name)
 			}
@@ -178,16 +178,17 @@ func (w writer) set() string {
 
 func (w writer) force() string {
 	var forces []string
-	for node := range w.file.Tree.Nodes {
-		n := &w.file.Tree.Nodes[node]
-		key := w.file.Setup.ScriptOf[node]
+	tree := w.file.Roles[0].Tree
+	for node := range tree.Nodes {
+		n := &tree.Nodes[node]
+		key := w.file.Setup.Roles[0].ScriptOf[node]
 		var words []string
 		switch {
 		case n.Kind == shape.Chance && n.P > 0 && n.P < 1:
 			words = []string{"hit", "miss"}
 		case n.Picks():
 			words = pickable(n)
-		case key < 0 || !w.file.Explore.Free[node]:
+		case key < 0 || !w.file.Explore.Free[0][node]:
 			continue
 		case n.CanAnswerRunning():
 			words = []string{"success", "failure", "running"}
@@ -196,7 +197,7 @@ func (w writer) force() string {
 		}
 		const force = "{node: '%s', agent: %s, answers: [%s, %s]}"
 		agent := anyOf(w, w.file.Agents)
-		forces = append(forces, fmt.Sprintf(force, w.file.Tree.Path(node), agent, anyOf(w, words), anyOf(w, words)))
+		forces = append(forces, fmt.Sprintf(force, tree.Path(node), agent, anyOf(w, words), anyOf(w, words)))
 	}
 	return "[" + strings.Join(forces, ", ") + "]"
 }

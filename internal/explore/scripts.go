@@ -11,14 +11,35 @@ import (
 // playableSetup returns the file's setup, with a script that succeeds for each leaf that has neither script nor code.
 // Such a leaf is free, so that script answers only in an example from which its forced answer has been dropped.
 func playableSetup(file *scenario.File) *scenario.Setup {
-	setup := *file.Setup
-	setup.Scripts = slices.Clone(setup.Scripts)
-	for node, index := range setup.ScriptOf {
-		if index >= 0 && setup.Scripts[index] == nil && !file.Tree.Nodes[node].AnswersItself() {
-			setup.Scripts[index] = &scenario.Script{Answers: []shape.Status{shape.Success}}
+	setup := &scenario.Setup{Values: file.Setup.Values}
+	for _, role := range file.Roles {
+		scripting := *file.Setup.Roles[role.Number]
+		scripting.Scripts = slices.Clone(scripting.Scripts)
+		for node, index := range scripting.ScriptOf {
+			if index >= 0 && scripting.Scripts[index] == nil && !role.Tree.Nodes[node].AnswersItself() {
+				scripting.Scripts[index] = &scenario.Script{Answers: []shape.Status{shape.Success}}
+			}
 		}
+		setup.Roles = append(setup.Roles, &scripting)
 	}
-	return &setup
+	return setup
+}
+
+// allScripts lists the scripts of every role.
+func allScripts(setup *scenario.Setup) (scripts []*scenario.Script) {
+	for _, scripting := range setup.Roles {
+		scripts = append(scripts, scripting.Scripts...)
+	}
+	return scripts
+}
+
+// worldExprs lists every expression that a move can evaluate, apart from those of invariants.
+func worldExprs(file *scenario.File, setup *scenario.Setup) []*expr.Expr {
+	exprs := scriptExprs(allScripts(setup))
+	for _, effect := range file.World {
+		exprs = append(exprs, effect.Expr)
+	}
+	return exprs
 }
 
 var allHooks = []scenario.Hook{

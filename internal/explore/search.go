@@ -38,7 +38,7 @@ func (s *search) run(ctx context.Context, file *scenario.File, parts []*part) *R
 		s.start = time.Now()
 	}
 	// Go code may have state that a state key leaves out, so its states cannot be compared or restored.
-	if !file.Tree.Program.Opaque() {
+	if file.Code == nil {
 		if len(parts) > 1 {
 			s.exhaustEach(ctx, parts, firstPassWork)
 		}

@@ -22,9 +22,11 @@ func (e *Example) shrink(dropTicks bool) {
 
 	dt := e.defaultDt()
 	e.simplify(func(m move) bool { return len(m.sets) > 0 }, func(m *move) { m.sets = nil })
+	e.simplify(func(m move) bool { return len(m.calls) > 0 }, func(m *move) { m.calls = nil })
 	e.simplify(func(m move) bool { return len(m.answers) > 0 }, func(m *move) { m.answers = nil })
 	e.simplify(func(m move) bool { return !m.isReset && m.dt != dt }, func(m *move) { m.dt = dt })
 	dropEach(e, func(m *move) *[]scenario.Assignment { return &m.sets })
+	dropEach(e, func(m *move) *[]scenario.Call { return &m.calls })
 	dropEach(e, func(m *move) *[]answer { return &m.answers })
 
 	e.dropMoves(dropTicks) // with fewer changes, more moves may be needless
@@ -120,7 +122,7 @@ func (e *Example) movesToFail(moves []move) int {
 	// A big tree, or a tick that loops and so has a long log, takes the effort of many ticks.
 	const nodesPerTick = 32
 	const entriesPerTick = 32
-	effortPerMove := len(e.file.Agents) * (1 + len(e.file.Tree.Nodes)/nodesPerTick)
+	effortPerMove := len(e.file.Agents) + e.file.AgentNodes()/nodesPerTick
 	e.effort += (1 + len(moves)) * effortPerMove
 
 	made := 0

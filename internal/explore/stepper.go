@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/rehearse/rehearse/internal/expr"
-	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
@@ -17,7 +16,8 @@ type picker interface {
 	pick(slot, options int) int
 }
 
-// The slots of resets and of the clock's step. One for each agentInput follows, and then one for each node.
+// The slots of resets and of the clock's step. One for each agentInput follows,
+// then one for each of stepper.calls, and then one for each node of each role.
 const (
 	resetSlot      = iota // whether there is a reset
 	resetAgentSlot        // whose it is
@@ -31,7 +31,8 @@ type stepper struct {
 	world  *sim.World
 	picker picker
 	inputs []agentInput
-	move   move // the last one; the next reuses its lists
+	calls  []scenario.Call // those that a move may make, each for one agent
+	move   move            // the last one; the next reuses its lists
 }
 
 // agentInput is one agent's copy of an input.
@@ -62,6 +63,12 @@ func (p *part) newStepper(picker picker) *stepper {
 			}
 		}
 	}
+	for _, call := range p.file.Explore.Do {
+		for _, a := range s.world.AgentsAmong(call.Agents) {
+			call.Agents = scenario.One(a.Index)
+			s.calls = append(s.calls, call)
+		}
+	}
 	return s
 }
 
@@ -70,13 +77,10 @@ func (in *input) appliesTo(a *sim.Agent, all []input) bool {
 	if in.Var.Shared && a.Place != 0 {
 		return false // there is one copy, which is set through the first agent
 	}
-	if in.Agent != scenario.Every {
-		return in.Agent == a.Index
+	isNarrower := func(other input) bool {
+		return other.Var == in.Var && other.Agents.Has(a.Index) && other.Agents.Count() < in.Agents.Count()
 	}
-	agentHasItsOwn := slices.ContainsFunc(all, func(other input) bool {
-		return other.Var == in.Var && other.Agent == a.Index
-	})
-	return !agentHasItsOwn
+	return in.Agents.Has(a.Index) && !slices.ContainsFunc(all, isNarrower)
 }
 
 // pick asks the picker only if there is a choice.
@@ -93,11 +97,12 @@ func (s *stepper) tick(first bool) {
 	for i := range s.inputs {
 		s.chooseInput(i)
 	}
+	s.chooseCalls()
 	if !first {
 		dts := s.part.file.Explore.Dts
 		s.move.dt = dts[s.pick(dtSlot, len(dts))]
 	}
-	s.world.Tick(s.world.Now + s.move.dt)
+	s.world.TickAfter(s.world.Now+s.move.dt, s.move.dt)
 }
 
 // reset chooses an agent and the inputs that its reset can read, and then resets it. The other inputs
@@ -107,7 +112,7 @@ func (s *stepper) reset() {
 	a := s.world.Agents[s.pick(resetAgentSlot, len(s.world.Agents))]
 	s.move.isReset = true
 	s.move.agent = a.Index
-	readsAnyAgent := s.part.file.Tree.Program.Opaque()
+	readsAnyAgent := s.part.file.Code != nil || s.part.file.ReadsOthers
 	for i := range s.inputs {
 		in := &s.inputs[i]
 		if in.readInReset && (in.agent == a || in.Var.Shared || readsAnyAgent) {
@@ -118,7 +123,7 @@ func (s *stepper) reset() {
 }
 
 func (s *stepper) beginMove() {
-	s.move = move{sets: s.move.sets[:0], answers: s.move.answers[:0]}
+	s.move = move{sets: s.move.sets[:0], calls: s.move.calls[:0], answers: s.move.answers[:0]}
 	s.world.Begin()
 }
 
@@ -138,8 +143,25 @@ func (s *stepper) chooseInput(i int) {
 	}
 	value := in.choices[choice]
 	in.lastGiven = value
-	s.move.sets = append(s.move.sets, scenario.Assignment{Var: in.Var, Agent: in.agent.Index, Value: value})
+	set := scenario.Assignment{Var: in.Var, Agents: scenario.One(in.agent.Index), Value: value}
+	s.move.sets = append(s.move.sets, set)
 	in.agent.Set(in.Var, value, in.Var.Pos)
+}
+
+// chooseCalls makes or leaves out each declared call of a command.
+func (s *stepper) chooseCalls() {
+	const leftOut, options = 0, 2
+	for i := range s.calls {
+		if s.pick(firstInputSlot+len(s.inputs)+i, options) != leftOut {
+			s.move.calls = append(s.move.calls, s.calls[i])
+			s.world.Do(&s.calls[i])
+		}
+	}
+}
+
+// slotOf is the slot of a node's answers.
+func (s *stepper) slotOf(a *sim.Agent, node int) int {
+	return firstInputSlot + len(s.inputs) + len(s.calls) + node*len(s.world.Roles) + a.Role.Number
 }
 
 // freeAnswers is what a search can make a node answer. Running is last, as not every node can give it.
@@ -148,13 +170,12 @@ var freeAnswers = [...]shape.Status{shape.Success, shape.Failure, shape.Running}
 // chooseAnswer answers for a free leaf or a chance, and returns 0 for any other node.
 // The world asks only when it calls the node, so a node that a tick does not reach is no choice.
 func (s *stepper) chooseAnswer(a *sim.Agent, node int) shape.Status {
-	file := s.part.file
-	n := &file.Tree.Nodes[node]
+	n := &a.Tree.Nodes[node]
 	isChance := n.Kind == shape.Chance
-	if !isChance && !file.Explore.Free[node] {
+	if !isChance && !s.part.file.Explore.Free[a.Role.Number][node] {
 		return 0
 	}
-	slot := firstInputSlot + len(s.inputs) + node
+	slot := s.slotOf(a, node)
 	var status shape.Status
 	switch {
 	case isChance && (n.P == 0 || n.P == 1):
@@ -170,7 +191,7 @@ func (s *stepper) chooseAnswer(a *sim.Agent, node int) shape.Status {
 
 // chooseChild picks for a choice or a random selector. A search may pick any child that the node could.
 func (s *stepper) chooseChild(a *sim.Agent, node int, among []int) int {
-	child := among[s.pick(firstInputSlot+len(s.inputs)+node, len(among))]
+	child := among[s.pick(s.slotOf(a, node), len(among))]
 	s.move.answers = append(s.move.answers, answer{agent: a.Index, node: node, child: child})
 	return child
 }
@@ -191,18 +212,6 @@ func (s *stepper) forgetInputs() {
 			*in.value = in.lastGiven
 		}
 	}
-}
-
-// addOutcomes adds those of the last move to some outcomes by node, and reports whether any is new there.
-func (s *stepper) addOutcomes(outcomes []shape.Outcomes) (novel bool) {
-	for _, e := range s.world.Log {
-		before := outcomes[e.Node]
-		outcomes[e.Node] |= run.OutcomeOf(s.world, e)
-		if outcomes[e.Node] != before {
-			novel = true
-		}
-	}
-	return novel
 }
 
 // faultPos is where the last move went wrong, if it could not be run.

@@ -60,20 +60,20 @@ func allTrue(flags []bool) bool { return !slices.Contains(flags, false) }
 func markActive(w *sim.World, active []bool) {
 	for place, a := range w.Agents {
 		if !active[place] {
-			active[place] = w.Fault != nil || !isIdle(w, a)
+			active[place] = w.Fault != nil || !isIdle(a)
 		}
 	}
 	for _, e := range w.Log {
-		if e.Kind == sim.Called && w.Tree.Nodes[e.Node].Acts() {
+		if e.Kind == sim.Called && w.NodeOf(e).Acts() {
 			active[e.Agent] = true
 		}
 	}
 }
 
 // isIdle reports whether an agent's tree is running with no action or timer under way.
-func isIdle(w *sim.World, a *sim.Agent) bool {
+func isIdle(a *sim.Agent) bool {
 	for i := range a.Nodes {
-		if a.Nodes[i].Running && isActionOrTimer(&w.Tree.Nodes[i]) {
+		if a.Nodes[i].Running && isActionOrTimer(&a.Tree.Nodes[i]) {
 			return false
 		}
 	}
@@ -140,7 +140,7 @@ func (g *graph) trailToStuck(expanded int32) *trail {
 			continue
 		}
 		moves := g.pathTo(stuck)
-		if !isIdle(g.world, a) {
+		if !isIdle(a) {
 			// The agent is bound to be idle after any next tick. Add one, so that the example shows it.
 			g.eachMove(stuck, tickMoves, func() bool {
 				moves = append(moves, g.move.clone())

@@ -68,6 +68,6 @@ tree:
     - {type: succeed, child: {type: action, name: a}}
     - {type: invert, child: {type: action, name: b}}`+free, bounded(1, plenty))
 		Expect(result.Complete).To(BeTrue())
-		Expect(result.Unreached).To(Equal([]int{3}))
+		Expect(result.Unreached).To(HaveExactElements(HaveField("Index", 3)))
 	})
 })

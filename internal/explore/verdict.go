@@ -36,7 +36,7 @@ func conclude(file *scenario.File, parts []*part, total Stats) *Result {
 		result.Stuck = &Example{file: file, moves: stuck.moves, getsStuck: true}
 		result.StuckAgent = stuck.stuckAgent
 	}
-	result.Unreached = topmostUnreached(file.Tree, parts)
+	result.Unreached = topmostUnreached(file, parts)
 	return result
 }
 
@@ -85,18 +85,28 @@ func depthOf(parts []*part) int {
 	return min(deepest, shallowestOpen)
 }
 
-// topmostUnreached lists the nodes that never ran though their parent did.
-func topmostUnreached(tree *shape.Tree, parts []*part) []int {
-	var unreached []int
-	for node, n := range tree.Nodes {
-		if !reached(parts, node) && n.Parent >= 0 && reached(parts, n.Parent) {
-			unreached = append(unreached, node)
+// topmostUnreached lists the nodes that never ran though their parent did. Roles may share a tree.
+func topmostUnreached(file *scenario.File, parts []*part) []Node {
+	var unreached []Node
+	isListed := map[*shape.Tree]bool{}
+	for _, role := range file.Roles {
+		tree := role.Tree
+		for node, n := range tree.Nodes {
+			isTopmost := !isListed[tree] && n.Parent >= 0 && reached(parts, Node{tree, n.Parent})
+			if isTopmost && !reached(parts, Node{tree, node}) {
+				unreached = append(unreached, Node{tree, node})
+			}
 		}
+		isListed[tree] = true
 	}
 	return unreached
 }
 
-// reached reports whether a node ran in any part.
-func reached(parts []*part, node int) bool {
-	return slices.ContainsFunc(parts, func(p *part) bool { return p.outcomes[node] != 0 })
+// reached reports whether a node ran in any part, for any agent that has its tree.
+func reached(parts []*part, node Node) bool {
+	return slices.ContainsFunc(parts, func(p *part) bool {
+		return slices.ContainsFunc(p.file.Roles, func(role *scenario.Role) bool {
+			return role.Tree == node.Tree && p.outcomes[role.Number][node.Index] != 0
+		})
+	})
 }

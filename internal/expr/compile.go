@@ -27,29 +27,9 @@ func Amount(v *doc.Value, scope Scope, errs *source.Errors) *Expr {
 
 // compile compiles a scalar's text from a byte offset on. After an error it returns nil.
 func compile(v *doc.Value, from int, want Type, scope Scope, errs *source.Errors) *Expr {
-	if v.Kind != doc.Scalar || strings.TrimSpace(v.Text[from:]) == "" {
-		errs.Addf(v.Pos, "want an expression, got %s%s", v.Describe(), colonHint(v))
+	c, root := begin(v, from, scope, errs)
+	if root == nil {
 		return nil
-	}
-	if utf8.RuneCountInString(v.Text) > MaxLength {
-		errs.Addf(v.Pos, "the expression is longer than the limit of %d characters", MaxLength)
-		return nil
-	}
-	text := v.Text[from:]
-	offset := utf8.RuneCountInString(v.Text[:from])
-	root, problem := parse(text)
-	if problem != nil {
-		errs.Addf(v.At(offset+problem.at), "cannot read the expression: %s", problem.message)
-		return nil
-	}
-
-	oneLine := strings.ReplaceAll(strings.TrimSpace(text), "\n", " ")
-	c := compiler{
-		scope:  scope,
-		errs:   errs,
-		value:  v,
-		offset: offset,
-		expr:   &Expr{Text: source.Printable(oneLine), Pos: v.Pos},
 	}
 	c.expr.root = c.operand(root, want, "this")
 	if c.failed {
@@ -57,6 +37,34 @@ func compile(v *doc.Value, from int, want Type, scope Scope, errs *source.Errors
 	}
 	c.noteView(c.expr.root)
 	return c.expr
+}
+
+// begin parses a scalar's text from a byte offset on, and returns a compiler for it. After an error the root is nil.
+func begin(v *doc.Value, from int, scope Scope, errs *source.Errors) (c *compiler, root ast.Node) {
+	if v.Kind != doc.Scalar || strings.TrimSpace(v.Text[from:]) == "" {
+		errs.Addf(v.Pos, "want an expression, got %s%s", v.Describe(), colonHint(v))
+		return nil, nil
+	}
+	if utf8.RuneCountInString(v.Text) > MaxLength {
+		errs.Addf(v.Pos, "the expression is longer than the limit of %d characters", MaxLength)
+		return nil, nil
+	}
+	text := v.Text[from:]
+	offset := utf8.RuneCountInString(v.Text[:from])
+	root, problem := parse(text)
+	if problem != nil {
+		errs.Addf(v.At(offset+problem.at), "cannot read the expression: %s", problem.message)
+		return nil, nil
+	}
+	oneLine := strings.ReplaceAll(strings.TrimSpace(text), "\n", " ")
+	c = &compiler{
+		scope:  scope,
+		errs:   errs,
+		value:  v,
+		offset: offset,
+		expr:   &Expr{Text: source.Printable(oneLine), Pos: v.Pos},
+	}
+	return c, root
 }
 
 func colonHint(v *doc.Value) string {
@@ -75,6 +83,8 @@ type compiler struct {
 	expr   *Expr      // the result
 	terms  int        // how many have been compiled
 	failed bool
+
+	aggregates []*Aggregate // those around the part being compiled, outermost first
 }
 
 func (c *compiler) pos(n ast.Node) source.Pos { return c.value.At(c.offset + n.Location().From) }
@@ -113,13 +123,18 @@ func (c *compiler) noteView(t term) {
 	}
 }
 
-// noteReading records, once for each text, a term whose value failures show. It returns the term.
+// noteReading records a term whose value failures show. It returns the term.
 func (c *compiler) noteReading(text string, t term) term {
-	known := slices.ContainsFunc(c.expr.readings, func(r reading) bool { return r.text == text })
-	if !known {
-		c.expr.readings = append(c.expr.readings, reading{text: text, eval: t.eval})
-	}
+	c.addReading(reading{text: text, eval: t.eval})
 	return t
+}
+
+// addReading adds each text once. Inside an aggregate it adds none, as each agent has its own value there.
+func (c *compiler) addReading(added reading) {
+	known := slices.ContainsFunc(c.expr.readings, func(r reading) bool { return r.text == added.text })
+	if !known && len(c.aggregates) == 0 {
+		c.expr.readings = append(c.expr.readings, added)
+	}
 }
 
 // operand compiles a node that must have a type. Role is what to call it in a message.
@@ -187,6 +202,9 @@ func (c *compiler) term(n ast.Node) term {
 	case *ast.CallNode:
 		if callee, ok := n.Callee.(*ast.IdentifierNode); ok {
 			return c.call(callee, callee.Value, n.Arguments)
+		}
+		if callee, ok := n.Callee.(*ast.MemberNode); ok {
+			return c.agentsQuestion(callee, n.Arguments)
 		}
 	case *ast.BuiltinNode:
 		return c.call(n, n.Name, n.Arguments)

@@ -9,9 +9,10 @@ import (
 // Asked is one question about nodes in an expression.
 type Asked struct {
 	Query
-	Text string // as in running("chase")
-	Name string // the name or path that it is about
-	Pos  func() source.Pos
+	Agent int    // the one that it is put to, Self, or Each
+	Text  string // as in running("chase")
+	Name  string // the name or path that it is about
+	Pos   func() source.Pos
 	// Statuses is the words that a status() is tested for. It is nil unless they are all constants.
 	Statuses []string
 }
@@ -38,6 +39,7 @@ func (e *Expr) IsConstant() bool { return e.root.reads == readsNothing }
 // the clock, the nodes and the other variables are. Env gives the fixed variables' values.
 func (e *Expr) Decided(env Env, fixed func(*Var) bool) (holds, decided bool) {
 	env.Nodes = noNodes{}
+	env.Scene = nil
 	if !e.root.isDecided(&env, fixed) {
 		return false, false
 	}

@@ -8,9 +8,11 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// Effect is a compiled statement: name = EXPR, name += EXPR or name -= EXPR. The name may be a port.NAME.
+// Effect is a compiled statement: name = EXPR, name += EXPR or name -= EXPR.
+// The name may be a port's or another agent's, as in port.pose and fox.hp.
 type Effect struct {
 	Target *Var
+	Agent  int    // whose copy of the target it is, or Self
 	Port   string // the port that names the target, or ""
 	*Expr         // the target's new value
 }
@@ -25,9 +27,9 @@ func (e *Effect) GivesReal() bool {
 	return e.Target.IsReal || e.Target.Undeclared && slices.ContainsFunc(e.Views, readsReal)
 }
 
-// statement matches an effect. Its groups are "port." if it is there, the name, the "+" or "-" if
-// there is one, and the expression.
-var statement = regexp.MustCompile(`(?s)^\s*(port\.)?(` + identifier + `)\s*([+-]?)=([^=].*|)$`)
+// statement matches an effect. Its groups are the name before the dot if there is one, the target's name,
+// the "+" or "-" if there is one, and the expression.
+var statement = regexp.MustCompile(`(?s)^\s*(?:(` + identifier + `)\.)?(` + identifier + `)\s*([+-]?)=([^=].*|)$`)
 
 // Statement compiles an effect. After an error it returns nil.
 func Statement(v *doc.Value, scope Scope, errs *source.Errors) *Effect {
@@ -39,14 +41,8 @@ func Statement(v *doc.Value, scope Scope, errs *source.Errors) *Effect {
 	if errs.Full() {
 		return nil
 	}
-	name, operator, rightSide := match[2], match[3], match[4]
-	effect := &Effect{Target: scope.lookup(name)}
-	if match[1] != "" {
-		effect.Port = name
-		effect.Target = portTarget(name, v.Pos, scope, errs)
-	} else if effect.Target == nil {
-		errs.Addf(v.Pos, "%s", scope.Unknown(name))
-	}
+	operator, rightSide := match[3], match[4]
+	effect := effectOn(match[1], match[2], v.Pos, scope, errs)
 	want := effect.wantedType(operator, v.Pos, errs)
 	if want == noType {
 		return nil
@@ -57,6 +53,36 @@ func Statement(v *doc.Value, scope Scope, errs *source.Errors) *Effect {
 	}
 	if operator != "" {
 		effect.addOldValue(operator, v.Pos)
+	}
+	if effect.Agent != Self {
+		effect.ReadsOthers = true
+	}
+	return effect
+}
+
+// effectOn begins an effect on a target. After an error its Target is nil.
+func effectOn(owner, name string, pos source.Pos, scope Scope, errs *source.Errors) *Effect {
+	effect := &Effect{Agent: Self}
+	if owner == portWord && scope.Port != nil {
+		effect.Port = name
+		effect.Target = portTarget(name, pos, scope, errs)
+		return effect
+	}
+	if owner != "" {
+		var err error
+		effect.Agent, err = scope.Agent(owner)
+		if err != nil {
+			errs.Add(pos, err)
+			return effect
+		}
+	}
+	effect.Target = scope.lookup(name)
+	switch {
+	case effect.Target == nil:
+		errs.Addf(pos, "%s", scope.Unknown(name))
+	case effect.Target.Shared && owner != "":
+		errs.Addf(pos, noCopyOfShared, name)
+		effect.Target = nil
 	}
 	return effect
 }
@@ -92,7 +118,7 @@ func (e *Effect) wantedType(operator string, pos source.Pos, errs *source.Errors
 		errs.Addf(pos, "'%s' can only be read", target.Name)
 		return noType
 	case operator != "" && target.First.Type != Number:
-		hint := typeHint(variable(target))
+		hint := typeHint(variable(Self, target))
 		errs.Addf(pos, "'%s=' needs a number, but %s is a %v%s", operator, target.Name, target.First.Type, hint)
 		return noType
 	}
@@ -102,9 +128,9 @@ func (e *Effect) wantedType(operator string, pos source.Pos, errs *source.Errors
 // addOldValue makes "hp += x" mean "hp = hp + x".
 func (e *Effect) addOldValue(operator string, pos source.Pos) {
 	at := func() source.Pos { return pos }
-	old := variable(e.Target)
+	old := variable(e.Agent, e.Target)
 	if e.Target.OnBoard {
-		old = entry(e.Target, at)
+		old = entry(e.Agent, e.Target, at)
 	}
 	e.root.number = arithmetic(operator, old.number, e.root.number, at)
 	e.Views = append(e.Views, View{Var: e.Target, Eval: old.eval})

@@ -10,12 +10,12 @@ import (
 // is checked when it is read. The library has no real bool, so 0 and 1 serve as bools, and the reverse.
 
 // entry compiles a variable that stands for an entry. Pos is where it is read.
-func entry(v *Var, pos func() source.Pos) term {
-	t := variable(v)
+func entry(agent int, v *Var, pos func() source.Pos) term {
+	t := variable(agent, v)
 	if v.Undeclared {
 		t.typ = anyType
 	}
-	read := func(env *Env) Value { return *env.Slot(v) }
+	read := func(env *Env) Value { return *env.Of(agent).Slot(v) }
 	return t.checkedWhenRead(v.Name, read, pos)
 }
 

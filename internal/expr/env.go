@@ -13,7 +13,7 @@ type Var struct {
 	Shared   bool  // all agents have the same value
 	Slot     int   // in Env.Own or Env.Shared
 	ReadOnly bool
-	// OnBoard says that it stands for an entry of the tree's blackboard.
+	// OnBoard says that it stands for an entry of the blackboard of some role's tree.
 	OnBoard bool
 	// Undeclared says that only the tree has it. It has no first value and no type.
 	Undeclared bool
@@ -35,10 +35,24 @@ const (
 	AskCalled
 )
 
+// IsAboutLastTick reports whether the answer depends on what happened in the last tick, and not just on the state.
+func (q Question) IsAboutLastTick() bool { return q == AskHalted || q == AskStatus || q == AskCalled }
+
 // Query is a question about the nodes that a name or path means.
 type Query struct {
 	Question Question
-	Nodes    []int
+	Nodes    Nodes
+}
+
+// Nodes is, by role, the nodes that a name or path means. A role whose tree lacks it has none.
+type Nodes [][]int
+
+// In returns the nodes of one role.
+func (n Nodes) In(role int) []int {
+	if role >= len(n) {
+		return nil
+	}
+	return n[role]
 }
 
 // Env is what expressions read: one agent's view of the world.
@@ -47,6 +61,7 @@ type Env struct {
 	Now         time.Duration
 	Agent       string
 	Nodes       interface{ Ask(Query) Value }
+	Scene       Scene // nil where one agent stands for all
 
 	// Err is the first arithmetic error. A result means nothing once it is set.
 	Err *source.Error

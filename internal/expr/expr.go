@@ -18,7 +18,13 @@ type Expr struct {
 	Views     []View
 	Queries   []Query
 	UsesNow   bool
+	UsesDt    bool
 	UsesAgent bool
+	// ReadsSelf is the first thing that it reads of the agent it is evaluated for, or "" if all agents get one value.
+	ReadsSelf string
+	// ReadsOthers says that it names an agent, or ranges over all of them.
+	ReadsOthers bool
+	Named       []int // the agents that it names
 
 	// Asked is each question about nodes, as it is written.
 	Asked []*Asked
@@ -29,16 +35,18 @@ type Expr struct {
 
 // View is a part of an expression that reads one variable and nothing else, and is not inside another such part.
 // In "hp < 3 and sees", the views are "hp < 3" and "sees". If all of a variable's views give the same results
-// for two of its values, the expression cannot tell those values apart.
+// for two of its values, the expression cannot tell those values apart. That holds for every agent's copy: given
+// an [Env] with no [Scene], a view of "fox.hp < 3" reads that Env's own hp.
 type View struct {
 	Var  *Var
 	Eval func(*Env) Value
 }
 
-// reading is something whose value a failure shows: a variable, 'now', 'agent' or a question about nodes.
+// reading is something whose value a failure shows: a variable, a time, 'agent', a question or an aggregate.
 type reading struct {
-	text string
-	eval func(*Env) Value
+	text     string
+	eval     func(*Env) Value
+	deciders func(*Env) []int // for an aggregate: the first agents that count towards it
 }
 
 // Holds evaluates an expression of type bool.
@@ -52,6 +60,9 @@ func (e *Expr) Values(env Env) string {
 	parts := make([]string, len(e.readings))
 	for i, r := range e.readings {
 		parts[i] = r.text + " = " + r.eval(&env).String()
+		if r.deciders != nil {
+			parts[i] += nameDeciders(&env, r.deciders(&env))
+		}
 	}
 	return strings.Join(parts, ", ")
 }

@@ -22,11 +22,11 @@ var scope = expr.Scope{
 		"größe": {Name: "größe", First: expr.OfNumber(0.5), Shared: true},
 	},
 	Agents: []string{"ada", "bob"},
-	Nodes: func(name string) ([]int, error) {
+	Nodes: func(name string) (expr.Nodes, error) {
 		if name != "chase" {
 			return nil, errors.New("no such node")
 		}
-		return []int{1}, nil
+		return expr.Nodes{{1}}, nil
 	},
 }
 
@@ -136,7 +136,7 @@ var _ = Describe("A condition", func() {
 		Entry(nil, "now() > 2", "1: 'now' is not a function"),
 		Entry(nil, "len(mode) > 2", "1: no function 'len'"),
 		Entry(nil, "abs(1, 2) > 2", "1: abs cannot take 2 arguments"),
-		Entry(nil, "ada.hp > 2", "5: ada.hp is not a variable"),
+		Entry(nil, "ada.hp.max > 2", "8: ada.hp.max is not a variable"),
 		Entry(nil, "running(mode)", "1: running takes one node's name or path in quotes"),
 		Entry(nil, `running("flee")`, "9: no such node"),
 		Entry(nil, `status("chase") == "runing"`, "20: .*did you mean 'running'"),

@@ -18,12 +18,12 @@ var (
 )
 
 func functionNames() []string {
-	return append([]string{"implies", "min", "max", "abs"}, questionNames...)
+	return slices.Concat([]string{"implies", "min", "max", "abs"}, questionNames, aggregateNames)
 }
 
 func (c *compiler) call(n ast.Node, name string, args []ast.Node) term {
 	if question := slices.Index(questionNames, name); question >= 0 {
-		return c.question(n, Question(question), args)
+		return c.question(n, Self, Question(question), args)
 	}
 	role := "each argument of " + name
 	switch {
@@ -39,6 +39,8 @@ func (c *compiler) call(n ast.Node, name string, args []ast.Node) term {
 		return c.reduce(math.Min, args, role)
 	case name == "max" && len(args) > 0:
 		return c.reduce(math.Max, args, role)
+	case slices.Contains(aggregateNames, name) && len(args) == 1:
+		return c.aggregate(n, name, args[0])
 	case slices.Contains(functionNames(), name):
 		return c.fail(n, "%s cannot take %s", name, prose.Count(len(args), "argument"))
 	case name == "now":
@@ -58,8 +60,8 @@ func (c *compiler) reduce(pick func(x, y float64) float64, args []ast.Node, role
 	return result
 }
 
-// question compiles a call such as running("chase").
-func (c *compiler) question(n ast.Node, question Question, args []ast.Node) term {
+// question compiles a call such as running("chase"), which is put to one agent.
+func (c *compiler) question(n ast.Node, agent int, question Question, args []ast.Node) term {
 	name := questionNames[question]
 	if c.scope.Nodes == nil {
 		return c.fail(n, "a leaf's script cannot ask about nodes; only checks and invariants can use %s()", name)
@@ -79,14 +81,23 @@ func (c *compiler) question(n ast.Node, question Question, args []ast.Node) term
 	query := Query{Question: question, Nodes: nodes}
 	asked := &Asked{
 		Query: query,
+		Agent: agent,
 		Text:  fmt.Sprintf("%s(%q)", name, literal.Value),
 		Name:  literal.Value,
 		Pos:   c.lazyPos(n),
 	}
+	switch {
+	case agent != Self:
+		asked.Text = c.scope.Agents[agent] + "." + asked.Text
+	case len(c.aggregates) > 0:
+		asked.Agent = Each
+	default:
+		c.noteSelf(asked.Text)
+	}
 	c.expr.Queries = append(c.expr.Queries, query)
 	c.expr.Asked = append(c.expr.Asked, asked)
 
-	ask := func(env *Env) Value { return env.Nodes.Ask(query) }
+	ask := func(env *Env) Value { return env.Of(agent).Nodes.Ask(query) }
 	t := term{reads: readsMore}.evaluatedBy(questionTypes[question], ask)
 	if question == AskStatus {
 		t.status = asked

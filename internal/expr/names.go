@@ -15,10 +15,12 @@ import (
 // Scope is what an expression may name.
 type Scope struct {
 	Vars map[string]*Var
-	// Agents is the names that 'agent' may be compared with; nil for any.
+	// Agents is the names of all agents. If it is nil, 'agent' may be compared with any name.
 	Agents []string
+	// Agent returns the index of the one agent that has a name.
+	Agent func(name string) (int, error)
 	// Nodes resolves a node's name or path. It is nil where nodes cannot be asked about.
-	Nodes func(name string) ([]int, error)
+	Nodes func(name string) (Nodes, error)
 	// Port resolves port.NAME. It is nil outside a leaf's script.
 	Port func(name string) (Port, error)
 	// Entry, if set, may make a variable for a name that Vars lacks.
@@ -71,8 +73,9 @@ func CheckName(name string) error {
 func isReserved(name string) bool {
 	_, isBool := boolWord(name)
 	_, isStatus := statusWord(name)
-	// Stored files may have a variable named 'called'. A call is told from it by its brackets.
-	isFunction := slices.Contains(functionNames(), name) && name != questionNames[AskCalled]
+	// Stored files may have variables with the names of the later functions. A call is told apart by its brackets.
+	isLater := name == questionNames[AskCalled] || slices.Contains(aggregateNames, name)
+	isFunction := slices.Contains(functionNames(), name) && !isLater
 	return isBool || isStatus || slices.Contains(keywords, name) || isFunction
 }
 
@@ -90,7 +93,7 @@ func statusWord(word string) (status string, ok bool) {
 	return status, slices.Contains(statusNames, status)
 }
 
-// name compiles a variable, a bool or status word, 'now' or 'agent'.
+// name compiles a variable, a bool or status word, 'now', 'dt' or 'agent'.
 func (c *compiler) name(n *ast.IdentifierNode) term {
 	if v := c.scope.lookup(n.Value); v != nil {
 		return c.variable(v.Name, v, n)
@@ -105,8 +108,12 @@ func (c *compiler) name(n *ast.IdentifierNode) term {
 	case "now":
 		c.expr.UsesNow = true
 		return c.noteReading("now", nowTerm())
+	case "dt":
+		c.expr.UsesDt = true
+		return c.noteReading("dt", dtTerm())
 	case "agent":
 		c.expr.UsesAgent = true
+		c.noteSelf("agent")
 		return c.noteReading("agent", agentTerm())
 	}
 	if c.errs.Full() { // a suggestion is slow to find, and would be dropped
@@ -115,17 +122,28 @@ func (c *compiler) name(n *ast.IdentifierNode) term {
 	return c.fail(n, "%s", c.scope.Unknown(n.Value))
 }
 
+const noCopyOfShared = "'%s' is shared, so it has no copy for one agent"
+
 // variable compiles a variable, which the expression writes as some text.
 func (c *compiler) variable(text string, v *Var, n ast.Node) term {
+	return c.variableOf(Self, text, v, n)
+}
+
+// variableOf is variable for one agent's copy.
+func (c *compiler) variableOf(agent int, text string, v *Var, n ast.Node) term {
+	if v.Shared && agent != Self {
+		return c.fail(n, noCopyOfShared, v.Name)
+	}
+	c.noteVar(agent, v)
 	if v.First.Type == noType && !v.Undeclared { // its declaration has the error
 		c.failed = true
 	}
 	if !v.OnBoard {
-		return c.noteReading(text, variable(v))
+		return c.noteReading(text, variable(agent, v))
 	}
 	// A failure shows what the entry holds, whatever its type.
-	c.noteReading(text, term{typ: anyType, value: func(env *Env) Value { return *env.Slot(v) }})
-	return entry(v, c.lazyPos(n))
+	c.noteReading(text, term{typ: anyType, value: func(env *Env) Value { return *env.Of(agent).Slot(v) }})
+	return entry(agent, v, c.lazyPos(n))
 }
 
 // isUndeclared reports whether a name could be a variable's, but is not.

@@ -17,23 +17,9 @@ type Port struct {
 
 const portWord = "port"
 
-// portName returns the NAME of "port.NAME", or "" for any other member.
-func portName(n *ast.MemberNode) string {
-	owner, isName := n.Node.(*ast.IdentifierNode)
-	property, isText := n.Property.(*ast.StringNode)
-	if !isName || !isText || owner.Value != portWord {
-		return ""
-	}
-	return property.Value
-}
-
-func (c *compiler) member(n *ast.MemberNode) term {
-	name := portName(n)
-	switch {
-	case name == "":
-		const rule = "an expression sees one agent's variables, by their plain names"
-		return c.fail(n, "%s is not a variable: %s", c.show(n), rule)
-	case c.scope.Port == nil:
+// port compiles "port.NAME".
+func (c *compiler) port(n *ast.MemberNode, name string) term {
+	if c.scope.Port == nil {
 		return c.fail(n, "only a leaf's script can read port.%s; a check can name the leaf with its port, "+
 			`as in called("Blade(on=false)")`, source.Brief(name))
 	}

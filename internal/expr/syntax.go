@@ -30,6 +30,15 @@ var disabledBuiltins = sync.OnceValue(func() map[string]bool {
 	return disabled
 })
 
+// aggregateFunctions makes the parser read count, any, all and sum as plain calls. It has its own syntax for them.
+var aggregateFunctions = sync.OnceValue(func() conf.FunctionsTable {
+	functions := conf.FunctionsTable{}
+	for _, name := range aggregateNames {
+		functions[name] = &builtin.Function{Name: name}
+	}
+	return functions
+})
+
 // syntaxError says where an expression cannot be read, and why.
 type syntaxError struct {
 	at      int // in characters
@@ -41,7 +50,7 @@ func parse(text string) (ast.Node, *syntaxError) {
 	if problem := findComment(text); problem != nil {
 		return nil, problem
 	}
-	config := &conf.Config{Disabled: disabledBuiltins(), DisableIfOperator: true}
+	config := &conf.Config{Disabled: disabledBuiltins(), Functions: aggregateFunctions(), DisableIfOperator: true}
 	tree, err := parser.ParseWithConfig(text, config)
 	if err != nil {
 		return nil, reword(err, text)

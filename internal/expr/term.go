@@ -11,6 +11,7 @@ type term struct {
 
 	reads   reads
 	only    *Var   // the variable, if reads is readsOneVar
+	onlyOf  int    // whose copy of that variable it reads, or Self
 	status  *Asked // set if the term is a call of status()
 	isAgent bool   // the term is the name 'agent'
 
@@ -74,16 +75,22 @@ func constant(v Value) term {
 	}
 }
 
-func variable(v *Var) term {
-	return term{
+// variable is one agent's copy of a variable.
+func variable(agent int, v *Var) term {
+	t := term{
 		typ:     v.First.Type,
 		test:    func(env *Env) bool { return env.Slot(v).Num != 0 },
 		number:  func(env *Env) float64 { return env.Slot(v).Num },
 		text:    func(env *Env) string { return env.Slot(v).Str },
 		reads:   readsOneVar,
 		only:    v,
+		onlyOf:  agent,
 		decided: func(_ *Env, fixed func(*Var) bool) bool { return fixed(v) },
 	}
+	if agent != Self {
+		return t.evaluatedBy(t.typ, func(env *Env) Value { return *env.Of(agent).Slot(v) })
+	}
+	return t
 }
 
 func nowTerm() term {
@@ -111,9 +118,11 @@ func (c *compiler) combine(operands ...term) term {
 		if t.reads == readsNothing {
 			continue
 		}
-		if t.reads == readsOneVar && (all.reads == readsNothing || all.only == t.only) {
+		isSameCopy := all.only == t.only && all.onlyOf == t.onlyOf
+		if t.reads == readsOneVar && (all.reads == readsNothing || isSameCopy) {
 			all.reads = readsOneVar
 			all.only = t.only
+			all.onlyOf = t.onlyOf
 		} else {
 			all.reads = readsMore
 			all.only = nil

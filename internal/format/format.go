@@ -27,6 +27,8 @@ type Format struct {
 	// MoveOptions returns a copy of the options with each path replaced by what move makes of it.
 	// It returns nil if the options define nodes, because a copy would miss later edits to those nodes.
 	MoveOptions func(options *doc.Value, move func(path *doc.Value) *doc.Value) *doc.Value
+	// OptionsOfOneTree is the options of a file that an agent with its own tree does not get.
+	OptionsOfOneTree []string
 	// TakesTypes says that a scenario file's 'types' applies to it.
 	TakesTypes bool
 
@@ -36,11 +38,12 @@ type Format struct {
 	Recognises func(Candidate) bool
 }
 
-// Request asks for one tree: the file at Path, the node Inline, or else the tree that is built in Go.
+// Request asks for one tree: the file at Path, the node Inline, or else a tree that is built in Go.
 type Request struct {
 	*Files
 	Path    string
 	Inline  *doc.Value
+	GoTree  string     // the name of the tree built in Go; "" for the one that has none
 	From    source.Pos // where a scenario file asks for it
 	Options *doc.Value // nil if none are given
 	Types   *doc.Value // the scenario file's 'types', or nil

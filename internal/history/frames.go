@@ -25,7 +25,6 @@ const (
 type Run struct {
 	Ticks  []int64    `json:"ticks"` // by frame: n for tick n, and -n-1 for a reset after it
 	Times  []float64  `json:"times"` // by frame, in milliseconds
-	Vars   []string   `json:"vars"`
 	Agents []AgentRun `json:"agents"`
 	Line   string     `json:"line,omitempty"` // the source line of the check that failed
 }
@@ -33,7 +32,9 @@ type Run struct {
 // AgentRun is one agent's tracks. A track is a flat list of records of one length. Each record begins
 // with a frame, and applies until the next record's frame. A text is an index into [Recorder.Strings].
 type AgentRun struct {
-	Name string `json:"name"`
+	Name     string   `json:"name"`
+	Tree     int      `json:"tree"` // an index into [Recorder.Trees]
+	VarNames []string `json:"varNames"`
 	// Nodes has a track of (frame, status, place among the halts, reason, evidence) for each node.
 	// A reason of 0 means the same as the parent's. Where a reason quotes a node's evidence, it has
 	// that node's index between NULs, so that a changing value does not make a new text each time.
@@ -41,6 +42,7 @@ type AgentRun struct {
 	Vars  [][]int `json:"vars"` // a track of (frame, value) for each variable
 
 	place int // an index into World.Agents
+	vars  []*expr.Var
 }
 
 // Played is a scenario and how its first run went, which decides the part of it to record.
@@ -59,8 +61,6 @@ type Failure struct {
 // Recording is a run, and how much of it was kept.
 type Recording struct {
 	Run *Run // nil if it has no frame
-	// Titles names each node of the tree.
-	Titles []string
 	// The ticks that were kept.
 	First, Last int64
 	Agents      int // how many were kept
@@ -70,10 +70,17 @@ type Recording struct {
 type Recorder struct {
 	// Strings is the texts. The first is "".
 	Strings []string
+	Trees   []TitledTree
 
-	ids    map[string]int // the index of each text in Strings
-	titles map[*shape.Tree][]string
-	size   int // of the page so far, in bytes, roughly
+	ids       map[string]int      // the index of each text in Strings
+	treeIndex map[*shape.Tree]int // into Trees
+	size      int                 // of the page so far, in bytes, roughly
+}
+
+// TitledTree is a tree, and what sentences call each of its nodes.
+type TitledTree struct {
+	*shape.Tree
+	Titles []string
 }
 
 // emptyText is the index of "" in Recorder.Strings.
@@ -82,9 +89,9 @@ const emptyText = 0
 // NewRecorder returns a recorder with no runs.
 func NewRecorder() *Recorder {
 	return &Recorder{
-		Strings: []string{""},
-		ids:     map[string]int{"": emptyText},
-		titles:  map[*shape.Tree][]string{},
+		Strings:   []string{""},
+		ids:       map[string]int{"": emptyText},
+		treeIndex: map[*shape.Tree]int{},
 	}
 }
 
@@ -93,10 +100,9 @@ func (r *Recorder) Record(played Played) *Recording {
 	if r.size > maxPageSize {
 		return nil
 	}
-	file := played.Scenario.File
-	recorded := newRun(played)
-	kept := &Recording{Titles: r.titlesOf(file.Tree), Agents: len(recorded.Agents)}
-	kept.First, kept.Last = ticksToKeep(played, kept.Agents)
+	recorded := r.newRun(played)
+	kept := &Recording{Agents: len(recorded.Agents)}
+	kept.First, kept.Last = ticksToKeep(played, recorded.Agents)
 	watch := func(w *sim.World) {
 		if kept.First <= w.Ticks && w.Ticks <= kept.Last {
 			r.addFrame(recorded, w)
@@ -113,30 +119,41 @@ func (r *Recorder) Record(played Played) *Recording {
 	return kept
 }
 
-// newRun has no frames yet. Its agents are the first few, and the one that failed.
-func newRun(played Played) *Run {
+// newRun has no frames yet. Its agents are a sample, and the one that failed.
+func (r *Recorder) newRun(played Played) *Run {
 	file := played.Scenario.File
-	recorded := &Run{Vars: []string{}}
-	for _, v := range file.Vars {
-		recorded.Vars = append(recorded.Vars, v.Name)
+	places := scenario.Sample(file.AllGroups(), maxPageAgents)
+	if played.Failure != nil && played.Failure.Agent != "" {
+		places = append(places, slices.Index(file.Agents, played.Failure.Agent))
+		slices.Sort(places)
 	}
-	for place, name := range file.Agents {
-		failed := played.Failure != nil && played.Failure.Agent == name
-		if place < maxPageAgents || failed {
-			recorded.Agents = append(recorded.Agents, AgentRun{
-				Name:  name,
-				Nodes: make([][]int, len(file.Tree.Nodes)),
-				Vars:  make([][]int, len(file.Vars)),
-				place: place,
-			})
+	recorded := new(Run)
+	for _, place := range slices.Compact(places) {
+		role := file.RoleOf(place)
+		vars := file.VarsOf(role)
+		agent := AgentRun{
+			Name:     file.Agents[place],
+			Tree:     r.addTree(role.Tree),
+			VarNames: []string{},
+			Nodes:    make([][]int, len(role.Tree.Nodes)),
+			Vars:     make([][]int, len(vars)),
+			place:    place,
+			vars:     vars,
 		}
+		for _, v := range vars {
+			agent.VarNames = append(agent.VarNames, v.Name)
+		}
+		recorded.Agents = append(recorded.Agents, agent)
 	}
 	return recorded
 }
 
 // ticksToKeep is as many ticks as the limits allow, around the failure or else up to the end.
-func ticksToKeep(played Played, agents int) (first, last int64) {
-	cellsPerTick := agents * len(played.Scenario.File.Tree.Nodes)
+func ticksToKeep(played Played, agents []AgentRun) (first, last int64) {
+	cellsPerTick := 0
+	for _, agent := range agents {
+		cellsPerTick += len(agent.Nodes)
+	}
 	most := int64(max(2, min(maxPageTicks, maxRunCells/cellsPerTick)))
 	last = played.Ticks
 	if played.Failure != nil {
@@ -145,18 +162,20 @@ func ticksToKeep(played Played, agents int) (first, last int64) {
 	return max(0, last-most), last
 }
 
-func (r *Recorder) titlesOf(tree *shape.Tree) []string {
+// addTree adds a tree unless the recorder has it already, and returns its index.
+func (r *Recorder) addTree(tree *shape.Tree) int {
 	const bytesPerNode = 100 // on the page, apart from its title
-	if r.titles[tree] != nil {
-		return r.titles[tree]
+	if index, known := r.treeIndex[tree]; known {
+		return index
 	}
 	titles := make([]string, len(tree.Nodes))
 	for node := range titles {
 		titles[node] = tree.Title(node)
 		r.size += bytesPerNode + len(titles[node])
 	}
-	r.titles[tree] = titles
-	return titles
+	r.treeIndex[tree] = len(r.Trees)
+	r.Trees = append(r.Trees, TitledTree{Tree: tree, Titles: titles})
+	return r.treeIndex[tree]
 }
 
 func (r *Recorder) addFrame(recorded *Run, w *sim.World) {
@@ -175,7 +194,7 @@ func (r *Recorder) addFrame(recorded *Run, w *sim.World) {
 
 func (r *Recorder) addAgentFrame(w *sim.World, tracks *AgentRun, frame int) {
 	a := w.Agents[tracks.place]
-	titles := r.titles[w.Tree]
+	titles := r.Trees[tracks.Tree].Titles
 	beat := explain.NewBeat(w, a)
 	beat.Title = func(node int) string { return titles[node] }
 	evidence := make([]int, len(titles))
@@ -190,13 +209,13 @@ func (r *Recorder) addAgentFrame(w *sim.World, tracks *AgentRun, frame int) {
 	}
 	for node := range titles {
 		reason := emptyText // the same as the parent's
-		parent := w.Tree.Nodes[node].Parent
+		parent := a.Tree.Nodes[node].Parent
 		if parent < 0 || beat.Touched(node) || beat.Touched(parent) {
 			reason = r.id(beat.Reason(node))
 		}
 		r.extend(&tracks.Nodes[node], frame, int(beat.Shown(node)), beat.Halt(node), reason, evidence[node])
 	}
-	for i, v := range w.File.Vars {
+	for i, v := range tracks.vars {
 		r.extend(&tracks.Vars[i], frame, r.id(a.Env.Slot(v).String()))
 	}
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/rehearse/rehearse/internal/explain"
 	"github.com/rehearse/rehearse/internal/expr"
-	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
 	"github.com/rehearse/rehearse/internal/source"
@@ -26,7 +25,8 @@ const (
 // variable changed but those that change on every tick.
 type Timeline struct {
 	Agent   int
-	File    *scenario.File // nil until a beat is recorded
+	Tree    *shape.Tree // nil until a beat is recorded
+	Vars    []*expr.Var
 	Columns []Column
 	Dropped bool // the earliest columns were dropped, to save memory
 
@@ -56,7 +56,10 @@ func (t *Timeline) Watch(w *sim.World) {
 	if onlyOthersReset(w, a) {
 		return
 	}
-	t.File = w.File
+	if t.Tree == nil {
+		t.Tree = a.Tree
+		t.Vars = w.File.VarsOf(a.Role.Role)
+	}
 	cells := cellsOf(w, a)
 	changes, notable := t.updateValues(a)
 	if !notable && !w.IsReset && t.lastColumnIsTickWith(cells) {
@@ -112,7 +115,7 @@ func (t *Timeline) addColumn(column Column) {
 // updateValues stores the agent's variables, and returns each one's new value, or "" if it is unchanged.
 // Notable is set if a variable has changed, other than one that changes on every tick.
 func (t *Timeline) updateValues(a *sim.Agent) (changes []string, notable bool) {
-	vars := t.File.Vars
+	vars := t.Vars
 	if t.values == nil {
 		t.values = make([]expr.Value, len(vars))
 		t.streaks = make([]int, len(vars))

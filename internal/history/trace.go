@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rehearse/rehearse/internal/explain"
+	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/sim"
@@ -12,8 +13,8 @@ import (
 // TraceRequest says what to record of a scenario.
 type TraceRequest struct {
 	Agents []int
-	Why    []int // nodes to explain: at Tick, or else whenever the reason changes
-	Tick   int64 // 0 for the whole run
+	Why    expr.Nodes // nodes to explain: at Tick, or else whenever the reason changes
+	Tick   int64      // 0 for the whole run
 }
 
 // Trace is what was asked for of one run.
@@ -39,11 +40,13 @@ func Play(sc *scenario.Scenario, request TraceRequest) *Trace {
 			trace.Timelines = append(trace.Timelines, timeline)
 			options.Watchers = append(options.Watchers, timeline.Watch)
 		} else {
+			why := request.Why.In(sc.File.RoleOf(agent).Number)
 			e := &explainer{
+				why:         why,
 				request:     request,
 				agent:       agent,
 				trace:       trace,
-				lastReasons: make([]string, len(request.Why)),
+				lastReasons: make([]string, len(why)),
 			}
 			options.Watchers = append(options.Watchers, e.watch)
 		}
@@ -64,8 +67,9 @@ const maxExplanations = 200
 type explainer struct {
 	request     TraceRequest
 	agent       int
+	why         []int // the nodes of request.Why in its tree
 	trace       *Trace
-	lastReasons []string // for each node in request.Why, the reason last given, without its values
+	lastReasons []string // for each of those, the reason last given, without its values
 }
 
 func (e *explainer) watch(w *sim.World) {
@@ -79,7 +83,7 @@ func (e *explainer) watch(w *sim.World) {
 		return
 	}
 	beat := explain.NewBeat(w, a)
-	for i, node := range e.request.Why {
+	for i, node := range e.why {
 		reason := beat.ReasonWithoutValues(node)
 		if reason == e.lastReasons[i] {
 			continue

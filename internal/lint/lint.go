@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/rehearse/rehearse/internal/cannotfail"
-	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/source"
@@ -30,12 +29,17 @@ func Files(files []*scenario.File) []Finding {
 	var all []Finding
 	linted := map[*shape.Tree]bool{}
 	for _, file := range files {
-		l := linter{tree: file.Tree, waits: map[int]time.Duration{}}
-		if !linted[file.Tree] {
-			linted[file.Tree] = true
-			l.checkNodes()
+		for _, role := range file.Roles {
+			if !linted[role.Tree] {
+				linted[role.Tree] = true
+				l := linter{tree: role.Tree, waits: map[int]time.Duration{}}
+				l.checkNodes()
+				all = append(all, l.found...)
+			}
 		}
-		l.checkUnused(file)
+		var l linter
+		l.checkUnusedSubtrees(file)
+		l.checkVariables(file)
 		l.addWarnings(assumption, file.Warnings)
 		if file.Doc != nil { // a bare tree has no checks
 			l.addWarnings(checksNothing, cannotfail.InScenarios(file))
@@ -103,28 +107,3 @@ func (l *linter) addWarnings(ruleName string, warnings source.Errors) {
 }
 
 func (l *linter) label(node int) string { return source.Printable(l.tree.Nodes[node].Label) }
-
-// checkUnused finds unused subtrees and variables. The tree's root can silence both, and a subtree's root its own.
-func (l *linter) checkUnused(file *scenario.File) {
-	const root = 0
-	for _, subtree := range l.tree.Unused {
-		if !slices.Contains(subtree.NoLint, unusedSubtree) && !l.silences(root, unusedSubtree) {
-			message := fmt.Sprintf("the subtree '%s' is never used", source.Printable(subtree.Name))
-			l.add(unusedSubtree, subtree.Pos, message)
-		}
-	}
-	for _, v := range file.Vars {
-		if !file.Used[v] && !l.silences(root, unusedVariable) {
-			l.add(unusedVariable, v.Pos, fmt.Sprintf("nothing reads the variable '%s'", v.Name))
-		}
-		if isNeverSet(file, v) && !l.silences(root, unsetEntry) {
-			l.add(unsetEntry, v.Pos, fmt.Sprintf("the tree reads '%s', and nothing sets it", v.Name))
-		}
-	}
-}
-
-// isNeverSet passes over a bare tree, whose program may set any entry.
-func isNeverSet(file *scenario.File, v *expr.Var) bool {
-	entry := file.Entry(v)
-	return file.Doc != nil && entry != nil && entry.NeedsValue && v.Undeclared && !file.Assigned[v]
-}

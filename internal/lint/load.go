@@ -27,7 +27,7 @@ func Load(base scenario.Loader, paths []string) (Loaded, error) {
 		errs:     found.Errors,
 		reported: map[string]bool{},
 
-		treesThatNeedGo: map[*source.Error]string{},
+		treesThatNeedGo: map[*source.Error][]string{},
 	}
 	scenarioFiles, trees := l.classify(found.Files, paths)
 	for _, path := range scenarioFiles {
@@ -53,7 +53,7 @@ type loader struct {
 	reported map[string]bool // the text of each of errs
 
 	// treesThatNeedGo has the path of the tree's own file, for those entries of Unchecked that have one.
-	treesThatNeedGo map[*source.Error]string
+	treesThatNeedGo map[*source.Error][]string
 }
 
 // classify sorts out the files that were found. One that was given by name is never passed over.
@@ -83,7 +83,7 @@ func (l *loader) loadScenarioFile(path string) {
 		return
 	}
 	l.report(path, err)
-	l.loadTreeOfGoFile(path)
+	l.loadTreesOfGoFile(path)
 }
 
 // loadTrees loads bare trees. One that is a subtree of another is checked only as that uses it, with its ports.

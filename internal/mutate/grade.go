@@ -29,16 +29,19 @@ func (m *Mutant) grade(baselines map[*scenario.File][]baseline) {
 type baseline struct {
 	scenario *scenario.Scenario
 	golden   string
-	ticked   []bool // by node
+	ticked   [][]bool // by role, and then by node
 }
 
 func recordBaseline(sc *scenario.Scenario) baseline {
 	unchanged := play(sc, nil)
-	ticked := make([]bool, len(sc.File.Tree.Nodes))
+	var ticked [][]bool
+	for _, role := range sc.File.Roles {
+		ticked = append(ticked, make([]bool, len(role.Tree.Nodes)))
+	}
 	for _, agent := range unchanged.end.Agents {
 		for node := range agent.Nodes {
 			if agent.Nodes[node].Starts > 0 || agent.Nodes[node].WasBypassed {
-				ticked[node] = true
+				ticked[agent.Role.Number][node] = true
 			}
 		}
 	}
@@ -49,32 +52,45 @@ func recordBaseline(sc *scenario.Scenario) baseline {
 func (s site) reachedBy(baselines []baseline) []baseline {
 	var reaching []baseline
 	for _, b := range baselines {
-		if slices.ContainsFunc(s.nodes, func(node int) bool { return b.ticked[node] }) {
+		if slices.ContainsFunc(s.edits, b.reaches) {
 			reaching = append(reaching, b)
 		}
 	}
 	return reaching
 }
 
-// try makes the mistake, and runs the scenarios of some baselines with it.
-func (s site) try(baselines []baseline) Outcome {
-	if s.mistake.EditTree != nil {
-		return s.tryTree(baselines)
-	}
-	program := s.mistake.Edit(s.nodes)
-	if program == nil {
-		return CannotRun
-	}
-	return judge(baselines, func(sc *scenario.Scenario) played { return play(sc, program) })
+func (b baseline) reaches(edit roleEdit) bool {
+	return slices.ContainsFunc(edit.nodes, func(node int) bool { return b.ticked[edit.role.Number][node] })
 }
 
-// tryTree loads the file again for a tree with another port, as its scripts and checks may depend on that.
-func (s site) tryTree(baselines []baseline) Outcome {
-	tree := s.mistake.EditTree(s.nodes)
-	if tree == nil {
+// try makes the mistake, and runs the scenarios of some baselines with it.
+func (s site) try(baselines []baseline) Outcome {
+	if s.edits[0].mistake.EditTree != nil {
+		return s.tryTrees(baselines)
+	}
+	programs := make([]shape.Program, len(s.file.Roles))
+	for _, edit := range s.edits {
+		programs[edit.role.Number] = edit.mistake.Edit(edit.nodes)
+		if programs[edit.role.Number] == nil {
+			return CannotRun
+		}
+	}
+	return judge(baselines, func(sc *scenario.Scenario) played { return play(sc, programs) })
+}
+
+// tryTrees loads the file again for trees with another port, as its scripts and checks may depend on that.
+func (s site) tryTrees(baselines []baseline) Outcome {
+	var trees []*shape.Tree
+	for _, role := range s.file.Roles {
+		trees = append(trees, role.Tree)
+	}
+	for _, edit := range s.edits {
+		trees[edit.role.Number] = edit.mistake.EditTree(edit.nodes)
+	}
+	if slices.Contains(trees, nil) {
 		return CannotRun
 	}
-	file, err := s.file.WithTree(tree)
+	file, err := s.file.WithTrees(trees)
 	if err != nil { // the file names a leaf by the port's old value, and 'rehearse test' would say so
 		return Killed
 	}
@@ -106,9 +122,9 @@ type played struct {
 	end    *sim.World
 }
 
-// play runs a scenario with a program, or with its tree's own if that is nil.
-func play(sc *scenario.Scenario, program shape.Program) played {
-	options := run.Options{Program: program, VerdictOnly: program != nil}
+// play runs a scenario with some programs by role. It uses a tree's own in place of nil.
+func play(sc *scenario.Scenario, programs []shape.Program) played {
+	options := run.Options{Programs: programs, VerdictOnly: programs != nil}
 	if sc.Golden == "" {
 		outcome := run.Scenario(sc, options)
 		return played{passed: outcome.Failure == nil, end: outcome.World}

@@ -13,8 +13,11 @@ import (
 func listMutants(files []*scenario.File) []*Mutant {
 	list := mutantList{known: map[identity]*Mutant{}}
 	for _, file := range files {
-		if len(file.Scenarios) > 0 {
-			list.addFile(file)
+		if len(file.Scenarios) == 0 {
+			continue
+		}
+		for _, role := range file.Roles {
+			list.addRole(file, role)
 		}
 	}
 	addPathsToNamesakes(list.mutants)
@@ -50,8 +53,8 @@ func originsOf(tree *shape.Tree) []nodeOrigin {
 	return origins
 }
 
-func (l *mutantList) addFile(file *scenario.File) {
-	origins := originsOf(file.Tree)
+func (l *mutantList) addRole(file *scenario.File, role *scenario.Role) {
+	origins := originsOf(role.Tree)
 	nodesFrom := map[nodeOrigin][]int{}
 	for node, origin := range origins {
 		nodesFrom[origin] = append(nodesFrom[origin], node)
@@ -61,11 +64,20 @@ func (l *mutantList) addFile(file *scenario.File) {
 		if node != nodes[0] {
 			continue // this origin has been listed
 		}
-		for _, mistake := range mistakesAtAny(file.Tree, nodes) {
-			m := l.findOrAdd(identity{origin: origin, change: mistake.Change}, &file.Tree.Nodes[node])
-			m.sites = append(m.sites, site{file: file, nodes: nodes, mistake: mistake})
+		for _, mistake := range mistakesAtAny(role.Tree, nodes) {
+			m := l.findOrAdd(identity{origin: origin, change: mistake.Change}, &role.Tree.Nodes[node])
+			m.addEdit(file, roleEdit{role: role, nodes: nodes, mistake: mistake})
 		}
 	}
+}
+
+// addEdit is given the edits of one file together.
+func (m *Mutant) addEdit(file *scenario.File, edit roleEdit) {
+	if len(m.sites) == 0 || m.sites[len(m.sites)-1].file != file {
+		m.sites = append(m.sites, site{file: file})
+	}
+	last := &m.sites[len(m.sites)-1]
+	last.edits = append(last.edits, edit)
 }
 
 func (l *mutantList) findOrAdd(id identity, n *shape.Node) *Mutant {
@@ -110,8 +122,8 @@ func addPathsToNamesakes(mutants []*Mutant) {
 	}
 	for _, m := range mutants {
 		if isShared[nameOf(m)] {
-			first := m.sites[0]
-			m.Label += " (" + first.file.Tree.Path(first.nodes[0]) + ")"
+			first := m.sites[0].edits[0]
+			m.Label += " (" + first.role.Tree.Path(first.nodes[0]) + ")"
 		}
 	}
 }

@@ -27,9 +27,15 @@ type Mutant struct {
 	sites   []site
 }
 
-// site is a mutant's mistake in the tree of one scenario file.
+// site is a mutant's mistake in one scenario file. It is made in all the file's trees at once.
 type site struct {
-	file    *scenario.File
+	file  *scenario.File
+	edits []roleEdit
+}
+
+// roleEdit is a mistake in the tree of one role.
+type roleEdit struct {
+	role    *scenario.Role
 	nodes   []int // more than one if the place is in a subtree that is used more than once
 	mistake shape.Mistake
 }
@@ -76,7 +82,7 @@ func Files(files []*scenario.File, progress func(done, total int)) Result {
 	workers := parallel.Cores()
 	for _, file := range files {
 		workers = min(workers, file.MostAtOnce())
-		if file.Tree.Program.Opaque() { // bound code may not expect to run on several goroutines
+		if file.Code != nil { // bound code may not expect to run on several goroutines
 			workers = 1
 		}
 		scenarios = append(scenarios, file.Scenarios...)

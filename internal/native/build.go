@@ -1,6 +1,7 @@
 package native
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -17,7 +18,7 @@ func (c *Code[C]) Build(specs *Specs, file source.Pos) *shape.Tree {
 		specs.errs.Addf(source.Pos{File: file.File}, "%s", mistake)
 	}
 	if specs.Root == nil {
-		return c.describe(c.Tree, specs, file, nil)
+		return c.describe(cmp.Or(c.Trees[specs.goTree], c.Tree), specs, file, nil)
 	}
 	b := build[C]{specs: specs, registry: c.registryFor(specs), stubs: map[leaf]bool{}}
 	used := map[*engine.Spec]bool{}
@@ -35,7 +36,7 @@ func (c *Code[C]) Build(specs *Specs, file source.Pos) *shape.Tree {
 		return namesOnly(specs, b.registry.Trees, b.stubs, unusedLeaves)
 	}
 	tree := c.describe(compiled, specs, file, b.stubs)
-	tree.Unused = specs.unusedSubtrees(used)
+	tree.Used, tree.Unused = specs.subtreesByUse(used)
 	tree.UnusedLeaves = unusedLeaves
 	return tree
 }
@@ -122,14 +123,16 @@ func catchingPanic(build func() error) (err error) {
 	return build()
 }
 
-func (s *Specs) unusedSubtrees(used map[*engine.Spec]bool) []shape.Subtree {
-	var unused []shape.Subtree
+func (s *Specs) subtreesByUse(isUsed map[*engine.Spec]bool) (used []string, unused []shape.Subtree) {
 	for _, sub := range s.subtrees {
-		if !used[sub.spec] {
-			unused = append(unused, shape.Subtree{Name: sub.name.Text, Pos: sub.name.Pos, NoLint: sub.spec.NoLint})
+		subtree := shape.Subtree{Name: sub.name.Text, Pos: sub.name.Pos, NoLint: sub.spec.NoLint}
+		if isUsed[sub.spec] {
+			used = append(used, subtree.Name)
+		} else {
+			unused = append(unused, subtree)
 		}
 	}
-	return unused
+	return used, unused
 }
 
 // typeBuilder makes a node of a custom type. It is a value of [engine.Registry.Types].

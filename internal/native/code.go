@@ -16,6 +16,9 @@ type Builder interface {
 	// File is the position to give a tree that is built in Go.
 	Build(specs *Specs, file source.Pos) *shape.Tree
 	HasTree() bool
+	HasTreeNamed(name string) bool
+	// Binding is nil if no Go code is bound.
+	Binding() shape.Binding
 	// HasTypes reports whether building calls the user's code, which may then keep state for each tree.
 	HasTypes() bool
 	// Subtrees lists the subtrees that the user's code supplies, in order.
@@ -30,19 +33,13 @@ type Var struct {
 	ReadOnly bool
 }
 
-// Field is a variable with its accessors.
-type Field[C any] struct {
-	Var
-	Get func(C) expr.Value
-	Set func(C, expr.Value) error
-}
-
 // Code is the user's Go code behind a tree.
 type Code[C any] struct {
 	Registry engine.Registry[C]
-	Tree     *engine.Tree[C] // for scenario files that give no tree
-	Contexts func(agents []string) []C
-	Fields   []Field[C]
+	Tree     *engine.Tree[C]            // for scenario files that give no tree
+	Trees    map[string]*engine.Tree[C] // by the kind of agent
+	World    shape.Binding
+	Fields   []Var
 	Mistakes []string // errors in the binding itself, which every file reports
 }
 
@@ -51,6 +48,12 @@ func NoCode() Builder { return plainCode }
 
 // HasTree reports whether there is a tree built in Go.
 func (c *Code[C]) HasTree() bool { return c.Tree != nil }
+
+// HasTreeNamed reports whether there is a tree built in Go for a kind of agent.
+func (c *Code[C]) HasTreeNamed(name string) bool { return c.Trees[name] != nil }
+
+// Binding returns the code that belongs to a whole world.
+func (c *Code[C]) Binding() shape.Binding { return c.World }
 
 // HasTypes reports whether the registry has custom types, or factories.
 func (c *Code[C]) HasTypes() bool {
@@ -74,10 +77,4 @@ func (c *Code[C]) Subtrees() []string {
 }
 
 // Vars lists the variables in field order.
-func (c *Code[C]) Vars() []Var {
-	vars := make([]Var, len(c.Fields))
-	for i, field := range c.Fields {
-		vars[i] = field.Var
-	}
-	return vars
-}
+func (c *Code[C]) Vars() []Var { return c.Fields }

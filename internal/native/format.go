@@ -38,6 +38,7 @@ func load(r format.Request, code Builder) format.Loaded {
 	specs := NewSpecs(r.Errs)
 	specs.needsCode = r.NeedsCode
 	if r.Path == "" && r.Inline == nil { // the tree is built in Go
+		specs.goTree = r.GoTree
 		return format.Loaded{Tree: code.Build(specs, source.Pos{File: r.From.File})}
 	}
 	root := r.Inline

@@ -48,7 +48,7 @@ var _ = Describe("a tree built in Go", func() {
 			answering("a", engine.Success),
 		), "{}")
 		Expect(err).NotTo(HaveOccurred())
-		pos := file.Tree.Nodes[0].Pos
+		pos := file.Roles[0].Tree.Nodes[0].Pos
 		Expect(pos.Name()).To(Equal("gotree_test.go"))
 		Expect(pos.File.Line(pos.Line)).To(HaveSuffix("loadWithGoTree(engine.Sequence("))
 	})
@@ -65,7 +65,7 @@ var _ = Describe("a tree built in Go", func() {
 		root := engine.Instant(answering("ping", engine.Success))
 		file, err := loadWithGoTree(root, "{}")
 		Expect(err).NotTo(HaveOccurred())
-		Expect(file.Tree.Nodes[0].Can).To(Equal(shape.CanSucceed | shape.CanFail))
+		Expect(file.Roles[0].Tree.Nodes[0].Can).To(Equal(shape.CanSucceed | shape.CanFail))
 		_, err = loadWithGoTree(root, "leaves: {ping: running}")
 		Expect(err).To(MatchError(ContainSubstring("which its Go code says that it never does")))
 	})
@@ -75,7 +75,7 @@ var _ = Describe("a tree built in Go", func() {
 		root := engine.Custom(engine.Rule[nothing]{Type: "near", Tick: succeed, Condition: true})
 		file, err := loadWithGoTree(root, "scenarios: {name: s, steps: {ticks: 1}}")
 		Expect(err).NotTo(HaveOccurred())
-		Expect(file.Tree.Nodes[0].Kind).To(Equal(shape.Condition))
+		Expect(file.Roles[0].Tree.Nodes[0].Kind).To(Equal(shape.Condition))
 		Expect(survivors(file)).To(ConsistOf("near: invert it"))
 	})
 
@@ -115,7 +115,7 @@ var _ = It("a wait from the context can run, never fails, and is mutated", func(
 	root := engine.WaitFor("pause", func(nothing) time.Duration { return time.Second })
 	file, err := loadWithGoTree(root, "scenarios: {name: s, steps: {ticks: 1}}")
 	Expect(err).NotTo(HaveOccurred())
-	Expect(file.Tree.Nodes[0].Can.Words()).To(Equal([]string{"success", "running", "halted"}))
+	Expect(file.Roles[0].Tree.Nodes[0].Can.Words()).To(Equal([]string{"success", "running", "halted"}))
 	Expect(survivors(file)).To(ConsistOf("pause: make it a wait of 0s"))
 })
 
@@ -135,9 +135,9 @@ var _ = Describe("a registry with factories", func() {
 	It("runs their code, and shows a subtree at its line of Go", func() {
 		file, err := load("{type: sequence, children: [{type: action, name: walk}, {type: tree, name: stroll}]}")
 		Expect(err).NotTo(HaveOccurred())
-		Expect(file.Tree.Nodes[1:]).To(HaveEach(HaveField("HasCode", true)))
-		Expect(file.Tree.Nodes[1].Pos.Name()).To(Equal("f.scenario.yaml"))
-		Expect(file.Tree.Nodes[2].Pos.Name()).To(Equal("gotree_test.go"))
+		Expect(file.Roles[0].Tree.Nodes[1:]).To(HaveEach(HaveField("HasCode", true)))
+		Expect(file.Roles[0].Tree.Nodes[1].Pos.Name()).To(Equal("f.scenario.yaml"))
+		Expect(file.Roles[0].Tree.Nodes[2].Pos.Name()).To(Equal("gotree_test.go"))
 	})
 
 	DescribeTable("has a bad port reported in its place",
@@ -193,7 +193,7 @@ var _ = It("lets a wait end within a shorter timeout, if a custom node between t
 		"scenarios: {name: s, steps: {ticks: 6, expect: {status: success}}}")
 	Expect(err).NotTo(HaveOccurred())
 	Expect(run.Scenario(file.Scenarios[0], run.Options{}).Failure).To(BeNil())
-	Expect(file.Tree.Nodes[2].Can.Has(shape.CanSucceed)).To(BeTrue())
+	Expect(file.Roles[0].Tree.Nodes[2].Can.Has(shape.CanSucceed)).To(BeTrue())
 })
 
 var _ = It("mutates each form of a subtree in Go by itself, when ports give one use of it several", func() {

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/rehearse/rehearse/engine"
-	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/shape"
 )
 
@@ -21,22 +20,17 @@ type program[C any] struct {
 	keptChildren map[int][]int
 }
 
-func (p *program[C]) Opaque() bool { return p.code.Contexts != nil }
+func (p *program[C]) Opaque() bool { return p.code.World != nil }
 
 func (p *program[C]) Machines(hosts []shape.Host, seed uint64) []shape.Machine {
-	names := make([]string, len(hosts))
-	for i, host := range hosts {
-		names[i], _ = host.Identity()
-	}
-	contexts := make([]C, len(hosts))
-	if p.code.Contexts != nil {
-		contexts = p.code.Contexts(names)
-	}
 	needsChooser := hasChoice(p.shape)
 	machines := make([]shape.Machine, len(hosts))
 	trace := new(engine.Trace)
 	for i, host := range hosts {
-		m := &machine[C]{program: p, host: host, ctx: contexts[i], agent: p.tree.NewAgent(), trace: trace}
+		m := &machine[C]{program: p, host: host, agent: p.tree.NewAgent(), trace: trace}
+		if p.Opaque() {
+			m.ctx, _ = host.(shape.ContextHost).Context().(C) // a nil interface stays nil
+		}
 		if needsChooser { // then there is no Go code, and the context is a chooser
 			m.ctx = any(&chooser{host: host}).(C)
 		}
@@ -48,7 +42,7 @@ func (p *program[C]) Machines(hosts []shape.Host, seed uint64) []shape.Machine {
 	return machines
 }
 
-// machine is the shape.Machine of one engine agent. It is also a shape.Context.
+// machine is the shape.Machine of one engine agent. It is also a shape.Restorer.
 type machine[C any] struct {
 	*program[C]
 	host  shape.Host
@@ -140,8 +134,16 @@ func (m *machine[C]) RestoreKey(key []byte, now time.Duration) {
 	}
 }
 
-func (m *machine[C]) Get(field int) expr.Value { return m.code.Fields[field].Get(m.ctx) }
+func (m *machine[C]) Snapshot() ([]byte, error) { return m.agent.MarshalBinary() }
 
-func (m *machine[C]) Set(field int, value expr.Value) error {
-	return m.code.Fields[field].Set(m.ctx, value)
+func (m *machine[C]) Restore(snapshot []byte) (now time.Duration, running []int, err error) {
+	if err := m.agent.UnmarshalBinary(snapshot); err != nil {
+		return 0, nil, err
+	}
+	for node, line := range m.agent.Trace() {
+		if line.Running {
+			running = append(running, node)
+		}
+	}
+	return m.agent.Now(), running, nil
 }

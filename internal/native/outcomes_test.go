@@ -31,10 +31,10 @@ func outcomesShown(file *scenario.File, ticks int) []shape.Outcomes {
 
 // outcomesShownBy keeps each leaf to its allowed answers, if any are given.
 func outcomesShownBy(file *scenario.File, ticks int, allowed [][]shape.Status) []shape.Outcomes {
-	random, seen := rand.New(rand.NewPCG(1, 2)), make([]shape.Outcomes, len(file.Tree.Nodes))
+	random, seen := rand.New(rand.NewPCG(1, 2)), run.NewOutcomes(file)
 	w := sim.New(sim.Config{File: file, Setup: file.Setup})
 	w.Choose = func(_ *sim.Agent, node int) shape.Status {
-		switch n := &file.Tree.Nodes[node]; {
+		switch n := &file.Roles[0].Tree.Nodes[node]; {
 		case n.Kind == shape.Chance:
 			return 0
 		case allowed != nil:
@@ -53,9 +53,9 @@ func outcomesShownBy(file *scenario.File, ticks int, allowed [][]shape.Status) [
 		} else {
 			w.Tick(w.Now + steps[random.IntN(len(steps))])
 		}
-		run.NoteOutcomes(seen)(w)
+		seen.Watch(w)
 	}
-	return seen
+	return seen[0]
 }
 
 func TestNoRunShowsAnOutcomeThatCanLacks(t *testing.T) {
@@ -68,7 +68,8 @@ func TestNoRunShowsAnOutcomeThatCanLacks(t *testing.T) {
 		tree := rapid.SampledFrom([]string{"%", underTimeout}).Draw(t, "frame")
 		file := fileOfTree(g, strings.Replace(tree, "%", string(text), 1))
 		for node, shown := range outcomesShown(file, 400) {
-			g.Expect((shown &^ file.Tree.Nodes[node].Can).Words()).To(BeEmpty(), "%s in %s", file.Tree.Path(node), text)
+			tree := file.Roles[0].Tree
+			g.Expect((shown &^ tree.Nodes[node].Can).Words()).To(BeEmpty(), "%s in %s", tree.Path(node), text)
 		}
 	})
 }
@@ -79,18 +80,19 @@ func TestNoRunShowsAnOutcomeThatScriptsAreSaidToRuleOut(t *testing.T) {
 		text, err := json.Marshal(prop.Trees(prop.Grammar{}).Draw(t, "tree"))
 		g.Expect(err).NotTo(HaveOccurred())
 		file := fileOfTree(g, string(text))
-		allowed := make([][]shape.Status, len(file.Tree.Nodes))
+		allowed := make([][]shape.Status, len(file.Roles[0].Tree.Nodes))
 		for node := range allowed {
 			answers := []shape.Status{shape.Success, shape.Failure}
-			if file.Tree.Nodes[node].Kind == shape.Action {
+			if file.Roles[0].Tree.Nodes[node].Kind == shape.Action {
 				answers = append(answers, shape.Running)
 			}
 			allowed[node] = rapid.SliceOfN(rapid.SampledFrom(answers), 1, 2).Draw(t, "answers")
 		}
-		can := file.Tree.Program.Outcomes(func(leaf int) shape.Outcomes { return shape.OutcomesOf(allowed[leaf]) })
+		program := file.Roles[0].Tree.Program
+		can := program.Outcomes(func(leaf int) shape.Outcomes { return shape.OutcomesOf(allowed[leaf]) })
 		for node, shown := range outcomesShownBy(file, 200, allowed) {
 			ruledOut := shown &^ can[node]
-			g.Expect(ruledOut.Words()).To(BeEmpty(), "%s in %s, with %v", file.Tree.Path(node), text, allowed)
+			g.Expect(ruledOut.Words()).To(BeEmpty(), "%s in %s, with %v", file.Roles[0].Tree.Path(node), text, allowed)
 		}
 	})
 }
@@ -103,11 +105,11 @@ var _ = DescribeTable("a node's possible outcomes are just those that runs show"
 		"X", "name: x",
 	)
 	file := fileOfTree(Default, short.Replace(tree))
-	x, err := file.Tree.Find("x")
+	x, err := file.Roles[0].Tree.Find("x")
 	Expect(err).NotTo(HaveOccurred())
-	Expect(strings.Join(file.Tree.Nodes[x[0]].Can.Words(), " ")).To(Equal(want))
+	Expect(strings.Join(file.Roles[0].Tree.Nodes[x[0]].Can.Words(), " ")).To(Equal(want))
 	for node, shown := range outcomesShown(file, 5000) {
-		Expect(file.Tree.Nodes[node].Can.Words()).To(Equal(shown.Words()), file.Tree.Path(node))
+		Expect(file.Roles[0].Tree.Nodes[node].Can.Words()).To(Equal(shown.Words()), file.Roles[0].Tree.Path(node))
 	}
 },
 	Entry("a condition never runs", "{type: condition, X}", "success failure"),

@@ -11,6 +11,7 @@ import (
 // Specs is a tree and its subtrees as data, with the place that each node was read from.
 type Specs struct {
 	Root     *engine.Spec // nil if the tree is built in Go
+	goTree   string       // its name, if it is one of several
 	subtrees []subtree
 	from     map[*engine.Spec]*doc.Value
 	invalid  map[*engine.Spec]bool // the nodes whose errors have been reported

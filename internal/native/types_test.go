@@ -111,7 +111,7 @@ func rootMutations(tree string) []string {
 	result := mutate.Files([]*scenario.File{file}, func(int, int) {})
 	var changes []string
 	for _, mutant := range result.Mutants {
-		if mutant.Pos != file.Tree.Nodes[0].Pos {
+		if mutant.Pos != file.Roles[0].Tree.Nodes[0].Pos {
 			continue
 		}
 		Expect(mutant.Outcome).NotTo(Equal(mutate.CannotRun),
@@ -183,7 +183,7 @@ func hasRow(typ string) {
 }
 
 func showsItsSettings(typ string) {
-	root := fileOfTree(Default, sample(typ, anAction)).Tree.Nodes[0]
+	root := fileOfTree(Default, sample(typ, anAction)).Roles[0].Tree.Nodes[0]
 	for _, key := range ownKeys(typ) {
 		if key != "child" && key != "children" {
 			shownAs := cmp.Or(keySamples[key].port, key)
@@ -198,10 +198,10 @@ func hasExactOutcomes(typ string) {
 		tree := sample(typ, leaf)
 		file := fileOfTree(Default, tree)
 		shown := outcomesShown(file, 2000)
-		for node, n := range file.Tree.Nodes {
+		for node, n := range file.Roles[0].Tree.Nodes {
 			Expect(n.Can.Words()).To(Equal(shown[node].Words()),
 				"runs of %s show other outcomes at %s than predicted: fix the outcomes of '%s' in %s",
-				tree, file.Tree.Path(node), typ, inTable)
+				tree, file.Roles[0].Tree.Path(node), typ, inTable)
 		}
 	}
 }

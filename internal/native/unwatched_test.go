@@ -56,9 +56,9 @@ func seenByChecks(w *sim.World) string {
 			fmt.Fprintln(&text, w.Event(e))
 		}
 	}
-	for node, n := range w.Tree.Nodes {
+	for node, n := range w.Roles[0].Tree.Nodes {
 		for question := expr.AskRunning; question <= expr.AskCalled && n.IsLeaf(); question++ {
-			fmt.Fprint(&text, a.Ask(expr.Query{Question: question, Nodes: []int{node}}), " ")
+			fmt.Fprint(&text, a.Ask(expr.Query{Question: question, Nodes: expr.Nodes{{node}}}), " ")
 		}
 	}
 	return text.String()

@@ -48,10 +48,36 @@ func caption(n *shape.Node) []string {
 	return lines
 }
 
-// Mermaid writes a tree as a Mermaid flowchart.
-func Mermaid(tree *shape.Tree) string {
+// Drawn is a tree in a graph. If there are several, each has a frame with the names of its agents.
+type Drawn struct {
+	Tree   *shape.Tree
+	Agents []string
+}
+
+func (d Drawn) heading() string {
+	return source.EscapeControls(explain.Clip(source.Printable(strings.Join(d.Agents, ", ")), maxSettingsWidth))
+}
+
+// Mermaid writes some trees as a Mermaid flowchart.
+func Mermaid(trees []Drawn) string {
 	var out strings.Builder
 	out.WriteString("flowchart TD\n")
+	if len(trees) == 1 {
+		writeMermaidNodes(&out, trees[0].Tree, 0)
+		return out.String()
+	}
+	first := 0
+	for i, drawn := range trees {
+		fmt.Fprintf(&out, "subgraph tree%d [\"%s\"]\n", i, mermaidText(drawn.heading()))
+		writeMermaidNodes(&out, drawn.Tree, first)
+		out.WriteString("end\n")
+		first += len(drawn.Tree.Nodes)
+	}
+	return out.String()
+}
+
+// writeMermaidNodes numbers the nodes from first on.
+func writeMermaidNodes(out *strings.Builder, tree *shape.Tree, first int) {
 	for i := range tree.Nodes {
 		n := &tree.Nodes[i]
 		lines := caption(n)
@@ -60,12 +86,11 @@ func Mermaid(tree *shape.Tree) string {
 		}
 		label := `"` + strings.Join(lines, "<br>") + `"`
 		drawn := outlineOf(n)
-		fmt.Fprintf(&out, "  n%d%s%s%s\n", i, drawn.mermaidOpen, label, drawn.mermaidClose)
+		fmt.Fprintf(out, "  n%d%s%s%s\n", first+i, drawn.mermaidOpen, label, drawn.mermaidClose)
 		if n.Parent >= 0 {
-			fmt.Fprintf(&out, "  n%d --> n%d\n", n.Parent, i)
+			fmt.Fprintf(out, "  n%d --> n%d\n", first+n.Parent, first+i)
 		}
 	}
-	return out.String()
 }
 
 // mermaidText writes punctuation as entity codes, as Mermaid reads labels as HTML and as Markdown.
@@ -91,14 +116,18 @@ func isPlainInMermaid(r rune) bool {
 	return !unicode.IsSpace(r) && r != byteOrderMark
 }
 
-// MermaidLimit says which of Mermaid's default limits a tree's chart is over, or returns "".
+// MermaidLimit says which of Mermaid's default limits a chart is over, or returns "".
 // A chart cannot raise them: only the page that draws it can.
-func MermaidLimit(tree *shape.Tree, chart string) string {
+func MermaidLimit(trees []Drawn, chart string) string {
 	const (
 		maxEdges      = 500
 		maxCharacters = 50_000 // in UTF-16 units, as JavaScript counts them
 	)
-	if edges := len(tree.Nodes) - 1; edges > maxEdges {
+	edges := 0
+	for _, drawn := range trees {
+		edges += len(drawn.Tree.Nodes) - 1
+	}
+	if edges > maxEdges {
 		return fmt.Sprintf("the graph has %d edges, and Mermaid refuses more than %d", edges, maxEdges)
 	}
 	if characters := len(utf16.Encode([]rune(chart))); characters > maxCharacters {
@@ -107,19 +136,34 @@ func MermaidLimit(tree *shape.Tree, chart string) string {
 	return ""
 }
 
-// DOT writes a tree for Graphviz.
-func DOT(tree *shape.Tree) string {
+// DOT writes some trees for Graphviz.
+func DOT(trees []Drawn) string {
 	var out strings.Builder
 	out.WriteString("digraph tree {\n  ordering=out;\n")
+	if len(trees) == 1 {
+		writeDOTNodes(&out, trees[0].Tree, 0)
+		return out.String() + "}\n"
+	}
+	first := 0
+	for i, drawn := range trees {
+		fmt.Fprintf(&out, "subgraph cluster%d {\n  label=%s;\n", i, dotString(drawn.heading()))
+		writeDOTNodes(&out, drawn.Tree, first)
+		out.WriteString("}\n")
+		first += len(drawn.Tree.Nodes)
+	}
+	return out.String() + "}\n"
+}
+
+// writeDOTNodes numbers the nodes from first on.
+func writeDOTNodes(out *strings.Builder, tree *shape.Tree, first int) {
 	for i := range tree.Nodes {
 		n := &tree.Nodes[i]
 		label := dotString(strings.Join(caption(n), "\n"))
-		fmt.Fprintf(&out, "  n%d [label=%s, shape=%s];\n", i, label, outlineOf(n).dot)
+		fmt.Fprintf(out, "  n%d [label=%s, shape=%s];\n", first+i, label, outlineOf(n).dot)
 		if n.Parent >= 0 {
-			fmt.Fprintf(&out, "  n%d -> n%d;\n", n.Parent, i)
+			fmt.Fprintf(out, "  n%d -> n%d;\n", first+n.Parent, first+i)
 		}
 	}
-	return out.String() + "}\n"
 }
 
 var dotEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;", "\n", `\n`)

@@ -28,7 +28,9 @@ type Page struct {
 	Notes    []string // problems, shown above the runs
 	Runs     []Shown
 	Coverage *harness.Coverage
-	Strings  []string // the texts that the recordings refer to
+	// The recordings refer to these.
+	Strings []string
+	Trees   []history.TitledTree
 }
 
 // Shown is a scenario or an invariant in the viewer's list.

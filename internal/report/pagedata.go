@@ -16,7 +16,6 @@ type pageData struct {
 	Trees    [][]pageNode `json:"trees"`
 	Strings  []string     `json:"strings"`
 
-	treeIndex    map[*shape.Tree]int // into Trees
 	nodeCoverage map[nodeID]harness.NodeCoverage
 }
 
@@ -27,7 +26,6 @@ type pageRun struct {
 	Verdict harness.Verdict  `json:"verdict,omitempty"`
 	Failure *harness.Failure `json:"failure,omitempty"`
 	Note    string           `json:"note,omitempty"`
-	Tree    int              `json:"tree"` // an index into pageData.Trees
 	*history.Run
 }
 
@@ -52,7 +50,6 @@ func newPageData(page Page) *pageData {
 		Notes:        append([]string{}, page.Notes...), // the script needs a list, and not null
 		Runs:         []pageRun{},
 		Strings:      page.Strings,
-		treeIndex:    map[*shape.Tree]int{},
 		nodeCoverage: map[nodeID]harness.NodeCoverage{},
 	}
 	if page.Coverage != nil && page.Coverage.Total > 0 {
@@ -61,6 +58,9 @@ func newPageData(page Page) *pageData {
 			id := nodeID{position: node.Position.String(), label: node.Label}
 			data.nodeCoverage[id] = node
 		}
+	}
+	for _, tree := range page.Trees {
+		data.addTree(tree)
 	}
 	for _, shown := range page.Runs {
 		data.addRun(shown)
@@ -78,17 +78,12 @@ func (d *pageData) addRun(s Shown) {
 		Note:    s.note(),
 	}
 	if s.Recording != nil {
-		run.Tree = d.addTree(s.File.Tree, s.Recording.Titles)
 		run.Run = s.Recording.Run
 	}
 	d.Runs = append(d.Runs, run)
 }
 
-// addTree adds a tree unless the page has it already, and returns its index.
-func (d *pageData) addTree(tree *shape.Tree, titles []string) int {
-	if index, known := d.treeIndex[tree]; known {
-		return index
-	}
+func (d *pageData) addTree(tree history.TitledTree) {
 	nodes := make([]pageNode, len(tree.Nodes))
 	for i := range tree.Nodes {
 		n := &tree.Nodes[i]
@@ -96,7 +91,7 @@ func (d *pageData) addTree(tree *shape.Tree, titles []string) int {
 		nodes[i] = pageNode{
 			Parent:   n.Parent,
 			Label:    n.Label,
-			Title:    titles[i],
+			Title:    tree.Titles[i],
 			Type:     n.Type,
 			Role:     roles[n.Kind],
 			Settings: n.Settings(),
@@ -105,10 +100,7 @@ func (d *pageData) addTree(tree *shape.Tree, titles []string) int {
 			Missing:  coverage.Missing,
 		}
 	}
-	index := len(d.Trees)
 	d.Trees = append(d.Trees, nodes)
-	d.treeIndex[tree] = index
-	return index
 }
 
 // roles names the kinds of node that the viewer treats apart from the rest.

@@ -2,7 +2,7 @@ package report
 
 import (
 	"github.com/rehearse/rehearse/internal/history"
-	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/timeline"
 )
 
@@ -15,8 +15,8 @@ var styleColours = map[timeline.Style]string{
 }
 
 // Legend explains a timeline's cells, on as many lines as the width needs.
-func (p Printer) Legend(tree *shape.Tree, width int) {
-	for _, line := range timeline.Legend(tree, width) {
+func (p Printer) Legend(file *scenario.File, width int) {
+	for _, line := range timeline.Legend(file, width) {
 		p.printf("%s\n", p.paint(faint, line))
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rehearse/rehearse/golden"
+	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
@@ -24,7 +25,7 @@ func (r *runner) check(s *scenario.Step) *Failure {
 		}
 		if misses != nil {
 			slices.SortStableFunc(misses, func(a, b Miss) int { return source.Compare(a.Pos, b.Pos) })
-			return &Failure{Agent: a, Misses: misses}
+			return r.failureOf(a, misses)
 		}
 	}
 	return nil
@@ -34,16 +35,26 @@ func (r *runner) missesOf(a *sim.Agent, checks []scenario.Check) []Miss {
 	var misses []Miss
 	for i := range checks {
 		check := &checks[i]
-		if !a.Covers(check.Agent) {
+		if !check.Agents.Has(a.Index) || isSameForAll(check) && a.Index != check.Agents.From {
 			continue
 		}
 		seen := Seen{World: r.world, Agent: a, Step: r.tally.entriesOf(a, check.Kind), Found: r.tally.foundOf(a, check)}
 		message, detail := seen.Compare(check)
 		if message != "" {
-			misses = append(misses, Miss{Pos: check.Pos, Message: message, Detail: detail})
+			misses = append(misses, Miss{Pos: check.Pos, Message: message, Detail: detail, exprs: exprsOf(check)})
 		}
 	}
 	return misses
+}
+
+// isSameForAll reports whether a check has one result for all its agents, so that the first will do.
+func isSameForAll(check *scenario.Check) bool { return check.That != nil && check.That.ReadsSelf == "" }
+
+func exprsOf(check *scenario.Check) []*expr.Expr {
+	if check.That == nil {
+		return nil
+	}
+	return []*expr.Expr{check.That}
 }
 
 // Seen is what the checks of a step look at, in a scenario file and in a Go test alike.
@@ -60,7 +71,7 @@ func (s Seen) Compare(check *scenario.Check) (message, detail string) {
 	case scenario.CheckStatus:
 		return compareStatus(check.Status, s.Agent.Status), ""
 	case scenario.CheckTrace:
-		if got := s.World.Tree.Text(s.Agent.Statuses()); got != check.Trace {
+		if got := s.Agent.Tree.Text(s.Agent.Statuses()); got != check.Trace {
 			return "the trace differs", golden.Diff(check.Trace, got)
 		}
 	case scenario.CheckThat:
@@ -104,7 +115,7 @@ func (s Seen) Words(check *scenario.Check) []string {
 func (s Seen) runningWords(check *scenario.Check) []string {
 	words := []string{}
 	for node := range s.Agent.Nodes {
-		if s.Agent.Nodes[node].Running && s.World.Tree.Nodes[node].Kind == shape.Action {
+		if s.Agent.Nodes[node].Running && s.Agent.Tree.Nodes[node].Kind == shape.Action {
 			words = append(words, s.name(check, node, len(words)))
 		}
 	}
@@ -123,12 +134,12 @@ func (s Seen) word(check *scenario.Check, e sim.Entry, place int) string {
 // A node has several names, so it uses the check's own word at that place, if that word can mean the node.
 func (s Seen) name(check *scenario.Check, node, place int) string {
 	switch {
-	case means(check, place, node):
+	case means(check, place, s.Agent, node):
 		return check.Words[place]
 	case check.Kind == scenario.CheckHaltOrder:
-		return s.World.Tree.Handle(node)
+		return s.Agent.Tree.Handle(node)
 	}
-	return s.World.ScriptName(node)
+	return s.Agent.ScriptName(node)
 }
 
 // isListed reports whether an entry of the log belongs in the list of a kind of check.

@@ -29,3 +29,10 @@ func (c *Clock) NextAt(t time.Duration) error {
 	c.nowIsUsed = false
 	return c.AdvanceTo(t)
 }
+
+// ResumeAfter has the next tick come a step after an earlier run's last, unless the clock is past that time.
+func (c *Clock) ResumeAfter(lastTick time.Duration) {
+	if c.AdvanceTo(lastTick) == nil {
+		c.nowIsUsed = true
+	}
+}

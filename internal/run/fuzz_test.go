@@ -74,7 +74,7 @@ func loadAndRun(t *testing.T, files fstest.MapFS) {
 	}
 	const short = 10_000
 	for _, sc := range f.Scenarios {
-		if f.NeedsGo || sc.Ticks*int64(len(f.Agents)*len(f.Tree.Nodes)) > short {
+		if f.NeedsGo || sc.Ticks*int64(len(f.Agents)*len(f.Roles[0].Tree.Nodes)) > short {
 			continue
 		}
 		var recorded transcript.Transcript

@@ -29,7 +29,7 @@ func (in *inclusion) add(w *sim.World) {
 // names leaves by their ports, and the event is of one of them, it is written with that name.
 func eventWord(w *sim.World, check *scenario.Check, e sim.Entry, place int) string {
 	event := w.Event(e)
-	if !means(check, place, int(e.Node)) {
+	if !means(check, place, w.Agents[e.Agent], int(e.Node)) {
 		return event
 	}
 	wanted := check.Words[place]
@@ -37,8 +37,8 @@ func eventWord(w *sim.World, check *scenario.Check, e sim.Entry, place int) stri
 }
 
 // means reports whether the item at some place in a check's list is given as some nodes, and has this one.
-func means(check *scenario.Check, place, node int) bool {
-	return place < len(check.Nodes) && slices.Contains(check.Nodes[place], node)
+func means(check *scenario.Check, place int, a *sim.Agent, node int) bool {
+	return place < len(check.Nodes) && slices.Contains(check.Nodes[place].In(a.Role.Number), node)
 }
 
 // compareInclusion says which event is the first that did not happen, or returns "".

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/shape"
 )
 
 // mayWatchLeavesOnly reports whether a run can first be tried in a world that watches only leaves, which is faster.
@@ -12,5 +13,6 @@ func mayWatchLeavesOnly(sc *scenario.Scenario, options Options) bool {
 	isHaltOrder := func(check scenario.Check) bool { return check.Kind == scenario.CheckHaltOrder }
 	checksHaltOrder := func(step *scenario.Step) bool { return slices.ContainsFunc(step.Checks, isHaltOrder) }
 	isUnwatched := options.VerdictOnly && len(options.Watchers) == 0
-	return isUnwatched && sc.File.Tree.RunsUnwatched && !slices.ContainsFunc(sc.Steps, checksHaltOrder)
+	needsWatching := func(tree *shape.Tree) bool { return !tree.RunsUnwatched }
+	return isUnwatched && !sc.File.AnyTree(needsWatching) && !slices.ContainsFunc(sc.Steps, checksHaltOrder)
 }

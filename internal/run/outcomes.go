@@ -1,12 +1,13 @@
 package run
 
 import (
+	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
 )
 
-// OutcomeOf returns the outcomes that an entry of the last beat shows its node to have had.
-func OutcomeOf(w *sim.World, e sim.Entry) shape.Outcomes {
+// outcomeOf returns the outcomes that an entry of the last beat shows its node to have had.
+func outcomeOf(w *sim.World, e sim.Entry) shape.Outcomes {
 	switch {
 	case e.Kind == sim.Ended:
 		return e.Status.Outcome()
@@ -18,11 +19,42 @@ func OutcomeOf(w *sim.World, e sim.Entry) shape.Outcomes {
 	return 0
 }
 
-// NoteOutcomes returns a watcher that adds each node's outcomes to seen, which is by node.
-func NoteOutcomes(seen []shape.Outcomes) func(*sim.World) {
-	return func(w *sim.World) {
-		for _, e := range w.Log {
-			seen[e.Node] |= OutcomeOf(w, e)
+// Outcomes is, by role and then by node, the outcomes that some runs have shown.
+type Outcomes [][]shape.Outcomes
+
+// NewOutcomes has none for any node of a file.
+func NewOutcomes(file *scenario.File) Outcomes {
+	seen := make(Outcomes, len(file.Roles))
+	for i, role := range file.Roles {
+		seen[i] = make([]shape.Outcomes, len(role.Tree.Nodes))
+	}
+	return seen
+}
+
+// Watch adds the outcomes of the last beat.
+func (seen Outcomes) Watch(w *sim.World) { seen.AddBeat(w) }
+
+// AddBeat is Watch, and reports whether any outcome is new.
+func (seen Outcomes) AddBeat(w *sim.World) (novel bool) {
+	for _, e := range w.Log {
+		ofNode := &seen[w.Agents[e.Agent].Role.Number][e.Node]
+		if outcome := outcomeOf(w, e); outcome&^*ofNode != 0 {
+			*ofNode |= outcome
+			novel = true
 		}
 	}
+	return novel
+}
+
+// Add adds the outcomes of other runs, and reports whether any is new.
+func (seen Outcomes) Add(other Outcomes) (novel bool) {
+	for role := range other {
+		for node, outcomes := range other[role] {
+			if outcomes&^seen[role][node] != 0 {
+				seen[role][node] |= outcomes
+				novel = true
+			}
+		}
+	}
+	return novel
 }

@@ -8,15 +8,15 @@ package run
 import (
 	"fmt"
 
+	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
-	"github.com/rehearse/rehearse/internal/source"
 )
 
 // Options change how a scenario is run.
 type Options struct {
-	Program shape.Program // a mutant; nil for the tree's own
+	Programs []shape.Program // mutants, by role; nil for a tree's own
 	// Watchers see the world after each tick and each reset.
 	Watchers []func(w *sim.World)
 	// VerdictOnly says that the caller reads neither the log nor the nodes of a world that passed. That is faster.
@@ -27,21 +27,6 @@ type Options struct {
 type Outcome struct {
 	World   *sim.World // as it was at the end, or at the failure
 	Failure *Failure
-}
-
-// Failure is the first step that did not hold.
-type Failure struct {
-	Step      int // from 1
-	Agent     *sim.Agent
-	Invariant string // its name, if one was broken
-	Misses    []Miss
-}
-
-// Miss is one thing that did not hold.
-type Miss struct {
-	Pos     source.Pos
-	Message string
-	Detail  string // a diff or a stack
 }
 
 // Scenario runs a scenario from nothing. A failure's world has a full log.
@@ -60,7 +45,7 @@ func play(sc *scenario.Scenario, options Options, leavesOnly bool) Outcome {
 		File:       sc.File,
 		Setup:      sc.Setup,
 		Invariants: sc.File.Invariants,
-		Program:    options.Program,
+		Programs:   options.Programs,
 		LeavesOnly: leavesOnly,
 	})
 	r := runner{Options: options, world: world, clock: NewClock(sc.File.Dt)}
@@ -89,6 +74,9 @@ func (r *runner) step(s *scenario.Step) *Failure {
 	for _, assignment := range s.Set {
 		w.Set(assignment)
 	}
+	for i := range s.Do {
+		w.Do(&s.Do[i])
+	}
 	for _, rescript := range s.Leaves {
 		w.Rescript(rescript)
 	}
@@ -97,8 +85,8 @@ func (r *runner) step(s *scenario.Step) *Failure {
 
 	var failure *Failure
 	if s.Reset != nil {
-		for _, agent := range s.Reset {
-			w.Reset(agent)
+		for _, agents := range s.Reset {
+			w.Reset(agents)
 		}
 		failure = r.endBeat(s)
 	} else {
@@ -116,7 +104,8 @@ func (r *runner) ticks(s *scenario.Step) *Failure {
 	if s.At != nil {
 		err := r.clock.NextAt(*s.At)
 		if err != nil {
-			return failuref(nil, s.AtPos, "time cannot go backwards: %v is before the last tick, at %v", *s.At, w.Now)
+			message := fmt.Sprintf("time cannot go backwards: %v is before the last tick, at %v", *s.At, w.Now)
+			return &Failure{Misses: []Miss{{Pos: s.AtPos, Message: message}}}
 		}
 	}
 	var waiting *sim.Agent
@@ -138,7 +127,8 @@ func (r *runner) ticks(s *scenario.Step) *Failure {
 		}
 	}
 	if waiting != nil {
-		return failuref(waiting, s.Until.Pos, "still false after %v%s", s.Within, s.Until.With(waiting.Env))
+		message := fmt.Sprintf("still false after %v%s", s.Within, s.Until.With(waiting.Env))
+		return r.failureOf(waiting, []Miss{{Pos: s.Until.Pos, Message: message, exprs: []*expr.Expr{s.Until}}})
 	}
 	return nil
 }
@@ -161,34 +151,7 @@ func (r *runner) endBeat(s *scenario.Step) *Failure {
 		watch(w)
 	}
 	if len(w.Breaches) > 0 {
-		return breachFailure(w, w.Breaches[0])
+		return r.breachFailure(w.Breaches[0])
 	}
 	return r.faultFailure(s)
-}
-
-// breachFailure is the failure for a broken invariant.
-func breachFailure(w *sim.World, b sim.Breach) *Failure {
-	pos, how := w.Describe(b)
-	name := w.Invariants[b.Invariant].Name
-	f := failuref(b.Agent, pos, "the invariant '%s' is broken: %s", source.Printable(name), how)
-	f.Invariant = name
-	return f
-}
-
-// faultFailure is the failure for the world's fault, or nil if it has none.
-func (r *runner) faultFailure(s *scenario.Step) *Failure {
-	fault := r.world.Fault
-	if fault == nil {
-		return nil
-	}
-	miss := Miss{Pos: fault.Pos, Message: fault.Reason, Detail: fault.Stack}
-	if miss.Pos.Line == 0 && s.Pos.File != nil {
-		miss.Pos = s.Pos // a fault with no position of its own points at the step
-	}
-	return &Failure{Agent: fault.Agent, Misses: []Miss{miss}}
-}
-
-// failuref returns a failure with one miss.
-func failuref(a *sim.Agent, pos source.Pos, format string, args ...any) *Failure {
-	return &Failure{Agent: a, Misses: []Miss{{Pos: pos, Message: fmt.Sprintf(format, args...)}}}
 }

@@ -2,9 +2,11 @@ package scenario
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/rehearse/rehearse/internal/format"
+	"github.com/rehearse/rehearse/internal/native"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/source"
 )
@@ -20,7 +22,9 @@ func (ld Loader) LoadAny(path string) (*File, error) {
 // LoadTree reads a bare tree as a file with one agent, no script, and every leaf free.
 func (ld Loader) LoadTree(path string) (*File, error) {
 	l := ld.begin(path)
-	l.loadTree(format.Request{Path: path, Bare: true}, nil)
+	l.addCounted(1)
+	l.makeRoles(nil)
+	l.roles[0].loadTree(format.Request{Path: path, Bare: true}, treeSource{})
 	return l.endBare()
 }
 
@@ -31,26 +35,47 @@ func (ld Loader) LoadForInit(path string, robot format.Robot) (*File, error) {
 	return ld.LoadTree(path)
 }
 
-// FromCode is LoadTree for the tree that is built in Go.
-func (ld Loader) FromCode() (*File, error) {
-	l := ld.begin("")
-	if !l.code().HasTree() {
-		return l.file, errors.New("no tree is built in Go")
+// GoAgent is an agent whose tree is built in Go. Its name may be "" if it is the only one.
+type GoAgent struct {
+	Name string
+	Code native.Builder
+}
+
+// FromCode is LoadTree for some agents with trees that are built in Go. Their contexts come from one binding.
+func FromCode(binding shape.Binding, agents ...GoAgent) (*File, error) {
+	l := Loader{}.begin("")
+	l.file.Code = binding
+	for _, agent := range agents {
+		switch {
+		case !agent.Code.HasTree():
+			return l.file, errors.New("a rig needs a tree, and got nil")
+		case l.groups[agent.Name] != nil:
+			return l.file, fmt.Errorf("there are two agents named '%s'", agent.Name)
+		}
+		g := &Group{Name: agent.Name, isNumbered: agent.Name == ""}
+		l.addGroup(g, 1)
+		r := l.addRole(agent.Name, nil)
+		g.Role = r.Role
+		l.Code = agent.Code
+		clear(l.built)
+		r.loadTree(format.Request{}, treeSource{})
 	}
-	l.loadTree(format.Request{}, nil)
 	return l.endBare()
 }
 
-// endBare completes the file of a tree that has no scenario file.
+// endBare completes the file of trees that have no scenario file.
 func (l *loader) endBare() (*File, error) {
-	l.indexScriptable()
-	l.readAgents(nil)
-	l.bindEntries()
 	f := l.file
-	f.Setup = l.newSetup(ownScripts{})
+	for _, r := range l.roles {
+		r.indexScriptable()
+		r.bindEntries()
+	}
+	l.bindCode()
+	f.Setup = l.fileSetup(nil)
 	f.Explore = Explore{
-		Dts:   []time.Duration{finestDt(f.Tree)},
-		Reset: f.Tree != nil && f.Tree.ResetKeepsMemory, // otherwise a reset leads only to the first state
+		Dts: []time.Duration{finestDt(f.Roles[0].Tree)},
+		// In any other tree, a reset leads only to the first state.
+		Reset: f.AnyTree(func(tree *shape.Tree) bool { return tree.ResetKeepsMemory }),
 	}
 	l.freeAll()
 	return l.end()
@@ -80,9 +105,10 @@ func (f *File) guesswork() error {
 	if f.Doc != nil {
 		return nil
 	}
-	guess := f.Guesswork
-	if guess == nil && len(f.Tree.Reads) > 0 {
-		read := f.Tree.Reads[0]
+	role := f.Roles[0]
+	guess := role.Guesswork
+	if guess == nil && len(role.Tree.Reads) > 0 {
+		read := role.Tree.Reads[0]
 		guess = source.Errorf(read.Pos, "a search must know the values of the variable '%s'", read.Variable)
 	}
 	if guess == nil {

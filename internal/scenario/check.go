@@ -9,13 +9,13 @@ import (
 
 // Check is one expectation.
 type Check struct {
-	Kind  CheckKind
-	Pos   source.Pos
-	Agent int // or Every
+	Kind   CheckKind
+	Pos    source.Pos
+	Agents Agents
 
 	Status shape.Status
-	Words  []string // names, or events
-	Nodes  [][]int  // by word: the nodes that it can mean, or nil if it is a script name
+	Words  []string     // names, or events
+	Nodes  []expr.Nodes // by word: the nodes that it can mean, or none if it is a script name
 	Trace  string
 	That   *expr.Expr
 }
@@ -44,7 +44,7 @@ type checkSyntax struct {
 	key string
 	// namesNodes says that the value can only be read against the tree. It is passed over if the tree did not load.
 	namesNodes bool
-	// read makes the checks that the key's value asks for. It is given one that has its kind, position and agent.
+	// read makes the checks that the key's value asks for. It is given one that has its kind, position and agents.
 	read func(r *stepReader, check Check, v *doc.Value) []Check
 }
 
@@ -74,7 +74,7 @@ func (r *stepReader) statusCheck(check Check, v *doc.Value) []Check {
 
 func (r *stepReader) actionsCheck(check Check, v *doc.Value) []Check {
 	check.Words = r.words(v, "a name", func(item *doc.Value) string {
-		check.Nodes = append(check.Nodes, r.requireAction(item.Text, item.Pos))
+		check.Nodes = append(check.Nodes, r.requireLeaf(item.Text, item.Pos, isAction))
 		return item.Text
 	})
 	return []Check{check}
@@ -82,7 +82,7 @@ func (r *stepReader) actionsCheck(check Check, v *doc.Value) []Check {
 
 func (r *stepReader) nodesCheck(check Check, v *doc.Value) []Check {
 	check.Words = r.words(v, "a name", func(item *doc.Value) string {
-		nodes, err := r.file.Tree.Named(item.Text)
+		nodes, err := r.file.inAnyTree(item.Text, (*shape.Tree).Named)
 		r.errs.Add(item.Pos, err)
 		check.Nodes = append(check.Nodes, nodes)
 		return item.Text

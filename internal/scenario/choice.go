@@ -12,21 +12,25 @@ import (
 
 var choiceScriptKeys = []string{"answers", "cycle"}
 
-// namesChoice reports whether a script of some name is for a choice.
-func (l *loader) namesChoice(name string) bool {
-	isChoice := func(node int) bool { return l.file.Tree.Nodes[node].Kind == shape.Choice }
-	return slices.ContainsFunc(l.leavesNamed(name), isChoice)
+// namesChoice reports whether a script of some name is for a choice, in any of some roles.
+func namesChoice(name string, roles []*roleLoader) bool {
+	return slices.ContainsFunc(roles, func(r *roleLoader) bool {
+		isChoice := func(node int) bool { return r.Tree.Nodes[node].Kind == shape.Choice }
+		return slices.ContainsFunc(r.leavesNamed(name), isChoice)
+	})
 }
 
-// isIgnoredChoice reports whether a name is that of a choice under 'types', for which no node asks.
+// isIgnoredChoice reports whether a name is that of a choice under 'types', for which no node of some roles asks.
 // Go code may have taken its place, or only an unused subtree may have it.
-func (l *loader) isIgnoredChoice(name string) bool {
-	if l.file.types == nil || len(l.leavesNamed(name)) > 0 {
-		return false
-	}
-	return slices.ContainsFunc(l.file.types.Fields, func(field doc.Field) bool {
+func (l *loader) isIgnoredChoice(name string, roles []*roleLoader) bool {
+	isAskedFor := func(r *roleLoader) bool { return len(r.leavesNamed(name)) > 0 }
+	isChoice := func(field doc.Field) bool {
 		return field.Key.Text == name && source.Fold(field.Value.Text) == "choice"
-	})
+	}
+	declaresChoice := func(r *roleLoader) bool {
+		return r.types != nil && slices.ContainsFunc(r.types.Fields, isChoice)
+	}
+	return !slices.ContainsFunc(roles, isAskedFor) && slices.ContainsFunc(roles, declaresChoice)
 }
 
 // readChoiceScript reads a child's number, a list of them, or an expression for one.
@@ -71,38 +75,38 @@ func (l *loader) childNumbers(v *doc.Value) []int {
 }
 
 // checkPicks reports a child that a node does not have, or can never pick.
-func (l *loader) checkPicks(picks []int, node int, pos source.Pos) {
-	if l.file.Tree.NamesOnly {
+func (r *roleLoader) checkPicks(picks []int, node int, pos source.Pos) {
+	if r.Tree.NamesOnly {
 		return
 	}
-	n := &l.file.Tree.Nodes[node]
+	n := &r.Tree.Nodes[node]
 	label := source.Printable(n.Label)
 	for _, pick := range picks {
 		switch {
 		case pick >= len(n.Children):
-			l.errs.Addf(pos, "%s has no child %d: its children are 0 to %d", label, pick, len(n.Children)-1)
+			r.errs.Addf(pos, "%s has no child %d: its children are 0 to %d", label, pick, len(n.Children)-1)
 			return
 		case !n.MayPick(pick):
-			l.errs.Addf(pos, "%s never picks child %d, whose weight is 0", label, pick)
+			r.errs.Addf(pos, "%s never picks child %d, whose weight is 0", label, pick)
 			return
 		}
 	}
 }
 
 // fitChoiceScript reports a choice's script that does not suit a node.
-func (l *loader) fitChoiceScript(script *Script, node int, name string) {
-	if l.file.Tree.Nodes[node].Kind != shape.Choice {
-		l.errs.Addf(script.Pos, "'%s' is both a choice and a leaf, which cannot share a script", source.Printable(name))
+func (r *roleLoader) fitChoiceScript(script *Script, node int, name string) {
+	if r.Tree.Nodes[node].Kind != shape.Choice {
+		r.errs.Addf(script.Pos, "'%s' is both a choice and a leaf, which cannot share a script", source.Printable(name))
 		return
 	}
-	l.checkPicks(script.Picks, node, script.Pos)
+	r.checkPicks(script.Picks, node, script.Pos)
 }
 
 // forcedPicks reads the children that are forced on some choices or random selectors.
-func (r *stepReader) forcedPicks(v, name *doc.Value, nodes []int) []int {
+func (r *roleLoader) forcedPicks(v, name *doc.Value, nodes []int) []int {
 	picks := r.childNumbers(v)
 	for _, node := range nodes {
-		if !r.file.Tree.Nodes[node].Picks() {
+		if !r.Tree.Nodes[node].Picks() {
 			r.errs.Addf(name.Pos, "%s means nodes that take different answers; give a path", name.Describe())
 			break
 		}

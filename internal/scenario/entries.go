@@ -7,49 +7,46 @@ import (
 	"github.com/rehearse/rehearse/internal/doc"
 	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/source"
 )
 
-// Entry returns what the tree does with the blackboard entry that a variable stands for, or nil if it mentions none.
-func (f *File) Entry(v *expr.Var) *shape.Entry { return f.entries[v] }
-
-// TreeWrites reports whether the tree's own nodes may change a variable.
-func (f *File) TreeWrites(v *expr.Var) bool {
-	if entry := f.Entry(v); entry != nil {
-		return entry.Written
-	}
-	for _, read := range f.Tree.Reads {
-		if read.Writes && read.Variable == v.Name {
-			return true
-		}
-	}
-	return v.OnBoard // the tree works out its keys as it runs
-}
-
 // bindEntries gives each entry of the tree's blackboard a variable: the file's own of that name, or a new one.
-func (l *loader) bindEntries() {
-	f := l.file
-	if f.Tree == nil || f.Tree.Blackboard == nil {
+func (r *roleLoader) bindEntries() {
+	if r.Tree == nil || r.Tree.Blackboard == nil {
 		return
 	}
-	board := f.Tree.Blackboard
-	for _, v := range f.Vars {
-		v.OnBoard = board.ComputesKeys
-		f.Used[v] = board.ComputesKeys
-	}
-	f.entries = map[*expr.Var]*shape.Entry{}
-	for i := range board.Entries {
-		entry := &board.Entries[i]
-		v := l.vars[entry.Variable]
+	r.entries = map[*expr.Var]*shape.Entry{}
+	for i := range r.Tree.Blackboard.Entries {
+		entry := &r.Tree.Blackboard.Entries[i]
+		v := r.vars[entry.Variable]
 		if v == nil {
-			v = l.declareEntry(entry.Variable)
+			v = r.declareEntry(entry.Variable)
 			v.Pos = entry.Pos
 		}
-		if entry.Clash != nil && v.Undeclared {
-			f.Warnings = append(f.Warnings, entry.Clash)
+		if entry.Clash != nil && v.Undeclared && !slices.Contains(r.file.Warnings, entry.Clash) {
+			r.file.Warnings = append(r.file.Warnings, entry.Clash)
 		}
-		v.OnBoard = true
-		f.entries[v] = entry
-		f.Used[v] = true
+		r.putOnBoard(v, entry.Pos)
+		r.entries[v] = entry
+	}
+	if r.Tree.Blackboard.ComputesKeys {
+		for _, v := range r.file.Vars {
+			r.putOnBoard(v, r.Tree.Nodes[0].Pos)
+		}
+	}
+}
+
+// putOnBoard has a variable stand for a blackboard entry, which the tree uses at pos.
+func (l *loader) putOnBoard(v *expr.Var, pos source.Pos) {
+	v.OnBoard = true
+	l.file.Used[v] = true
+	l.refuseField(v, pos)
+}
+
+// refuseField reports a variable of the Go context that an XML tree uses too, as each would keep its own value.
+func (l *loader) refuseField(v *expr.Var, pos source.Pos) {
+	if l.file.Code != nil && l.file.IsField(v) {
+		l.errs.Addf(pos, "'%s' is a variable of the Go code, so an XML tree cannot use it; rename one", v.Name)
 	}
 }
 
@@ -60,10 +57,10 @@ func (l *loader) declareEntry(name string) *expr.Var {
 	return v
 }
 
-// anyEntry is an expr.Scope's Entry. If the tree works out its keys as it runs, any name may be one of them.
+// anyEntry is an expr.Scope's Entry. If a tree works out its keys as it runs, any name may be one of them.
 func (l *loader) anyEntry(name string) *expr.Var {
-	tree := l.file.Tree
-	if tree == nil || tree.Blackboard == nil || !tree.Blackboard.ComputesKeys || expr.CheckName(name) != nil {
+	computesKeys := func(tree *shape.Tree) bool { return tree.Blackboard != nil && tree.Blackboard.ComputesKeys }
+	if !l.file.AnyTree(computesKeys) || expr.CheckName(name) != nil {
 		return nil
 	}
 	return l.declareEntry(name)
@@ -78,13 +75,13 @@ func noteReal(target *expr.Var, v *doc.Value) {
 }
 
 // overrideBuiltIns makes leaves of the tree's built-in nodes that any 'leaves' in the file names.
-func (l *loader) overrideBuiltIns(top keyValues) {
-	tree := l.file.Tree
+func (r *roleLoader) overrideBuiltIns(top keyValues) {
+	tree := r.Tree
 	if tree == nil || tree.Blackboard == nil {
 		return
 	}
 	var nodes []int
-	for _, name := range scriptNamesIn(top) {
+	for _, name := range scriptNamesIn(top, r.agentKeys) {
 		named, _ := tree.Named(name)
 		for _, node := range named {
 			n := &tree.Nodes[node]
@@ -95,22 +92,22 @@ func (l *loader) overrideBuiltIns(top keyValues) {
 		}
 	}
 	if len(nodes) > 0 {
-		l.file.Tree = tree.Blackboard.Override(nodes)
+		r.Tree = tree.Blackboard.Override(nodes)
 	}
 }
 
 // checkAnswerable refuses to free or force a built-in node that runs by its own rule, as nothing asks for its answer.
-func (l *loader) checkAnswerable(setup *Setup, leaves []int, name *doc.Value) {
+func (r *roleLoader) checkAnswerable(scripting *Scripting, leaves []int, name *doc.Value) {
 	runsOwnRule := func(node int) bool {
-		return l.file.Tree.Nodes[node].BuiltIn && setup.Scripts[setup.ScriptOf[node]] == nil
+		return r.Tree.Nodes[node].BuiltIn && scripting.Scripts[scripting.ScriptOf[node]] == nil
 	}
 	if slices.ContainsFunc(leaves, runsOwnRule) {
-		l.errs.Addf(name.Pos, "%s runs by its own rule here; give it a script under 'leaves' first", name.Describe())
+		r.errs.Addf(name.Pos, "%s runs by its own rule here; give it a script under 'leaves' first", name.Describe())
 	}
 }
 
-// scriptNamesIn lists the keys of every 'leaves' in a file. It reports no mistakes.
-func scriptNamesIn(top keyValues) (names []string) {
+// scriptNamesIn lists the keys of every 'leaves' in a file that applies to an agent. It reports no mistakes.
+func scriptNamesIn(top, agent keyValues) (names []string) {
 	add := func(leaves *doc.Value) {
 		if leaves == nil {
 			return
@@ -120,6 +117,7 @@ func scriptNamesIn(top keyValues) (names []string) {
 		}
 	}
 	add(top["leaves"])
+	add(agent["leaves"])
 	for _, sc := range top["scenarios"].List() {
 		add(sc.Lookup("leaves").Value)
 		for _, step := range sc.Lookup("steps").Value.List() {
@@ -127,14 +125,4 @@ func scriptNamesIn(top keyValues) (names []string) {
 		}
 	}
 	return names
-}
-
-// WithTree loads the file again, for a tree that differs from its own only in the literals of ports.
-func (f *File) WithTree(tree *shape.Tree) (*File, error) {
-	l := f.loader.begin(f.Path)
-	l.file.Format = f.Format
-	l.file.types = f.types
-	l.file.Tree = tree
-	l.readFile(f.Doc)
-	return l.end()
 }

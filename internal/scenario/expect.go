@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rehearse/rehearse/internal/doc"
+	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/source"
 )
@@ -37,7 +38,7 @@ func (r *stepReader) expect(step *Step, v *doc.Value) {
 // checks reads one map of expectations.
 func (r *stepReader) checks(v *doc.Value) []Check {
 	keys := r.KeysWithHints(v, "'expect'", r.expectHints(), expectKeys...)
-	agent := r.agentOrEvery(keys["agent"])
+	agents := r.agentsOrEvery(keys["agent"])
 	var checks []Check
 	for kind, syntax := range checkKinds {
 		value := keys[syntax.key]
@@ -49,10 +50,10 @@ func (r *stepReader) checks(v *doc.Value) []Check {
 			r.errs.Addf(pos, "'%s' has no value; an empty list is written []", syntax.key)
 			continue
 		}
-		if syntax.namesNodes && r.file.Tree == nil {
+		if syntax.namesNodes && r.lacksTree() {
 			continue
 		}
-		check := Check{Kind: CheckKind(kind), Pos: pos, Agent: agent}
+		check := Check{Kind: CheckKind(kind), Pos: pos, Agents: agents}
 		checks = append(checks, syntax.read(r, check, value)...)
 	}
 	return checks
@@ -87,7 +88,7 @@ func (r *stepReader) words(v *doc.Value, what string, read func(item *doc.Value)
 // status reads a word that is all or part of a value. OtherWords are also suggested for a misspelling.
 func (r *stepReader) status(word string, in *doc.Value, otherWords ...string) shape.Status {
 	status := shape.ParseStatus(word)
-	neverSkips := r.file.Tree != nil && !r.file.Tree.Skips
+	neverSkips := !r.lacksTree() && !r.file.AnyTree(func(tree *shape.Tree) bool { return tree.Skips })
 	switch {
 	case in.Kind != doc.Scalar:
 		r.errs.Addf(in.Pos, "want one status, got %s", in.Describe())
@@ -99,7 +100,7 @@ func (r *stepReader) status(word string, in *doc.Value, otherWords ...string) sh
 }
 
 // event returns "hurt success" or "chase halted" in its proper spelling, and the leaves that a filter in it means.
-func (r *stepReader) event(v *doc.Value) (event string, nodes []int) {
+func (r *stepReader) event(v *doc.Value) (event string, nodes expr.Nodes) {
 	space := strings.LastIndexByte(v.Text, ' ')
 	if space < 0 {
 		const text = "an event is a leaf and what it did, such as 'hurt success' or 'chase halted'; got %s"
@@ -108,49 +109,54 @@ func (r *stepReader) event(v *doc.Value) (event string, nodes []int) {
 	}
 	name := v.Text[:space]
 	word := v.Text[space+1:]
-	if !slices.Contains(r.scenario.Setup.ScriptNames, name) { // a name may itself end in a space
+	hasName := func(s *Scripting) bool { return slices.Contains(s.ScriptNames, name) }
+	if !slices.ContainsFunc(r.scenario.Setup.Roles, hasName) { // a name may itself end in a space
 		name = strings.TrimRight(name, " ")
 	}
 	if source.Fold(word) == Halted {
-		return name + " " + Halted, r.requireAction(name, v.Pos)
+		return name + " " + Halted, r.requireLeaf(name, v.Pos, isAction)
 	}
 	nodes = r.requireLeaf(name, v.Pos, func(*shape.Node) bool { return true })
 	return name + " " + r.status(word, v, Halted).Word(), nodes
 }
 
-// requireLeaf reports a name that is neither the script name of a leaf which passes a test, nor a port filter for one.
-// For a filter it returns the leaves that it means.
-func (r *stepReader) requireLeaf(name string, pos source.Pos, test func(*shape.Node) bool) []int {
-	passes := func(node int) bool { return test(&r.file.Tree.Nodes[node]) }
-	if filter := r.filterLeaves(name, pos); filter != nil {
-		if len(filter.nodes) > 0 && !slices.ContainsFunc(filter.nodes, passes) {
-			r.reportWrongLeaf(name, pos)
-		}
-		return filter.nodes
-	}
-	hasName := func(node int) bool { return r.scenario.Setup.scriptName(node) == name && passes(node) }
-	if !slices.ContainsFunc(r.scriptable[name], hasName) {
-		r.reportWrongLeaf(name, pos)
-	}
-	return nil
-}
+func isAction(n *shape.Node) bool { return n.Kind == shape.Action }
 
-// requireAction is requireLeaf for an action.
-func (r *stepReader) requireAction(name string, pos source.Pos) []int {
-	return r.requireLeaf(name, pos, func(n *shape.Node) bool { return n.Kind == shape.Action })
+// requireLeaf reports a name that is neither the script name of a leaf which passes a test, nor a port filter for one,
+// in any tree. For a filter it returns the leaves that it means.
+func (r *stepReader) requireLeaf(name string, pos source.Pos, test func(*shape.Node) bool) (nodes expr.Nodes) {
+	errsBefore := len(r.errs)
+	filter := r.filterNamed(name, pos)
+	if len(r.errs) > errsBefore {
+		return nil
+	}
+	r.inAnyRole(name, func(role *roleLoader) {
+		scripting := r.scenario.Setup.Roles[role.Number]
+		fits := func(node int) bool {
+			return test(&role.Tree.Nodes[node]) && (filter != nil || scripting.scriptName(node) == name)
+		}
+		leaves := role.scriptable[name]
+		if filter != nil {
+			leaves = role.filtered[filter]
+			nodes = append(nodes, leaves)
+		}
+		isOnlyUnused := filter != nil && len(leaves) == 0 && len(r.roles) == 1
+		if !isOnlyUnused && !slices.ContainsFunc(leaves, fits) {
+			role.reportWrongLeaf(scripting, name, pos)
+		}
+	})
+	return nodes
 }
 
 // reportWrongLeaf says why a check cannot use a name.
-func (r *stepReader) reportWrongLeaf(name string, pos source.Pos) {
-	setup := r.scenario.Setup
-	tree := r.file.Tree
-	nodes, _ := tree.Find(name)
+func (r *roleLoader) reportWrongLeaf(scripting *Scripting, name string, pos source.Pos) {
+	nodes, _ := r.Tree.Find(name)
 	switch {
 	case len(nodes) == 0:
-		known := func() []string { return setup.ScriptNames }
+		known := func() []string { return scripting.ScriptNames }
 		r.errs.Unknownf(pos, name, known, "no leaf '%s'", source.Printable(name))
-	case tree.Nodes[nodes[0]].Kind == shape.Action:
-		r.errs.Addf(pos, "here that leaf goes by the name of its script: write '%s'", setup.scriptName(nodes[0]))
+	case isAction(&r.Tree.Nodes[nodes[0]]):
+		r.errs.Addf(pos, "here that leaf goes by the name of its script: write '%s'", scripting.scriptName(nodes[0]))
 	default:
 		const text = "'%s' is not an action; for other nodes use 'halt_order', or running(%q) under 'that'"
 		r.errs.Addf(pos, text, source.Printable(name), name)

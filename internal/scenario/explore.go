@@ -13,7 +13,7 @@ import (
 
 func (l *loader) readExplore(v *doc.Value) {
 	explore := &l.file.Explore
-	explore.Free = make([]bool, len(l.file.Setup.ScriptOf))
+	l.freeNamed(func(*roleLoader, string) bool { return false })
 	explore.Dts = []time.Duration{l.file.Dt}
 	if v == nil || v.Kind == doc.Null {
 		return
@@ -22,6 +22,7 @@ func (l *loader) readExplore(v *doc.Value) {
 	explore.Reset = l.Flag(keys["reset"])
 	l.readVary(keys["vary"])
 	l.readFree(keys["free"])
+	explore.Do = l.calls(keys["do"])
 	if dt := keys["dt"]; dt != nil {
 		explore.Dts = l.searchDts(dt)
 	}
@@ -29,15 +30,16 @@ func (l *loader) readExplore(v *doc.Value) {
 
 func (l *loader) readVary(v *doc.Value) {
 	for _, entry := range l.Entries(v, "'vary'") {
-		target, agent := l.target(entry.Key)
+		target, agents := l.target(entry.Key)
 		if target == nil {
 			continue
 		}
-		if read := l.file.Entry(target); read != nil && read.ReadAtLoad {
+		readsAtLoad := func(r *Role) bool { return r.Entry(target) != nil && r.Entry(target).ReadAtLoad }
+		if slices.ContainsFunc(l.file.Roles, readsAtLoad) {
 			l.file.Warnings.Addf(entry.Key.Pos,
 				"a port reads '%s' only when the tree is loaded, so it sees only the first value", target.Name)
 		}
-		vary := Vary{Var: target, Agent: agent}
+		vary := Vary{Var: target, Agents: agents}
 		if entry.Value.Kind == doc.Map {
 			vary.Values, vary.Text = l.valueRange(target, entry.Value)
 		} else {
@@ -47,55 +49,73 @@ func (l *loader) readVary(v *doc.Value) {
 	}
 }
 
+// roleScript is a script name within one role.
+type roleScript struct {
+	role int
+	name string
+}
+
 // readFree reads a list of leaves, or "all" if no leaf has that name.
 func (l *loader) readFree(v *doc.Value) {
-	f := l.file
-	freeScripts := map[string]bool{}
+	if v != nil && v.Kind == doc.Scalar && source.Fold(v.Text) == "all" && !hasLeaf(l.roles, v.Text) {
+		l.freeAll()
+		return
+	}
+	freeScripts := map[roleScript]bool{}
 	var filters []*leafFilter
 	for _, item := range v.List() {
-		nodes, isLeaf := l.scriptable[item.Text]
-		if !isLeaf && v.Kind == doc.Scalar && source.Fold(item.Text) == "all" {
-			l.freeAll()
-			return
-		}
-		if filter := l.filterLeaves(item.Text, item.Pos); filter != nil {
-			l.checkAnswerable(f.Setup, filter.nodes, item)
+		name := item.Text
+		filter := l.filterNamed(name, item.Pos)
+		if filter != nil {
+			name = filter.name
 			filters = append(filters, filter)
-			continue
+		} else {
+			l.checkLeafName(item, "a free leaf", l.roles)
 		}
-		l.checkAnswerable(f.Setup, nodes, item)
-		l.checkLeafName(item, "a free leaf")
-		for _, node := range nodes {
-			freeScripts[f.Setup.scriptName(node)] = true
+		for _, r := range l.roles {
+			scripting := l.file.Setup.Roles[r.Number]
+			r.checkAnswerable(scripting, r.leavesNamed(name), item)
+			for _, node := range r.scriptable[name] {
+				freeScripts[roleScript{r.Number, scripting.scriptName(node)}] = true
+			}
 		}
 	}
-	l.freeNamed(func(name string) bool { return freeScripts[name] })
+	l.freeNamed(func(r *roleLoader, name string) bool { return freeScripts[roleScript{r.Number, name}] })
 	for _, filter := range filters {
-		f.Explore.FreeNames = append(f.Explore.FreeNames, filter.name)
-		for _, node := range filter.nodes {
-			f.Explore.Free[node] = true
+		l.freeFiltered(filter)
+	}
+}
+
+func (l *loader) freeFiltered(filter *leafFilter) {
+	explore := &l.file.Explore
+	explore.FreeNames = append(explore.FreeNames, filter.name)
+	for _, r := range l.roles {
+		for _, node := range r.filtered[filter] {
+			explore.Free[r.Number][node] = true
 		}
 	}
 }
 
-func (l *loader) freeAll() { l.freeNamed(func(string) bool { return true }) }
+func (l *loader) freeAll() { l.freeNamed(func(*roleLoader, string) bool { return true }) }
 
 // freeNamed frees the leaves whose script names pass a test, but for a built-in node that runs by its own rule.
-func (l *loader) freeNamed(test func(name string) bool) {
-	f := l.file
-	f.Explore.Free = make([]bool, len(f.Setup.ScriptOf))
+func (l *loader) freeNamed(test func(r *roleLoader, name string) bool) {
+	explore := &l.file.Explore
+	explore.Free = make([][]bool, len(l.roles))
 	isListed := map[string]bool{}
-	for node, index := range f.Setup.ScriptOf {
-		if index == noScript || !test(f.Setup.ScriptNames[index]) {
-			continue
-		}
-		if f.Tree.Nodes[node].BuiltIn && f.Setup.Scripts[index] == nil {
-			continue
-		}
-		f.Explore.Free[node] = true
-		if name := f.Setup.ScriptNames[index]; !isListed[name] {
-			isListed[name] = true
-			f.Explore.FreeNames = append(f.Explore.FreeNames, name)
+	for _, r := range l.roles {
+		scripting := l.file.Setup.Roles[r.Number]
+		explore.Free[r.Number] = make([]bool, len(scripting.ScriptOf))
+		for node, index := range scripting.ScriptOf {
+			if index == noScript || r.Tree.Nodes[node].BuiltIn && scripting.Scripts[index] == nil {
+				continue
+			}
+			name := scripting.ScriptNames[index]
+			explore.Free[r.Number][node] = test(r, name)
+			if test(r, name) && !isListed[name] {
+				isListed[name] = true
+				explore.FreeNames = append(explore.FreeNames, name)
+			}
 		}
 	}
 }
@@ -156,15 +176,16 @@ func (l *loader) valueRange(target *expr.Var, v *doc.Value) (values []expr.Value
 
 // CanExplore returns an error if a leaf is neither scripted by the file nor free, or if a bare tree needed a guess.
 func (f *File) CanExplore() error {
-	for node, index := range f.Setup.ScriptOf {
-		if index == noScript {
-			continue
-		}
-		n := &f.Tree.Nodes[node]
-		canAnswer := f.Setup.Scripts[index] != nil || n.AnswersItself() || n.Picks() || f.Explore.Free[node]
-		if !canAnswer {
-			errs := slices.Clone(f.Setup.Unscripted) // Err sorts them, and a File must not change
-			return errs.Err()
+	for _, role := range f.Roles {
+		scripting := f.Setup.Roles[role.Number]
+		for node, index := range scripting.ScriptOf {
+			if index == noScript || scripting.Scripts[index] != nil || f.Explore.Free[role.Number][node] {
+				continue
+			}
+			if n := &role.Tree.Nodes[node]; !n.AnswersItself() && !n.Picks() {
+				errs := slices.Clone(scripting.unscripted) // Err sorts them, and a File must not change
+				return errs.Err()
+			}
 		}
 	}
 	return f.guesswork()

@@ -7,16 +7,16 @@ import (
 
 // leafScope is what scripts and effects may read.
 func (l *loader) leafScope() expr.Scope {
-	return expr.Scope{Vars: l.vars, Agents: l.file.Agents, Entry: l.anyEntry}
+	return expr.Scope{Vars: l.vars, Agents: l.file.Agents, Agent: l.findAgent, Entry: l.anyEntry}
 }
 
 // checkScope is what checks and invariants may read, which includes the state of nodes.
 func (l *loader) checkScope() expr.Scope {
-	if l.file.Tree == nil { // the tree did not load, so any node name is let through
-		return expr.Scope{Vars: l.vars, Nodes: func(string) ([]int, error) { return nil, nil }}
-	}
 	scope := l.leafScope()
-	scope.Nodes = l.file.Tree.Find
+	scope.Nodes = l.file.Find
+	if l.lacksTree() { // any node name is let through
+		scope.Nodes = func(string) (expr.Nodes, error) { return nil, nil }
+	}
 	return scope
 }
 
@@ -46,8 +46,11 @@ func (l *loader) effects(v *doc.Value, scope expr.Scope) []*expr.Effect {
 	return effects
 }
 
-// noteUse marks the variables that an expression reads.
+// noteUse records what an expression reads.
 func (l *loader) noteUse(e *expr.Expr) {
+	if e.ReadsOthers {
+		l.file.ReadsOthers = true
+	}
 	for _, view := range e.Views {
 		l.file.Used[view.Var] = true
 	}

@@ -4,55 +4,67 @@ import (
 	"slices"
 
 	"github.com/rehearse/rehearse/internal/doc"
+	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// force reads one entry of a step's 'force'.
-func (r *stepReader) force(v *doc.Value) Force {
+// forces reads one entry of a step's 'force'. It gives a Force for each role that has the node.
+func (r *stepReader) forces(v *doc.Value) []Force {
 	keys := r.Keys(v, "a force", forceKeys...)
-	force := Force{Agent: r.agentOrEvery(keys["agent"])}
+	agents := r.agentsOrEvery(keys["agent"])
+	name := keys["node"]
+	if name == nil || keys["answers"] == nil {
+		r.errs.Addf(v.Pos, "a force needs a 'node' and its 'answers'")
+		return nil
+	}
+	isUnknown := func(tree *shape.Tree) bool { return tree.NamesOnly }
+	if r.lacksTree() || r.file.AnyTree(isUnknown) || r.errs.Full() || r.Name(name, "a node's name or path") == "" {
+		return nil
+	}
+	targets := make(expr.Nodes, len(r.roles))
+	errsBefore := len(r.errs)
+	r.inAnyRole(name.Text, func(role *roleLoader) { targets[role.Number] = role.findForceTargets(name) })
+	var forces []Force
+	for _, role := range r.roles {
+		if len(targets[role.Number]) > 0 && r.file.Plays(role.Role, agents) {
+			force := role.force(targets[role.Number], keys, r.scenario.Setup.Roles[role.Number])
+			force.Agents = agents
+			forces = append(forces, force)
+		}
+	}
+	if len(forces) == 0 && len(r.errs) == errsBefore {
+		r.errs.Addf(name.Pos, "the tree of %s has no %s to force", keys["agent"].Describe(), name.Describe())
+	}
+	return forces
+}
+
+// force reads the answers that are forced on some of the role's nodes.
+func (r *roleLoader) force(targets []int, keys keyValues, scripting *Scripting) Force {
 	name := keys["node"]
 	answers := keys["answers"]
-	if name == nil || answers == nil {
-		r.errs.Addf(v.Pos, "a force needs a 'node' and its 'answers'")
-		return force
-	}
-
-	targets := r.findForceTargets(name)
-	if len(targets) == 0 {
-		return force
-	}
-	if slices.ContainsFunc(targets, func(node int) bool { return r.file.Tree.Nodes[node].Picks() }) {
-		force.Nodes = targets
+	force := Force{Role: r.Number, Nodes: targets}
+	if slices.ContainsFunc(targets, func(node int) bool { return r.Tree.Nodes[node].Picks() }) {
 		force.Picks = r.forcedPicks(answers, name, targets)
 		return force
 	}
 	// A name that means both leaves and chances forces only the leaves.
 	if leaves := r.scriptedAmong(targets); len(leaves) > 0 {
-		r.checkAnswerable(r.scenario.Setup, leaves, name)
+		r.checkAnswerable(scripting, leaves, name)
 		force.Nodes = leaves
 		force.Answers = r.forcedStatuses(answers, name, leaves)
 	} else {
-		force.Nodes = targets
 		force.Answers = r.forcedRolls(answers)
 	}
 	return force
 }
 
 // findForceTargets returns the nodes that a name or path means and a step can force. It returns none after an error.
-func (r *stepReader) findForceTargets(name *doc.Value) []int {
-	tree := r.file.Tree
-	if tree == nil || tree.NamesOnly || r.errs.Full() {
-		return nil
-	}
-	if r.Name(name, "a node's name or path") == "" {
-		return nil
-	}
+func (r *roleLoader) findForceTargets(name *doc.Value) []int {
 	if targets := r.forceTargets[name.Text]; len(targets) > 0 {
 		return targets
 	}
-	targets, err := ForceTargets(tree, name.Text)
+	targets, err := ForceTargets(r.Tree, name.Text)
 	if err != nil {
 		r.errs.Add(name.Pos, err)
 		return nil
@@ -67,8 +79,8 @@ func (r *stepReader) findForceTargets(name *doc.Value) []int {
 
 // scriptedAmong returns those of some nodes that a script can answer for.
 // It copies the list only if it must, as many steps may force one name that many nodes have.
-func (r *stepReader) scriptedAmong(nodes []int) []int {
-	isUnscripted := func(node int) bool { return !r.file.Tree.Nodes[node].Scripted() }
+func (r *roleLoader) scriptedAmong(nodes []int) []int {
+	isUnscripted := func(node int) bool { return !r.Tree.Nodes[node].Scripted() }
 	if !slices.ContainsFunc(nodes, isUnscripted) {
 		return nodes
 	}
@@ -79,17 +91,17 @@ func (r *stepReader) scriptedAmong(nodes []int) []int {
 }
 
 // forcedStatuses reads the answers that are forced on the leaves with a name.
-func (r *stepReader) forcedStatuses(v, name *doc.Value, leaves []int) []shape.Status {
+func (r *roleLoader) forcedStatuses(v, name *doc.Value, leaves []int) []shape.Status {
 	answers := r.statuses(v)
-	cannotRun := func(node int) bool { return !r.file.Tree.Nodes[node].CanAnswerRunning() }
+	cannotRun := func(node int) bool { return !r.Tree.Nodes[node].CanAnswerRunning() }
 	if at := slices.IndexFunc(leaves, cannotRun); at >= 0 && slices.Contains(answers, shape.Running) {
-		r.errs.Addf(v.Pos, "%s is forced to run, %s", name.Describe(), whyItCannotRun(&r.file.Tree.Nodes[leaves[at]]))
+		r.errs.Addf(v.Pos, "%s is forced to run, %s", name.Describe(), whyItCannotRun(&r.Tree.Nodes[leaves[at]]))
 	}
 	return answers
 }
 
 // forcedRolls reads the answers that are forced on a chance: success for a hit, and failure for a miss.
-func (r *stepReader) forcedRolls(v *doc.Value) []shape.Status {
+func (r *roleLoader) forcedRolls(v *doc.Value) []shape.Status {
 	var rolls []shape.Status
 	for _, item := range v.Each() {
 		word := source.Fold(item.Text)

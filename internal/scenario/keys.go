@@ -12,14 +12,21 @@ var (
 	fileKeys = slices.Concat(
 		[]string{"tree"},
 		optionsKeys(),
-		[]string{"types", "vars", "shared", "agents", "leaves", "default_leaf", "dt", "seed"},
+		[]string{"types", "vars", "shared", "agents", "world", "leaves", "default_leaf", "dt", "seed"},
 		[]string{"invariants", "explore", "scenarios", "go", "$schema"},
 	)
 
+	treeOptionKeys = append(optionsKeys(), "types")
+	// roleKeys is the keys that give an agent a role of its own.
+	roleKeys  = slices.Concat([]string{"tree"}, treeOptionKeys, []string{"leaves"})
+	agentKeys = append([]string{"name", "count", "vars"}, roleKeys...)
+
 	scenarioKeys = []string{"name", "steps", "tags", "golden", "vars", "leaves"}
-	stepKeys     = []string{"set", "leaves", "force", "ticks", "for", "at", "until", "within", "reset", "expect"}
-	forceKeys    = []string{"node", "answers", "agent"}
-	expectKeys   = append([]string{"agent"}, checkKeys()...)
+	stepKeys     = []string{
+		"set", "do", "leaves", "force", "ticks", "for", "at", "until", "within", "reset", "expect",
+	}
+	forceKeys  = []string{"node", "answers", "agent"}
+	expectKeys = append([]string{"agent"}, checkKeys()...)
 
 	scriptKeys = slices.Concat(
 		[]string{"answers", "cycle", "takes", "then", "succeed_when", "fail_when", "when_fresh"},
@@ -28,7 +35,7 @@ var (
 	hookKeys = []string{"on_start", "on_tick", "on_success", "on_failure", "on_halt"}
 
 	invariantKeys = []string{"name", "always", "never", "while", "eventually", "within"}
-	exploreKeys   = []string{"vary", "free", "dt", "reset"}
+	exploreKeys   = []string{"vary", "free", "do", "dt", "reset"}
 	rangeKeys     = []string{"min", "max"}
 )
 

@@ -45,6 +45,12 @@ var keyedMaps = map[string]keyedMap{
 		heading: "The file",
 		tables:  []string{"Scenario key"},
 	},
+	"agents": {
+		file:    waitTree + "agents: [{@}]",
+		page:    "scenes.md",
+		heading: "Agents",
+		tables:  []string{"Key"},
+	},
 	"script": {
 		file:    waitTree + "default_leaf: {@}",
 		page:    "scenarios.md",

@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"math"
+	"path/filepath"
 	"strconv"
 
 	"github.com/rehearse/rehearse/internal/doc"
@@ -9,6 +10,7 @@ import (
 	"github.com/rehearse/rehearse/internal/format"
 	"github.com/rehearse/rehearse/internal/native"
 	"github.com/rehearse/rehearse/internal/parallel"
+	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
@@ -35,14 +37,12 @@ type loader struct {
 	file      *File
 	errs      source.Errors
 	vars      map[string]*expr.Var
-	agents    map[string]int // those that are listed by name
+	groups    map[string]*Group // by name
+	roles     []*roleLoader
+	built     map[treeIdentity]*builtTree // so that roles with the same tree share it
 
-	fileScripts   scriptsByName
 	defaultScript *Script
-	scriptable    map[string][]int        // by a name that a script may have: the nodes it could answer for
-	filters       map[string]*leafFilter  // by name
-	ties          map[[2]*leafFilter]bool // those that have been reported
-	forceTargets  map[string][]int        // what [ForceTargets] has returned, by name
+	filters       map[string]*leafFilter // by name
 
 	// These count towards limits on the whole file.
 	rangeValues  int // the values in all ranges under 'vary'
@@ -68,20 +68,46 @@ func (ld Loader) LoadText(path, text string) (*File, error) {
 	return l.end()
 }
 
-// LoadTreeOf reads only the tree of a file that needs Go code, as if that code were empty.
+// LoadTreesOf reads only the trees of a file that needs Go code, as if that code were empty.
 // The errors that the code could mend are in needsCode, not in err.
-// The tree is nil if the file gives none.
-func (ld Loader) LoadTreeOf(path string) (file *File, needsCode source.Errors, err error) {
+// A role has no tree if the file gives it none, or may name one that is built in Go.
+func (ld Loader) LoadTreesOf(path string) (file *File, needsCode source.Errors, err error) {
 	l := ld.begin(path)
 	l.needsCode = &needsCode
 	l.file.Doc = l.files.Parse(path, source.Pos{})
-	if l.file.Has("tree") {
-		unreported := doc.Reader{Errs: new(source.Errors)} // Load reports the mistakes in these keys
-		top := unreported.Keys(l.file.Doc, "a scenario file", fileKeys...)
-		l.readTree(top, l.file.Doc.Pos)
+	if l.file.Doc == nil {
+		file, err = l.end()
+		return file, nil, err
+	}
+	top := l.Keys(l.file.Doc, "a scenario file", fileKeys...)
+	l.readAgents(top["agents"])
+	l.makeRoles(top)
+	l.errs = nil // Load reports the mistakes in those keys
+	for _, r := range l.roles {
+		from := treeSource{agent: r.agentKeys, file: top, pos: l.file.Doc.Pos}
+		if tree := from.tree(); tree != nil && (tree.Kind != doc.Scalar || filepath.Ext(tree.Text) != "") {
+			r.readTree(from)
+		}
 	}
 	file, err = l.end()
 	return file, needsCode, err
+}
+
+// WithTrees loads the file again, for trees that differ from its roles' own only in the literals of ports.
+func (f *File) WithTrees(trees []*shape.Tree) (*File, error) {
+	l := f.loader.begin(f.Path)
+	l.file.Doc = f.Doc
+	l.file.Code = f.Code
+	top := l.Keys(f.Doc, "a scenario file", fileKeys...)
+	l.readAgents(top["agents"])
+	l.makeRoles(top)
+	for i, r := range l.roles {
+		r.Format = f.Roles[i].Format
+		r.types = f.Roles[i].types
+		r.Tree = trees[i]
+	}
+	l.readWithTrees(top)
+	return l.end()
 }
 
 func (ld Loader) begin(path string) *loader {
@@ -95,12 +121,10 @@ func (ld Loader) begin(path string) *loader {
 			Assigned: map[*expr.Var]bool{},
 			loader:   ld,
 		},
-		vars:   map[string]*expr.Var{},
-		agents: map[string]int{},
-
-		filters:      map[string]*leafFilter{},
-		ties:         map[[2]*leafFilter]bool{},
-		forceTargets: map[string][]int{},
+		vars:    map[string]*expr.Var{},
+		groups:  map[string]*Group{},
+		built:   map[treeIdentity]*builtTree{},
+		filters: map[string]*leafFilter{},
 	}
 	l.Reader = doc.Reader{Errs: &l.errs}
 	l.files = format.Files{Disk: ld.Disk, Errs: &l.errs, Parsed: ld.parsed}
@@ -115,7 +139,7 @@ func (l *loader) end() (*File, error) {
 func (l *loader) readFile(root *doc.Value) {
 	f := l.file
 	f.Doc = root
-	if f.Has("type") && !f.Has("tree") {
+	if f.Has("type") && !f.Has("tree") && !f.Has("agents") {
 		l.errs.Addf(root.Pos, "this is a tree, not a scenario file; 'rehearse init' writes a scenario file for a tree")
 		return
 	}
@@ -130,35 +154,49 @@ func (l *loader) readFile(root *doc.Value) {
 		return
 	}
 
-	if f.Tree == nil { // [File.WithTree] gives it one
-		l.readTree(top, root.Pos)
-		l.overrideBuiltIns(top)
-	}
-	l.indexScriptable()
 	l.readAgents(top["agents"])
+	l.makeRoles(top)
+	l.readTrees(top, root.Pos)
+	for _, r := range l.roles {
+		r.overrideBuiltIns(top)
+	}
+	l.readWithTrees(top)
+}
+
+// readWithTrees reads the rest of a file whose roles have their trees.
+func (l *loader) readWithTrees(top keyValues) {
+	f := l.file
 	goValues := l.readVars(top["vars"], top["shared"])
-	l.bindEntries()
-	l.checkPortVars()
-	l.checkSize(top, root.Pos)
+	for _, r := range l.roles {
+		r.indexScriptable()
+		r.bindEntries()
+	}
+	for _, r := range l.roles {
+		r.checkPortVars()
+	}
+	l.checkSize(top, f.Doc.Pos)
 	if v := top["dt"]; v != nil {
 		f.Dt = l.positiveDuration(v)
 	}
 	if v := top["seed"]; v != nil {
 		f.Seed = l.seed(v)
 	}
+	if f.AgentNodes() > MaxAgentNodes && len(l.roles) > 1 {
+		return // the setups alone would be too large
+	}
 
-	l.fileScripts = l.scripts(top["leaves"])
+	l.readRoleScripts(top["leaves"])
 	if v := top["default_leaf"]; v != nil {
 		l.defaultScript = l.script(v, false)
 	}
-	f.Setup = l.newSetup(ownScripts{})
-	f.Setup.Values = goValues
+	f.Setup = l.fileSetup(append(goValues, l.agentValues()...))
 
+	l.readWorld(top["world"])
 	l.readInvariants(top["invariants"])
 	l.readExplore(top["explore"])
 	l.readScenarios(top["scenarios"])
 	if len(f.Scenarios) == 0 {
-		l.errs.Add(root.Pos, f.CanExplore())
+		l.errs.Add(f.Doc.Pos, f.CanExplore())
 	}
 }
 
@@ -173,11 +211,15 @@ func (l *loader) checkSize(top keyValues, pos source.Pos) {
 			l.errs.Addf(pos, text, len(f.Agents), perAgent, what, MaxAgentNodes)
 		}
 	}
-	if f.Tree != nil {
-		check(len(f.Tree.Nodes), "nodes")
+	nodes := f.AgentNodes()
+	if len(f.Roles) == 1 {
+		check(nodes/len(f.Agents), "nodes")
+	} else if nodes > MaxAgentNodes {
+		l.errs.Addf(pos, "the agents have %d nodes together, which is over the limit of %d", nodes, MaxAgentNodes)
 	}
 	check(f.Own, "variables")
 	check(len(top["invariants"].List()), "invariants")
+	check(len(top["world"].List()), "effects of the world")
 }
 
 func (l *loader) seed(v *doc.Value) uint64 {

@@ -2,11 +2,11 @@ package scenario
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/rehearse/rehearse/internal/doc"
 	"github.com/rehearse/rehearse/internal/expr"
-	"github.com/rehearse/rehearse/internal/format"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/source"
 )
@@ -17,6 +17,7 @@ const (
 	// It also limits the scenarios that have their own scripts, times the tree's size.
 	MaxAgentNodes = 10_000_000
 	MaxAgents     = 1_000_000
+	MaxRoles      = 1_000
 	MaxAgentTicks = 1_000_000_000     // in one scenario
 	MaxVaryValues = 1_000_000         // of one variable
 	MaxVaryTotal  = 2 * MaxVaryValues // of all ranges together
@@ -24,9 +25,6 @@ const (
 
 // DefaultDt is the clock's step when a file gives none.
 const DefaultDt = 100 * time.Millisecond
-
-// Every means all agents, in place of an agent's index.
-const Every = -1
 
 // File is a scenario file. It does not change once loaded.
 type File struct {
@@ -40,17 +38,22 @@ type File struct {
 	// Only its invariants' names, and its scenarios' names, tags and goldens, are then loaded.
 	NeedsGo bool
 
-	Format *format.Format
-	format.Loaded
+	Agents []string // their names, in the order in which they tick
+	Groups []*Group
+	Roles  []*Role
+	// Code is the user's Go code, if any tree runs it. It may have state that a state key leaves out.
+	Code shape.Binding
 
 	Vars   []*expr.Var
 	Own    int // how many variables each agent has a copy of
 	Shared int // how many variables all agents share
 	Fields []Field
-	Agents []string
-	Dt     time.Duration
-	Seed   uint64
-	Setup  *Setup
+	World  []*expr.Effect // they run before every tick
+	// ReadsOthers says that some expression or effect names an agent, or ranges over them.
+	ReadsOthers bool
+	Dt          time.Duration
+	Seed        uint64
+	Setup       *Setup
 
 	Scripts    []*Script // all of them, wherever they are written
 	Invariants []*Invariant
@@ -59,9 +62,7 @@ type File struct {
 	Used       map[*expr.Var]bool // the variables that something reads
 	Assigned   map[*expr.Var]bool // those that a scenario, a search or an effect gives a value
 
-	entries map[*expr.Var]*shape.Entry
-	types   *doc.Value // those of the file that gives the tree, or nil
-	loader  Loader
+	loader Loader
 }
 
 // Has reports whether the file has a key at its top.
@@ -83,8 +84,22 @@ func (f *File) MostAtOnce() int {
 	if f.NeedsGo {
 		return math.MaxInt
 	}
-	agentSize := agentInNodes + len(f.Tree.Nodes) + f.Own
-	return max(1, MaxAgentNodes/len(f.Agents)/agentSize)
+	return max(1, MaxAgentNodes/(f.AgentNodes()+len(f.Agents)*(agentInNodes+f.Own)))
+}
+
+// AgentNodes is the nodes of all agents together.
+func (f *File) AgentNodes() (nodes int) {
+	for _, g := range f.Groups {
+		if g.Role.Tree != nil {
+			nodes += g.Count() * len(g.Role.Tree.Nodes)
+		}
+	}
+	return nodes
+}
+
+// IsField reports whether a variable lives in the user's Go context.
+func (f *File) IsField(v *expr.Var) bool {
+	return slices.ContainsFunc(f.Fields, func(field Field) bool { return field.Var == v })
 }
 
 // Field ties a variable to a field of the user's context.
@@ -93,25 +108,12 @@ type Field struct {
 	Index int
 }
 
-// Setup is how a run begins.
-type Setup struct {
-	Values      []Assignment // after each variable's first value
-	ScriptNames []string     // by script index: the name that its leaves go by; port filters make names repeat
-	ScriptOf    []int        // by node: its script index, or -1 if no script can answer for it
-	Scripts     []*Script    // by script index; nil for a leaf that runs its Go code
-	// Unscripted reports the leaves that have neither a script nor code. Only a file's own Setup can have any.
-	Unscripted source.Errors
-
-	filters   [][]*leafFilter  // by script index: those that mean its leaves, most ports first
-	namesakes map[string][]int // the script indexes of each name that has several
-}
-
 // Assignment gives a variable a value.
 type Assignment struct {
-	Var   *expr.Var
-	Agent int
-	Value expr.Value
-	Pos   source.Pos
+	Var    *expr.Var
+	Agents Agents
+	Value  expr.Value
+	Pos    source.Pos
 }
 
 // Script is how a leaf answers. It has one of four forms:
@@ -141,12 +143,14 @@ type Script struct {
 
 	// IsSimple says that a call has no effect, and that the script has no list, TakesExpr or WhenFresh.
 	IsSimple bool
+	// ReadsOthers says that one of its expressions or effects names an agent, or ranges over them.
+	ReadsOthers bool
 
 	// These are for a script that mentions ports: see [Script.For].
 	written   *doc.Value
 	portNames map[string]bool
 	hasErrors bool
-	byNode    map[int]*Script
+	byNode    map[*shape.Node]*Script
 	byPorts   map[string]*Script
 	versions  []*Script
 }
@@ -181,6 +185,7 @@ type Scenario struct {
 type Step struct {
 	Pos    source.Pos
 	Set    []Assignment
+	Do     []Call
 	Leaves []Rescript
 	Force  []Force
 
@@ -189,7 +194,7 @@ type Step struct {
 	AtPos  source.Pos
 	Until  *expr.Expr
 	Within time.Duration
-	Reset  []int // agents; the step does not tick
+	Reset  []Agents // the step does not tick
 
 	Checks      []Check
 	EmptyChecks []source.Pos // where 'expect' or 'that' has nothing in it
@@ -197,13 +202,15 @@ type Step struct {
 
 // Rescript replaces a script.
 type Rescript struct {
+	Role   int
 	Index  int // a script index
 	Script *Script
 }
 
 // Force is answers that some nodes give, in call order, in place of their own.
 type Force struct {
-	Agent   int
+	Agents  Agents // of them, it applies to those that have the role
+	Role    int
 	Nodes   []int
 	Answers []shape.Status
 	Picks   []int // in place of Answers, for nodes that pick a child
@@ -224,6 +231,11 @@ func (inv *Invariant) Exprs() []*expr.Expr {
 	return present(inv.Always, inv.Never, inv.While, inv.Eventually)
 }
 
+// ReadsSelf reports whether the invariant can hold for one agent and not for another.
+func (inv *Invariant) ReadsSelf() bool {
+	return slices.ContainsFunc(inv.Exprs(), func(e *expr.Expr) bool { return e.ReadsSelf != "" })
+}
+
 // present leaves out the nil expressions.
 func present(all ...*expr.Expr) []*expr.Expr {
 	var set []*expr.Expr
@@ -238,7 +250,8 @@ func present(all ...*expr.Expr) []*expr.Expr {
 // Explore is the inputs that a search may choose.
 type Explore struct {
 	Vary []Vary
-	Free []bool // by node
+	Do   []Call   // each may be called before a tick
+	Free [][]bool // by role, and then by node
 	// FreeNames is the names of the free leaves, in the order of the tree, and then any port filters.
 	FreeNames []string
 	Dts       []time.Duration
@@ -248,7 +261,7 @@ type Explore struct {
 // Vary is the values that a variable may be given.
 type Vary struct {
 	Var    *expr.Var
-	Agent  int
+	Agents Agents
 	Values []expr.Value
 	Text   string // as declared
 }

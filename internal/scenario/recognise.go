@@ -20,7 +20,7 @@ func Recognises(c format.Candidate) bool {
 	if c.Has("tree") && slices.ContainsFunc(telltaleKeys, c.Has) {
 		return true
 	}
-	if c.Has("go") && c.Has("scenarios") {
+	if (c.Has("go") || c.Has("agents")) && c.Has("scenarios") {
 		return true
 	}
 	// Other files may use one of our words by chance, so one that does not parse must also begin as ours do.

@@ -78,17 +78,16 @@ func (l *loader) goldenFlag(v *doc.Value) bool {
 func (l *loader) readSetupAndSteps(sc *Scenario, keys keyValues) {
 	steps := keys["steps"].List()
 	keysOfStep := make([]keyValues, len(steps))
-	own := ownScripts{scenario: l.scripts(keys["leaves"])}
+	own := ownScripts{scenario: l.readScripts(keys["leaves"], l.roles)}
 	for i, step := range steps {
 		if step.Kind != doc.Null { // a bare "-" is one tick
 			keysOfStep[i] = l.KeysWithHints(step, "a step", stepHints, stepKeys...)
 		}
-		own.steps = append(own.steps, l.scripts(keysOfStep[i]["leaves"]))
+		own.steps = append(own.steps, l.readScripts(keysOfStep[i]["leaves"], l.roles))
 	}
 
-	sc.Setup = l.scenarioSetup(own, sc.Pos)
-	sc.Setup.Values = slices.Concat(l.file.Setup.Values, l.assignments(keys["vars"], "'vars'"))
-	l.errs.Add(sc.Pos, sc.Setup.Unscripted)
+	sc.Setup = l.scenarioSetup(own, l.assignments(keys["vars"], "'vars'"), sc.Pos)
+	l.errs.Add(sc.Pos, sc.Setup.Unscripted())
 
 	reader := stepReader{loader: l, scenario: sc}
 	for i, step := range steps {
@@ -99,17 +98,19 @@ func (l *loader) readSetupAndSteps(sc *Scenario, keys keyValues) {
 
 // checkShadowed refuses a step's script whose leaves all have a more exact one, as none would use it.
 func (l *loader) checkShadowed(setup *Setup, leaves *doc.Value, soFar ownScripts) {
-	if leaves == nil || l.file.Tree == nil {
+	if leaves == nil || l.lacksTree() {
 		return
 	}
 	for _, entry := range leaves.Fields {
 		name := entry.Key.Text
-		if filter := l.filterLeaves(name, entry.Key.Pos); filter != nil {
+		if filter := l.filterNamed(name, entry.Key.Pos); filter != nil {
 			name = filter.name
 		}
 		winners := map[string]bool{}
-		for _, node := range l.leavesNamed(name) {
-			winners[l.winningName(setup, node, soFar)] = true
+		for _, r := range l.roles {
+			for _, node := range r.leavesNamed(name) {
+				winners[r.winningName(setup.Roles[r.Number], node, soFar)] = true
+			}
 		}
 		if len(winners) > 0 && !winners[name] {
 			const text = "every %s is scripted by its name here; use %q"

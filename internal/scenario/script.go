@@ -18,6 +18,16 @@ var answerWords = []string{"success", "failure", "running"}
 // scriptsByName is one 'leaves' map.
 type scriptsByName map[string]*Script
 
+// with returns the scripts, with some others in place of those of the same names.
+func (s scriptsByName) with(others scriptsByName) scriptsByName {
+	if len(others) == 0 {
+		return s
+	}
+	all := maps.Clone(s)
+	maps.Copy(all, others)
+	return all
+}
+
 // Exprs lists the expressions that work out the script's answer.
 func (s *Script) Exprs() []*expr.Expr {
 	return present(s.While, s.SucceedWhen, s.FailWhen, s.TakesExpr, s.PickExpr)
@@ -51,31 +61,48 @@ func (s *Script) Can(mayBe func(e *expr.Expr, value bool) bool) shape.Outcomes {
 	return can
 }
 
-// scripts reads a 'leaves' map.
-func (l *loader) scripts(v *doc.Value) scriptsByName {
+// readScripts reads a 'leaves' map that is for some roles.
+func (l *loader) readScripts(v *doc.Value, roles []*roleLoader) scriptsByName {
 	scripts := scriptsByName{}
 	for _, entry := range l.Entries(v, "'leaves'") {
-		if l.isIgnoredChoice(entry.Key.Text) {
+		if l.isIgnoredChoice(entry.Key.Text, roles) {
 			continue
 		}
-		name := l.scriptKey(entry.Key)
+		name := l.scriptKey(entry.Key, roles)
 		if scripts[name] != nil && l.filters[name] != nil {
 			l.errs.Addf(entry.Key.Pos, "there is a script for '%s' already", source.Printable(name))
 		}
-		scripts[name] = l.script(entry.Value, l.namesChoice(name))
+		scripts[name] = l.script(entry.Value, namesChoice(name, roles))
 	}
 	return scripts
 }
 
-// checkLeafName reports a name that no leaf has. Use says how the file uses it, as in "a script for".
-func (l *loader) checkLeafName(name *doc.Value, use string) {
-	_, isLeaf := l.scriptable[name.Text]
-	if isLeaf || l.file.Tree == nil {
+// hasLeaf reports whether the tree of any of some roles has a leaf of a name.
+func hasLeaf(roles []*roleLoader, name string) bool {
+	return slices.ContainsFunc(roles, func(r *roleLoader) bool {
+		_, isLeaf := r.scriptable[name]
+		return isLeaf
+	})
+}
+
+// checkLeafName reports a name that no leaf of some roles has. Use says how the file uses it, as in "a script for".
+func (l *loader) checkLeafName(name *doc.Value, use string, roles []*roleLoader) {
+	if l.lacksTree() || hasLeaf(roles, name.Text) {
 		return
 	}
-	known := func() []string { return slices.Sorted(maps.Keys(l.scriptable)) }
-	const text = "there is %s %s, but the tree has no such leaf%s"
-	l.errs.Unknownf(name.Pos, name.Text, known, text, use, name.Describe(), name.SpaceHint())
+	known := func() (names []string) {
+		for _, r := range roles {
+			names = slices.AppendSeq(names, maps.Keys(r.scriptable))
+		}
+		slices.Sort(names)
+		return slices.Compact(names)
+	}
+	lack := "the tree has no such leaf"
+	if len(roles) > 1 {
+		lack = "no tree has such a leaf"
+	}
+	const text = "there is %s %s, but %s%s"
+	l.errs.Unknownf(name.Pos, name.Text, known, text, use, name.Describe(), lack, name.SpaceHint())
 }
 
 // script reads a script, with ports that stand for those of any leaf.
@@ -90,7 +117,7 @@ func (l *loader) script(v *doc.Value, forChoice bool) *Script {
 		s.written = v
 		s.portNames = portNames
 		s.hasErrors = len(l.errs) > errorsBefore
-		s.byNode = map[int]*Script{}
+		s.byNode = map[*shape.Node]*Script{}
 		s.byPorts = map[string]*Script{}
 	}
 	l.file.Scripts = append(l.file.Scripts, s)
@@ -110,7 +137,16 @@ func (l *loader) compileScript(v *doc.Value, forChoice bool, port func(name stri
 		l.readScriptMap(s, v, scope)
 	}
 	s.IsSimple = !s.callHasEffects() && len(s.Answers) < 2 && s.TakesExpr == nil && s.WhenFresh == 0
+	s.ReadsOthers = s.readsOthers()
 	return s
+}
+
+func (s *Script) readsOthers() bool {
+	exprs := s.Exprs()
+	for _, effect := range slices.Concat(s.Effects[:]...) {
+		exprs = append(exprs, effect.Expr)
+	}
+	return slices.ContainsFunc(exprs, func(e *expr.Expr) bool { return e.ReadsOthers })
 }
 
 func (s *Script) callHasEffects() bool {
@@ -147,7 +183,7 @@ func (l *loader) readScriptMap(s *Script, v *doc.Value, scope expr.Scope) {
 	}
 }
 
-var expressionMark = regexp.MustCompile(`port\.|[\w)]\s*[*/?(+]|\s-\s|^\(`)
+var expressionMark = regexp.MustCompile(`[\pL_]\w*\.[\pL_]|[\w)]\s*[*/?(+]|\s-\s|^\(`)
 
 // readTakes reads a duration, or an expression for one in milliseconds.
 func (l *loader) readTakes(s *Script, v *doc.Value, scope expr.Scope) {

@@ -16,11 +16,11 @@ import (
 // literals and variables in place of its ports. So the rest of the harness never has to know of ports.
 
 // For returns the script as it is for one leaf.
-func (s *Script) For(node int) *Script {
+func (s *Script) For(n *shape.Node) *Script {
 	if s == nil || s.byNode == nil {
 		return s
 	}
-	return cmp.Or(s.byNode[node], s)
+	return cmp.Or(s.byNode[n], s)
 }
 
 // Versions lists the script as it is for each of its leaves, each version once.
@@ -35,17 +35,16 @@ func (s *Script) Versions() []*Script {
 }
 
 // bindPorts makes sure that a script has a version for a leaf.
-func (l *loader) bindPorts(s *Script, node int) {
-	if s == nil || s.byNode == nil || s.byNode[node] != nil || l.file.Tree.NamesOnly {
+func (r *roleLoader) bindPorts(s *Script, n *shape.Node) {
+	if s == nil || s.byNode == nil || s.byNode[n] != nil || r.Tree.NamesOnly {
 		return
 	}
-	n := &l.file.Tree.Nodes[node]
 	signature := portSignature(n, s.portNames)
 	if s.byPorts[signature] == nil {
-		s.byPorts[signature] = l.compileFor(s, n)
+		s.byPorts[signature] = r.compileFor(s, n)
 		s.versions = append(s.versions, s.byPorts[signature])
 	}
-	s.byNode[node] = s.byPorts[signature]
+	s.byNode[n] = s.byPorts[signature]
 }
 
 // portSignature is equal for two leaves that can share a version of a script.

@@ -23,6 +23,7 @@ func (ld Loader) Sharing() Loader {
 type treeIdentity struct {
 	path    string
 	inline  *doc.Value
+	goTree  string
 	options string
 	types   string
 	folder  string // of the file with the options, as their paths are relative to it
@@ -37,20 +38,29 @@ type builtTree struct {
 	onlyFor *source.File
 }
 
-// buildOnce returns the tree that another file has built already, if that one will do.
-func (l *loader) buildOnce(f *format.Format, request format.Request) *builtTree {
-	build := func() *builtTree { return l.build(f, request) }
-	isFromGo := request.Path == "" && request.Inline == nil
-	if isFromGo || request.Bare || request.NeedsCode != nil || l.code().HasTypes() {
-		return build()
-	}
-	identity := treeIdentity{path: request.Path, inline: request.Inline}
+// buildOnce returns the tree that another role of the file has already, or else one that is new to the file.
+func (l *loader) buildOnce(f *format.Format, request format.Request) (built *builtTree, isNew bool) {
+	identity := treeIdentity{path: request.Path, inline: request.Inline, goTree: request.GoTree}
 	if request.Options != nil {
 		identity.options = request.Options.Flow()
 		identity.folder = filepath.Dir(request.From.Name())
 	}
 	if request.Types != nil {
 		identity.types = request.Types.Flow()
+	}
+	if known := l.built[identity]; known != nil {
+		return known, false
+	}
+	l.built[identity] = l.buildShared(f, request, identity)
+	return l.built[identity], true
+}
+
+// buildShared returns the tree that another file has built already, if that one will do.
+func (l *loader) buildShared(f *format.Format, request format.Request, identity treeIdentity) *builtTree {
+	build := func() *builtTree { return l.build(f, request) }
+	isFromGo := request.Path == "" && request.Inline == nil
+	if isFromGo || request.Bare || request.NeedsCode != nil || request.HasGoVars || l.code().HasTypes() {
+		return build()
 	}
 	built := l.trees.Get(identity, build)
 	if built.onlyFor != nil && built.onlyFor != request.From.File {

@@ -41,7 +41,7 @@ var _ = Describe("a sharing loader", func() {
 	DescribeTable("builds a tree once", func(text string, sources int) {
 		files, errs := loadBoth(text, text)
 		Expect(errs).To(HaveEach(BeNil()))
-		Expect(files[1].Tree).To(BeIdenticalTo(files[0].Tree))
+		Expect(files[1].Roles[0].Tree).To(BeIdenticalTo(files[0].Roles[0].Tree))
 		Expect(files[1].Sources).To(HaveLen(sources))
 	},
 		Entry("from a file", "tree: t.json", 2),
@@ -52,20 +52,20 @@ var _ = Describe("a sharing loader", func() {
 
 	It("builds it again for other options", func() {
 		files, _ := loadBoth("tree: t.xml", "tree: t.xml\nbtcpp: {tick: exactly_once}")
-		Expect(files[1].Tree).NotTo(BeIdenticalTo(files[0].Tree))
+		Expect(files[1].Roles[0].Tree).NotTo(BeIdenticalTo(files[0].Roles[0].Tree))
 	})
 
 	It("reads the same paths in options from each file's own folder", func() {
 		const text = "tree: ../outer.yaml\ntrees: {s: s.yaml}"
 		files, _ := loadBoth(text, text, "a", "b")
-		Expect(files[0].Tree.Nodes[0].Name).To(Equal("left"))
-		Expect(files[1].Tree.Nodes[0].Name).To(Equal("right"))
+		Expect(files[0].Roles[0].Tree.Nodes[0].Name).To(Equal("left"))
+		Expect(files[1].Roles[0].Tree.Nodes[0].Name).To(Equal("right"))
 	})
 
 	It("gives each file the positions of its own inline subtrees", func() {
 		const text = "tree: outer.yaml\ntrees: {s: {type: action, name: go}}"
 		files, _ := loadBoth(text, text)
-		Expect(files[1].Tree.Nodes[0].Pos.Name()).To(Equal("y.scenario.yaml"))
+		Expect(files[1].Roles[0].Tree.Nodes[0].Pos.Name()).To(Equal("y.scenario.yaml"))
 	})
 
 	DescribeTable("gives each file its errors", func(text, second string) {

@@ -25,12 +25,15 @@ var stepHints = doc.Hints{ForKey: func(field doc.Field) string {
 func (r *stepReader) step(pos source.Pos, keys keyValues, soFar ownScripts) *Step {
 	scripts := soFar.steps[len(soFar.steps)-1]
 	step := &Step{
-		Pos:    pos,
-		Set:    r.assignments(keys["set"], "'set'"),
-		Leaves: r.rescripts(r.scenario.Setup, scripts, soFar),
+		Pos: pos,
+		Set: r.assignments(keys["set"], "'set'"),
+		Do:  r.calls(keys["do"]),
+	}
+	for _, role := range r.roles {
+		step.Leaves = append(step.Leaves, role.rescripts(r.scenario.Setup.Roles[role.Number], scripts, soFar)...)
 	}
 	for _, item := range keys["force"].List() {
-		step.Force = append(step.Force, r.force(item))
+		step.Force = append(step.Force, r.forces(item)...)
 	}
 	step.Reset = r.agentsToReset(keys["reset"])
 
@@ -55,21 +58,21 @@ func (r *stepReader) step(pos source.Pos, keys keyValues, soFar ownScripts) *Ste
 }
 
 // agentsToReset reads a bool or a list of agents. It returns nil if the step does not reset.
-func (r *stepReader) agentsToReset(v *doc.Value) []int {
+func (r *stepReader) agentsToReset(v *doc.Value) []Agents {
 	if v == nil {
 		return nil
 	}
-	_, isAgent := r.agents[v.Text] // an agent may be named "yes" or "no"
+	isAgent := v.Text != "" && r.groups[v.Text] != nil // an agent may be named "yes" or "no"
 	resetsAll, err := v.Bool()
 	if err == nil && !isAgent {
 		if resetsAll {
-			return []int{Every}
+			return []Agents{Every}
 		}
 		return nil
 	}
-	agents := []int{}
+	agents := []Agents{}
 	for _, item := range v.Each() {
-		agents = append(agents, r.agentOrEvery(item))
+		agents = append(agents, r.agentsOrEvery(item))
 	}
 	if len(agents) == 0 {
 		r.errs.Addf(v.Pos, "this resets no one; write true, or list the agents")

@@ -2,57 +2,131 @@ package scenario
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/rehearse/rehearse/internal/doc"
 	"github.com/rehearse/rehearse/internal/format"
 	"github.com/rehearse/rehearse/internal/native"
+	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// readTree reads the tree of a scenario file, which may borrow another's.
-// Top is the file's keys, and pos is where they begin.
-func (l *loader) readTree(top keyValues, pos source.Pos) {
-	if borrowsTree(top) {
-		lender := l.parseLender(top)
-		if lender == nil {
-			return
+// treeSource is the keys that decide a role's tree. An agent's own come before the file's.
+type treeSource struct {
+	agent, file keyValues
+	pos         source.Pos // where the file's keys begin
+}
+
+func (s treeSource) tree() *doc.Value { return cmp.Or(s.agent["tree"], s.file["tree"]) }
+
+// readTrees gives each role its tree. Top is the file's keys, and pos is where they begin.
+func (l *loader) readTrees(top keyValues, pos source.Pos) {
+	for _, r := range l.roles {
+		r.readTree(treeSource{agent: r.agentKeys, file: top, pos: pos})
+	}
+	if hasAgentTrees(top) && !l.lacksTree() {
+		l.checkTreeKeysAreUsed(top)
+	}
+	l.bindCode()
+}
+
+// bindCode gives the file the user's Go code, if one of its trees runs that.
+func (l *loader) bindCode() {
+	runsCode := func(tree *shape.Tree) bool { return tree.Program != nil && tree.Program.Opaque() }
+	if l.file.Code == nil && l.file.AnyTree(runsCode) {
+		l.file.Code = l.code().Binding()
+	}
+}
+
+// hasAgentTrees reports whether some agent of a file has its own 'tree'.
+func hasAgentTrees(top keyValues) bool {
+	return slices.ContainsFunc(top["agents"].List(), func(agent *doc.Value) bool {
+		return agent.Lookup("tree").Key != nil
+	})
+}
+
+// checkTreeKeysAreUsed reports the file's tree or options if they apply to no agent.
+func (l *loader) checkTreeKeysAreUsed(top keyValues) {
+	hasNoTree := func(r *roleLoader) bool { return r.agentKeys["tree"] == nil }
+	if tree := top["tree"]; tree != nil && !slices.ContainsFunc(l.roles, hasNoTree) {
+		l.file.Warnings.Addf(tree.Pos, "this tree is not used, as every agent has its own")
+	}
+	for _, key := range top.given(optionsKeys()...) {
+		takesKey := func(r *roleLoader) bool { return r.Format.OptionsKey == key }
+		if !slices.ContainsFunc(l.roles, takesKey) {
+			l.errs.Addf(top[key].Pos, "no agent has a tree of the kind that '%s' is for", key)
 		}
-		top = l.Keys(lender, "a scenario file", fileKeys...)
-		pos = lender.Pos
-		if borrowsTree(top) {
-			l.errs.Addf(top["tree"].Pos, borrowingRule)
+	}
+}
+
+// readTree reads a role's tree, which may be borrowed from another scenario file.
+func (r *roleLoader) readTree(from treeSource) {
+	if isBorrowed(from.tree()) {
+		var found bool
+		from, found = r.lender(from)
+		if !found {
 			return
 		}
 	}
-	l.file.types = top["types"]
-	tree := top["tree"]
+	r.types = from.merged("types", nil)
+	tree := from.tree()
+	code := r.code()
 	switch {
-	case tree == nil && l.code().HasTree():
-		l.loadTree(format.Request{From: pos}, nil)
+	case tree == nil && r.agentKeys != nil && code.HasTreeNamed(r.Name):
+		r.loadTree(format.Request{GoTree: r.Name, From: from.pos}, treeSource{})
+	case tree == nil && code.HasTree():
+		r.loadTree(format.Request{From: from.pos}, treeSource{})
+	case tree == nil && hasAgentTrees(from.file):
+		const text = "the agent '%s' has no tree; give it a 'tree', or give the file one for all such agents"
+		r.errs.Addf(r.groups[r.Name].pos, text, source.Printable(r.Name))
 	case tree == nil:
-		l.errs.Addf(pos, "the file needs a 'tree': a path, or the root node")
+		r.errs.Addf(from.pos, "the file needs a 'tree': a path, or the root node")
 	case tree.Kind != doc.Scalar:
-		l.loadTree(format.Request{Inline: tree, From: tree.Pos}, top)
+		r.loadTree(format.Request{Inline: tree, From: tree.Pos}, from)
+	case code.HasTreeNamed(tree.Text):
+		r.loadTree(format.Request{GoTree: tree.Text, From: tree.Pos}, treeSource{})
 	default:
-		l.loadTree(format.Request{Path: l.files.Beside(tree), From: tree.Pos}, top)
+		r.loadTree(format.Request{Path: r.files.Beside(tree), From: tree.Pos}, from)
 	}
 }
 
 const borrowingRule = "a tree can be borrowed only whole, and only from a scenario file that does not borrow its own"
 
-func borrowsTree(top keyValues) bool {
-	tree := top["tree"]
+func isBorrowed(tree *doc.Value) bool {
 	return tree != nil && tree.Kind == doc.Scalar && IsScenarioFile(tree.Text)
 }
 
-// parseLender parses the scenario file whose tree is borrowed. It returns nil after an error.
-func (l *loader) parseLender(borrower keyValues) *doc.Value {
-	path := borrower["tree"]
-	if len(borrower.given(optionsKeys()...)) > 0 || borrower["types"] != nil {
-		l.errs.Addf(path.Pos, borrowingRule)
-		return nil
+// lender parses the scenario file whose tree is borrowed. An agent that borrows gets the tree of its namesake there.
+func (r *roleLoader) lender(borrower treeSource) (lent treeSource, found bool) {
+	path := borrower.tree()
+	isAgents := borrower.agent["tree"] != nil
+	changes := borrower.agent.given(treeOptionKeys...)
+	if !isAgents {
+		changes = append(changes, borrower.file.given(treeOptionKeys...)...)
 	}
-	return l.files.Parse(l.files.Beside(path), path.Pos)
+	if len(changes) > 0 {
+		r.errs.Addf(path.Pos, borrowingRule)
+		return lent, false
+	}
+	root := r.files.Parse(r.files.Beside(path), path.Pos)
+	if root == nil {
+		return lent, false
+	}
+	lent = treeSource{file: r.Keys(root, "a scenario file", fileKeys...), pos: root.Pos}
+	for _, agent := range lent.file["agents"].List() {
+		if name := agent.Lookup("name").Value; isAgents && name != nil && name.Text == r.Name {
+			lent.agent = r.Keys(agent, "an agent", agentKeys...)
+		}
+	}
+	if isBorrowed(lent.tree()) {
+		r.errs.Addf(lent.tree().Pos, borrowingRule)
+		return lent, false
+	}
+	if lent.tree() == nil && hasAgentTrees(lent.file) && !r.code().HasTree() {
+		r.errs.Addf(path.Pos, "in that file only the agents have trees; borrow one with an agent of the same name")
+		return lent, false
+	}
+	return lent, true
 }
 
 func (ld Loader) code() native.Builder {
@@ -62,51 +136,64 @@ func (ld Loader) code() native.Builder {
 	return ld.Code
 }
 
-// loadTree has the tree's format load it. Top is the keys of the scenario file that names it, if one does.
-func (l *loader) loadTree(request format.Request, top keyValues) {
-	f := l.formatOf(request.Path)
-	for _, key := range top.given(optionsKeys()...) {
-		if key != f.OptionsKey {
-			refusal := cmp.Or(f.Refusals[key], "'"+key+"' is not for this kind of tree")
-			l.errs.Addf(top[key].Pos, "%s", refusal)
-		}
+// loadTree has the tree's format load it.
+func (r *roleLoader) loadTree(request format.Request, from treeSource) {
+	f := r.formatOf(request.Path)
+	isScene := hasAgentTrees(from.file)
+	r.refuseOtherFormats(f, from.agent)
+	if !isScene { // in a scene, the file's options may be for another agent's tree
+		r.refuseOtherFormats(f, from.file)
 	}
-	request.Types = top["types"]
-	if request.Types != nil && !f.TakesTypes {
-		l.errs.Addf(request.Types.Pos, "'types' is for JSON and YAML trees; an XML tree has 'acts_as', under 'btcpp'")
+	request.Options = from.merged(f.OptionsKey, f.OptionsOfOneTree)
+	if f.TakesTypes {
+		request.Types = r.types
 	}
-	request.Options = top[f.OptionsKey]
-	request.StandIns = l.StandIns
-	request.Robot = l.robot
-	request.HasGoVars = len(l.code().Vars()) > 0
-	request.NeedsCode = l.needsCode
+	request.StandIns = r.StandIns
+	request.Robot = r.robot
+	request.HasGoVars = len(r.code().Vars()) > 0 && !isScene
+	request.NeedsCode = r.needsCode
 
-	built := l.buildOnce(f, request)
-	l.file.Format = f
-	l.file.Loaded = built.Loaded
-	l.files.Sources = append(l.files.Sources, built.sources...)
-	l.errs.Add(source.Pos{}, built.errs)
-	l.file.Warnings.Add(source.Pos{}, built.warnings)
+	r.TreePath = request.Path
+	r.Format = f
+	built, isNew := r.buildOnce(f, request)
+	r.Loaded = built.Loaded
+	if isNew {
+		r.files.Sources = append(r.files.Sources, built.sources...)
+		r.errs.Add(source.Pos{}, built.errs)
+		r.file.Warnings.Add(source.Pos{}, built.warnings)
+	}
 }
 
-// indexScriptable notes the names that scripts may have.
-func (l *loader) indexScriptable() {
-	tree := l.file.Tree
-	if tree == nil {
-		return
-	}
-	l.scriptable = map[string][]int{}
-	for _, name := range tree.UnusedLeaves {
-		l.scriptable[name] = nil
-	}
-	for node := range tree.Nodes {
-		n := &tree.Nodes[node]
-		if !n.Scripted() {
-			continue
-		}
-		l.scriptable[n.ID] = append(l.scriptable[n.ID], node)
-		if n.Alias != "" {
-			l.scriptable[n.Alias] = append(l.scriptable[n.Alias], node)
+// refuseOtherFormats reports the keys that are not for a format.
+func (l *loader) refuseOtherFormats(f *format.Format, keys keyValues) {
+	for _, key := range keys.given(optionsKeys()...) {
+		if key != f.OptionsKey {
+			refusal := cmp.Or(f.Refusals[key], "'"+key+"' is not for this kind of tree")
+			l.errs.Addf(keys[key].Pos, "%s", refusal)
 		}
 	}
+	if types := keys["types"]; types != nil && !f.TakesTypes {
+		l.errs.Addf(types.Pos, "'types' is for JSON and YAML trees; an XML tree has 'acts_as', under 'btcpp'")
+	}
+}
+
+// merged returns the agent's map under a key, with those entries of the file's that it lacks.
+// An agent with its own tree does not get the entries that are about one tree only.
+func (s treeSource) merged(key string, ofOneTree []string) *doc.Value {
+	own := s.agent[key]
+	ofFile := s.file[key]
+	isMap := func(v *doc.Value) bool { return v != nil && v.Kind == doc.Map }
+	if !isMap(ofFile) || s.agent == nil || own != nil && !isMap(own) {
+		return cmp.Or(own, ofFile)
+	}
+	merged := *cmp.Or(own, &doc.Value{Kind: doc.Map, Pos: ofFile.Pos})
+	merged.Fields = slices.Clone(merged.Fields)
+	for _, field := range ofFile.Fields {
+		isReplaced := slices.ContainsFunc(merged.Fields, func(f doc.Field) bool { return f.Key.Text == field.Key.Text })
+		isOfOtherTree := s.agent["tree"] != nil && slices.Contains(ofOneTree, source.Fold(field.Key.Text))
+		if !isReplaced && !isOfOtherTree {
+			merged.Fields = append(merged.Fields, field)
+		}
+	}
+	return &merged
 }

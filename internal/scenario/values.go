@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rehearse/rehearse/internal/doc"
@@ -83,15 +84,19 @@ func looksLikeExpression(v *doc.Value) bool {
 	return typeOf(v) == expr.String && strings.Contains(v.Text, " ") && strings.ContainsAny(v.Text, "+-*/<>=")
 }
 
-// target reads "hp" or "ada.hp". The variable is nil if there is none of that name.
-func (l *loader) target(key *doc.Value) (v *expr.Var, agent int) {
-	name := key.Text
-	agent = Every
-	if dot := strings.LastIndexByte(key.Text, '.'); dot >= 0 {
-		agent = l.agent(key.Text[:dot], key.Pos)
-		name = key.Text[dot+1:]
+// target reads "hp", "ada.hp" or "grunt.hp". The variable is nil if there is none of that name.
+func (l *loader) target(key *doc.Value) (*expr.Var, Agents) {
+	dot := strings.LastIndexByte(key.Text, '.')
+	agents := Every
+	if dot >= 0 {
+		agents = l.agentsNamed(key.Text[:dot], key.Pos)
 	}
-	v = l.vars[name]
+	return l.targetFor(agents, key.Text[dot+1:], key), agents
+}
+
+// targetFor finds a variable that a key gives some agents a value for, or returns nil.
+func (l *loader) targetFor(agents Agents, name string, key *doc.Value) *expr.Var {
+	v := l.vars[name]
 	if v == nil {
 		v = l.anyEntry(name)
 	}
@@ -99,32 +104,24 @@ func (l *loader) target(key *doc.Value) (v *expr.Var, agent int) {
 	switch {
 	case v == nil && !l.errs.Full():
 		l.errs.Addf(key.Pos, "%s%s", l.leafScope().Unknown(name), key.SpaceHint())
-	case v != nil && v.Shared && agent != Every:
+	case v != nil && v.Shared && agents != Every:
 		l.errs.Addf(key.Pos, "'%s' is shared, so it has no copy for one agent", name)
 	}
-	return v, agent
+	return v
+}
+
+func (l *loader) assignment(target *expr.Var, agents Agents, v *doc.Value) Assignment {
+	return Assignment{Var: target, Agents: agents, Value: l.value(target, v), Pos: v.Pos}
 }
 
 // assignments reads a map of values for variables.
-// It puts one agent's values last, so that they win in whichever order they are written.
-func (l *loader) assignments(v *doc.Value, what string) []Assignment {
-	var forAll, forOne []Assignment
+// It puts the values for fewer agents last, so that they win in whichever order they are written.
+func (l *loader) assignments(v *doc.Value, what string) (all []Assignment) {
 	for _, entry := range l.Entries(v, what) {
-		target, agent := l.target(entry.Key)
-		if target == nil {
-			continue
-		}
-		assignment := Assignment{
-			Var:   target,
-			Agent: agent,
-			Value: l.value(target, entry.Value),
-			Pos:   entry.Value.Pos,
-		}
-		if agent == Every {
-			forAll = append(forAll, assignment)
-		} else {
-			forOne = append(forOne, assignment)
+		if target, agents := l.target(entry.Key); target != nil {
+			all = append(all, l.assignment(target, agents, entry.Value))
 		}
 	}
-	return append(forAll, forOne...)
+	slices.SortStableFunc(all, func(a, b Assignment) int { return b.Agents.Count() - a.Agents.Count() })
+	return all
 }

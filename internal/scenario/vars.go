@@ -21,7 +21,7 @@ func (l *loader) readVars(own, shared *doc.Value) (goValues []Assignment) {
 			v.ReadOnly = goVars[field].ReadOnly
 			v.First.Type = goVars[field].Type
 			v.First = l.value(v, entry.Value)
-			goValues = append(goValues, Assignment{Var: v, Agent: Every, Value: v.First, Pos: entry.Value.Pos})
+			goValues = append(goValues, Assignment{Var: v, Agents: Every, Value: v.First, Pos: entry.Value.Pos})
 		} else {
 			v.First.Type = typeOf(entry.Value)
 			v.First = l.value(v, entry.Value)
@@ -30,7 +30,6 @@ func (l *loader) readVars(own, shared *doc.Value) (goValues []Assignment) {
 		l.declare(v)
 	}
 	l.bindFields(goVars)
-	l.notePortUses()
 	return goValues
 }
 
@@ -46,14 +45,16 @@ func (l *loader) bindFields(goVars []native.Var) {
 	}
 }
 
-// notePortUses marks the variables that the tree's ports read.
-func (l *loader) notePortUses() {
-	if l.file.Tree == nil {
-		return
+// agentValues reads the first values that agents have in place of the file's.
+func (l *loader) agentValues() (values []Assignment) {
+	for _, g := range l.file.Groups {
+		for _, entry := range l.Entries(g.keys["vars"], "'vars'") {
+			if target := l.targetFor(g.Agents, entry.Key.Text, entry.Key); target != nil {
+				values = append(values, l.assignment(target, g.Agents, entry.Value))
+			}
+		}
 	}
-	for _, read := range l.file.Tree.Reads {
-		l.file.Used[l.vars[read.Variable]] = true
-	}
+	return values
 }
 
 // declare gives a variable the next slot of its kind.

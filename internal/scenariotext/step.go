@@ -10,6 +10,7 @@ import (
 // Step is one step of a scenario. With no reset and no time it is Ticks ticks, or one.
 type Step struct {
 	Set   []Change
+	Do    []string // calls of commands
 	Force []Force
 
 	ResetAll bool
@@ -43,6 +44,9 @@ func (s Step) value() *doc.Value {
 			set.Put(change.Target, change.Value)
 		}
 		step.Put("set", set)
+	}
+	if len(s.Do) > 0 {
+		step.Put("do", listOf(s.Do, doc.String))
 	}
 	if len(s.Force) > 0 {
 		step.Put("force", listOf(s.Force, Force.value))

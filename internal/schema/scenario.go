@@ -12,7 +12,8 @@ func Scenario() []byte {
 		"go":           flag().about("The file needs Go code, so only a Go test runs it."),
 		"vars":         values().about("Variables and their first values, one copy for each agent."),
 		"shared":       values().about("Variables with one copy for all agents."),
-		"agents":       agents().about("A list of names, or a count."),
+		"agents":       agents().about("A count, or a list of names and of maps with a name."),
+		"world":        orNothing(list(typed("string"))).about("Effects that run before every tick."),
 		"leaves":       table(ref("script")).about("A script for each leaf name."),
 		"default_leaf": ref("script").about("The script of every other leaf."),
 		"dt":           clockStep().about("The clock's step. 100ms by default."),
@@ -27,7 +28,7 @@ func Scenario() []byte {
 	needsGo.Properties = properties{"go": anyOf(&schema{Const: new(true)}, plainWords("true", "yes", "on"))}
 	tree := &schema{If: typed("object"), Then: ref("node")}
 	file.If = needsGo
-	file.Else = having("tree")
+	file.Else = anyOf(having("tree"), having("agents"))
 	file.Else.If = having("types") // nor can the user's own types be checked
 	file.Else.Else = &schema{Properties: properties{"tree": tree, "trees": table(tree)}}
 
@@ -50,17 +51,33 @@ func declaredType() *schema {
 
 // agents takes a lone number for a count, never for a name.
 func agents() *schema {
-	names := someOf(name())
+	names := someOf(anyOf(name(), agent()))
 	names.Not = typed("number")
 	return anyOf(fromOne(), names)
 }
+
+func agent() *schema {
+	return object(properties{
+		"name":   name(),
+		"count":  fromOne().about("Make this many, named as in grunt_0 and grunt_1."),
+		"vars":   values().about("First values in place of the file's."),
+		"tree":   typed("string", "object").about("A path or the root node, in place of the file's tree."),
+		"trees":  table(typed("string", "object")).about("Subtrees, beside or in place of the file's."),
+		"types":  table(declaredType()).about("Your own node types, beside or in place of the file's."),
+		"btcpp":  btcpp().about("Settings, beside or in place of the file's."),
+		"leaves": table(ref("script")).about("Scripts in place of the file's."),
+	}, "name")
+}
+
+func commands() *schema { return orNothing(list(typed("string"))) }
 
 func script() *schema {
 	answers := func() *schema { return anyOf(someOf(answer()), someOf(fromZero()), expression()) }
 	effects := func(when string) *schema {
 		return list(typed("string")).about("Statements such as hp -= 1, run " + when + ".")
 	}
-	amount := &schema{Type: []string{"string"}, Pattern: `port\.|[\w)]\s*[*/?(]|[\w)]\s+[-+]\s|^[a-zA-Z]\w*$`}
+	const amountPattern = `[a-zA-Z_]\w*\.[a-zA-Z_]|[\w)]\s*[*/?(]|[\w)]\s+[-+]\s|^[a-zA-Z]\w*$`
+	amount := &schema{Type: []string{"string"}, Pattern: amountPattern}
 	outcome := anyOf(words("success", "failure"), flag())
 	form := object(properties{
 		"answers":      answers().about("A status, an expression, or a list with one status for each call."),
@@ -95,6 +112,7 @@ func scenario() *schema {
 func step() *schema {
 	step := object(properties{
 		"set":    values().about("Values for variables: hp is every agent's, ada.hp one agent's."),
+		"do":     commands().about("Commands of the Go code: hurt(5) for every agent, ada.hurt(5) for one."),
 		"leaves": table(ref("script")).about("Replaces these scripts from here on."),
 		"force":  orNothing(list(force())).about("Answers to use, in call order, in place of a script's own."),
 		"ticks":  fromOne(),
@@ -120,7 +138,7 @@ func force() *schema {
 
 func expect() *schema {
 	return object(properties{
-		"agent":          name().about("Check only this agent."),
+		"agent":          name().about("Check only this agent, or these of one kind."),
 		"status":         words("success", "failure", "running", "skipped").about("The root's last answer."),
 		"running":        list(name()).about("Exactly these actions are running, in tree order."),
 		"halted":         list(name()).about("Exactly these actions were halted during the step, in this order."),
@@ -155,6 +173,7 @@ func explore() *schema {
 	return object(properties{
 		"vary":  table(anyOf(someOf(scalar()), span)).about("The values that each variable may be given."),
 		"free":  orNothing(list(name())).about("Leaves that may answer anything, or all."),
+		"do":    commands().about("Commands of the Go code, each of which may be called before a tick."),
 		"dt":    someOf(clockStep()).about("The steps that the clock may take."),
 		"reset": flag().about("An agent may be reset before any tick."),
 	})

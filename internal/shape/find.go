@@ -41,11 +41,23 @@ func (t *Tree) plainlyNamed(name string) ([]int, error) {
 
 // suggestName returns a "did you mean" hint, or "" if the tree has too many names to compare.
 func (t *Tree) suggestName(name string) string {
+	return source.Suggest(name, t.namesToCompare())
+}
+
+func (t *Tree) namesToCompare() []string {
 	const mostToCompare = 2000
 	if len(t.byName) > mostToCompare {
-		return ""
+		return nil
 	}
-	return source.Suggest(name, slices.Sorted(maps.Keys(t.byName)))
+	return slices.Sorted(maps.Keys(t.byName))
+}
+
+// HasNameNear reports whether a node has a name, or one that it may be a slip for. A port filter goes by its name.
+func (t *Tree) HasNameNear(name string) bool {
+	if filter, is := ParsePortFilter(name); is {
+		name = filter.Name
+	}
+	return t.byName[name] != nil || source.IsNearAny(name, t.namesToCompare())
 }
 
 // Find returns the nodes that a user means by a name. Of those that Named returns, it prefers

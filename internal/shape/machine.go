@@ -35,12 +35,6 @@ type Machine interface {
 	RestoreKey(key []byte, now time.Duration)
 }
 
-// Context is a machine whose variables live in the user's Go value.
-type Context interface {
-	Get(field int) expr.Value
-	Set(field int, value expr.Value) error
-}
-
 // Host is the world, as one agent's machine sees it.
 type Host interface {
 	Identity() (name string, index int)

@@ -19,7 +19,9 @@ type Tree struct {
 	Reads []Read
 	// Blackboard is nil if the tree has none.
 	Blackboard *Blackboard
-	// Unused is the subtrees that are defined but are no part of the tree.
+	// Used is the names of the subtrees that are part of the tree.
+	Used []string
+	// Unused is the subtrees that are defined but are no part of it.
 	Unused []Subtree
 	// UnusedLeaves is the names of leaves that only unused subtrees have.
 	UnusedLeaves []string

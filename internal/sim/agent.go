@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"slices"
 	"time"
 
 	"github.com/rehearse/rehearse/engine"
@@ -22,6 +21,8 @@ type Agent struct {
 	statusesKnown bool
 	culprit       int32  // the node to blame for a panic
 	leafCalls     uint32 // how many the last tick made
+	Role          *Role
+	Tree          *shape.Tree // its role's
 	Env           expr.Env
 	Nodes         []NodeState
 
@@ -39,6 +40,7 @@ type extras struct {
 	takes      map[int]time.Duration // by node: what its script's TakesExpr gave when it started
 	ended      []time.Duration       // by node: the time of its last success or failure
 	statuses   []shape.Status        // the last tick's trace, filled in on demand
+	isRestored bool                  // it began from a snapshot
 }
 
 // NodeState is what the world has seen of one node.
@@ -61,15 +63,17 @@ func (n *NodeState) start(now time.Duration) {
 	n.Starts++
 }
 
-func (w *World) newAgent(index int, own []expr.Value) *Agent {
+func (w *World) newAgent(index int, role *Role, own []expr.Value) *Agent {
 	a := &Agent{
 		Name:  w.File.Agents[index],
 		Index: index,
 		Place: int32(len(w.Agents)),
-		Nodes: make([]NodeState, len(w.Tree.Nodes)),
+		Role:  role,
+		Tree:  role.Tree,
+		Nodes: make([]NodeState, len(role.Tree.Nodes)),
 		world: w,
 	}
-	a.Env = expr.Env{Own: own, Shared: w.shared, Agent: a.Name, Nodes: a}
+	a.Env = expr.Env{Own: own, Shared: w.shared, Agent: a.Name, Nodes: a, Scene: &w.scene}
 	if !w.LeavesOnly {
 		a.extras().ended = make([]time.Duration, len(a.Nodes))
 	}
@@ -80,7 +84,7 @@ func (w *World) newAgent(index int, own []expr.Value) *Agent {
 func (a *Agent) extras() *extras {
 	if a.extra == nil {
 		a.extra = &extras{
-			nextAnswer: make([]int32, len(a.world.scripts)),
+			nextAnswer: make([]int32, len(a.Role.scripts)),
 			timers:     make([]timer, len(a.world.Invariants)),
 		}
 	}
@@ -97,9 +101,6 @@ func (a *Agent) forces() []scenario.Force {
 
 // EndedAt is the time of a node's last success or failure.
 func (a *Agent) EndedAt(node int) time.Duration { return a.extra.ended[node] }
-
-// Covers reports whether an agent's index, or scenario.Every, means this agent.
-func (a *Agent) Covers(index int) bool { return index == scenario.Every || index == a.Index }
 
 // tick ticks the agent's tree, as its share of the world's tick.
 func (a *Agent) tick(now time.Duration) {
@@ -179,82 +180,9 @@ func (a *Agent) Statuses() []shape.Status {
 func (a *Agent) RunningActions() []string {
 	names := []string{}
 	for i := range a.Nodes {
-		if a.Nodes[i].Running && a.world.Tree.Nodes[i].Kind == shape.Action {
-			names = append(names, a.world.ScriptName(i))
+		if a.Nodes[i].Running && a.Tree.Nodes[i].Kind == shape.Action {
+			names = append(names, a.ScriptName(i))
 		}
 	}
 	return names
-}
-
-// Ask answers an expression's question about some nodes, such as running("flee").
-func (a *Agent) Ask(q expr.Query) expr.Value {
-	if q.Question == expr.AskStatus {
-		return expr.OfString(a.lastAnswer(q.Nodes).Word())
-	}
-	if q.Question == expr.AskCalled {
-		return expr.OfBool(slices.ContainsFunc(q.Nodes, a.wasCalled))
-	}
-	a.checkAnswerable(q)
-	var running, halted bool
-	var starts int64
-	var longest time.Duration
-	for _, node := range q.Nodes {
-		n := &a.Nodes[node]
-		starts += n.Starts
-		if a.wasHalted(node) {
-			halted = true
-		}
-		if n.Running {
-			running = true
-			longest = max(longest, a.world.Now-n.Since)
-		}
-	}
-	switch q.Question {
-	case expr.AskRunning:
-		return expr.OfBool(running)
-	case expr.AskHalted:
-		return expr.OfBool(halted)
-	case expr.AskStarts:
-		return expr.OfNumber(float64(starts))
-	default:
-		return expr.OfNumber(expr.Milliseconds(longest))
-	}
-}
-
-// wasCalled reports whether the last tick reached a node, and no condition answered in its place.
-func (a *Agent) wasCalled(node int) bool {
-	if a.world.Tree.Blackboard != nil {
-		return a.board().RanRule(node)
-	}
-	return a.Statuses()[node] != 0
-}
-
-// lastAnswer returns the status of whichever of some nodes answered last in the last tick, or 0 if none did.
-// The nodes are in tree order.
-func (a *Agent) lastAnswer(nodes []int) shape.Status {
-	const root = 0
-	if len(nodes) == 1 && nodes[0] == root {
-		return a.Status
-	}
-	statuses := a.Statuses()
-	last := -1
-	for _, node := range nodes {
-		if statuses[node] == 0 {
-			continue
-		}
-		if last < 0 || a.answeredAfter(node, last) {
-			last = node
-		}
-	}
-	if last < 0 {
-		return 0
-	}
-	return statuses[last]
-}
-
-// answeredAfter reports whether a node answered after one that comes earlier in the tree.
-// A node answers before its ancestors do, and leaves answer in the order of their calls.
-func (a *Agent) answeredAfter(node, earlier int) bool {
-	isDescendant := node < a.world.Tree.Nodes[earlier].End
-	return !isDescendant && a.Nodes[node].lastCall >= a.Nodes[earlier].lastCall
 }

@@ -16,7 +16,7 @@ import (
 func (a *Agent) FirstEntries() []shape.FirstEntry {
 	var entries []shape.FirstEntry
 	for _, v := range a.world.File.Vars {
-		if value := *a.Env.Slot(v); v.OnBoard && !value.IsEmpty() {
+		if value := *a.Env.Slot(v); a.Role.HasOnBoard(v) && !value.IsEmpty() {
 			typed := shape.TypedValue{Value: value, IsReal: v.IsReal}
 			entries = append(entries, shape.FirstEntry{Variable: v.Name, Value: typed})
 		}
@@ -25,7 +25,7 @@ func (a *Agent) FirstEntries() []shape.FirstEntry {
 }
 
 // HasScript is part of shape.BoardHost.
-func (a *Agent) HasScript(node int) bool { return a.world.Script(node) != nil }
+func (a *Agent) HasScript(node int) bool { return a.Script(node) != nil }
 
 // Tested is part of shape.BoardHost.
 func (a *Agent) Tested(node, code int, holds bool) {
@@ -48,7 +48,7 @@ func (a *Agent) put(v *expr.Var, value shape.TypedValue, pos source.Pos) {
 	a.checkPut(a.board().Put(v.Name, value), v, value, pos)
 }
 
-// share puts a shared variable's value to the boards of the other agents.
+// share puts a shared variable's value to the boards of the other agents that have it.
 func (a *Agent) share(v *expr.Var, value shape.TypedValue, pos source.Pos) {
 	if value.IsEmpty() || math.IsNaN(value.Num) {
 		reason := fmt.Sprintf("%s is shared, so it must keep a value, and it is now %v", v.Name, value.Value)
@@ -57,7 +57,7 @@ func (a *Agent) share(v *expr.Var, value shape.TypedValue, pos source.Pos) {
 	}
 	a.world.sharing = true
 	for _, other := range a.world.Agents {
-		if other != a && other.machine != nil {
+		if other != a && other.machine != nil && other.Role.HasOnBoard(v) {
 			a.checkPut(other.board().Put(v.Name, value), v, value, pos)
 		}
 	}
@@ -73,18 +73,4 @@ func (a *Agent) checkPut(refusal error, v *expr.Var, value shape.TypedValue, pos
 		reason += fmt.Sprintf("\nto make %s a double, write its first value with a point: %v.0", v.Name, v.First)
 	}
 	a.world.fail(&Fault{Pos: pos, Agent: a, Reason: reason})
-}
-
-// applyEffect stores the value of an effect of a node's script.
-func (a *Agent) applyEffect(effect *expr.Effect, node int, value expr.Value) {
-	if !effect.Target.OnBoard {
-		a.assign(effect.Target, value, effect.Pos)
-		return
-	}
-	typed := shape.TypedValue{Value: value, IsReal: effect.GivesReal()}
-	if effect.Port == "" {
-		a.put(effect.Target, typed, effect.Pos)
-		return
-	}
-	a.checkPut(a.board().PutPort(node, effect.Port, typed), effect.Target, typed, effect.Pos)
 }

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/rehearse/rehearse/internal/expr"
+	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/shape"
 )
 
 // StateCodec saves a world as a state key, and restores a world from one.
@@ -16,7 +18,7 @@ import (
 // else as it can, so that the states are few: a timer is saved as its age, capped where a greater age
 // makes no difference, and the clock and the counts of starts are saved only if an expression reads them.
 //
-// A state key is the clock, the shared variables, and then for each agent:
+// A state key is the clock and its last step, the shared variables, and then for each agent:
 //
 //   - its own variables;
 //   - its machine's state;
@@ -25,49 +27,65 @@ import (
 //   - its places in the scripts' lists of answers;
 //   - its invariants' timers.
 type StateCodec struct {
-	world        *World
-	usesNow      bool
-	ageCaps      []time.Duration // by node: the age beyond which all ages act alike; 0 if its age is never read
-	countedNodes []int           // the nodes whose starts are read
-	listScripts  []int           // the scripts whose place in their list of answers matters
-	keepsTakes   []bool          // by node: its script works out how long it takes when it starts
-	// boardVars is, in a tree with a blackboard, the variables to save. The machine saves the entries themselves.
-	// A variable that only the tree has is just a copy of one, which matters only if an expression reads it.
+	world   *World
+	usesNow bool
+	usesDt  bool
+	roles   []roleCodec
+	// boardVars is, if a tree has a blackboard, the variables to save. The machine saves the entries themselves.
+	// A variable that only a tree has is just a copy of one, which matters only if an expression reads it.
 	boardVars []*expr.Var
+	hasBoard  bool
 
 	interned map[string]string // so that restoring a string that has been seen before allocates nothing
 	scratch  []byte
 }
 
+// roleCodec says what to save of the nodes and scripts of one role.
+type roleCodec struct {
+	ageCaps      []time.Duration // by node: the age beyond which all ages act alike; 0 if its age is never read
+	countedNodes []int           // the nodes whose starts are read
+	listScripts  []int           // the scripts whose place in their list of answers matters
+	keepsTakes   []bool          // by node: its script works out how long it takes when it starts
+}
+
 // NewStateCodec returns a codec for a world. exprs must be every expression that the world can evaluate.
-// free says, by node, whose answers a search chooses: their timers and lists are never consulted.
-func NewStateCodec(w *World, exprs []*expr.Expr, free []bool) *StateCodec {
-	c := &StateCodec{
-		world:      w,
-		ageCaps:    make([]time.Duration, len(w.Tree.Nodes)),
-		keepsTakes: make([]bool, len(w.Tree.Nodes)),
-		interned:   map[string]string{},
+// free says, by role and node, whose answers a search chooses: their timers and lists are never consulted.
+func NewStateCodec(w *World, exprs []*expr.Expr, free [][]bool) *StateCodec {
+	c := &StateCodec{world: w, interned: map[string]string{}}
+	for _, role := range w.Roles {
+		c.roles = append(c.roles, newRoleCodec(role, free[role.Number]))
 	}
-	for node, index := range w.Setup.ScriptOf {
-		if script := w.Script(node); script != nil && !free[node] {
+	for _, e := range exprs {
+		c.includeReadsOf(e)
+	}
+	c.hasBoard = w.File.AnyTree(func(tree *shape.Tree) bool { return tree.Blackboard != nil })
+	if c.hasBoard {
+		c.boardVars = varsToSave(w.File.Vars, exprs)
+	}
+	return c
+}
+
+func newRoleCodec(role *Role, free []bool) roleCodec {
+	c := roleCodec{
+		ageCaps:    make([]time.Duration, len(role.Tree.Nodes)),
+		keepsTakes: make([]bool, len(role.Tree.Nodes)),
+	}
+	for node, index := range role.Scripting.ScriptOf {
+		if script := role.Script(node); script != nil && !free[node] {
 			c.ageCaps[node] = script.Takes
 			c.keepsTakes[node] = script.TakesExpr != nil
 			if len(script.Answers) > 1 {
 				c.listScripts = append(c.listScripts, index)
-				c.listScripts = append(c.listScripts, w.Setup.Namesakes(index)...)
+				c.listScripts = append(c.listScripts, role.Scripting.Namesakes(index)...)
 			}
 		}
 	}
 	slices.Sort(c.listScripts)
 	c.listScripts = slices.Compact(c.listScripts)
-	for _, e := range exprs {
-		c.includeReadsOf(e)
-	}
-	if w.Tree.Blackboard != nil {
-		c.boardVars = varsToSave(w.File.Vars, exprs)
-	}
 	return c
 }
+
+func (c *StateCodec) roleOf(a *Agent) *roleCodec { return &c.roles[a.Role.Number] }
 
 func varsToSave(vars []*expr.Var, exprs []*expr.Expr) []*expr.Var {
 	isRead := map[*expr.Var]bool{}
@@ -84,14 +102,27 @@ func (c *StateCodec) includeReadsOf(e *expr.Expr) {
 	if e.UsesNow {
 		c.usesNow = true
 	}
+	if e.UsesDt && !isOfWorld(c.world.File, e) { // the world's effects run only once the next tick has its own dt
+		c.usesDt = true
+	}
 	for _, query := range e.Queries {
-		if query.Question == expr.AskStarts {
-			c.countedNodes = append(c.countedNodes, query.Nodes...)
+		for role, nodes := range query.Nodes {
+			c.roles[role].includeQuestion(query.Question, nodes)
 		}
-		if query.Question == expr.AskRunningFor {
-			for _, node := range query.Nodes {
-				c.ageCaps[node] = math.MaxInt64
-			}
+	}
+}
+
+func isOfWorld(file *scenario.File, e *expr.Expr) bool {
+	return slices.ContainsFunc(file.World, func(effect *expr.Effect) bool { return effect.Expr == e })
+}
+
+func (c *roleCodec) includeQuestion(question expr.Question, nodes []int) {
+	if question == expr.AskStarts {
+		c.countedNodes = append(c.countedNodes, nodes...)
+	}
+	if question == expr.AskRunningFor {
+		for _, node := range nodes {
+			c.ageCaps[node] = math.MaxInt64
 		}
 	}
 }
@@ -102,7 +133,10 @@ func (c *StateCodec) Append(buf []byte) []byte {
 	if c.usesNow {
 		buf = appendNumber(buf, int64(w.Now))
 	}
-	if w.Tree.Blackboard == nil {
+	if c.usesDt {
+		buf = appendNumber(buf, int64(w.Dt))
+	}
+	if !c.hasBoard {
 		buf = appendValues(buf, w.shared)
 	}
 	for _, a := range w.Agents {
@@ -120,7 +154,10 @@ func (c *StateCodec) Restore(stateKey []byte) {
 	if c.usesNow {
 		w.Now = time.Duration(in.number())
 	}
-	if w.Tree.Blackboard == nil {
+	if c.usesDt {
+		w.Dt = time.Duration(in.number())
+	}
+	if !c.hasBoard {
 		c.restoreValues(&in, w.shared)
 	}
 	for _, a := range w.Agents {
@@ -134,10 +171,10 @@ func (c *StateCodec) appendAgent(buf []byte, a *Agent) []byte {
 	buf = appendNumber(buf, int64(len(c.scratch)))
 	buf = append(buf, c.scratch...)
 	buf = c.appendRunning(buf, a)
-	for _, node := range c.countedNodes {
+	for _, node := range c.roleOf(a).countedNodes {
 		buf = appendNumber(buf, a.Nodes[node].Starts)
 	}
-	for _, script := range c.listScripts {
+	for _, script := range c.roleOf(a).listScripts {
 		buf = appendNumber(buf, int64(a.extras().nextAnswer[script]))
 	}
 	return c.appendTimers(buf, a)
@@ -151,10 +188,10 @@ func (c *StateCodec) restoreAgent(in *stateReader, a *Agent) {
 	clear(a.Nodes)
 	clear(a.extras().takes)
 	c.restoreRunning(in, a)
-	for _, node := range c.countedNodes {
+	for _, node := range c.roleOf(a).countedNodes {
 		a.Nodes[node].Starts = in.number()
 	}
-	for _, script := range c.listScripts {
+	for _, script := range c.roleOf(a).listScripts {
 		a.extras().nextAnswer[script] = int32(in.number())
 	}
 	c.restoreTimers(in, a)
@@ -163,7 +200,7 @@ func (c *StateCodec) restoreAgent(in *stateReader, a *Agent) {
 // appendVars writes an agent's own variables. With a blackboard it writes the shared ones too,
 // and each one's type, as the tree can change that.
 func (c *StateCodec) appendVars(buf []byte, a *Agent) []byte {
-	if c.world.Tree.Blackboard == nil {
+	if !c.hasBoard {
 		return appendValues(buf, a.Env.Own)
 	}
 	for _, v := range c.boardVars {
@@ -175,7 +212,7 @@ func (c *StateCodec) appendVars(buf []byte, a *Agent) []byte {
 }
 
 func (c *StateCodec) restoreVars(in *stateReader, a *Agent) {
-	if c.world.Tree.Blackboard == nil {
+	if !c.hasBoard {
 		c.restoreValues(in, a.Env.Own)
 		return
 	}
@@ -196,8 +233,8 @@ func (c *StateCodec) appendRunning(buf []byte, a *Agent) []byte {
 			continue
 		}
 		buf = appendNumber(buf, int64(node)+1)
-		ageCap := c.ageCaps[node]
-		if c.keepsTakes[node] {
+		ageCap := c.roleOf(a).ageCaps[node]
+		if c.roleOf(a).keepsTakes[node] {
 			buf, ageCap = c.appendTakes(buf, a, node)
 		}
 		if ageCap > 0 {
@@ -218,8 +255,8 @@ func (c *StateCodec) restoreRunning(in *stateReader, a *Agent) {
 		n := &a.Nodes[node]
 		n.Running = true
 		n.Since = c.world.Now
-		ageCap := c.ageCaps[node]
-		if c.keepsTakes[node] {
+		ageCap := c.roleOf(a).ageCaps[node]
+		if c.roleOf(a).keepsTakes[node] {
 			ageCap = c.restoreTakes(in, a, int(node))
 		}
 		if ageCap > 0 {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/scenario"
-	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
@@ -15,6 +14,9 @@ import (
 
 // assignField writes a field to the agent's context or, if it is shared, to every agent's.
 func (a *Agent) assignField(field scenario.Field, value expr.Value, pos source.Pos) {
+	if a.world.Fault != nil { // there may be no context
+		return
+	}
 	if field.Var.Shared {
 		for _, each := range a.world.Agents {
 			each.writeField(field, value, pos)
@@ -28,7 +30,7 @@ func (a *Agent) assignField(field scenario.Field, value expr.Value, pos source.P
 func (a *Agent) writeField(field scenario.Field, value expr.Value, pos source.Pos) {
 	var err error
 	a.guardAccess("setting", field.Var, pos, func() {
-		err = a.machine.(shape.Context).Set(field.Index, value)
+		err = a.world.contexts.Set(int(a.Place), field.Index, value)
 	})
 	if err != nil {
 		reason := fmt.Sprintf("cannot set %s to %v: %v", field.Var.Name, value, err)
@@ -39,7 +41,7 @@ func (a *Agent) writeField(field scenario.Field, value expr.Value, pos source.Po
 func (a *Agent) readField(field scenario.Field) expr.Value {
 	var value expr.Value
 	a.guardAccess("reading", field.Var, field.Var.Pos, func() {
-		value = a.machine.(shape.Context).Get(field.Index)
+		value = a.world.contexts.Get(int(a.Place), field.Index)
 	})
 	if math.IsNaN(value.Num) {
 		a.world.fail(&Fault{Pos: field.Var.Pos, Agent: a, Reason: field.Var.Name + " is not a number (NaN)"})
@@ -70,12 +72,20 @@ func (a *Agent) readFields() {
 	}
 }
 
+// readFieldsFor brings up to date the fields that a script may read.
+func (a *Agent) readFieldsFor(script *scenario.Script) {
+	if script.ReadsOthers {
+		a.world.readAllFields()
+	} else {
+		a.readFields()
+	}
+}
+
 // readAllFields reads every agent's fields, as one agent's code may have changed another's context.
 func (w *World) readAllFields() {
 	if len(w.File.Fields) == 0 {
 		return
 	}
-	w.current = nil
 	for _, a := range w.Agents {
 		a.readFields()
 	}

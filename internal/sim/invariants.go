@@ -31,12 +31,24 @@ type timer struct {
 	since time.Duration
 }
 
+// agentsToJudge lists, by invariant, the agents to check it for. If all would get one result, the first will do.
+func (w *World) agentsToJudge() [][]*Agent {
+	judged := make([][]*Agent, len(w.Invariants))
+	for i, inv := range w.Invariants {
+		judged[i] = w.Agents
+		if !inv.ReadsSelf() {
+			judged[i] = w.Agents[:1]
+		}
+	}
+	return judged
+}
+
 func (w *World) checkInvariants() {
 	if w.Fault != nil {
 		return
 	}
 	for i, inv := range w.Invariants {
-		for _, a := range w.Agents {
+		for _, a := range w.judged[i] {
 			broken := a.breaks(i, inv)
 			if broken || a.Env.Err != nil {
 				w.Breaches = append(w.Breaches, Breach{Invariant: i, Agent: a, Err: a.Env.Err})

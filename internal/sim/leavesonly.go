@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/rehearse/rehearse/engine"
-	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
 )
@@ -19,7 +18,7 @@ func (a *Agent) WatchesLeavesOnly() bool { return a.world.LeavesOnly }
 func (a *Agent) CallUnwatched(kind engine.CallKind, node int) shape.Status {
 	w := a.world
 	switch {
-	case kind == engine.CallHalt && w.Tree.Nodes[node].IsLeaf():
+	case kind == engine.CallHalt && a.Tree.Nodes[node].IsLeaf():
 		a.Halted(node, 0, -1)
 		return a.Call(kind, node)
 	case kind != engine.CallLeaf:
@@ -30,7 +29,7 @@ func (a *Agent) CallUnwatched(kind engine.CallKind, node int) shape.Status {
 		n.start(w.Now)
 	}
 	var status shape.Status
-	if script := w.Script(node); len(a.forces()) == 0 && script != nil && script.IsSimple {
+	if script := a.Script(node); len(a.forces()) == 0 && script != nil && script.IsSimple {
 		status = a.callSimple(script, node)
 	} else {
 		status = a.Call(kind, node)
@@ -49,10 +48,10 @@ func (a *Agent) callSimple(script *scenario.Script, node int) shape.Status {
 }
 
 // checkAnswerable ends the run if a query needs the starts, ends or halts of a node that is not a leaf.
-func (a *Agent) checkAnswerable(q expr.Query) {
+func (a *Agent) checkAnswerable(nodes []int) {
 	w := a.world
-	isInner := func(node int) bool { return !w.Tree.Nodes[node].IsLeaf() }
-	if w.LeavesOnly && slices.ContainsFunc(q.Nodes, isInner) {
+	isInner := func(node int) bool { return !a.Tree.Nodes[node].IsLeaf() }
+	if w.LeavesOnly && slices.ContainsFunc(nodes, isInner) {
 		w.fail(&Fault{Agent: a, Reason: "this world watches only leaves"})
 	}
 }

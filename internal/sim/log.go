@@ -21,8 +21,9 @@ const (
 	Rolled  // a chance rolled: success is a hit
 	Changed // a variable took a new value
 	WasReset
-	Asked  // a condition in the tree's own language gave a result: success is true
-	Picked // a choice or a random selector picked a child
+	Asked     // a condition in the tree's own language gave a result: success is true
+	Picked    // a choice or a random selector picked a child
+	Commanded // a command of the Go code was called for the agent
 )
 
 // These are values of an entry's Ref.
@@ -40,7 +41,7 @@ type Entry struct {
 	Agent  int32 // an index into World.Agents
 	Node   int32
 	// Ref is the node that halted it. For Changed it is an index into World.Changes,
-	// for Asked one into the node's Code, and for Picked the child's number.
+	// for Commanded one into World.Calls, for Asked one into the node's Code, and for Picked the child's number.
 	Ref int32
 }
 
@@ -48,6 +49,8 @@ type Entry struct {
 type Change struct {
 	Var      *expr.Var
 	Old, New expr.Value
+	Agent    int32 // an index into World.Agents
+	ByWorld  bool  // it was made by 'world' or by a hook of the Go code, and not by a step or a tree
 }
 
 // log adds an entry for the caller to complete. Filling it in place is much faster than copying one in.
@@ -60,15 +63,21 @@ func (a *Agent) log(kind EntryKind, node int) *Entry {
 	return e
 }
 
+// NodeOf returns the node that an entry is about.
+func (w *World) NodeOf(e Entry) *shape.Node { return &w.Agents[e.Agent].Tree.Nodes[e.Node] }
+
+// ScriptNameOf returns the name of the script of an entry's node.
+func (w *World) ScriptNameOf(e Entry) string { return w.Agents[e.Agent].ScriptName(int(e.Node)) }
+
 // HaltsAction reports whether an entry is the halt of an action.
 func (w *World) HaltsAction(e Entry) bool {
-	return e.Kind == Halted && w.Tree.Nodes[e.Node].Kind == shape.Action
+	return e.Kind == Halted && w.NodeOf(e).Kind == shape.Action
 }
 
 // IsEvent reports whether an entry is a leaf's call or halt.
 func (w *World) IsEvent(e Entry) bool {
 	if e.Kind == Called {
-		return w.Tree.Nodes[e.Node].Kind != shape.ScriptedDecorator
+		return w.NodeOf(e).Kind != shape.ScriptedDecorator
 	}
 	return w.HaltsAction(e)
 }
@@ -76,30 +85,9 @@ func (w *World) IsEvent(e Entry) bool {
 // Event writes a leaf's call or halt, as in "hurt success".
 func (w *World) Event(e Entry) string {
 	if e.Kind == Halted {
-		return w.ScriptName(int(e.Node)) + " " + scenario.Halted
+		return w.ScriptNameOf(e) + " " + scenario.Halted
 	}
-	return w.ScriptName(int(e.Node)) + " " + e.Status.String()
-}
-
-// EnvAt returns what an agent's expressions saw at an entry of the log, by undoing the later changes.
-func (w *World) EnvAt(entry int) expr.Env {
-	place := w.Log[entry].Agent
-	env := w.Agents[place].Env
-	env.Own = slices.Clone(env.Own)
-	env.Shared = slices.Clone(env.Shared)
-	if len(w.Changes) == 0 {
-		return env
-	}
-	for _, e := range slices.Backward(w.Log[entry:]) {
-		if e.Kind != Changed {
-			continue
-		}
-		change := &w.Changes[e.Ref]
-		if e.Agent == place || change.Var.Shared {
-			*env.Slot(change.Var) = change.Old
-		}
-	}
-	return env
+	return w.ScriptNameOf(e) + " " + e.Status.String()
 }
 
 // sampleAgents is how many agents of a crowd tick before the size of the tick's log is estimated.

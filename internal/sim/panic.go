@@ -28,17 +28,21 @@ func (w *World) explainPanic(caught *Panic) *Fault {
 	a := w.current
 	switch thrown := caught.Value.(type) {
 	case *shape.Fault:
-		reason := w.Tree.Title(thrown.Node) + " " + thrown.Reason
-		pos := cmp.Or(thrown.Pos, w.Tree.Nodes[thrown.Node].Pos)
+		tree := w.currentRole.Tree
+		if a != nil {
+			tree = a.Tree
+		}
+		reason := tree.Title(thrown.Node) + " " + thrown.Reason
+		pos := cmp.Or(thrown.Pos, tree.Nodes[thrown.Node].Pos)
 		return &Fault{Pos: pos, Agent: a, Reason: reason, Missing: thrown.Missing}
 	case blamed:
 		return &Fault{Reason: string(thrown), Stack: caught.Stack}
 	}
 	fault := &Fault{Agent: a, Reason: fmt.Sprintf("the bound Go code panicked: %v", caught.Value), Stack: caught.Stack}
 	if a != nil {
-		n := &w.Tree.Nodes[a.culprit]
+		n := &a.Tree.Nodes[a.culprit]
 		fault.Pos = n.Pos
-		fault.Reason = fmt.Sprintf("%s (%s) panicked: %v", n.Label, w.Tree.Path(int(a.culprit)), caught.Value)
+		fault.Reason = fmt.Sprintf("%s (%s) panicked: %v", n.Label, a.Tree.Path(int(a.culprit)), caught.Value)
 	}
 	return fault
 }

@@ -12,7 +12,7 @@ import (
 // Choose is part of shape.PickingHost. A forced child uses up an item of the script's list, as a forced answer does.
 func (a *Agent) Choose(node int) int {
 	a.culprit = int32(node)
-	script := a.world.Script(node)
+	script := a.Script(node)
 	child, forced := a.imposedChild(node, func(int) bool { return true })
 	if !forced {
 		child = a.scriptedChild(script, node)
@@ -51,7 +51,7 @@ func (a *Agent) imposedChild(node int, isOpen func(child int) bool) (child int, 
 		return 0, false
 	}
 	var among []int
-	for child := range a.world.Tree.Nodes[node].Children {
+	for child := range a.Tree.Nodes[node].Children {
 		if isOpen(child) {
 			among = append(among, child)
 		}
@@ -65,14 +65,14 @@ func (a *Agent) scriptedChild(s *scenario.Script, node int) int {
 	case s != nil && s.PickExpr != nil:
 		return a.workOutChild(s.PickExpr, node)
 	case s != nil && len(s.Picks) > 0:
-		return s.Picks[a.extras().nextAnswer[a.world.Setup.ScriptOf[node]]]
+		return s.Picks[a.extras().nextAnswer[a.Role.Scripting.ScriptOf[node]]]
 	default:
 		return 0
 	}
 }
 
 func (a *Agent) workOutChild(pick *expr.Expr, node int) int {
-	n := &a.world.Tree.Nodes[node]
+	n := &a.Tree.Nodes[node]
 	number := pick.Number(&a.Env)
 	if number == math.Trunc(number) && number >= 0 && number < float64(len(n.Children)) {
 		return int(number)

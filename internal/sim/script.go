@@ -20,10 +20,10 @@ func (a *Agent) Call(kind engine.CallKind, node int) shape.Status {
 	}
 
 	fresh := true // every call of a cleanup or a scripted decorator is a new attempt
-	if a.world.Tree.Nodes[node].IsLeaf() {
+	if a.Tree.Nodes[node].IsLeaf() {
 		fresh = a.noteLeafCall(node)
 	}
-	script := a.world.Script(node)
+	script := a.Script(node)
 	if script == nil {
 		return a.callCode(node)
 	}
@@ -57,7 +57,7 @@ func (a *Agent) callCode(node int) shape.Status {
 func (a *Agent) callScript(script *scenario.Script, node int, fresh bool) shape.Status {
 	status := a.imposed(node)
 	forced := status != 0
-	a.readFields() // a custom node, or another agent, may have changed the context
+	a.readFieldsFor(script) // a custom node, or another agent, may have changed a context
 	if fresh {
 		a.forgetTakes(node)
 		a.runEffects(script, node, scenario.OnStart)
@@ -92,12 +92,12 @@ func (a *Agent) wasReset(node int, starts bool) bool {
 
 // callHalt runs a node's on_halt effects or, if it has no script, its halt hook in Go.
 func (a *Agent) callHalt(node int) {
-	if script := a.world.Script(node); script != nil {
-		a.readFields()
+	if script := a.Script(node); script != nil {
+		a.readFieldsFor(script)
 		a.runEffects(script, node, scenario.OnHalt)
 		return
 	}
-	if n := &a.world.Tree.Nodes[node]; n.HasCode || !n.Scripted() {
+	if n := &a.Tree.Nodes[node]; n.HasCode || !n.Scripted() {
 		// The halt may be the result of another node's panic, so this node is the culprit only while its hook runs.
 		before := a.culprit
 		a.culprit = int32(node)
@@ -158,7 +158,7 @@ func (a *Agent) scriptedAnswer(s *scenario.Script, node int, fresh bool) shape.S
 	case len(s.Answers) == 1:
 		return s.Answers[0]
 	}
-	next := a.extras().nextAnswer[a.world.Setup.ScriptOf[node]]
+	next := a.extras().nextAnswer[a.Role.Scripting.ScriptOf[node]]
 	return s.Answers[next]
 }
 
@@ -176,16 +176,15 @@ func (a *Agent) advanceList(s *scenario.Script, node int, status shape.Status) {
 
 // advance moves on by one in the list of a node's script, which has so many items.
 func (a *Agent) advance(node, items int, cycles bool) {
-	w := a.world
-	index := w.Setup.ScriptOf[node]
+	index := a.Role.Scripting.ScriptOf[node]
 	next := &a.extras().nextAnswer[index]
 	if int(*next) < items-1 {
 		*next++
 	} else if cycles {
 		*next = 0
 	}
-	for _, other := range w.Setup.Namesakes(index) {
-		if w.scripts[other] == w.scripts[index] {
+	for _, other := range a.Role.Scripting.Namesakes(index) {
+		if a.Role.scripts[other] == a.Role.scripts[index] {
 			a.extras().nextAnswer[other] = *next
 		}
 	}
@@ -193,9 +192,6 @@ func (a *Agent) advance(node, items int, cycles bool) {
 
 func (a *Agent) runEffects(s *scenario.Script, node int, hook scenario.Hook) {
 	for _, effect := range s.Effects[hook] {
-		value := effect.Value(&a.Env)
-		if a.Env.Err == nil {
-			a.applyEffect(effect, node, value)
-		}
+		a.runEffect(effect, node)
 	}
 }

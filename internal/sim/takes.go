@@ -11,7 +11,7 @@ import (
 
 // Takes is how long the attempt of a leaf with a timed script takes, once that is known.
 func (a *Agent) Takes(node int) time.Duration {
-	if script := a.world.Script(node); script.TakesExpr == nil {
+	if script := a.Script(node); script.TakesExpr == nil {
 		return script.Takes
 	}
 	return a.extras().takes[node]
@@ -63,7 +63,7 @@ func (c *StateCodec) appendTakes(buf []byte, a *Agent, node int) (longer []byte,
 	if !known {
 		return appendNumber(buf, takesUnknown), math.MaxInt64
 	}
-	return appendNumber(buf, int64(takes)+1), max(c.ageCaps[node], takes)
+	return appendNumber(buf, int64(takes)+1), max(c.roleOf(a).ageCaps[node], takes)
 }
 
 func (c *StateCodec) restoreTakes(in *stateReader, a *Agent, node int) (ageCap time.Duration) {
@@ -72,5 +72,5 @@ func (c *StateCodec) restoreTakes(in *stateReader, a *Agent, node int) (ageCap t
 		return math.MaxInt64
 	}
 	a.setTakes(node, time.Duration(written-1))
-	return max(c.ageCaps[node], a.extras().takes[node])
+	return max(c.roleOf(a).ageCaps[node], a.extras().takes[node])
 }

@@ -33,26 +33,43 @@ func (w *World) Variable(name string) *expr.Var { return w.varsByName[name] }
 
 // Set gives one of the agent's variables a value, from outside a tick.
 func (a *Agent) Set(v *expr.Var, value expr.Value, pos source.Pos) {
-	if v.OnBoard && a.machine != nil {
-		a.put(v, shape.TypedValue{Value: value, IsReal: v.IsReal}, pos)
-		return
-	}
-	if len(a.world.File.Fields) == 0 { // no Go code can run, so there is no panic to guard against
-		a.record(v, value)
-		return
-	}
-	a.world.guard(func() { a.assign(v, value, pos) })
+	a.assign(v, shape.TypedValue{Value: value, IsReal: v.IsReal}, pos)
 }
 
-// assign gives a variable a value, through the Go context if the variable lives there.
-func (a *Agent) assign(v *expr.Var, value expr.Value, pos source.Pos) {
+// runEffect runs an effect of a node's script, or of the world. An error is left in Env.
+func (a *Agent) runEffect(effect *expr.Effect, node int) {
+	value := effect.Value(&a.Env)
+	if a.Env.Err != nil {
+		return
+	}
+	owner := a
+	if effect.Agent != expr.Self {
+		owner = a.world.Agents[effect.Agent]
+	}
+	typed := shape.TypedValue{Value: value, IsReal: effect.Target.OnBoard && effect.GivesReal()}
+	if effect.Port != "" && a.Role.HasOnBoard(effect.Target) {
+		a.checkPut(a.board().PutPort(node, effect.Port, typed), effect.Target, typed, effect.Pos)
+		return
+	}
+	owner.assign(effect.Target, typed, effect.Pos)
+}
+
+// assign gives a variable a value, wherever it lives: on the agent's blackboard, in its Go context, or here.
+func (a *Agent) assign(v *expr.Var, value shape.TypedValue, pos source.Pos) {
+	if v.OnBoard && a.machine != nil && a.Role.HasOnBoard(v) {
+		a.put(v, value, pos)
+		return
+	}
 	for _, field := range a.world.File.Fields {
 		if field.Var == v {
-			a.assignField(field, value, pos)
+			a.assignField(field, value.Value, pos)
 			return
 		}
 	}
-	a.record(v, value)
+	a.record(v, value.Value)
+	if v.OnBoard && v.Shared {
+		a.share(v, value, pos)
+	}
 }
 
 // record updates the copy of a variable that expressions read, and logs the change if it is one.
@@ -63,7 +80,7 @@ func (a *Agent) record(v *expr.Var, value expr.Value) {
 	}
 	w := a.world
 	a.log(Changed, 0).Ref = int32(len(w.Changes))
-	w.Changes = append(w.Changes, Change{Var: v, Old: *slot, New: value})
+	w.Changes = append(w.Changes, Change{Var: v, Agent: a.Place, Old: *slot, New: value})
 	*slot = value
 }
 

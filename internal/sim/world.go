@@ -1,7 +1,8 @@
-// Package sim runs a tree's agents in a scripted world. Scenarios, searches and Go tests all
+// Package sim runs agents and their trees in a scripted world. Scenarios, searches and Go tests all
 // move that world with the same few calls.
 //
-// A [World] has an [Agent] for each copy of the tree. It moves in beats: [World.Begin], any changes,
+// A [World] has an [Agent] for each copy of a tree, and a [Role] for each tree with its scripts.
+// It moves in beats: [World.Begin], any changes,
 // and then [World.Tick] or [World.Reset]. A beat leaves a log with an [Entry] for each thing that
 // happened, and a [Breach] for each invariant that was broken. The next beat reuses both lists.
 // A beat that cannot be run leaves a [Fault], which ends the run.
@@ -25,26 +26,31 @@ type Config struct {
 	File       *scenario.File
 	Setup      *scenario.Setup
 	Invariants []*scenario.Invariant
-	Program    shape.Program // nil for the tree's own
-	Only       []int         // the agents to include; nil for all
-	// LeavesOnly is for a tree that RunsUnwatched, in a run whose log nobody reads. See leavesonly.go.
+	Programs   []shape.Program // by role, in place of its tree's own; it may be nil, and so may each
+	// Only is the agents to include, in order, or nil for all. No expression may then read another agent.
+	Only []int
+	// LeavesOnly is for trees that RunsUnwatched, in a run whose log nobody reads. See leavesonly.go.
 	LeavesOnly bool
 }
 
 // World is one run. It moves in beats: Begin, any changes, and then Tick or Reset.
 type World struct {
 	Config
-	Tree   *shape.Tree
+	Roles  []*Role
 	Agents []*Agent
 
 	Ticks int64         // how many there have been
 	Now   time.Duration // the time of the last tick
+	Dt    time.Duration // from the tick before that to the last; 0 at the first
 
 	// What happened in this beat.
-	Log      []Entry
-	Changes  []Change
-	Breaches []Breach
-	IsReset  bool
+	Log     []Entry
+	Changes []Change
+	Calls   []*scenario.Call
+	// EntriesOfCalls is how long the log was after the last of Calls.
+	EntriesOfCalls int
+	Breaches       []Breach
+	IsReset        bool
 	// Fault, once set, ends the run.
 	Fault *Fault
 
@@ -58,13 +64,17 @@ type World struct {
 	// Deadlines says, by invariant, how far the run has put its 'within' to the test.
 	Deadlines []Deadline
 
-	scripts    []*scenario.Script // the setup's, as Rescript has changed them
-	shared     []expr.Value
-	varsByName map[string]*expr.Var
-	current    *Agent                         // the one to blame for a panic, or nil
-	sharing    bool                           // a write to a shared variable is on its way to the other agents' boards
-	forcing    bool                           // some agent may have forced answers
-	beforeTick struct{ entries, changes int } // the lengths of Log and Changes when the tick began
+	scene       scene
+	contexts    shape.Contexts // nil without Go code
+	judged      [][]*Agent     // see agentsToJudge
+	shared      []expr.Value
+	varsByName  map[string]*expr.Var
+	current     *Agent                         // the one to blame for a panic, or nil
+	currentRole *Role                          // the one to blame for a fault while its machines are made
+	sharing     bool                           // a write to a shared variable is on its way to the other agents' boards
+	isResumed   bool                           // an agent was restored, so Now is the time of a tick before the first
+	forcing     bool                           // some agent may have forced answers
+	beforeTick  struct{ entries, changes int } // the lengths of Log and Changes when the tick began
 }
 
 // Fault is why a run cannot go on: an arithmetic error, a panic, or a tick that broke its tree's rules.
@@ -83,50 +93,42 @@ func New(config Config) *World {
 	first := f.FirstValues()
 	w := &World{
 		Config:     config,
-		Tree:       f.Tree,
+		Roles:      newRoles(config),
 		Deadlines:  make([]Deadline, len(config.Invariants)),
-		scripts:    slices.Clone(config.Setup.Scripts),
 		shared:     first.Shared,
 		varsByName: map[string]*expr.Var{},
 	}
-	if w.Program == nil {
-		w.Program = f.Tree.Program
-	}
+	w.scene.world = w
 	for _, v := range f.Vars {
 		w.varsByName[v.Name] = v
 	}
-	var hosts []shape.Host
-	for index := range f.Agents {
-		if config.Only == nil || slices.Contains(config.Only, index) {
-			a := w.newAgent(index, slices.Clone(first.Own))
-			w.Agents = append(w.Agents, a)
-			hosts = append(hosts, a)
+	w.addAgents(first.Own)
+	w.judged = w.agentsToJudge()
+	w.guard(func() {
+		// A blackboard needs its first values before its tree is loaded, and a Go context is there by then.
+		w.makeContexts()
+		for _, assignment := range w.Setup.Values {
+			w.Set(assignment)
 		}
-	}
-	// A blackboard needs its first values before the tree is loaded. A Go context can take them only afterwards.
-	if f.Tree.Blackboard != nil {
-		w.setFirstValues()
-		w.makeMachines(hosts)
-	} else {
-		w.makeMachines(hosts)
-		w.setFirstValues()
-	}
-	w.readAllFields()
+		w.makeMachines()
+		w.readAllFields()
+	})
 	w.Begin()
 	return w
 }
 
-func (w *World) makeMachines(hosts []shape.Host) {
-	w.guard(func() {
-		for i, machine := range w.Program.Machines(hosts, w.File.Seed) {
-			w.Agents[i].machine = machine
+func (w *World) addAgents(own []expr.Value) {
+	add := func(index int) {
+		role := w.Roles[w.File.RoleOf(index).Number]
+		w.Agents = append(w.Agents, w.newAgent(index, role, slices.Clone(own)))
+	}
+	for _, index := range w.Only {
+		add(index)
+	}
+	if w.Only == nil {
+		for index := range w.File.Agents {
+			add(index)
 		}
-	})
-}
-
-func (w *World) setFirstValues() {
-	for _, assignment := range w.Setup.Values {
-		w.Set(assignment)
 	}
 }
 
@@ -134,50 +136,30 @@ func (w *World) setFirstValues() {
 func (w *World) Begin() {
 	w.Log = w.Log[:0]
 	w.Changes = w.Changes[:0]
+	w.Calls = w.Calls[:0]
 	w.Breaches = w.Breaches[:0]
+	if len(w.scene.tallies) > 0 {
+		clear(w.scene.tallies)
+	}
 }
 
-// agents returns the world's agents that an index among the file's, or scenario.Every, means.
-func (w *World) agents(index int) []*Agent {
-	switch {
-	case index == scenario.Every:
-		return w.Agents
-	case w.Only == nil:
-		return w.Agents[index : index+1]
+// AgentsAmong returns the world's agents that are among some of the file's.
+func (w *World) AgentsAmong(agents scenario.Agents) []*Agent {
+	if w.Only == nil {
+		return w.Agents[agents.From:min(agents.To, len(w.Agents))]
 	}
-	return slices.DeleteFunc(slices.Clone(w.Agents), func(a *Agent) bool { return !a.Covers(index) })
+	return slices.DeleteFunc(slices.Clone(w.Agents), func(a *Agent) bool { return !agents.Has(a.Index) })
 }
 
 // Set gives a variable a value.
 func (w *World) Set(assignment scenario.Assignment) {
-	for _, a := range w.agents(assignment.Agent) {
+	for _, a := range w.AgentsAmong(assignment.Agents) {
 		a.Set(assignment.Var, assignment.Value, assignment.Pos)
 		if assignment.Var.Shared && assignment.Var.OnBoard {
 			return // that has set it on every board
 		}
 	}
 }
-
-// Rescript replaces a script. A list starts at its first item.
-func (w *World) Rescript(r scenario.Rescript) {
-	w.scripts[r.Index] = r.Script
-	for _, a := range w.Agents {
-		if a.extra != nil {
-			a.extra.nextAnswer[r.Index] = 0
-		}
-	}
-}
-
-// Script returns the script that answers for a node, or nil.
-func (w *World) Script(node int) *scenario.Script {
-	if index := w.Setup.ScriptOf[node]; index >= 0 {
-		return w.scripts[index].For(node)
-	}
-	return nil
-}
-
-// ScriptName returns the name of a node's script.
-func (w *World) ScriptName(node int) string { return w.Setup.ScriptNames[w.Setup.ScriptOf[node]] }
 
 // Force imposes answers on the coming calls of some nodes. It drops the earlier ones that were not used up.
 func (w *World) Force(forces []scenario.Force) {
@@ -190,38 +172,65 @@ func (w *World) Force(forces []scenario.Force) {
 	}
 	w.forcing = len(forces) > 0
 	for _, force := range forces {
-		for _, a := range w.agents(force.Agent) {
-			a.extras().forced = append(a.forces(), force)
+		for _, a := range w.AgentsAmong(force.Agents) {
+			if a.Role.Number == force.Role {
+				a.extras().forced = append(a.forces(), force)
+			}
 		}
 	}
 }
 
-// Tick ticks each agent in turn, and then checks the invariants.
+// Tick moves the world, ticks each agent in turn, and then checks the invariants.
 func (w *World) Tick(now time.Duration) {
+	dt := now - w.Now
+	if w.Ticks == 0 && !w.isResumed {
+		dt = 0
+	}
+	w.TickAfter(now, dt)
+}
+
+// TickAfter is Tick for a world whose own count of ticks does not say whether this is the first.
+func (w *World) TickAfter(now, dt time.Duration) {
 	w.Ticks++
 	w.Now = now
+	w.Dt = dt
 	w.IsReset = false
-	w.beforeTick.entries = len(w.Log)
-	w.beforeTick.changes = len(w.Changes)
-	w.guard(func() {
-		for i, a := range w.Agents {
-			if w.Fault != nil {
-				return
-			}
-			w.current = a
-			a.tick(now)
-			if i+1 == sampleAgents {
-				w.reserveLog()
-			}
+	if w.File.ReadsOthers || len(w.File.World) > 0 { // an agent may then be read before its own tick
+		for _, a := range w.Agents {
+			a.Env.Now = now
 		}
-		w.readAllFields()
+	}
+	w.guard(func() {
+		if len(w.File.World) > 0 {
+			w.moveWorld()
+		}
+		w.callHook(shape.Contexts.BeforeTick)
+		w.tickAgents()
+		w.callHook(shape.Contexts.AfterTick)
 		w.checkInvariants()
 	})
 }
 
-// Reset resets an agent, or all of them for scenario.Every.
-func (w *World) Reset(index int) {
-	for _, a := range w.agents(index) {
+func (w *World) tickAgents() {
+	w.beforeTick.entries = len(w.Log)
+	w.beforeTick.changes = len(w.Changes)
+	for i, a := range w.Agents {
+		if w.Fault != nil {
+			return
+		}
+		w.current = a
+		a.tick(w.Now)
+		if i+1 == sampleAgents {
+			w.reserveLog()
+		}
+	}
+	w.current = nil
+	w.readAllFields()
+}
+
+// Reset resets some agents.
+func (w *World) Reset(agents scenario.Agents) {
+	for _, a := range w.AgentsAmong(agents) {
 		a.Reset()
 	}
 }

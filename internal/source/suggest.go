@@ -64,6 +64,11 @@ func (m match) hint(word string) string {
 	return fmt.Sprintf("; %+q looks the same, but this is %+q", m.word, word)
 }
 
+// IsNearAny reports whether a word is one of the known ones, or near enough to one for [Suggest] to offer it.
+func IsNearAny(word string, known []string) bool {
+	return slices.Contains(known, word) || nearest(word, known).found
+}
+
 // Suggest returns what to add to a message about an unknown word: the nearest
 // known word, or else all of them if they are few.
 func Suggest(word string, known []string) string {

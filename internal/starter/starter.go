@@ -47,8 +47,8 @@ func WriteWith(loader scenario.Loader, treePath string, robot format.Robot) (Wri
 	if errors.Is(err, fs.ErrExist) {
 		err = fmt.Errorf("%s exists already, and init never overwrites", path)
 	}
-	choices := slices.Clone(bare.Choices)
-	if bare.Types != nil {
+	choices := slices.Clone(bare.Roles[0].Choices)
+	if bare.Roles[0].Types != nil {
 		choices = append(choices, "Check 'types': it is a guess from the names and children of nodes.")
 	}
 	return Written{Path: path, Warnings: warnings, Choices: choices}, err
@@ -82,7 +82,7 @@ func passingText(loader scenario.Loader, bare *scenario.File, path string, warni
 func bestWorld(loader scenario.Loader, bare *scenario.File, path string) (*world, error) {
 	var best *world
 	longest := -1
-	for _, options := range bare.Options {
+	for _, options := range bare.Roles[0].Options {
 		w, err := newWorld(loader, bare, path, options)
 		if err != nil {
 			return nil, err

@@ -38,11 +38,11 @@ func (w *world) fileWithTree() scenariotext.File {
 	if w.loader.Code != nil {
 		file.Add("go", doc.Word("true"))
 	}
-	file.Add("tree", cmp.Or(w.bare.Root, doc.String(filepath.Base(w.bare.Path))))
-	comment := append([]string{w.bare.Format.OptionsComment}, w.bare.Choices...)
-	addUnlessEmpty(&file, w.bare.Format.OptionsKey, w.options, strings.Join(comment, "\n"))
-	if w.bare.Types != nil {
-		addUnlessEmpty(&file, "types", w.bare.Types, typesComment)
+	file.Add("tree", cmp.Or(w.bare.Roles[0].Root, doc.String(filepath.Base(w.bare.Path))))
+	comment := append([]string{w.bare.Roles[0].Format.OptionsComment}, w.bare.Roles[0].Choices...)
+	addUnlessEmpty(&file, w.bare.Roles[0].Format.OptionsKey, w.options, strings.Join(comment, "\n"))
+	if w.bare.Roles[0].Types != nil {
+		addUnlessEmpty(&file, "types", w.bare.Roles[0].Types, typesComment)
 	}
 	return file
 }

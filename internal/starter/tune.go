@@ -66,7 +66,7 @@ func (w *world) addMissing(name string) bool {
 func (w *world) chooseValues(file *scenario.File, best trial) trial {
 	trials := trialWork / len(w.tree.Nodes)
 	for nth, v := range w.vars {
-		isEntry := file.Entry(file.Vars[nth]) != nil
+		isEntry := file.Roles[0].Entry(file.Vars[nth]) != nil
 		for other := 1; other < len(v.values) && trials > 0 && (isEntry || best.ticks < trialTicks); other++ {
 			trials--
 			v.swapFirst(other)
@@ -87,7 +87,7 @@ func (v *variable) swapFirst(other int) { v.values[0], v.values[other] = v.value
 func (w *world) try(file *scenario.File) trial {
 	setup := *file.Setup
 	for nth, v := range w.vars {
-		first := scenario.Assignment{Var: file.Vars[nth], Agent: scenario.Every, Value: v.values[0].Value}
+		first := scenario.Assignment{Var: file.Vars[nth], Agents: scenario.Every, Value: v.values[0].Value}
 		setup.Values = append(slices.Clip(setup.Values), first)
 	}
 	running := sim.New(sim.Config{File: file, Setup: &setup})

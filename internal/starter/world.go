@@ -52,13 +52,13 @@ func newWorld(loader scenario.Loader, bare *scenario.File, path string, options 
 	if err != nil {
 		return nil, err
 	}
-	w.tree = file.Tree
+	w.tree = file.Roles[0].Tree
 	for _, v := range file.Vars { // those of the Go code
 		w.isTaken[v.Name] = true
 	}
 	w.wishes = findWishes(w.tree)
 	w.addEntries()
-	w.addLeaves(file.Setup)
+	w.addLeaves(file.Setup.Roles[0])
 	return w, nil
 }
 
@@ -83,7 +83,7 @@ func (w *world) addEntry(entry shape.Entry) {
 	w.vars = append(w.vars, &variable{name: entry.Variable, values: slices.Clone(entry.Examples), isFixed: isFixed})
 }
 
-func (w *world) addLeaves(setup *scenario.Setup) {
+func (w *world) addLeaves(setup *scenario.Scripting) {
 	nodesOf := make([][]int, len(setup.ScriptNames))
 	for node, index := range setup.ScriptOf {
 		if index >= 0 {

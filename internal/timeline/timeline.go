@@ -47,9 +47,9 @@ var statusGlyphs = [...]styled{
 }
 
 // Legend explains a timeline's cells, on as many lines as the width needs.
-func Legend(tree *shape.Tree, width int) []string {
+func Legend(file *scenario.File, width int) []string {
 	entries := []string{"✓ success", "✗ failure", "▸ running", "H1 first halt", "· not ticked"}
-	if tree.Skips {
+	if file.AnyTree(func(tree *shape.Tree) bool { return tree.Skips }) {
 		entries = append(entries, "- skipped")
 	}
 	var lines []string
@@ -67,11 +67,11 @@ func Legend(tree *shape.Tree, width int) []string {
 
 // Draw returns a timeline in blocks that fit a width. A blank line follows each block.
 func Draw(t *history.Timeline, width int, paint Painter) string {
-	if t.File == nil {
+	if t.Tree == nil {
 		return ""
 	}
 	var text strings.Builder
-	labels, labelWidth := rowLabels(t.File, width/2)
+	labels, labelWidth := rowLabels(t, width/2)
 	for rest := t.Columns; len(rest) > 0; {
 		block := columnsThatFit(rest, width-labelWidth)
 		for row, label := range labels {
@@ -96,16 +96,16 @@ func drawRow(label string, columns []column, row int, paint Painter) string {
 
 // rowLabels names the rows: two headings, then the nodes, then the variables.
 // Each label is at most maxWidth wide. Width is that of the widest, with a gap after it.
-func rowLabels(file *scenario.File, maxWidth int) (labels []string, width int) {
+func rowLabels(t *history.Timeline, maxWidth int) (labels []string, width int) {
 	const gap = 2
 	maxDepth := maxWidth / 4 // a level takes two columns, so indents take at most half of a label
 	labels = []string{"tick", "at"}
-	for _, n := range file.Tree.Nodes {
+	for _, n := range t.Tree.Nodes {
 		indent := strings.Repeat("  ", min(n.Depth, maxDepth))
 		label := indent + source.Printable(n.Label) + " " + n.Settings()
 		labels = append(labels, strings.TrimRight(label, " "))
 	}
-	for _, v := range file.Vars {
+	for _, v := range t.Vars {
 		labels = append(labels, v.Name+" =")
 	}
 	for i := range labels {

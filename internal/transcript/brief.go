@@ -23,14 +23,14 @@ func briefFacts(w *sim.World) (facts [][]string, order []int32) {
 		lines[i] = briefFact(w, e, values)
 		values.undo(e)
 	}
-	facts = make([][]string, len(w.Agents))
+	facts = make([][]string, len(w.Agents)+1)
 	add := func(place int32, fact string) {
 		facts[place] = append(facts[place], fact)
 		order = append(order, place)
 	}
 	for i, e := range w.Log {
 		if lines[i] != "" {
-			add(e.Agent, lines[i])
+			add(ownerOf(w, e), lines[i])
 		}
 	}
 	for _, a := range w.Agents {
@@ -49,10 +49,12 @@ var callWords = map[shape.Status]string{
 }
 
 func briefFact(w *sim.World, e sim.Entry, values pastValues) string {
-	n := &w.Tree.Nodes[e.Node]
+	n := w.NodeOf(e)
 	switch {
 	case e.Kind == sim.WasReset:
 		return "reset"
+	case e.Kind == sim.Commanded:
+		return commandFact(w, e)
 	case e.Kind == sim.Changed:
 		return briefChange(w, w.Changes[e.Ref])
 	case w.HaltsAction(e):
@@ -67,7 +69,7 @@ func briefFact(w *sim.World, e sim.Entry, values pastValues) string {
 
 // briefChange leaves out a subtree's own entries, unless the scenario file declares them.
 func briefChange(w *sim.World, change sim.Change) string {
-	if entry := w.File.Entry(change.Var); entry != nil && entry.IsLocal && change.Var.Undeclared {
+	if entry := w.Agents[change.Agent].Role.Entry(change.Var); entry != nil && entry.IsLocal && change.Var.Undeclared {
 		return ""
 	}
 	return change.Var.Name + " = " + change.New.String()

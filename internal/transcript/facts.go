@@ -9,25 +9,37 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// facts returns the facts of the last beat by agent. order has the agent of each fact, in the order of the log.
+// facts returns the facts of the last beat by owner. order has the owner of each fact, in the order of the log.
 func (t *Transcript) facts(w *sim.World) (facts [][]string, order []int32) {
 	if t.Brief {
 		return briefFacts(w)
 	}
-	facts = make([][]string, len(w.Agents))
+	facts = make([][]string, len(w.Agents)+1)
 	for i, e := range w.Log {
 		fact := t.fact(w, e, w.Log[i+1:])
 		if fact != "" {
-			facts[e.Agent] = append(facts[e.Agent], fact)
-			order = append(order, e.Agent)
+			owner := ownerOf(w, e)
+			facts[owner] = append(facts[owner], fact)
+			order = append(order, owner)
 		}
 	}
 	return facts, order
 }
 
+// ownerOf is the place of an entry's agent. The world's changes to shared variables have the place after the last.
+func ownerOf(w *sim.World, e sim.Entry) int32 {
+	if e.Kind == sim.Changed && w.Changes[e.Ref].ByWorld && w.Changes[e.Ref].Var.Shared {
+		return int32(len(w.Agents))
+	}
+	return e.Agent
+}
+
 // fact writes an entry of the log, given those after it. It returns "" for one that goldens leave out.
 func (t *Transcript) fact(w *sim.World, e sim.Entry, later []sim.Entry) string {
+	tree := w.Agents[e.Agent].Tree
 	switch e.Kind {
+	case sim.Commanded:
+		return commandFact(w, e)
 	case sim.WasReset:
 		return "reset"
 	case sim.Changed:
@@ -37,22 +49,24 @@ func (t *Transcript) fact(w *sim.World, e sim.Entry, later []sim.Entry) string {
 		if endsAtOnce(e.Node, later) {
 			return "" // its end is line enough
 		}
-		return t.title(w, e.Node) + " started"
+		return t.title(tree, e.Node) + " started"
 	case sim.Ended:
-		return t.title(w, e.Node) + " " + endWords[e.Status]
+		return t.title(tree, e.Node) + " " + endWords[e.Status]
 	case sim.Halted:
-		return t.title(w, e.Node) + " halted: " + t.haltCause(w, e)
+		return t.title(tree, e.Node) + " halted: " + t.haltCause(tree, e)
 	case sim.Rolled:
-		return t.title(w, e.Node) + " " + rollWords[e.Status]
+		return t.title(tree, e.Node) + " " + rollWords[e.Status]
 	case sim.Picked:
-		return t.title(w, e.Node) + " picked child " + strconv.Itoa(int(e.Ref))
+		return t.title(tree, e.Node) + " picked child " + strconv.Itoa(int(e.Ref))
 	default:
-		if w.Tree.Nodes[e.Node].Kind == shape.Finally {
-			return t.title(w, e.Node) + " cleaned up with " + source.Printable(w.ScriptName(int(e.Node)))
+		if w.NodeOf(e).Kind == shape.Finally {
+			return t.title(tree, e.Node) + " cleaned up with " + source.Printable(w.ScriptNameOf(e))
 		}
 		return ""
 	}
 }
+
+func commandFact(w *sim.World, e sim.Entry) string { return "do " + w.Calls[e.Ref].Text }
 
 // endsAtOnce reports whether the entries after a node's start are one call and then its end.
 func endsAtOnce(node int32, later []sim.Entry) bool {
@@ -64,14 +78,15 @@ func endsAtOnce(node int32, later []sim.Entry) bool {
 }
 
 // title returns a node's title, which it works out only once.
-func (t *Transcript) title(w *sim.World, node int32) string {
+func (t *Transcript) title(tree *shape.Tree, node int32) string {
 	if t.titles == nil {
-		t.titles = map[int32]string{}
+		t.titles = map[*shape.Node]string{}
 	}
-	if t.titles[node] == "" {
-		t.titles[node] = w.Tree.Title(int(node))
+	n := &tree.Nodes[node]
+	if t.titles[n] == "" {
+		t.titles[n] = tree.Title(int(node))
 	}
-	return t.titles[node]
+	return t.titles[n]
 }
 
 var (
@@ -86,11 +101,11 @@ var (
 	}
 )
 
-func (t *Transcript) haltCause(w *sim.World, e sim.Entry) string {
+func (t *Transcript) haltCause(tree *shape.Tree, e sim.Entry) string {
 	if e.Cause == engine.CauseReset || e.Ref < 0 {
 		return "the agent was reset"
 	}
-	by := t.title(w, e.Ref)
+	by := t.title(tree, e.Ref)
 	switch e.Cause {
 	case engine.CausePreempted:
 		return "preempted by " + by

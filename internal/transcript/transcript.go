@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
 	"github.com/rehearse/rehearse/internal/source"
 )
@@ -49,9 +50,9 @@ type Transcript struct {
 	Brief bool
 
 	text     strings.Builder
-	titles   map[int32]string // by node
-	previous [][]string       // by agent: its facts in the previous beat
-	folded   span             // the ticks that are not yet written
+	titles   map[*shape.Node]string
+	previous [][]string // by owner: its facts in the previous beat
+	folded   span       // the ticks that are not yet written
 }
 
 // span is a stretch of ticks that share one line: either none has any facts, or each repeats the beat before it.
@@ -73,7 +74,7 @@ func (t *Transcript) Watch(w *sim.World) {
 		return
 	}
 	if t.previous == nil {
-		t.previous = make([][]string, len(w.Agents))
+		t.previous = make([][]string, len(w.Agents)+1)
 	}
 	facts, order := t.facts(w)
 	empty := len(order) == 0
@@ -95,8 +96,7 @@ func (t *Transcript) writeBeat(w *sim.World, facts [][]string, order []int32) {
 	if w.IsReset {
 		stamp = "after " + stamp
 	}
-	severalAgents := len(w.Agents) > 1
-	nextFact := make([]int, len(w.Agents))
+	nextFact := make([]int, len(facts))
 	for _, place := range order {
 		if t.tooLarge() {
 			return
@@ -105,13 +105,14 @@ func (t *Transcript) writeBeat(w *sim.World, facts [][]string, order []int32) {
 		index := nextFact[place]
 		nextFact[place]++
 		line := own[index]
-		if severalAgents && !w.IsReset && len(own) > 1 && slices.Equal(own, t.previous[place]) {
+		isOneOfSeveral := len(w.Agents) > 1 && int(place) < len(w.Agents)
+		if isOneOfSeveral && !w.IsReset && len(own) > 1 && slices.Equal(own, t.previous[place]) {
 			if index > 0 {
 				continue
 			}
 			line = sameAgain
 		}
-		if severalAgents {
+		if isOneOfSeveral {
 			line = source.Printable(w.Agents[place].Name) + ": " + line
 		}
 		t.text.WriteString(stamp + line + "\n")

@@ -118,8 +118,7 @@ function openRun(run) {
   view.run?.button.removeAttribute("aria-current");
   run.button.setAttribute("aria-current", "true");
   view.run = run;
-  view.nodes = isRecorded ? data.trees[run.tree] : [];
-  view.node = 0;
+  view.nodes = [];
 
   $("name").textContent = run.name;
   $("at").textContent = run.at;
@@ -131,14 +130,26 @@ function openRun(run) {
     $(id).hidden = !isRecorded;
   }
   $("coverage-picker").hidden = !data.coverage || !isRecorded;
-  drawTree();
-  if (!isRecorded) return;
-
+  if (!isRecorded) {
+    drawTree();
+    return;
+  }
   $("scrub").max = run.ticks.length - 1;
-  $("vars-section").hidden = run.vars.length === 0;
-  sizeTimeline();
-  zoomToFit();
   goToFailure();
+}
+
+// showAgent draws the agent that the picker has, and its tree if that is another one.
+function showAgent() {
+  view.agent = view.run.agents[$("agent").selectedIndex];
+  const nodes = data.trees[view.agent.tree];
+  const isOtherTree = nodes !== view.nodes;
+  view.nodes = nodes;
+  $("vars-section").hidden = view.agent.vars.length === 0;
+  sizeTimeline();
+  if (!isOtherTree) return;
+  view.node = 0;
+  drawTree();
+  zoomToFit();
 }
 
 function listAgents(agents) {
@@ -174,7 +185,7 @@ function goToFailure() {
   const { agents, failure } = view.run;
   const failedAgent = agents.findIndex((agent) => agent.name === failure?.agent);
   $("agent").selectedIndex = Math.max(0, failedAgent);
-  view.agent = agents[$("agent").selectedIndex];
+  showAgent();
   view.frame = Math.max(0, failureFrame());
   const cells = currentCells();
   const firstHalted = cells.findIndex((cell) => cell.halt === 1);
@@ -386,7 +397,7 @@ function showHalts(cells) {
 
 function showVars() {
   $("vars").replaceChildren();
-  view.run.vars.forEach((name, i) => {
+  view.agent.varNames.forEach((name, i) => {
     const track = view.agent.vars[i];
     const offset = recordAt(track, VAR_RECORD, view.frame);
     const { frame, value } = varRecord(track, offset);
@@ -451,7 +462,7 @@ function nodeLaneCount() {
 }
 
 function sizeTimeline() {
-  const varLaneCount = Math.min(MAX_VAR_LANES, view.run.vars.length);
+  const varLaneCount = Math.min(MAX_VAR_LANES, view.agent.vars.length);
   const height = LANE_HEIGHT * (1 + nodeLaneCount() + varLaneCount);
   $("timeline").style.height = `${height}px`;
   $("timeline").width = Math.max(1, $("timeline").clientWidth * devicePixelRatio);
@@ -592,7 +603,7 @@ class TimelinePainter {
   varLane(variable, lane) {
     const { from, to, frameWidth } = this.span;
     const track = view.agent.vars[variable];
-    this.label(`${view.run.vars[variable]} =`, this.colours.soft, lane);
+    this.label(`${view.agent.varNames[variable]} =`, this.colours.soft, lane);
     for (let offset = recordAt(track, VAR_RECORD, from); offset < track.length; offset += VAR_RECORD) {
       const { frame, value } = varRecord(track, offset);
       if (frame >= to) break;
@@ -674,8 +685,8 @@ function jumpToTypedTick() {
 }
 
 function switchAgent() {
-  view.agent = view.run.agents[$("agent").selectedIndex];
-  redraw();
+  showAgent();
+  selectNode(view.node);
 }
 
 function filterRuns() {
