@@ -85,6 +85,25 @@ var _ = Describe("The viewer", func() {
 		})
 	})
 
+	It("draws the tree and the variables of the picked agent, and stays at the tick", func() {
+		p := open("test", "testdata/scene.scenario.yaml")
+		Expect(p.texts(".node .label")).To(HaveExactElements("Drive"))
+		Expect(p.texts("#vars td:first-child")).To(HaveExactElements("at", "goal"))
+		Expect(p.text("#moment")).To(HavePrefix("tick 2 "))
+
+		p.do(chromedp.Focus(chromedp.CSS("#agent")), chromedp.KeyEvent(kb.ArrowUp))
+		Expect(p.texts(".node .label")).To(HaveExactElements("dog", "behind", "follow"))
+		Expect(p.texts("#vars td:first-child")).To(HaveExactElements("at"))
+		Expect(p.text("#moment")).To(HavePrefix("tick 2 "))
+		p.click(".node .label", "follow")
+		Expect(p.text("#why")).To(ContainSubstring("robot.at = 2, at = 0"))
+
+		// The robot's tree has no node with the index of the one that is selected.
+		p.click("#to-failure", "")
+		Expect(p.texts(".node .label")).To(HaveExactElements("Drive"))
+		Expect(p.text("#why")).To(HavePrefix("Drive is running"))
+	})
+
 	It("keeps names as text", func() {
 		p := open("test", "testdata/names.scenario.yaml")
 		Expect(p.text("#name")).To(Equal("</script><img src=s onerror=alert(2)>"))
