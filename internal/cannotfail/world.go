@@ -143,7 +143,7 @@ func (w *world) addStep(setup *scenario.Setup, step *scenario.Step) {
 }
 
 func (w *roleWorld) addScript(node int, script *scenario.Script) {
-	script = script.For(&w.tree.Nodes[node])
+	script = script.For(w.file.Roles[w.number], node)
 	if w.isWhole && len(script.Exprs()) > 0 {
 		w.pending[leafScript{node: node, script: script}] = true
 	} else {

@@ -15,12 +15,12 @@ import (
 // A script that mentions port.NAME is compiled again for each leaf that it answers for, with that leaf's
 // literals and variables in place of its ports. So the rest of the harness never has to know of ports.
 
-// For returns the script as it is for one leaf.
-func (s *Script) For(n *shape.Node) *Script {
+// For returns the script as it is for one leaf of a role's tree.
+func (s *Script) For(role *Role, node int) *Script {
 	if s == nil || s.byNode == nil {
 		return s
 	}
-	return cmp.Or(s.byNode[n], s)
+	return cmp.Or(s.byNode[&role.Tree.Nodes[node]], s)
 }
 
 // Versions lists the script as it is for each of its leaves, each version once.

@@ -12,14 +12,20 @@ type Role struct {
 	*scenario.Role
 	Scripting *scenario.Scripting
 
-	scripts []*scenario.Script // those of Scripting, as Rescript has changed them
+	scriptOf []int              // that of Scripting, one load nearer, as every call of a leaf reads it
+	scripts  []*scenario.Script // those of Scripting, as Rescript has changed them
 }
 
 func newRoles(config Config) []*Role {
 	roles := make([]*Role, len(config.File.Roles))
 	for i, role := range config.File.Roles {
 		scripting := config.Setup.Roles[i]
-		roles[i] = &Role{Role: role, Scripting: scripting, scripts: slices.Clone(scripting.Scripts)}
+		roles[i] = &Role{
+			Role:      role,
+			Scripting: scripting,
+			scriptOf:  scripting.ScriptOf,
+			scripts:   slices.Clone(scripting.Scripts),
+		}
 	}
 	return roles
 }
@@ -29,8 +35,8 @@ func (a *Agent) Script(node int) *scenario.Script { return a.Role.Script(node) }
 
 // Script returns the script that answers for a node, or nil.
 func (r *Role) Script(node int) *scenario.Script {
-	if index := r.Scripting.ScriptOf[node]; index >= 0 {
-		return r.scripts[index].For(&r.Tree.Nodes[node])
+	if index := r.scriptOf[node]; index >= 0 {
+		return r.scripts[index].For(r.Role, node)
 	}
 	return nil
 }
