@@ -129,6 +129,23 @@ scenarios: {name: s, steps: [{expect: {agent: robot, running: Follow}},
   {do: grunt.hurt(1), expect: {agent: robot, status: success}}]}`)).To(BeEmpty())
 	})
 
+	It("runs the binding for a scene whose trees are all XML", func() {
+		Expect(arenaProblem(arena, `
+agents: {name: robot, tree: robot.xml, btcpp: {version: 4}}
+vars: {near: true}
+leaves: {Follow: running}
+scenarios: {name: s, steps: {do: hurt(1), expect: {that: hp == 10}}}`)).To(BeEmpty())
+	})
+
+	DescribeTable("says what is wrong with an agent's tree",
+		func(agent, want string) {
+			Expect(arenaProblem(arena, "agents: ["+agent+"]\nscenarios: {name: s, steps: {}}")).To(ContainSubstring(want))
+		},
+		Entry(nil, "heeler", "Binding.Trees has no 'heeler'; did you mean 'healer'?"),
+		Entry(nil, "{name: ada, tree: heeler}", "Binding.Trees has no 'heeler'; did you mean 'healer'?"),
+		Entry(nil, "{name: grunt, trees: {a: {type: wait, ms: 1}}}", "'trees' cannot change a tree that is built in Go"),
+	)
+
 	DescribeTable("refuses a bad call at its place",
 		func(call, want string) {
 			text := "agents: [grunt]\nscenarios:\n  name: s\n  steps:\n    do: " + call
@@ -140,6 +157,7 @@ scenarios: {name: s, steps: [{expect: {agent: robot, running: Follow}},
 		Entry(nil, `hurt("5")`, `14: argument 1 of hurt must be a number, got "5"`),
 		Entry(nil, "hurt(hp)", "14: a command takes only constants"),
 		Entry(nil, "ada.hurt(5)", "9: no agent 'ada'"),
+		Entry(nil, "grunt.hurt(2.5)", "20: argument 1 of hurt cannot be 2.5"),
 		Entry(nil, "hp = 3", "12: cannot read the expression"),
 	)
 
@@ -170,6 +188,21 @@ explore: {do: grunt.hurt(5)}`
 		Expect(broken.Text).To(ContainSubstring("[grunt_0] hurt(5), [grunt_1] hurt(5) →"))
 		Expect(arenaProblem(arena, broken.Scenario("."))).To(ContainSubstring("'one survives' is broken"))
 	})
+
+	DescribeTable("replays the calls of a counterexample, whatever the agents are named",
+		func(agents string) {
+			binding := arena
+			binding.Tree = gruntTree
+			text := "agents: " + agents + "\ninvariants: {name: i, never: all(hp <= 5)}\nexplore: {do: hurt(5.0)}"
+			found, err := harness.Explore(context.Background(), "a.scenario.yaml", harness.Search{Runs: 50},
+				inArena(binding, text)...)
+			Expect(err).NotTo(HaveOccurred())
+			Expect(arenaProblem(binding, found.Invariants[0].Scenario("."))).To(ContainSubstring("'i' is broken"))
+		},
+		Entry(nil, "2"),
+		Entry(nil, "[red-1, big fox, in]"),
+		Entry(nil, "[v1.x, é (old)]"),
+	)
 })
 
 var _ = Describe("a rig", func() {
@@ -205,5 +238,15 @@ var _ = Describe("a rig", func() {
 		Expect(rig.Tick()).To(Equal(engine.Failure))
 		Expect(rig.Now()).To(Equal(time.Hour + time.Second))
 		Expect(rig.Why("chant")).To(Equal("chant was halted: timeout ran out of time (1s, begun before the snapshot)."))
+	})
+
+	It("forgets an earlier snapshot when it is restored again", func() {
+		rig := harness.NewRig(GinkgoT(), healerTree, &mob{})
+		fresh := rig.Snapshot()
+		live := harness.NewRig(GinkgoT(), healerTree, &mob{})
+		live.Tick()
+		rig.Restore(live.Snapshot())
+		rig.Restore(fresh)
+		Expect(rig.Running()).To(BeEmpty())
 	})
 })

@@ -2,6 +2,7 @@ package expr
 
 import (
 	"fmt"
+	"regexp"
 
 	"github.com/expr-lang/expr/ast"
 
@@ -23,12 +24,14 @@ type Argument struct {
 }
 
 // Command reads a call whose arguments are constants. With none it needs no brackets. After an error it returns nil.
-func Command(v *doc.Value, errs *source.Errors) *Call {
-	c, root := begin(v, 0, Scope{}, errs)
+// IsOwner reports whether some agents have a name, which need not be one that an expression could hold.
+func Command(v *doc.Value, isOwner func(name string) bool, errs *source.Errors) *Call {
+	owner, from := cutOwner(v.Text, isOwner)
+	c, root := begin(v, from, Scope{}, errs)
 	if root == nil {
 		return nil
 	}
-	call := new(Call)
+	call := &Call{Owner: owner}
 	if n, hasBrackets := root.(*ast.CallNode); hasBrackets {
 		root = n.Callee
 		for _, arg := range n.Arguments {
@@ -49,6 +52,19 @@ func Command(v *doc.Value, errs *source.Errors) *Call {
 		return nil
 	}
 	return call
+}
+
+// plainCall matches the start of a call that has no owner.
+var plainCall = regexp.MustCompile(`^` + identifier + `\s*(\(|$)`)
+
+// cutOwner returns the known owner that a call begins with, and the byte offset after its dot. With none, that is 0.
+func cutOwner(text string, isOwner func(name string) bool) (owner string, rest int) {
+	for at, r := range text {
+		if r == '.' && isOwner(text[:at]) && plainCall.MatchString(text[at+1:]) {
+			return text[:at], at + 1
+		}
+	}
+	return "", 0
 }
 
 // constant evaluates a part of an expression that may read nothing.

@@ -17,6 +17,7 @@ type Builder interface {
 	Build(specs *Specs, file source.Pos) *shape.Tree
 	HasTree() bool
 	HasTreeNamed(name string) bool
+	TreeNames() []string
 	// Binding is nil if no Go code is bound.
 	Binding() shape.Binding
 	// HasTypes reports whether building calls the user's code, which may then keep state for each tree.
@@ -51,6 +52,9 @@ func (c *Code[C]) HasTree() bool { return c.Tree != nil }
 
 // HasTreeNamed reports whether there is a tree built in Go for a kind of agent.
 func (c *Code[C]) HasTreeNamed(name string) bool { return c.Trees[name] != nil }
+
+// TreeNames lists, in order, the kinds of agent that have a tree built in Go.
+func (c *Code[C]) TreeNames() []string { return slices.Sorted(maps.Keys(c.Trees)) }
 
 // Binding returns the code that belongs to a whole world.
 func (c *Code[C]) Binding() shape.Binding { return c.World }

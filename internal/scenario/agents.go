@@ -37,6 +37,7 @@ type Group struct {
 	pos        source.Pos
 	keys       keyValues // nil unless the entry is a map
 	isNumbered bool      // it has a count, so its agents have its name and a number
+	isNameless bool      // it is a map that lacks a 'name'
 }
 
 // GroupOf returns the group of the agent with an index.
@@ -116,6 +117,7 @@ func (l *loader) readGroup(v *doc.Value) {
 		}
 	}
 	if name == nil {
+		g.isNameless = true
 		name = doc.String("?") // so that the rest of the file can still be checked
 	}
 	g.Name = l.Name(name, "an agent's name")
@@ -167,13 +169,21 @@ func (l *loader) numberedAgent(name string) (index int, found bool) {
 	return g.From + nth, true
 }
 
-// findAgents returns the agent with a name, or the agents of the group with it.
-func (l *loader) findAgents(name string) (Agents, error) {
+// lookUpAgents returns the agent with a name, or the agents of the group with it.
+func (l *loader) lookUpAgents(name string) (agents Agents, found bool) {
 	if index, found := l.numberedAgent(name); found {
-		return One(index), nil
+		return One(index), true
 	}
 	if g := l.groups[name]; g != nil && name != "" {
-		return g.Agents, nil
+		return g.Agents, true
+	}
+	return Every, false
+}
+
+// findAgents is lookUpAgents, with an error that suggests a name.
+func (l *loader) findAgents(name string) (Agents, error) {
+	if agents, found := l.lookUpAgents(name); found {
+		return agents, nil
 	}
 	hint := ""
 	if !l.errs.Full() {

@@ -23,9 +23,13 @@ type Call struct {
 
 // calls reads a 'do'.
 func (l *loader) calls(v *doc.Value) []Call {
+	isOwner := func(name string) bool {
+		_, found := l.lookUpAgents(name)
+		return found
+	}
 	var calls []Call
 	for _, item := range v.List() {
-		if written := expr.Command(item, &l.errs); written != nil {
+		if written := expr.Command(item, isOwner, &l.errs); written != nil {
 			calls = append(calls, l.call(written, item.Pos))
 		}
 	}

@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 
 	"github.com/rehearse/rehearse/internal/doc"
@@ -30,10 +31,11 @@ func (l *loader) readTrees(top keyValues, pos source.Pos) {
 	l.bindCode()
 }
 
-// bindCode gives the file the user's Go code, if one of its trees runs that.
+// bindCode gives the file the user's Go code, if one of its trees runs that or some variables live in it.
 func (l *loader) bindCode() {
 	runsCode := func(tree *shape.Tree) bool { return tree.Program != nil && tree.Program.Opaque() }
-	if l.file.Code == nil && l.file.AnyTree(runsCode) {
+	isNeeded := l.file.AnyTree(runsCode) || len(l.code().Vars()) > 0
+	if l.file.Code == nil && isNeeded {
 		l.file.Code = l.code().Binding()
 	}
 }
@@ -73,20 +75,55 @@ func (r *roleLoader) readTree(from treeSource) {
 	code := r.code()
 	switch {
 	case tree == nil && r.agentKeys != nil && code.HasTreeNamed(r.Name):
-		r.loadTree(format.Request{GoTree: r.Name, From: from.pos}, treeSource{})
+		r.loadGoTree(r.Name, from.pos, from)
 	case tree == nil && code.HasTree():
-		r.loadTree(format.Request{From: from.pos}, treeSource{})
-	case tree == nil && hasAgentTrees(from.file):
-		const text = "the agent '%s' has no tree; give it a 'tree', or give the file one for all such agents"
-		r.errs.Addf(r.groups[r.Name].pos, text, source.Printable(r.Name))
+		r.loadGoTree("", from.pos, from)
 	case tree == nil:
-		r.errs.Addf(from.pos, "the file needs a 'tree': a path, or the root node")
+		r.reportNoTree(from)
 	case tree.Kind != doc.Scalar:
 		r.loadTree(format.Request{Inline: tree, From: tree.Pos}, from)
 	case code.HasTreeNamed(tree.Text):
-		r.loadTree(format.Request{GoTree: tree.Text, From: tree.Pos}, treeSource{})
+		r.loadGoTree(tree.Text, tree.Pos, from)
+	case r.meansGoTree(tree):
+		r.reportNoGoTree(tree.Text, tree.Pos)
 	default:
 		r.loadTree(format.Request{Path: r.files.Beside(tree), From: tree.Pos}, from)
+	}
+}
+
+// loadGoTree takes the tree of the binding that has a name, or its unnamed one for "".
+func (r *roleLoader) loadGoTree(name string, pos source.Pos, from treeSource) {
+	for _, key := range from.agent.given(optionsKeys()...) {
+		r.errs.Addf(from.agent[key].Pos, "'%s' cannot change a tree that is built in Go", key)
+	}
+	r.loadTree(format.Request{GoTree: name, From: pos}, treeSource{})
+}
+
+// meansGoTree reports whether a 'tree' is the name of no file, and the binding has trees that it could have named.
+func (r *roleLoader) meansGoTree(tree *doc.Value) bool {
+	if len(r.code().TreeNames()) == 0 || filepath.Ext(tree.Text) != "" {
+		return false
+	}
+	_, err := r.Disk.Read(r.files.Beside(tree))
+	return err != nil
+}
+
+func (r *roleLoader) reportNoGoTree(name string, pos source.Pos) {
+	r.errs.Unknownf(pos, name, r.code().TreeNames, "Binding.Trees has no '%s'", source.Printable(name))
+}
+
+// reportNoTree is for a role that neither its agents, the file nor the binding gives a tree.
+func (r *roleLoader) reportNoTree(from treeSource) {
+	g := r.groups[r.Name]
+	switch {
+	case g.isNameless: // that has been reported, and the key for its tree may be misplaced too
+	case g.Name != "" && len(r.code().TreeNames()) > 0:
+		r.reportNoGoTree(g.Name, g.pos)
+	case hasAgentTrees(from.file):
+		const text = "the agent '%s' has no tree; give it a 'tree', or give the file one for all such agents"
+		r.errs.Addf(g.pos, text, source.Printable(g.Name))
+	default:
+		r.errs.Addf(from.pos, "the file needs a 'tree': a path, or the root node")
 	}
 }
 

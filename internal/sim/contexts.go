@@ -65,6 +65,7 @@ func (a *Agent) Restore(snapshot []byte) (time.Duration, error) {
 		return 0, err
 	}
 	a.extras().isRestored = true
+	clear(a.Nodes)
 	for _, node := range running {
 		a.Nodes[node].Running = true
 		a.Nodes[node].Since = now
