@@ -50,9 +50,15 @@ func (c *checker) checkConstant(inv *scenario.Invariant, e *expr.Expr, passing b
 		return
 	}
 	value, isConstant := e.Decided(c.file.FirstValues(), w.isFixed)
-	if !isConstant || value != passing {
+	var why string
+	switch {
+	case isConstant && value == passing:
+		why = asNothingChanges(w.fixedIn(e))
+	case c.mixesTrees(e, passing):
+		why = asTreesAreMixed
+	default:
 		return
 	}
 	const text = "the invariant '%s' checks nothing: this is always %t%s"
-	c.warnings.Addf(e.Pos, text, source.Printable(inv.Name), value, asNothingChanges(w.fixedIn(e)))
+	c.warnings.Addf(e.Pos, text, source.Printable(inv.Name), passing, why)
 }

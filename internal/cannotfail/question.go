@@ -26,6 +26,28 @@ func (c *checker) checkQuestions(e *expr.Expr, agents scenario.Agents, w *world)
 	}
 }
 
+const asTreesAreMixed = ", as it asks each agent about nodes of different trees; " +
+	"ask the other agent by its name, or with any()"
+
+// mixesTrees reports whether a condition has a value for every agent, because each one's tree lacks some of its nodes.
+func (c *checker) mixesTrees(e *expr.Expr, value bool) bool {
+	if len(c.file.Roles) == 1 {
+		return false
+	}
+	first := c.file.FirstValues()
+	noneIsFixed := func(*expr.Var) bool { return false }
+	if _, isConstant := e.Decided(first, noneIsFixed); isConstant {
+		return false
+	}
+	for _, role := range c.file.Roles {
+		holds, decided := e.DecidedForRole(role.Number, first, noneIsFixed)
+		if !decided || holds != value {
+			return false
+		}
+	}
+	return true
+}
+
 // constantAnswer says how a question comes out, unless some node can have one of the needed outcomes.
 func constantAnswer(asked *expr.Asked) (constant string, needed shape.Outcomes) {
 	switch asked.Question {

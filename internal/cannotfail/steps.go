@@ -45,6 +45,8 @@ func (c *checker) checkStep(step *scenario.Step, w *world) {
 func (c *checker) checkCondition(e *expr.Expr, agents scenario.Agents, w *world) {
 	if e.IsConstant() && e.Holds(new(expr.Env)) {
 		c.warnings.Addf(e.Pos, "this is always true, so it checks nothing")
+	} else if c.mixesTrees(e, true) {
+		c.warnings.Addf(e.Pos, "this checks nothing: it is always true%s", asTreesAreMixed)
 	}
 	c.checkQuestions(e, agents, w)
 }

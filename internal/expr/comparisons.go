@@ -78,10 +78,14 @@ func (c *compiler) checkAgent(t term, other ast.Node) {
 	if !isLiteral || !t.isAgent || c.scope.Agents == nil || c.errs.Full() {
 		return
 	}
-	if !slices.Contains(c.scope.Agents, literal.Value) {
-		hint := source.Suggest(literal.Value, c.scope.Agents)
-		c.fail(other, "no agent '%s'%s", source.Brief(literal.Value), hint)
+	if slices.Contains(c.scope.Agents, literal.Value) {
+		return
 	}
+	hint := source.Suggest(literal.Value, c.scope.Agents)
+	if first := literal.Value + "_0"; slices.Contains(c.scope.Agents, first) {
+		hint = "; 'agent' is a whole name, such as " + source.Brief(first) + ", so give that kind a variable to test"
+	}
+	c.fail(other, "no agent '%s'%s", source.Brief(literal.Value), hint)
 }
 
 func compare[T float64 | string](operator string, a, b func(*Env) T) func(*Env) bool {

@@ -38,7 +38,12 @@ func (e *Expr) IsConstant() bool { return e.root.reads == readsNothing }
 // Decided returns a condition's value, if the variables that fixed accepts settle it, whatever
 // the clock, the nodes and the other variables are. Env gives the fixed variables' values.
 func (e *Expr) Decided(env Env, fixed func(*Var) bool) (holds, decided bool) {
-	env.Nodes = noNodes{}
+	return e.DecidedForRole(anyRole, env, fixed)
+}
+
+// DecidedForRole is Decided for the agents of one role. It also knows the answers about nodes that their tree lacks.
+func (e *Expr) DecidedForRole(role int, env Env, fixed func(*Var) bool) (holds, decided bool) {
+	env.Nodes = noNodes{role: role}
 	env.Scene = nil
 	if !e.root.isDecided(&env, fixed) {
 		return false, false
@@ -47,8 +52,20 @@ func (e *Expr) Decided(env Env, fixed func(*Var) bool) (holds, decided bool) {
 	return holds, env.Err == nil
 }
 
-// noNodes answers every question with a zero value. Decided uses it where the answers cannot change the result.
-type noNodes struct{}
+// anyRole stands for a role that is not known.
+const anyRole = -1
+
+// noNodes answers every question with a zero value. That is right for a node that its role's tree lacks,
+// and Decided uses it elsewhere only where the answers cannot change the result.
+type noNodes struct{ role int }
+
+// decidedIfLacking is the rule for a question that is put to the agent itself.
+func decidedIfLacking(nodes Nodes) func(*Env, func(*Var) bool) bool {
+	return func(env *Env, _ func(*Var) bool) bool {
+		role := env.Nodes.(noNodes).role
+		return role != anyRole && len(nodes.In(role)) == 0
+	}
+}
 
 func (noNodes) Ask(q Query) Value { return Value{Type: questionTypes[q.Question]} }
 

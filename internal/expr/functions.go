@@ -99,6 +99,9 @@ func (c *compiler) question(n ast.Node, agent int, question Question, args []ast
 
 	ask := func(env *Env) Value { return env.Of(agent).Nodes.Ask(query) }
 	t := term{reads: readsMore}.evaluatedBy(questionTypes[question], ask)
+	if asked.Agent == Self {
+		t.decided = decidedIfLacking(nodes)
+	}
 	if question == AskStatus {
 		t.status = asked
 	}

@@ -28,6 +28,10 @@ func (c *compiler) port(n *ast.MemberNode, name string) term {
 	switch {
 	case err != nil:
 		return c.fail(n.Node, "%v", err)
+	case port.Var != nil && !port.Var.Shared && len(c.aggregates) > 0:
+		const rule = "%s reads this agent's entry '%s', so it cannot be inside count, any, all or sum, " +
+			"where each agent reads its own"
+		return c.fail(n.Node, rule, text, port.Var.Name)
 	case port.Var != nil && port.Var.Undeclared:
 		return c.parsedPort(text, port, n.Node)
 	case port.Var != nil:

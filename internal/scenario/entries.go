@@ -58,9 +58,10 @@ func (l *loader) declareEntry(name string) *expr.Var {
 }
 
 // anyEntry is an expr.Scope's Entry. If a tree works out its keys as it runs, any name may be one of them.
+// Such a key does not hide the clock's dt, unless the file declares it.
 func (l *loader) anyEntry(name string) *expr.Var {
 	computesKeys := func(tree *shape.Tree) bool { return tree.Blackboard != nil && tree.Blackboard.ComputesKeys }
-	if !l.file.AnyTree(computesKeys) || expr.CheckName(name) != nil {
+	if !l.file.AnyTree(computesKeys) || expr.CheckName(name) != nil || name == "dt" {
 		return nil
 	}
 	return l.declareEntry(name)
