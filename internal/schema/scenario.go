@@ -26,14 +26,28 @@ func Scenario() []byte {
 	// Go code may bring node types of its own, or the whole tree. So trees are checked only in other files.
 	needsGo := having("go")
 	needsGo.Properties = properties{"go": anyOf(&schema{Const: new(true)}, plainWords("true", "yes", "on"))}
-	tree := &schema{If: typed("object"), Then: ref("node")}
 	file.If = needsGo
 	file.Else = anyOf(having("tree"), having("agents"))
 	file.Else.If = having("types") // nor can the user's own types be checked
-	file.Else.Else = &schema{Properties: properties{"tree": tree, "trees": table(tree)}}
+	file.Else.Else = inlineTrees()
+	file.Else.Else.Properties["agents"] = inlineTreesOfAgents()
 
 	definitions := properties{"node": node(), "script": script(), "step": step(), "expect": expect()}
 	return encode("rehearse scenario file", file, definitions)
+}
+
+// inlineTrees checks the nodes under 'tree' and 'trees'.
+func inlineTrees() *schema {
+	tree := &schema{If: typed("object"), Then: ref("node")}
+	return &schema{Properties: properties{"tree": tree, "trees": table(tree)}}
+}
+
+// inlineTreesOfAgents is inlineTrees for one agent or a list. It passes over an agent with its own types.
+func inlineTreesOfAgents() *schema {
+	agent := schema{If: having("types"), Else: inlineTrees()}
+	oneOrList := agent
+	oneOrList.Items = &agent
+	return &oneOrList
 }
 
 func values() *schema     { return table(scalar()) }
