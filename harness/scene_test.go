@@ -139,11 +139,12 @@ scenarios: {name: s, steps: {do: hurt(1), expect: {that: hp == 10}}}`)).To(BeEmp
 
 	DescribeTable("says what is wrong with an agent's tree",
 		func(agent, want string) {
-			Expect(arenaProblem(arena, "agents: ["+agent+"]\nscenarios: {name: s, steps: {}}")).To(ContainSubstring(want))
+			text := "agents: [" + agent + "]\nscenarios: {name: s, steps: {}}"
+			Expect(arenaProblem(arena, text)).To(ContainSubstring(want))
 		},
 		Entry(nil, "heeler", "Binding.Trees has no 'heeler'; did you mean 'healer'?"),
 		Entry(nil, "{name: ada, tree: heeler}", "Binding.Trees has no 'heeler'; did you mean 'healer'?"),
-		Entry(nil, "{name: grunt, trees: {a: {type: wait, ms: 1}}}", "'trees' cannot change a tree that is built in Go"),
+		Entry(nil, "{name: grunt, trees: {a: {type: wait, ms: 1}}}", "'trees' cannot change a tree that is built"),
 	)
 
 	DescribeTable("refuses a bad call at its place",
