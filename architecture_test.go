@@ -80,7 +80,7 @@ var _ = Describe("imports", func() {
 	It("leave the engine and the clock with only the standard library", func() {
 		const pathUnlessStandard = "{{if not .Standard}}{{.ImportPath}}{{end}}"
 		listing := goTool(".", "list", "-deps", "-f", pathUnlessStandard, "./engine", "./fakeclock")
-		Expect(strings.Fields(listing)).To(ConsistOf(module+"/engine", module+"/fakeclock"))
+		Expect(strings.Fields(listing)).To(ConsistOf(module+"/engine", module+"/fakeclock", module+"/internal/probe"))
 	})
 
 	DescribeTable("keep test frameworks where they belong",

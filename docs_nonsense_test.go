@@ -151,16 +151,4 @@ var _ = Describe("the docs test", func() {
 		Entry("to no heading of a named page", "no heading", "# A\n[b](page.md#b)"),
 		Entry("to a comment in a block", "no heading", fenced("yaml", "# b", mower, passing), "[b](#b)"),
 	)
-
-	const bugsRow = "| Bugs | `rehearse explore scenarios/guard/bugs.scenario.yaml` "
-	DescribeTable("rejects a table of sizes",
-		func(reason, row string) {
-			Expect(checkSizes("|---|\n" + row)).To(MatchError(ContainSubstring(reason)))
-		},
-		Entry("with other verdicts", "the verdicts of", bugsRow+"| 3 proved | 42 |"),
-		Entry("with another length", "the verdicts of", bugsRow+"| 2 violated in 3 ticks, 1 proved | 42 |"),
-		Entry("with other states", "the states of", bugsRow+"| 2 violated in 2 ticks, 1 proved | 7 |"),
-		Entry("with no command", "is not a world", "| Bugs | none | 3 proved | 42 |"),
-		Entry("with no rows", "no table", ""),
-	)
 })

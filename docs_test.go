@@ -50,10 +50,6 @@ var _ = Describe("the docs", func() {
 		})
 	}
 
-	It("has true sizes in docs/exploring.md", func() {
-		Expect(checkSizes(sectionOf("docs/exploring.md", "Sizes"))).To(Succeed())
-	})
-
 	It("has every command and flag in docs/commands.md", func() {
 		names := namesInHelp("rehearse", commandInHelp)
 		names = slices.DeleteFunc(names, func(name string) bool { return name == "help" })

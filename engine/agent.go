@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"time"
+
+	"github.com/rehearse/rehearse/internal/probe"
 )
 
 // Agent is one user of a tree: all that is remembered between ticks. An Agent
@@ -28,6 +30,7 @@ type extra[C any] struct {
 	memories    []customMemory // in the order of Tree.customs
 	observe     func(Event)
 	intercept   func(Call[C]) Status
+	hooks       *probe.Hooks
 	open        []bool    // by node: the junctions whose start has been reported, and not yet their end
 	tickInputs  inputs[C] // the tick's own, while a custom node has replaced them
 	pick        int32     // the answer to the CallPick under way

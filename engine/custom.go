@@ -3,6 +3,8 @@ package engine
 import (
 	"fmt"
 	"time"
+
+	"github.com/rehearse/rehearse/internal/probe"
 )
 
 // Rule is the behaviour of a custom node. One Rule serves every agent, so keep
@@ -42,7 +44,10 @@ func (r Run[C]) Now() time.Duration { return r.agent.now }
 func (r Run[C]) Len() int { return len(r.agent.tree.nodes[r.node].children) }
 
 // Float64 draws a number in [0, 1) from the agent's generator.
-func (r Run[C]) Float64() float64 { return r.agent.roll() }
+func (r Run[C]) Float64() float64 {
+	r.agent.noteEscape(r.node, probe.Draws)
+	return r.agent.roll()
+}
 
 // Tick ticks a child and returns its answer.
 func (r Run[C]) Tick(child int) Status { return r.tickChild(child, inputs[C]{}) }

@@ -3,6 +3,8 @@ package engine
 import (
 	"slices"
 	"time"
+
+	"github.com/rehearse/rehearse/internal/probe"
 )
 
 // inputs is a context or a time that a custom node gave a child in place of its own.
@@ -32,6 +34,7 @@ func (in inputs[C]) or(other inputs[C]) inputs[C] {
 // given that context too. It is not saved or cloned: until such an agent has
 // ticked the child, they are given the context of the tick or reset.
 func (r Run[C]) TickWith(child int, ctx C) Status {
+	r.agent.noteEscape(r.node, probe.GivesContext)
 	return r.tickChild(child, inputs[C]{ctx: ctx, hasCtx: true})
 }
 
@@ -39,6 +42,7 @@ func (r Run[C]) TickWith(child int, ctx C) Status {
 // sees. Events keep the time of the agent's tick. Hooks are given the time as
 // [Run.TickWith] says of the context.
 func (r Run[C]) TickAt(child int, now time.Duration) Status {
+	r.agent.noteEscape(r.node, probe.ShiftsTime)
 	return r.tickChild(child, inputs[C]{now: now, hasTime: true})
 }
 

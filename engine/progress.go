@@ -25,11 +25,15 @@ type progressUse uint8
 
 const (
 	forSnapshot progressUse = iota
-	forStateKey             // leaves out what no longer matters: how long ago a timer ran out
+	forStateKey             // leaves out what no longer matters: how long ago a timer ran out, and a loose one's age
 )
 
 func (a *Agent[C]) appendProgress(dst []byte, now time.Duration, use progressUse) []byte {
 	dst = a.appendRegion(dst, 0, now, use)
+	return a.appendLastingTimers(dst, now, use)
+}
+
+func (a *Agent[C]) appendLastingTimers(dst []byte, now time.Duration, use progressUse) []byte {
 	for _, i := range a.tree.lastingTimers {
 		n := &a.tree.nodes[i]
 		age := a.age(n, now, use)
@@ -52,22 +56,29 @@ func (a *Agent[C]) appendRegion(dst []byte, head int32, now time.Duration, use p
 		return dst
 	}
 	n := &a.tree.nodes[running]
-	switch n.kind.traits().memory {
-	case memoryStartTime:
-		dst = binary.AppendVarint(dst, a.age(n, now, use))
-	case memoryCount:
-		dst = binary.AppendVarint(dst, a.value(n))
-	}
+	dst = a.appendValue(dst, n, now, use)
 	for _, child := range n.children {
 		dst = a.appendRegion(dst, child, now, use)
 	}
 	return dst
 }
 
+// appendValue appends a running stop's age or count, if it has one.
+func (a *Agent[C]) appendValue(dst []byte, n *node[C], now time.Duration, use progressUse) []byte {
+	switch n.kind.traits().memory {
+	case memoryStartTime:
+		return binary.AppendVarint(dst, a.age(n, now, use))
+	case memoryCount:
+		return binary.AppendVarint(dst, a.value(n))
+	default:
+		return dst
+	}
+}
+
 // age is how long before now a timer was set. The subtraction may overflow. Restoring subtracts the
 // age from now again, which wraps back to the exact time.
 func (a *Agent[C]) age(n *node[C], now time.Duration, use progressUse) int64 {
-	if use == forStateKey && a.expired(n, now) {
+	if use == forStateKey && (a.expired(n, now) || a.isLoose(n)) {
 		return int64(n.duration)
 	}
 	return int64(now) - a.value(n)

@@ -45,7 +45,7 @@ func (a *Agent[C]) wait(n *node[C], fresh bool) Status {
 	if fresh {
 		a.startTimer(n)
 	}
-	if a.expired(n, a.now) {
+	if a.hasRunOut(n, fresh) {
 		return Success
 	}
 	return Running
@@ -75,7 +75,7 @@ func (a *Agent[C]) timeout(ctx C, i int32, fresh bool) Status {
 	if fresh {
 		a.startTimer(n)
 	}
-	if a.expired(n, a.now) {
+	if a.hasRunOut(n, fresh) {
 		a.haltChildren(ctx, i, CauseTimeout)
 		return Failure
 	}
@@ -88,7 +88,7 @@ func (a *Agent[C]) cooldown(ctx C, i int32, fresh bool) Status {
 	if from == FromStart && !fresh {
 		return a.walk(ctx, firstChild(i))
 	}
-	if a.lastingTimerIsSet(n) && !a.expired(n, a.now) {
+	if a.isCooling(n, fresh) {
 		a.haltChildren(ctx, i, CauseParentFinished) // the child can be running only if time went backwards
 		return Failure
 	}

@@ -88,20 +88,30 @@ func (a *Agent[C]) appendAnswers(out []byte) []byte {
 // appendCustomMemories also reports whether any memory is in its exact form.
 func (a *Agent[C]) appendCustomMemories(out []byte) (_ []byte, anyExact bool, _ error) {
 	for nth, i := range a.tree.customs {
-		memory := a.extra.memories[nth]
-		for _, part := range []any{memory.state, memory.lasting} {
-			if part == nil {
-				out = append(out, noMemory)
-				continue
-			}
-			saved, err := encodeMemory(part)
-			if err != nil {
-				return nil, false, a.memoryError(i, "saved", err)
-			}
-			anyExact = anyExact || saved.isExact()
-			out = binary.AppendUvarint(out, uint64(len(saved))+1)
-			out = append(out, saved...)
+		longer, isExact, err := appendMemory(out, a.extra.memories[nth])
+		if err != nil {
+			return nil, false, a.memoryError(i, "saved", err)
 		}
+		out = longer
+		anyExact = anyExact || isExact
+	}
+	return out, anyExact, nil
+}
+
+// appendMemory is appendCustomMemories for one node.
+func appendMemory(out []byte, memory customMemory) (_ []byte, anyExact bool, _ error) {
+	for _, part := range []any{memory.state, memory.lasting} {
+		if part == nil {
+			out = append(out, noMemory)
+			continue
+		}
+		saved, err := encodeMemory(part)
+		if err != nil {
+			return nil, false, err
+		}
+		anyExact = anyExact || saved.isExact()
+		out = binary.AppendUvarint(out, uint64(len(saved))+1)
+		out = append(out, saved...)
 	}
 	return out, anyExact, nil
 }

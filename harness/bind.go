@@ -35,6 +35,10 @@ type Binding[C any] struct {
 	AfterTick func(Scene[C])
 	// Commands are the functions that a step can call with "do".
 	Commands []Command[C]
+
+	// VarsAreState vouches that the code keeps nothing between ticks but in each [Field] of Vars
+	// and in its custom nodes' memory. [Explore] can then prove invariants, on that assumption.
+	VarsAreState bool
 }
 
 // AgentInfo tells [Binding.NewAgent] which agent to make.

@@ -14,6 +14,8 @@ type boundCode[C any] struct {
 	fields []field[C] // those of Vars that have no mistake
 }
 
+func (b *boundCode[C]) VarsAreState() bool { return b.Binding.VarsAreState }
+
 func (b *boundCode[C]) Commands() []shape.Command {
 	var commands []shape.Command
 	for _, command := range b.Binding.Commands {

@@ -21,13 +21,14 @@ type Exploration struct {
 	Inputs     string     `json:"inputs"`
 	Invariants []*Finding `json:"invariants"`
 	Effort
-	// Complete says that every reachable state was visited. It is also false if a node
-	// never ran, and a further search of whether a reset reaches it did not finish.
+	// Complete says that the search left nothing open, and showed that every tick can be run.
 	Complete bool `json:"complete"`
 	// Faults is what is wrong with a tree that has no invariants to check: nodes
 	// that can never run, and a way to run for ever with no action or timer under way.
 	Faults   Problems `json:"faults"`
 	Warnings Problems `json:"warnings"`
+	// Advice is set if there are no invariants, and the search is not Complete.
+	Advice *Advice `json:"advice,omitempty"`
 }
 
 func explorationOf(file *scenario.File, result *explore.Result) *Exploration {
@@ -39,6 +40,7 @@ func explorationOf(file *scenario.File, result *explore.Result) *Exploration {
 		Complete:   result.Complete && len(result.Unsettled) == 0,
 		Faults:     Problems{},
 		Warnings:   Problems{},
+		Advice:     adviceOf(result.Advice),
 	}
 	x.Warnings = append(x.Warnings, asWarnings(file.Warnings, cannotfail.InSearch(file))...)
 	for _, found := range result.Findings {
@@ -54,24 +56,21 @@ func explorationOf(file *scenario.File, result *explore.Result) *Exploration {
 			"as the search with resets did not finish"
 		x.Warnings = append(x.Warnings, nodeProblem(node, text))
 	}
-	if result.Complete {
-		x.addUnreachable(file, result.Unreached)
-	} else {
-		x.warnOfNotYetReached(result.Unreached)
-	}
+	x.addUnreachable(file, result.Unreachable)
+	x.warnOfNotYetReached(result.Unreached)
 	if result.Stuck != nil {
-		x.Faults = append(x.Faults, stuckProblem(result.Stuck, result.StuckAgent))
+		x.Faults = append(x.Faults, stuckProblem(result.Stuck))
 	}
 	return x
 }
 
 // warnOfUntestedDeadline warns of an invariant that is unbroken only because no run put its deadline to the test.
 func (x *Exploration) warnOfUntestedDeadline(found *explore.Finding) {
-	if found.Example != nil {
+	if found.Violated {
 		return
 	}
 	where := ""
-	if !found.Proved {
+	if !found.DeadlineIsFinal {
 		where = " as far as the search got"
 	}
 	if warning := cannotfail.Deadline(found.Invariant, found.Deadline, where); warning != nil {
@@ -79,7 +78,7 @@ func (x *Exploration) warnOfUntestedDeadline(found *explore.Finding) {
 	}
 }
 
-// addUnreachable reports the nodes that never ran in a complete search.
+// addUnreachable reports the nodes that can never run.
 func (x *Exploration) addUnreachable(file *scenario.File, nodes []explore.Node) {
 	isBareTree := file.Doc == nil
 	hasTimer := slices.ContainsFunc(file.Roles[0].Tree.Nodes, func(n shape.Node) bool { return n.Duration > 0 })
@@ -116,10 +115,10 @@ func nodeProblem(node explore.Node, text string) Problem {
 }
 
 // stuckProblem replays the way to a state in which an agent is stuck, and describes both.
-func stuckProblem(example *explore.Example, agentIndex int) Problem {
+func stuckProblem(example *explore.Example) Problem {
 	story := explain.Story{Steps: example.Scenario().Steps}
 	world := example.Replay(story.Watch).World
-	agent := world.Agents[agentIndex]
+	agent := world.Agents[example.Agent()]
 	who := "the tree"
 	if len(world.Agents) > 1 {
 		who = "agent " + source.Printable(agent.Name)

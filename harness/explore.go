@@ -32,6 +32,8 @@ type Search struct {
 	Shard, Shards int
 	// Progress, if set, is called now and then.
 	Progress func(Effort)
+	// RunTicks fixes the length of each random run. By default they are of many lengths, from 16 ticks up.
+	RunTicks int
 }
 
 // Effort is how far a search got.
@@ -45,8 +47,8 @@ type Effort struct {
 // each invariant. Given a bare tree, it leaves every leaf free. When ctx ends it
 // returns what it has found so far. Its error is a [Problems].
 //
-// Bound Go code may hold state that a search cannot see, so with [Bind] it makes
-// only random runs, and never says proved.
+// Bound Go code may hold state that a search cannot see. So with [Bind] it makes only
+// random runs, unless the binding has VarsAreState. If that is seen to be untrue, it is an error.
 func Explore(ctx context.Context, path string, search Search, options ...Option) (*Exploration, error) {
 	c := configure(options)
 	file, err := c.LoadAny(path)
@@ -58,14 +60,20 @@ func Explore(ctx context.Context, path string, search Search, options ...Option)
 	}
 	workers := min(c.workers(), file.MostAtOnce())
 	result := explore.File(ctx, file, search.options(workers))
+	if result.FalseClaim != nil {
+		return nil, problemsOf(path, fmt.Errorf(falseClaim, path, result.FalseClaim))
+	}
 	return explorationOf(file, result), nil
 }
+
+const falseClaim = "%s: Binding.VarsAreState is set, but the Go code has other state: %w.\n" +
+	"Give that state a Field, keep it in engine.State, or unset VarsAreState"
 
 func checkCanSearch(path string, file *scenario.File, search Search) error {
 	if file.NeedsGo {
 		return fmt.Errorf("%s needs Go code: search it from a Go test, with harness.Explore and harness.Bind", path)
 	}
-	hasNegativeBound := search.Budget < 0 || search.Runs < 0 || search.Memory < 0
+	hasNegativeBound := search.Budget < 0 || search.Runs < 0 || search.Memory < 0 || search.RunTicks < 0
 	hasValidShard := 0 <= search.Shard && search.Shard <= search.Shards
 	if hasNegativeBound || !hasValidShard {
 		return errors.New("a search's bounds cannot be negative, and its shard must be one of its shards")
@@ -76,13 +84,14 @@ func checkCanSearch(path string, file *scenario.File, search Search) error {
 // options fills in the defaults.
 func (s Search) options(workers int) explore.Options {
 	options := explore.Options{
-		Seed:    s.Seed,
-		Budget:  s.Budget,
-		Runs:    s.Runs,
-		Memory:  cmp.Or(s.Memory, defaultMemory),
-		Shard:   s.Shard,
-		Shards:  s.Shards,
-		Workers: workers,
+		Seed:     s.Seed,
+		Budget:   s.Budget,
+		Runs:     s.Runs,
+		RunTicks: s.RunTicks,
+		Memory:   cmp.Or(s.Memory, defaultMemory),
+		Shard:    s.Shard,
+		Shards:   s.Shards,
+		Workers:  workers,
 	}
 	if s.Budget == 0 && s.Runs == 0 {
 		options.Budget = defaultBudget

@@ -27,16 +27,36 @@ type Finding struct {
 	Verdict  Verdict  `json:"verdict"`
 	Effort
 
-	// For a violated one:
-	Ticks    int    `json:"ticks,omitempty"`    // the counterexample's length
+	// These tell of its run: the counterexample, or the run that proves a "possibly". If it is
+	// violated because no run at all makes an expression true, it has only a Text.
+	Ticks    int    `json:"ticks,omitempty"`    // the run's length
 	Shortest bool   `json:"shortest,omitempty"` // no shorter one exists
 	Text     string `json:"text,omitempty"`     // what happened, the broken line and the tree
 	File     string `json:"file,omitempty"`     // where Save put it
+
+	Assumes string  `json:"assumes,omitempty"` // what the verdict takes on trust
+	Advice  *Advice `json:"advice,omitempty"`  // for an unproven one
 
 	replayHandle
 	example  *explore.Example
 	fileStem string // of the file that was searched
 }
+
+// Advice says why a search settled nothing, and what to do about it.
+type Advice struct {
+	Cause  string `json:"cause"`
+	Change string `json:"change"` // the one most likely to give a proof
+}
+
+func adviceOf(advice *explore.Advice) *Advice {
+	if advice == nil {
+		return nil
+	}
+	return &Advice{Cause: source.Safe(advice.Cause), Change: source.Safe(advice.Change)}
+}
+
+// varsAreState is what a walk over Go code takes on trust.
+const varsAreState = "the Go code has no state but its Vars and its nodes' memory"
 
 // replayHandle gives the command a counterexample to record for the viewer.
 type replayHandle = handle.Handle[explore.Replayed]
@@ -45,6 +65,7 @@ func findingOf(file *scenario.File, found *explore.Finding) *Finding {
 	f := &Finding{
 		Verdict:  Unproven,
 		Effort:   Effort(found.Stats),
+		Advice:   adviceOf(found.Advice),
 		example:  found.Example,
 		fileStem: scenario.Stem(file.Path),
 	}
@@ -53,25 +74,40 @@ func findingOf(file *scenario.File, found *explore.Finding) *Finding {
 		f.Position = positionOf(found.Invariant.Pos)
 	}
 	switch {
-	case found.Example != nil:
+	case found.Violated:
 		f.Verdict = Violated
-		f.describeViolation(found)
 	case found.Proved:
 		f.Verdict = Proved
+	}
+	switch {
+	case found.Example != nil:
+		f.describeRun(found)
+	case found.Violated:
+		f.Text = explain.NoRunCan(found.Invariant, file, found.Agent)
+	}
+	// Only a run that can be replayed takes nothing on trust.
+	isAboutAllRuns := found.Example == nil || found.Invariant != nil && found.Invariant.FromEveryState
+	restsOnWalk := f.Verdict != Unproven && isAboutAllRuns
+	if file.Code != nil && restsOnWalk {
+		f.Assumes = varsAreState
 	}
 	return f
 }
 
-// describeViolation replays the counterexample, and fills in the fields that tell of it.
-func (f *Finding) describeViolation(found *explore.Finding) {
+// describeRun replays the finding's example, and fills in the fields that tell of it.
+func (f *Finding) describeRun(found *explore.Finding) {
 	sc := found.Example.Scenario()
-	story := explain.Story{Steps: sc.Steps, Cast: explain.CastOf(sc)}
+	story := explain.Story{Steps: sc.Steps, Cast: explain.CastOf(sc), About: found.Invariant}
 	outcome := found.Example.Replay(story.Watch)
 	f.replayHandle = handle.New(replayed(sc, outcome.Failure))
 	f.Name = sc.Name
 	f.Ticks = found.Example.Ticks()
 	f.Shortest = found.Example.Shortest
 	f.Text = source.Safe(story.Text()) + "\n\n"
+	if !found.Example.Fails() && outcome.Failure == nil {
+		f.Text += explain.Possibly(found.Invariant, outcome.World, outcome.World.Agents[found.Agent])
+		return
+	}
 	if outcome.Failure == nil {
 		f.Text += "It did not happen again when replayed: the Go code does not give the same run for the same inputs."
 		return

@@ -11,7 +11,7 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// Scenario returns the counterexample as the text of a scenario file to be kept
+// Scenario returns the finding's run as the text of a scenario file to be kept
 // in dir, or "" if there is none.
 func (f *Finding) Scenario(dir string) string {
 	if f.example == nil {
@@ -20,7 +20,7 @@ func (f *Finding) Scenario(dir string) string {
 	return f.example.Text(dir)
 }
 
-// Save writes the counterexample, if there is one, into dir, and sets File. It
+// Save writes the finding's run, if there is one, into dir, and sets File. It
 // never overwrites: if the name is taken by other content, it adds a number.
 func (f *Finding) Save(dir string) error {
 	text := f.Scenario(dir)

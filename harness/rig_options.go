@@ -81,6 +81,7 @@ func callRigHook(option string, hook func(now, dt time.Duration), now, dt time.D
 // A rig has no commands or variables, as its test can reach the contexts.
 
 func (c *rigConfig) Commands() []shape.Command      { return nil }
+func (c *rigConfig) VarsAreState() bool             { return false }
 func (c *rigConfig) Do(int, int, []expr.Value)      {}
 func (c *rigConfig) Get(int, int) expr.Value        { return expr.Value{} }
 func (c *rigConfig) Set(int, int, expr.Value) error { return nil }

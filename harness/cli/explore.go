@@ -20,6 +20,7 @@ type exploreFlags struct {
 	seed         uint64
 	budget       time.Duration
 	runs         int64
+	runTicks     int
 	memory       int64 // in MiB
 	shard        shardFlag
 	out          string
@@ -50,6 +51,7 @@ Ctrl-C stops the search and prints what it has.`,
 	flags.Uint64Var(&f.seed, "seed", 0, "seed the random runs with `N`")
 	flags.DurationVar(&f.budget, "budget", 0, "the real time to spend (default 10s, or none with --runs)")
 	flags.Int64Var(&f.runs, "runs", 0, "make `N` random runs, for a result that is the same on every machine")
+	flags.IntVar(&f.runTicks, "run-ticks", 0, "make each random run `N` ticks long (default: many lengths)")
 	flags.Int64Var(&f.memory, "memory", 1024, "the most `MiB` of states to keep")
 	flags.Var(&f.shard, "shard", "make only part I of N of the random runs")
 	flags.StringVar(&f.out, "out", "", "save each counterexample as a scenario file in `DIR`")
@@ -91,6 +93,9 @@ func (f *exploreFlags) checkBounds(flags *pflag.FlagSet) error {
 	if badBudget || badRuns || f.memory <= 0 {
 		return errors.New("--budget, --runs and --memory must be more than zero")
 	}
+	if flags.Changed("run-ticks") && f.runTicks <= 0 {
+		return errors.New("--run-ticks must be more than zero")
+	}
 	if f.memory > mostMemory {
 		return fmt.Errorf("--memory is in MiB, and must be at most %d", mostMemory)
 	}
@@ -102,12 +107,13 @@ func (f *exploreFlags) search(ctx context.Context, path string) (*harness.Explor
 	progress := f.newProgress()
 	defer progress.Clear()
 	return harness.Explore(ctx, path, harness.Search{
-		Seed:   f.seed,
-		Budget: f.budget,
-		Runs:   f.runs,
-		Memory: f.memory * mebibyte,
-		Shard:  f.shard.part,
-		Shards: f.shard.of,
+		Seed:     f.seed,
+		Budget:   f.budget,
+		Runs:     f.runs,
+		RunTicks: f.runTicks,
+		Memory:   f.memory * mebibyte,
+		Shard:    f.shard.part,
+		Shards:   f.shard.of,
 		Progress: func(e harness.Effort) {
 			progress.Show("exploring: %d states, %d ticks deep, %d random runs", e.States, e.Depth, e.Runs)
 		},

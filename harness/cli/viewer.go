@@ -61,7 +61,7 @@ func entryOf(f *harness.Finding) entry {
 		Ticks:    int64(f.Ticks),
 	}
 	replay := handle.Of(f)
-	if replay.Scenario != nil {
+	if f.Verdict == harness.Violated {
 		result.Failure = &harness.Failure{
 			Position: f.Position,
 			Message:  replay.Message,

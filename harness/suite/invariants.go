@@ -14,8 +14,8 @@ import (
 
 // Demand is what [Invariants] asks of a search. The zero Demand is that ten seconds find no violation.
 type Demand struct {
-	// Proof also fails an invariant that is unproven. Do not set it with
-	// [harness.Bind], under which nothing can be proved.
+	// Proof also fails an invariant that is unproven. With [harness.Bind],
+	// that needs a binding with VarsAreState.
 	Proof  bool
 	Search harness.Search
 }
@@ -54,15 +54,21 @@ func search(ctx context.Context, f *harness.File, demand Demand, options []harne
 	var failures []string
 	for _, finding := range found.Invariants {
 		verdict := source.Safe(fmt.Sprintf("%v: '%s' is %s", finding.Position, finding.Name, finding.Verdict))
+		if finding.Assumes != "" {
+			verdict += ", if " + finding.Assumes
+		}
 		ginkgo.By(verdict)
 		switch {
+		case finding.Verdict == harness.Violated && finding.Ticks == 0:
+			failures = append(failures, verdict+"\n\n"+finding.Text)
 		case finding.Verdict == harness.Violated:
 			const text = "%s\n\n%s\n\nAs a scenario file:\n\n%s"
 			asFile := finding.Scenario(filepath.Dir(f.Path))
 			failures = append(failures, fmt.Sprintf(text, verdict, finding.Text, asFile))
 		case finding.Verdict == harness.Unproven && demand.Proof:
-			const text = "%s, and a proof is demanded (states: %d, random runs: %d)"
-			failures = append(failures, fmt.Sprintf(text, verdict, finding.States, finding.Runs))
+			const text = "%s, and a proof is demanded (states: %d, random runs: %d)\nwhy: %s\ntry: %s"
+			why, try := finding.Advice.Cause, finding.Advice.Change
+			failures = append(failures, fmt.Sprintf(text, verdict, finding.States, finding.Runs, why, try))
 		}
 	}
 	if failures != nil {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rehearse/rehearse/engine"
 	"github.com/rehearse/rehearse/internal/btcpp/blackboard"
+	"github.com/rehearse/rehearse/internal/probe"
 	"github.com/rehearse/rehearse/internal/shape"
 )
 
@@ -25,6 +26,12 @@ type machine struct {
 	boards    *blackboard.Boards
 	boardHost shape.BoardHost
 	emptying  emptying
+
+	// For a search.
+	hooks      *probe.Hooks
+	held       []int // the local variables of the rules that are ticking a child
+	isCutShort bool
+	halts      int // how many halts are under way
 
 	work  int        // in this tick
 	watch *spinWatch // nil until the tick has done much work
@@ -97,6 +104,9 @@ func (m *machine) haltEach(i int) {
 func (m *machine) begin() {
 	clear(m.answers)
 	clear(m.ran)
+	m.held = m.held[:0]
+	m.halts = 0
+	m.isCutShort = false
 	m.work = 0
 	m.watch = nil
 }
@@ -109,6 +119,9 @@ func (m *machine) turnOf(i int) turn {
 // tick runs a node between its scripts, and stores its answer unless that is skipped.
 func (m *machine) tick(i int) shape.Status {
 	m.countWork(i)
+	if m.hooks != nil && m.endsAtMergePoint(i) {
+		return running // every rule then returns, and sooner than a panic would
+	}
 	t := m.turnOf(i)
 	status := idle
 	if t.node.attached != nil {
@@ -186,7 +199,9 @@ func (m *machine) reset(why halting, nodes []int) {
 func (m *machine) halt(i int, why halting) {
 	t := m.turnOf(i)
 	if hook, has := t.node.rule.(haltHook); has {
+		m.halts++
 		hook.beforeHalt(t, why)
+		m.halts--
 	}
 	if !t.node.traits.survivesHalt {
 		t.forget()

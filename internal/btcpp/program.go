@@ -34,7 +34,6 @@ type node struct {
 
 	hasSkips     bool // it or a node below it can be the source of a skip
 	tickedAgain  bool // it may be ticked again after it has finished, without a reset
-	mergeable    bool // while it is ticked, neither it nor a node above it knows more than the state key
 	isOverridden bool // a scenario's script may answer in place of its rule
 	inverted     bool // in a mutant
 }
@@ -52,8 +51,9 @@ func (p *program) settle() {
 		n := &p.nodes[i]
 		n.tickedAgain = again
 		n.traits = n.rule.traits(n)
+		_, isRate := n.rule.(rateController)
+		p.shape.Nodes[i].HasTimer = n.traits.hasTimer || isRate
 	}
-	p.findMergeable()
 	p.shape.SetProgram(p)
 }
 
@@ -64,15 +64,6 @@ func (p *program) findSkips() {
 		if n.hasSkips && n.parent >= 0 {
 			p.nodes[n.parent].hasSkips = true
 		}
-	}
-}
-
-func (p *program) findMergeable() {
-	hasSkips := func(child int) bool { return p.nodes[child].hasSkips }
-	for i := range p.nodes {
-		n := &p.nodes[i]
-		hidesSkips := n.traits.countsSkips && slices.ContainsFunc(n.children, hasSkips)
-		n.mergeable = n.traits.mergeable && !hidesSkips && (n.parent < 0 || p.nodes[n.parent].mergeable)
 	}
 }
 

@@ -113,7 +113,7 @@ var _ = DescribeTableSubtree("what a proof rests on", func(options btcpp.Options
 		}
 	})
 
-	It("knows of each source of skips, which decides where ticks may be merged", func() {
+	It("knows of each source of skips", func() {
 		for _, s := range samples(options) {
 			for i, seen := range outcomesSeen(s.tree, 2) {
 				Expect(!seen.Has(shape.CanSkip) || btcpp.MaySkip(s.tree, i)).To(BeTrue(), "%s: %s", s.name,

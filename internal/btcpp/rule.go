@@ -17,7 +17,7 @@ const (
 // rule is all that depends on what a node does. Proofs rest on its outcomes and traits,
 // so the tests hold both against the tick of every type in every catalog.
 type rule interface {
-	// tick runs the node once.
+	// tick runs the node once. A local variable that outlives the tick of a child must go through tickHolding.
 	tick(t turn) shape.Status
 	// outcomes gives what the node could answer. It asks for the outcomes of each child that a tick could reach.
 	// It may include an answer that cannot happen, but never leaves out one that can.
@@ -37,12 +37,6 @@ type traits struct {
 	skips bool
 	// never is the answer that it cannot give, whatever its children do; or idle.
 	never shape.Status
-
-	// mergeable says that, while it ticks a child, its memory has all that the rest of its tick depends on.
-	// A local variable that outlives the child's tick rules that out. False is always safe.
-	mergeable bool
-	// countsSkips says that it counts skipped children in a local variable, so it is mergeable only if none can skip.
-	countsSkips bool
 
 	// For a decorator: see [shape.Edits].
 	actsOn    shape.Outcomes

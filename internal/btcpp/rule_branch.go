@@ -61,7 +61,7 @@ func (ifThenElse) outcomes(s site) shape.Outcomes {
 	return s.branches(treatment{ticksAgain: !s.node.hasElse()}, plainly)
 }
 
-func (ifThenElse) traits(*node) traits { return traits{storesRunning: true, mergeable: true} }
+func (ifThenElse) traits(*node) traits { return traits{storesRunning: true} }
 
 // whileDoElse asks its test on every tick. It halts the old branch before it ticks the new.
 type whileDoElse struct{}
@@ -85,7 +85,7 @@ func (whileDoElse) outcomes(s site) shape.Outcomes {
 	return s.branches(treatment{ticksAgain: true}, treatment{interrupts: true})
 }
 
-func (whileDoElse) traits(*node) traits { return traits{storesRunning: true, mergeable: true} }
+func (whileDoElse) traits(*node) traits { return traits{storesRunning: true} }
 
 // switchCase ticks the child whose case matches its variable, or else the last.
 // While it is armed, its position is the child that is running.
@@ -140,4 +140,4 @@ func caseNumber(text string, enums blackboard.Enums) (x float64, ok bool) {
 }
 
 func (switchCase) outcomes(s site) shape.Outcomes { return s.survey(treatment{interrupts: true}).some }
-func (switchCase) traits(*node) traits            { return traits{mergeable: true} }
+func (switchCase) traits(*node) traits            { return traits{} }

@@ -38,7 +38,7 @@ func (r mapAnswer) outcomes(s site) shape.Outcomes {
 }
 
 func (r mapAnswer) traits(*node) traits {
-	own := traits{storesRunning: true, mergeable: true}
+	own := traits{storesRunning: true}
 	own.actsOn = when(r.onSuccess != success, canSucceed) |
 		when(r.onFailure != failure, canFail) |
 		when(r.onSkip() != skipped, canSkip)
@@ -59,7 +59,7 @@ func (subTree) tick(t turn) shape.Status {
 }
 
 func (subTree) outcomes(s site) shape.Outcomes { return s.child(0, plainly) }
-func (subTree) traits(*node) traits            { return traits{mergeable: true} }
+func (subTree) traits(*node) traits            { return traits{} }
 
 // runOnce lets its child finish once. After that it answers skipped or, without then_skip, the child's result.
 type runOnce struct{}
@@ -104,5 +104,5 @@ func (guard) outcomes(s site) shape.Outcomes {
 }
 
 func (guard) traits(*node) traits {
-	return traits{storesRunning: true, mergeable: true, actsAlone: true}
+	return traits{storesRunning: true, actsAlone: true}
 }

@@ -134,5 +134,5 @@ func (checkEntries) outcomes(s site) shape.Outcomes {
 }
 
 func (checkEntries) traits(*node) traits {
-	return traits{storesRunning: true, mergeable: true, actsAlone: true}
+	return traits{storesRunning: true, actsAlone: true}
 }

@@ -23,7 +23,7 @@ type pipeline struct{}
 func (pipeline) tick(t turn) shape.Status {
 	skips := 0
 	for nth := range t.childCount() {
-		switch status := t.tickChild(nth); {
+		switch status := t.tickHolding(nth, flag(skips == nth)); {
 		case status == failure:
 			t.forget()
 			return t.finish(failure)
@@ -45,7 +45,7 @@ func (pipeline) outcomes(s site) shape.Outcomes {
 	})
 }
 
-func (pipeline) traits(*node) traits { return traits{mergeable: true, countsSkips: true} }
+func (pipeline) traits(*node) traits { return traits{} }
 
 // The children of a RecoveryNode.
 const (
@@ -91,14 +91,14 @@ func (r recovery) tick(t turn) shape.Status {
 	limit := r.limit(t)
 	for r.version != Version4 || t.mem.tally <= limit {
 		if !t.mem.handling {
-			status := t.tickChild(taskChild)
+			status := t.tickHolding(taskChild, limit)
 			if status != failure || t.mem.tally >= limit {
 				return r.end(t, status)
 			}
 			t.preemptChild(taskChild)
 			t.mem.handling = true
 		}
-		status := t.tickChild(recoveryChild)
+		status := t.tickHolding(recoveryChild, limit)
 		if status == running || status == failure {
 			return r.end(t, status)
 		}
@@ -128,9 +128,6 @@ func (recovery) countRetry(t turn, limit int) {
 		t.mem.tally++
 	}
 	t.wentRound(t.index)
-	if host, merges := t.host.(shape.MergingHost); merges && t.node.mergeable {
-		host.MergePoint(t.index)
-	}
 }
 
 func (r recovery) outcomes(s site) shape.Outcomes {
@@ -145,8 +142,8 @@ func (r recovery) outcomes(s site) shape.Outcomes {
 	return own
 }
 
-func (recovery) traits(n *node) traits {
-	return traits{storesRunning: true, mergeable: n.hasOnlyLiterals()}
+func (recovery) traits(*node) traits {
+	return traits{storesRunning: true}
 }
 
 // roundRobin tries its children in turn until one succeeds, and starts its next visit at the child after that.
@@ -164,7 +161,7 @@ func (roundRobin) tick(t turn) shape.Status {
 	wraps := len(t.node.ports) == 0 || t.settingOr(0) != 0
 	skips := 0
 	for mem.tally+skips < t.childCount() {
-		status := t.tickChild(mem.position)
+		status := t.tickHolding(mem.position, skips, flag(wraps))
 		switch status {
 		case running:
 			return running
@@ -197,7 +194,7 @@ func (roundRobin) outcomes(s site) shape.Outcomes {
 }
 
 func (roundRobin) traits(*node) traits {
-	return traits{storesRunning: true, mergeable: true, countsSkips: true}
+	return traits{storesRunning: true}
 }
 
 // nonblocking ticks every child on every tick, and succeeds when all of them do in one tick.
@@ -206,7 +203,7 @@ type nonblocking struct{}
 func (nonblocking) tick(t turn) shape.Status {
 	allSucceeded := true
 	for nth := range t.childCount() {
-		switch t.tickChild(nth) {
+		switch t.tickHolding(nth, flag(allSucceeded)) {
 		case failure:
 			return t.finish(failure)
 		case skipped:

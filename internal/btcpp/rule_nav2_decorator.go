@@ -12,7 +12,7 @@ type passOn struct{}
 
 func (passOn) tick(t turn) shape.Status       { return t.tickChild(0) }
 func (passOn) outcomes(s site) shape.Outcomes { return s.child(0, plainly) }
-func (passOn) traits(*node) traits            { return traits{mergeable: true} }
+func (passOn) traits(*node) traits            { return traits{} }
 
 // A controller ticks its child if it is itself fresh, or the child is running or due. Otherwise it answers running.
 // So it holds its child back only under a parent that ticks it again without a reset.
@@ -25,7 +25,7 @@ func (s site) controlled() shape.Outcomes {
 }
 
 func controllerTraits(n *node) traits {
-	return traits{storesRunning: true, mergeable: true, actsOn: canSkip, actsAlone: n.tickedAgain}
+	return traits{storesRunning: true, actsOn: canSkip, actsAlone: n.tickedAgain}
 }
 
 // rateController's child is due once a period has passed since the node's start, or the child's last success.
@@ -46,7 +46,7 @@ func (r rateController) tick(t turn) shape.Status {
 	if t.fresh && r.version == Version4 {
 		t.keepSetting(t.numberOr(1))
 	}
-	if !t.needsNoReason() && t.hasStamp() && !isDue(t.now-t.mem.time, r.hz(t)) {
+	if !t.needsNoReason() && t.hasStamp() && !r.periodHasPassed(t) {
 		return running
 	}
 	status := t.tickChild(0)
@@ -54,6 +54,14 @@ func (r rateController) tick(t turn) shape.Status {
 		t.mem.time = t.now
 	}
 	return status
+}
+
+func (r rateController) periodHasPassed(t turn) bool {
+	passed := isDue(t.now-t.mem.time, r.hz(t))
+	if t.hooks.IsLoose(t.index) {
+		return t.hooks.RunsOut(t.index, passed)
+	}
+	return passed
 }
 
 // canFinishUnrun reports whether a condition can finish the node in its rule's place. A tick may then find it
@@ -77,7 +85,7 @@ func (r rateController) age(t turn, now time.Duration) time.Duration {
 	age := min(now-t.mem.time, longAgo)
 	rateCanChange := r.version == NoVersion && !t.node.hasOnlyLiterals()
 	switch {
-	case !t.hasStamp() || t.mem.stored == idle && !t.mem.started:
+	case t.hooks.IsLoose(t.index) || !t.hasStamp() || t.mem.stored == idle && !t.mem.started:
 		return 0
 	case rateCanChange:
 		return age
@@ -129,7 +137,7 @@ func (pathLonger) outcomes(s site) shape.Outcomes {
 }
 
 func (pathLonger) traits(*node) traits {
-	return traits{storesRunning: true, mergeable: true, actsAlone: true}
+	return traits{storesRunning: true, actsAlone: true}
 }
 
 // singleTrigger lets its child finish once, and then fails until it is reset.

@@ -51,12 +51,12 @@ func (t turn) finishedEarlier() (earlier counts) {
 }
 
 // tickUnfinished ticks a parallel's child unless it has finished. It returns idle if it has.
-func (t turn) tickUnfinished(nth int) shape.Status {
+func (t turn) tickUnfinished(nth int, locals ...int) shape.Status {
 	child := &t.memories[t.node.children[nth]]
 	if child.inParallel != idle {
 		return idle
 	}
-	status := t.tickChild(nth)
+	status := t.tickHolding(nth, locals...)
 	if status.Finished() {
 		child.inParallel = status
 	}
@@ -76,7 +76,8 @@ func (parallel) tick(t turn) shape.Status {
 	fail, _ := t.threshold(1)
 	gave := t.finishedEarlier()
 	for nth := range t.childCount() {
-		gave[t.tickUnfinished(nth)]++
+		status := t.tickUnfinished(nth, succeed, fail, flag(skipsSucceed), gave[success], gave[failure], gave[skipped])
+		gave[status]++
 		succeeded := gave[success] >= succeed || skipsSucceed && gave[success]+gave[skipped] >= succeed
 		cannotSucceed := t.childCount()-gave[failure] < succeed
 		if succeeded || cannotSucceed || gave[failure] == fail {
@@ -107,7 +108,8 @@ func (parallelAll) tick(t turn) shape.Status {
 	fail, _ := t.threshold(0)
 	gave := t.finishedEarlier()
 	for nth := range t.childCount() {
-		gave[t.tickUnfinished(nth)]++
+		status := t.tickUnfinished(nth, fail, gave[failure], gave[running], gave[skipped])
+		gave[status]++
 	}
 	switch {
 	case gave[skipped] == t.childCount():
@@ -140,7 +142,7 @@ func (parallelVersion3) tick(t turn) shape.Status {
 	fail, _ := t.threshold(1)
 	var gave counts
 	for nth, child := range t.node.children {
-		t.tickUnfinished(nth)
+		t.tickUnfinished(nth, succeed, fail, gave[success], gave[failure])
 		result := t.memories[child].inParallel
 		gave[result]++
 		switch {

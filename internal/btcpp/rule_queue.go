@@ -93,5 +93,5 @@ func (queueLoop) outcomes(s site) shape.Outcomes {
 }
 
 func (queueLoop) traits(n *node) traits {
-	return traits{skips: n.ports[ifEmptyPort].statuses().Has(canSkip), mergeable: true, actsAlone: true}
+	return traits{skips: n.ports[ifEmptyPort].statuses().Has(canSkip), actsAlone: true}
 }

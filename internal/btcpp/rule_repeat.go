@@ -15,8 +15,8 @@ func (r repeat) tick(t turn) shape.Status {
 	limit := int(t.number(0))
 	hasPassLeft := func() bool { return limit == noLimit || t.mem.tally < limit }
 	for hasPassLeft() {
-		wasIdle := t.stored(0) == idle
-		if status := t.tickChild(0); status != r.goesOn {
+		mayYield := r.yields && t.stored(0) == idle
+		if status := t.tickHolding(0, limit, flag(mayYield)); status != r.goesOn {
 			return r.stop(t, status)
 		}
 		t.finish(r.goesOn)
@@ -27,7 +27,7 @@ func (r repeat) tick(t turn) shape.Status {
 		if r.rereads {
 			limit = int(t.numberOr(float64(limit)))
 		}
-		if r.yields && wasIdle && hasPassLeft() {
+		if mayYield && hasPassLeft() {
 			return t.yield()
 		}
 		t.wentRound(t.index)

@@ -42,5 +42,5 @@ func (precondition) outcomes(s site) shape.Outcomes {
 }
 
 func (precondition) traits(n *node) traits {
-	return traits{survivesHalt: true, skips: n.ports[1].statuses().Has(canSkip), mergeable: true, actsAlone: true}
+	return traits{survivesHalt: true, skips: n.ports[1].statuses().Has(canSkip), actsAlone: true}
 }

@@ -18,15 +18,15 @@ func (r sequence) tick(t turn) shape.Status {
 		mem.tally = 0
 	}
 	for mem.position < t.childCount() {
-		wasIdle := t.stored(mem.position) == idle
-		status := t.tickChild(mem.position)
+		mayYield := r.yields && t.stored(mem.position) == idle
+		status := t.tickHolding(mem.position, flag(mayYield))
 		if status != r.goesOn && status != skipped {
 			return r.stop(t, status)
 		}
 		mem.position++
 		if status == skipped {
 			mem.tally++
-		} else if r.yields && wasIdle && mem.position < t.childCount() {
+		} else if mayYield && mem.position < t.childCount() {
 			return t.yield()
 		}
 	}
@@ -58,8 +58,7 @@ func (r sequence) outcomes(s site) shape.Outcomes {
 }
 
 func (r sequence) traits(*node) traits {
-	// Whether it yields depends on what a child was stored as before its tick.
-	return traits{storesRunning: true, survivesHalt: r.survivesHalt, mergeable: !r.yields}
+	return traits{storesRunning: true, survivesHalt: r.survivesHalt}
 }
 
 // reactive is ReactiveSequence and ReactiveFallback. Each tick starts at the first child.
@@ -69,7 +68,7 @@ type reactive struct{ goesOn shape.Status }
 func (r reactive) tick(t turn) shape.Status {
 	skips := 0
 	for nth := range t.childCount() {
-		switch status := t.tickChild(nth); status {
+		switch status := t.tickHolding(nth, flag(skips == nth)); status {
 		case r.goesOn:
 		case skipped:
 			t.preemptChild(nth)
@@ -91,7 +90,7 @@ func (r reactive) outcomes(s site) shape.Outcomes {
 }
 
 func (reactive) traits(*node) traits {
-	return traits{storesRunning: true, mergeable: true, countsSkips: true, reactive: true}
+	return traits{storesRunning: true, reactive: true}
 }
 
 // tryCatch runs all but its last child as a sequence. If one fails it runs the last, its handler, and then fails.

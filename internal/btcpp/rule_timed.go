@@ -51,7 +51,6 @@ func (r timeout) traits(n *node) traits {
 	return traits{
 		survivesHalt: r.survivesHalt,
 		hasTimer:     true,
-		mergeable:    true,
 		actsOn:       when(n.may(notZero), canRun|canSkip),
 	}
 }
@@ -79,7 +78,7 @@ func (r delay) tick(t turn) shape.Status {
 func (delay) outcomes(s site) shape.Outcomes { return s.child(0, plainly) | canRun }
 
 func (delay) traits(*node) traits {
-	return traits{hasTimer: true, mergeable: true, actsAlone: true, delays: true}
+	return traits{hasTimer: true, actsAlone: true, delays: true}
 }
 
 // sleep runs until its timer has fired. It then repeats its success, without sleeping again, until it is reset.

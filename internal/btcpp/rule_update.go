@@ -56,5 +56,5 @@ func (r whenUpdated) outcomes(s site) shape.Outcomes {
 }
 
 func (r whenUpdated) traits(*node) traits {
-	return traits{skips: r.otherwise == skipped, mergeable: true, actsAlone: true}
+	return traits{skips: r.otherwise == skipped, actsAlone: true}
 }

@@ -7,7 +7,8 @@ import (
 	"github.com/rehearse/rehearse/internal/statekey"
 )
 
-// AppendKey writes the wake-up flag, each timer's time left, the blackboard, and the memory of each node that has any.
+// AppendKey writes the wake-up flag, each timer's time left or whether a loose one is going,
+// the blackboard, and the memory of each node that has any.
 func (m *machine) AppendKey(key []byte, now time.Duration) []byte {
 	w := statekey.Writer(key)
 	going := m.going()
@@ -16,26 +17,51 @@ func (m *machine) AppendKey(key []byte, now time.Duration) []byte {
 		w.Int(int64(i))
 		w.Int(int64(m.memories[i].time - now))
 	}
+	for _, i := range m.timed {
+		if m.hooks.IsLoose(i) {
+			w.Int(bit(m.memories[i].timer != 0))
+		}
+	}
 	if m.boards != nil {
 		m.boards.AppendKey(&w, m.counted)
 		m.appendWatchers(&w)
 	}
+	previous := 0
 	for i := range m.memories {
-		mem := m.memories[i]
-		// These three are written apart, in a form that does not grow with time.
-		mem.time = 0
-		mem.timer = 0
-		mem.lastSeen = 0
-		if mem == (memory{}) {
+		mem := &m.memories[i]
+		bits := mem.bits()
+		if mem.stored.Finished() && m.isResetBeforeNextTick(i) {
+			bits &^= statusMask
+		}
+		if bits == 0 {
 			continue
 		}
-		w.Int(int64(i))
-		mem.write(&w)
+		w.Int(int64(i - previous))
+		previous = i
+		mem.write(&w, bits)
 		if rate, is := m.nodes[i].rule.(rateController); is {
 			w.Int(int64(rate.age(m.turnOf(i), now)))
 		}
 	}
 	return w
+}
+
+// isResetBeforeNextTick reports whether the parent of a finished node is bound to reset it before it looks at it again.
+// It then makes no difference whether the node finished or was skipped.
+func (m *machine) isResetBeforeNextTick(i int) bool {
+	parent := m.nodes[i].parent
+	if parent < 0 {
+		return false
+	}
+	switch m.nodes[parent].rule.(type) {
+	case reactive:
+		return true
+	case sequence:
+		position := m.memories[parent].position
+		return position > 0 && i <= m.nodes[parent].children[position-1]
+	default:
+		return false
+	}
 }
 
 // RestoreKey is part of shape.Machine.
@@ -52,12 +78,18 @@ func (m *machine) RestoreKey(key []byte, now time.Duration) {
 		mem.timer = m.timers
 		mem.time = now + time.Duration(r.Int())
 	}
+	for _, i := range m.timed {
+		if m.hooks.IsLoose(i) && r.Int() != 0 {
+			m.timers++
+			m.memories[i].timer = m.timers
+		}
+	}
 	if m.boards != nil {
 		m.boards.RestoreKey(&r)
 		m.restoreWatchers(&r)
 	}
-	for len(r) > 0 {
-		i := r.Int()
+	for i := int64(0); len(r) > 0; {
+		i += r.Int()
 		mem := &m.memories[i]
 		mem.read(&r)
 		if _, is := m.nodes[i].rule.(rateController); is {
@@ -97,35 +129,45 @@ func bit(on bool) int64 {
 	return 0
 }
 
-// flags lists the memory's bools, and statuses its statuses, in the order of their bits in a state key.
-func (mem *memory) flags() [6]*bool {
-	return [...]*bool{&mem.open, &mem.started, &mem.fired, &mem.handling, &mem.armed, &mem.hasSetting}
-}
-
-func (mem *memory) statuses() [3]*shape.Status {
-	return [...]*shape.Status{&mem.stored, &mem.inParallel, &mem.result}
-}
-
-// statusBits is enough for any status but skipped, which is never kept.
+// A memory is written as some bits, and then as the numbers that they say are not 0.
+// The most common bits are the lowest, so that most memories take one byte. No status that is kept needs more than two.
 const (
-	statusBits = 2
-	statusMask = 1<<statusBits - 1
+	statusMask      = 0b11
+	openBit         = 1 << 2
+	positionBit     = 1 << 3
+	tallyBit        = 1 << 4
+	handlingBit     = 1 << 5
+	startedBit      = 1 << 6
+	firedBit        = 1 << 7
+	armedBit        = 1 << 8
+	settingBit      = 1 << 9
+	inParallelShift = 10
+	resultShift     = 12
 )
 
-func (mem *memory) write(w *statekey.Writer) {
-	var bits int64
-	place := 0
-	for _, status := range mem.statuses() {
-		bits |= int64(*status) << place
-		place += statusBits
-	}
-	for _, flag := range mem.flags() {
-		bits |= bit(*flag) << place
-		place++
-	}
+// bits is 0 if write would have nothing to say.
+// The time, the timer and lastSeen are written apart, in a form that does not grow with time.
+func (mem *memory) bits() int64 {
+	statuses := int64(mem.stored) | int64(mem.inParallel)<<inParallelShift | int64(mem.result)<<resultShift
+	return statuses |
+		bit(mem.open)*openBit |
+		bit(mem.position != 0)*positionBit |
+		bit(mem.tally != 0)*tallyBit |
+		bit(mem.handling)*handlingBit |
+		bit(mem.started)*startedBit |
+		bit(mem.fired)*firedBit |
+		bit(mem.armed)*armedBit |
+		bit(mem.hasSetting)*settingBit
+}
+
+func (mem *memory) write(w *statekey.Writer, bits int64) {
 	w.Int(bits)
-	w.Int(int64(mem.position))
-	w.Int(int64(mem.tally))
+	if mem.position != 0 {
+		w.Int(int64(mem.position))
+	}
+	if mem.tally != 0 {
+		w.Int(int64(mem.tally))
+	}
 	if mem.hasSetting {
 		w.Float(mem.setting)
 	}
@@ -136,16 +178,21 @@ func (mem *memory) write(w *statekey.Writer) {
 
 func (mem *memory) read(r *statekey.Reader) {
 	bits := r.Int()
-	for _, status := range mem.statuses() {
-		*status = shape.Status(bits & statusMask)
-		bits >>= statusBits
+	mem.stored = shape.Status(bits & statusMask)
+	mem.inParallel = shape.Status(bits >> inParallelShift & statusMask)
+	mem.result = shape.Status(bits >> resultShift & statusMask)
+	mem.open = bits&openBit != 0
+	mem.handling = bits&handlingBit != 0
+	mem.started = bits&startedBit != 0
+	mem.fired = bits&firedBit != 0
+	mem.armed = bits&armedBit != 0
+	mem.hasSetting = bits&settingBit != 0
+	if bits&positionBit != 0 {
+		mem.position = int(r.Int())
 	}
-	for _, flag := range mem.flags() {
-		*flag = bits&1 != 0
-		bits >>= 1
+	if bits&tallyBit != 0 {
+		mem.tally = int(r.Int())
 	}
-	mem.position = int(r.Int())
-	mem.tally = int(r.Int())
 	if mem.hasSetting {
 		mem.setting = r.Float()
 	}

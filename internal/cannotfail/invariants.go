@@ -12,6 +12,10 @@ import (
 func (c *checker) checkInvariants(w *world) {
 	w.finish()
 	for _, inv := range c.file.Invariants {
+		if inv.Possibly != nil { // one that can never be true fails, so only the reverse is news
+			c.checkConstant(inv, inv.Possibly, true, w)
+			continue
+		}
 		for _, e := range inv.Exprs() {
 			c.checkQuestions(e, scenario.Every, w)
 			c.checkRootHalted(e)

@@ -89,9 +89,9 @@ func (w *world) finish() {
 func (w *world) addSearch() {
 	w.addSetup(w.file.Setup)
 	for role, free := range w.file.Explore.Free {
-		for node, isFree := range free {
-			if isFree {
-				w.roles[role].answers[node] = shape.AnyAnswer
+		for node, answers := range free {
+			if answers != 0 {
+				w.roles[role].addAnswers(node, answers)
 			}
 		}
 	}

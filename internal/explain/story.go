@@ -8,7 +8,6 @@ import (
 	"github.com/rehearse/rehearse/internal/prose"
 	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/scenario"
-	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
 	"github.com/rehearse/rehearse/internal/source"
 )
@@ -25,6 +24,8 @@ type Story struct {
 	Steps []*scenario.Step
 	// Cast, if set, is the agents whose actions are told, by their Index. See CastOf.
 	Cast map[int]bool
+	// About, if set, is the invariant that the run shows. The nodes that it names are told of, whatever their kind.
+	About *scenario.Invariant
 
 	step        int   // the index in Steps of the next beat's step
 	beatsOfStep int64 // how many beats that step has had
@@ -33,6 +34,9 @@ type Story struct {
 	lastNews   string // what the last line told, apart from what the world did
 	repeats    int64  // how many ticks since have told the same, or nothing
 	lastRepeat string // the moment of the last of those ticks
+	// ending is the line of the last tick, if that is one of those but the world has moved in it.
+	// beforeEnding is the moment of the tick before.
+	ending, beforeEnding string
 }
 
 // CastOf runs a scenario that fails, to find the agents that matter: the one that
@@ -73,10 +77,15 @@ func (s *Story) Watch(w *sim.World) {
 	news := s.tellBeat(w, false) // a world that moves by itself is no news
 	s.countBeat()
 
+	s.ending = ""
 	nothingNew := news == s.lastNews || news == ""
 	if nothingNew && !w.IsReset && len(s.lines) > 0 {
 		s.repeats++
+		s.beforeEnding = s.lastRepeat
 		s.lastRepeat = moment
+		if events != news {
+			s.ending = moment + ": " + events
+		}
 		return
 	}
 	s.flushRepeats()
@@ -89,6 +98,13 @@ func (s *Story) Watch(w *sim.World) {
 
 // Text returns the story. A long one loses its middle.
 func (s *Story) Text() string {
+	if s.ending != "" { // what the world did last may be what broke the invariant
+		s.repeats--
+		s.lastRepeat = s.beforeEnding
+		s.flushRepeats()
+		s.lines = append(s.lines, s.ending)
+		s.ending = ""
+	}
 	s.flushRepeats()
 	return strings.Join(abridge(s.lines, maxStoryLines, "… %d more lines"), "\n")
 }
@@ -135,7 +151,7 @@ func (s *Story) tellBeat(w *sim.World, withWorld bool) string {
 		agent := w.Agents[e.Agent]
 		isLeftOut := s.Cast != nil && !s.Cast[agent.Index]
 		isFromOutside := i < count || isByWorld(w, e)
-		event := tellEntry(w, e, w.Log[i+1:])
+		event := s.tellEntry(w, e, w.Log[i+1:])
 		switch {
 		case event == "", isByWorld(w, e) && !withWorld:
 		case isFromOutside && len(after.events) == 0 && changesShared(w, e):
@@ -197,57 +213,4 @@ func (l *eventList) addFor(w *sim.World, agent *sim.Agent, event string) {
 
 func (l *eventList) text() string {
 	return strings.Join(abridge(l.events, maxEvents, "… %d more"), ", ")
-}
-
-// tellEntry puts an entry of the log into words. It returns "" for one that a story leaves out.
-func tellEntry(w *sim.World, e sim.Entry, later []sim.Entry) string {
-	switch e.Kind {
-	case sim.WasReset:
-		return "reset"
-	case sim.Changed:
-		return tellChange(w, e)
-	case sim.Commanded:
-		return source.Printable(w.Calls[e.Ref].Text)
-	case sim.Rolled:
-		return source.Printable(w.NodeOf(e).Label) + " " + rollWord(e.Status)
-	case sim.Picked:
-		return source.Printable(w.NodeOf(e).Label) + " " + pickWords(e)
-	}
-	verb := scriptVerb(w, e, later)
-	if verb == "" {
-		return ""
-	}
-	return source.Printable(w.ScriptNameOf(e)) + " " + verb
-}
-
-func tellChange(w *sim.World, e sim.Entry) string {
-	change := w.Changes[e.Ref]
-	return change.Var.Name + " = " + withWhyEmpty(change.New)
-}
-
-// scriptVerb says what a scripted node did in an entry. It returns "" for what a story leaves out.
-func scriptVerb(w *sim.World, e sim.Entry, later []sim.Entry) string {
-	kind := w.NodeOf(e).Kind
-	switch {
-	case w.HaltsAction(e):
-		return "is halted"
-	case e.Kind == sim.Started && kind == shape.Action:
-		finishesAtOnce := len(later) > 0 && later[0].Kind == sim.Called && later[0].Status.Finished()
-		if finishesAtOnce {
-			return ""
-		}
-		return "starts"
-	case e.Kind != sim.Called:
-		return ""
-	case kind == shape.Finally:
-		return "cleans up"
-	case kind != shape.Action && !e.Forced:
-		return ""
-	case e.Status == shape.Success:
-		return "succeeds"
-	case e.Status == shape.Failure:
-		return "fails"
-	default:
-		return ""
-	}
 }

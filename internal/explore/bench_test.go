@@ -1,63 +1,64 @@
-package explore
+package explore_test
 
 import (
+	"context"
+	"fmt"
+	"os"
+	"runtime"
 	"testing"
-	"time"
+	"testing/fstest"
 
-	"github.com/rehearse/rehearse/internal/run"
+	. "github.com/onsi/gomega"
+
+	"github.com/rehearse/rehearse/internal/explore"
 	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/source"
 )
 
-// BenchmarkSearchStep compares a step of the search (restore a state, choose, tick, check, key and look up)
-// with a tick of a scenario of the same file. They take turns, so that noise hits both.
-func BenchmarkSearchStep(b *testing.B) {
-	const ticks = 2000
-	file, err := scenario.Loader{}.Load("../../scenarios/guard/bugs.scenario.yaml")
-	if err != nil {
-		b.Fatal(err)
-	}
-	p := divide(file, agentsApart)[0]
-	search := func() (steps int) {
-		g := p.newGraph()
-		for steps < ticks {
-			for from := int32(0); int(from) < len(g.states); from++ {
-				g.eachMove(from, tickMoves, func() bool { g.addState(from); steps++; return true })
-			}
-		}
-		return steps
-	}
-	script := scriptOf(p, ticks)
-	var searching, scripted time.Duration
-	steps := 0
-	for b.Loop() {
-		start := time.Now()
-		steps += search()
-		between := time.Now()
-		if outcome := run.Scenario(script, run.Options{}); outcome.World.Ticks != ticks {
-			b.Fatalf("the scenario stopped at tick %d", outcome.World.Ticks)
-		}
-		searching, scripted = searching+between.Sub(start), scripted+time.Since(between)
-	}
-	step, tick := float64(searching)/float64(steps), float64(scripted)/float64(b.N*ticks)
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(step, "ns/step")
-	b.ReportMetric(tick, "ns/tick")
-	b.ReportMetric(step/tick, "step/tick")
+// mostOverhead is the bytes that a state may take beside its key.
+const mostOverhead = 64
+
+func (w largeWorld) search(g Gomega) *explore.Result {
+	loader := scenario.Loader{Disk: source.Disk{FS: fstest.MapFS{"tree.xml": {Data: []byte(w.xml)}}}}
+	file, err := loader.LoadText("a.scenario.yaml", w.text)
+	g.Expect(err).NotTo(HaveOccurred())
+	options := explore.Options{Runs: 1, Memory: plenty, Workers: runtime.GOMAXPROCS(0)}
+	result := explore.File(context.Background(), file, options)
+	g.Expect(verdicts(result)).To(Equal(w.verdicts))
+	return result
 }
 
-// scriptOf is a scenario with no invariants, which holds each of the search's choices for a second in turn.
-func scriptOf(p *part, ticks int) *scenario.Scenario {
-	const hold = 10
-	var choices odometer
-	s := p.newStepper(&choices)
-	moves := make([]move, ticks)
-	for i := range moves {
-		moves[i].dt = p.file.Dt
-		if i%hold == 0 {
-			s.tick(i == 0)
-			moves[i].sets = s.move.clone().sets
-			choices.next()
-		}
+func overheadOf(m explore.Footprint) float64 { return float64(m.Bytes-m.KeyBytes) / float64(m.States) }
+
+func TestLargeWorlds(t *testing.T) {
+	page, err := os.ReadFile("../../docs/performance.md")
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	for _, w := range largeWorlds() {
+		t.Run(w.name, func(t *testing.T) {
+			g := NewWithT(t)
+			result := w.search(g)
+			for _, f := range result.Findings {
+				g.Expect(f.Proved || f.Example.Shortest).To(BeTrue())
+			}
+			if result.Footprint.States > 1000 {
+				g.Expect(overheadOf(result.Footprint)).To(BeNumerically("<=", mostOverhead))
+			}
+			g.Expect(string(page)).To(MatchRegexp(fmt.Sprintf(`\| %s \|.*\| %d \|`, w.name, result.States)))
+		})
 	}
-	return (&Example{file: p.file}).scenarioOf(moves)
+}
+
+func BenchmarkLargeWorlds(b *testing.B) {
+	for _, w := range largeWorlds() {
+		b.Run(w.name, func(b *testing.B) {
+			var result *explore.Result
+			for b.Loop() {
+				result = w.search(NewWithT(b))
+			}
+			most := result.Footprint
+			b.ReportMetric(float64(result.States), "states")
+			b.ReportMetric(float64(most.KeyBytes)/float64(most.States), "key-B/state")
+			b.ReportMetric(overheadOf(most), "other-B/state")
+		})
+	}
 }

@@ -1,12 +1,13 @@
 package explore
 
 import (
+	"fmt"
 	"slices"
 	"sync"
 
 	"github.com/rehearse/rehearse/internal/expr"
-	"github.com/rehearse/rehearse/internal/run"
 	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
 )
 
@@ -18,118 +19,148 @@ const (
 	agentsTogether
 )
 
+// division is a file, its parts, and what they share.
+type division struct {
+	file    *scenario.File
+	setup   *scenario.Setup
+	without Saving
+	parts   []*part
+
+	ofScripts    []*expr.Expr // all that a move can evaluate, apart from invariants
+	scriptInputs func() []input
+	outcomes     func() [][]shape.Outcomes // by role and node: what could become of it in this search
+
+	fault     *target
+	faultAims map[string]*aim // by the agents of their parts
+	targets   map[*scenario.Invariant]*invariantTargets
+	escape    *escape // what Go code has done that ruled out a walk, or nil
+	// For a file with no invariants.
+	stuck *target
+	nodes map[*shape.Tree][]*target
+}
+
+// group is some invariants that need the same of a state, and so lose nothing by being searched together.
+type group struct {
+	*division
+	invariants []*scenario.Invariant
+	cone       *cone
+	plan       *sim.KeyPlan
+	inputs     func() []input // lazy, so that sorting a wide range of values into kinds counts against the budget
+}
+
 // divide splits a file into parts, by invariant and then by agent. In its part, an agent
 // can do at least what it can in the whole file, so a proof in every part is a proof of the whole.
-func divide(file *scenario.File, grouping agentGrouping) []*part {
-	setup := playableSetup(file)
-	ofScripts := worldExprs(file, setup)
-	scriptInputs := sync.OnceValue(func() []input { return newInputs(file, setup, ofScripts) })
-	var parts []*part
-	for _, invariants := range groupInvariants(file.Invariants, agentsInteract(file, setup)) {
-		var ofInvariants []*expr.Expr
-		for _, inv := range invariants {
-			ofInvariants = append(ofInvariants, inv.Exprs()...)
-		}
-		exprs := slices.Concat(ofScripts, ofInvariants)
-		inputs := sync.OnceValue(func() []input { return refineInputs(file, scriptInputs(), ofInvariants, exprs) })
-		soonest := make([]int, len(invariants))
-		for _, agents := range groupAgents(file, setup, exprs, grouping) {
-			parts = append(parts, &part{
-				file:       file,
-				setup:      setup,
-				agents:     agents,
-				invariants: invariants,
-				exprs:      exprs,
-				inputs:     inputs,
-				broken:     make([]*trail, len(invariants)),
-				deadlines:  make([]sim.Deadline, len(invariants)),
-				outcomes:   run.NewOutcomes(file),
-				soonest:    soonest,
-			})
+func divide(file *scenario.File, without Saving, grouping agentGrouping) *division {
+	d := newDivision(file, without)
+	together := grouping == agentsTogether || agentsInteract(file, d.setup)
+	for _, g := range d.groups() {
+		ofInvariants := exprsOf(g.invariants)
+		exprs := slices.Concat(d.ofScripts, ofInvariants)
+		g.inputs = sync.OnceValue(func() []input { return refineInputs(file, d.scriptInputs(), ofInvariants, exprs) })
+		g.plan = g.keyPlan()
+		for _, agents := range groupAgents(file, exprs, together) {
+			p := &part{group: g, agents: agents}
+			p.setGoals()
+			d.parts = append(d.parts, p)
 		}
 	}
-	return parts
+	return d
 }
 
-// groupInvariants gives each invariant that reads the clock or a counter a group of its own, and puts the rest
-// in one. Such reads can make the states endless, which should not cost the other invariants their proof.
+func newDivision(file *scenario.File, without Saving) *division {
+	searched := *file
+	searched.IsSearched = true
+	d := &division{
+		file:      &searched,
+		setup:     playableSetup(file),
+		without:   without,
+		fault:     new(target),
+		faultAims: map[string]*aim{},
+		targets:   map[*scenario.Invariant]*invariantTargets{},
+		stuck:     &target{isQuestion: true},
+		nodes:     map[*shape.Tree][]*target{},
+	}
+	if file.Code != nil { // what the code reads, writes and keeps in its local variables is unknown
+		d.without |= Merging | LooseTimers | LooseInputs | Cone | StillBranches | Caps
+	}
+	d.ofScripts = worldExprs(file, d.setup)
+	d.scriptInputs = sync.OnceValue(d.newInputs)
+	d.outcomes = sync.OnceValue(d.findOutcomes)
+	for _, inv := range file.Invariants {
+		d.targets[inv] = newInvariantTargets(inv)
+	}
+	return d
+}
+
+func (d *division) uses(saving Saving) bool { return d.without&saving == 0 }
+
+func (d *division) nodeTargets(tree *shape.Tree) []*target {
+	if d.nodes[tree] == nil {
+		for range tree.Nodes {
+			d.nodes[tree] = append(d.nodes[tree], &target{anyRunWillDo: true})
+		}
+	}
+	return d.nodes[tree]
+}
+
+// askOnlyAbout is for a file with no invariants, of which only some nodes are in question.
+func (d *division) askOnlyAbout(nodes []Node) {
+	d.stuck.isMoot = true
+	for tree, targets := range d.nodes {
+		for node, t := range targets {
+			t.isMoot = !slices.Contains(nodes, Node{tree, node})
+		}
+	}
+}
+
+// groups puts invariants together only if none of them adds to the states or the moves of another.
 // Any grouping is sound, as invariants only watch. With no invariants, there is one empty group.
-//
-// So it is with one that reads several agents, if they could otherwise be searched apart.
-func groupInvariants(all []*scenario.Invariant, together bool) [][]*scenario.Invariant {
-	var rest []*scenario.Invariant
-	var alone [][]*scenario.Invariant
-	for _, inv := range all {
-		if slices.ContainsFunc(inv.Exprs(), readsClockOrCounter) || !together && readsOthers(inv.Exprs()) {
-			alone = append(alone, []*scenario.Invariant{inv})
-		} else {
-			rest = append(rest, inv)
+func (d *division) groups() []*group {
+	if len(d.file.Invariants) == 0 {
+		return []*group{{division: d, cone: d.coneOf(nil)}}
+	}
+	var groups []*group
+	byNeeds := map[string]*group{}
+	for _, inv := range d.file.Invariants {
+		alone := []*scenario.Invariant{inv}
+		cone := d.coneOf(alone)
+		needs := d.needsOf(inv) + cone.String()
+		if byNeeds[needs] == nil {
+			byNeeds[needs] = &group{division: d, cone: cone}
+			groups = append(groups, byNeeds[needs])
 		}
-	}
-	if len(rest) == 0 && len(alone) > 0 {
-		return alone
-	}
-	return append([][]*scenario.Invariant{rest}, alone...)
-}
-
-func readsClockOrCounter(e *expr.Expr) bool {
-	return e.UsesNow || asks(e, expr.AskStarts) || asks(e, expr.AskRunningFor)
-}
-
-func readsOthers(exprs []*expr.Expr) bool {
-	return slices.ContainsFunc(exprs, func(e *expr.Expr) bool { return e.ReadsOthers })
-}
-
-// groupAgents returns the agents of each part. A nil group stands for all of them.
-//
-// If no expression reads another agent, an invariant speaks of one agent at a time. So agents that cannot affect
-// each other can be searched one at a time. Of those that nothing tells apart, the first stands for all.
-func groupAgents(file *scenario.File, setup *scenario.Setup, exprs []*expr.Expr, grouping agentGrouping) [][]int {
-	if grouping == agentsTogether || agentsInteract(file, setup) || readsOthers(exprs) {
-		return [][]int{nil}
-	}
-	readsName := slices.ContainsFunc(exprs, func(e *expr.Expr) bool { return e.UsesAgent })
-	differs := firstsOfTheirSort(file)
-	var groups [][]int
-	for agent := range file.Agents {
-		if readsName || differs[agent] {
-			groups = append(groups, []int{agent})
-		}
+		byNeeds[needs].invariants = append(byNeeds[needs].invariants, inv)
 	}
 	return groups
 }
 
-// agentsInteract reports whether one agent may affect another: by Go code, by a write to a shared variable,
-// or by a script or an effect of the world that reads or writes another agent.
-// What the world writes to a shared variable is otherwise the same with any agents.
-func agentsInteract(file *scenario.File, setup *scenario.Setup) bool {
-	// Even a 'set' is such a write if a tree can notice one, as it reaches every agent at once.
-	isSharedEntry := func(v *expr.Var) bool { return v.Shared && (file.TreeWrites(v) || writesShow(file, v)) }
-	if file.Code != nil || slices.ContainsFunc(file.Vars, isSharedEntry) || readsOthers(worldExprs(file, setup)) {
-		return true
+// needsOf writes down what an invariant adds to a search, beside its cone.
+func (d *division) needsOf(inv *scenario.Invariant) string {
+	exprs := inv.Exprs()
+	if inv.While != nil || inv.FromEveryState || slices.ContainsFunc(exprs, readsClockOrCounter) {
+		return "only " + inv.Name
 	}
-	effects := effectsOf(allScripts(setup), allHooks...)
-	return slices.ContainsFunc(effects, func(e *expr.Effect) bool { return e.Target.Shared })
-}
-
-// firstsOfTheirSort has the first agent, and each that may differ from the one before it in its role,
-// its first values or its inputs.
-func firstsOfTheirSort(file *scenario.File) map[int]bool {
-	firsts := map[int]bool{0: true}
-	mark := func(agents scenario.Agents) {
-		firsts[agents.From] = true
-		firsts[agents.To] = true
-	}
-	for i, g := range file.Groups[1:] {
-		if g.Role != file.Groups[i].Role {
-			firsts[g.From] = true
+	var needs []string
+	for _, e := range exprs {
+		for _, view := range e.Views {
+			if d.isInput(view.Var) {
+				needs = append(needs, view.Var.Name)
+			}
+		}
+		for _, query := range e.Queries {
+			if query.Question.IsAboutLastTick() {
+				needs = append(needs, fmt.Sprint(query))
+			}
 		}
 	}
-	for _, value := range file.Setup.Values {
-		mark(value.Agents)
-	}
-	for _, vary := range file.Explore.Vary {
-		mark(vary.Agents)
-	}
-	return firsts
+	slices.Sort(needs)
+	return fmt.Sprint(slices.Compact(needs), readsOthers(exprs), readsName(exprs))
+}
+
+func (d *division) isInput(v *expr.Var) bool {
+	return slices.ContainsFunc(d.file.Explore.Vary, func(vary scenario.Vary) bool { return vary.Var == v })
+}
+
+func readsClockOrCounter(e *expr.Expr) bool {
+	return e.UsesNow || e.UsesDt || asks(e, expr.AskStarts) || asks(e, expr.AskRunningFor)
 }

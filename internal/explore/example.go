@@ -10,37 +10,66 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// Example is an input that breaks an invariant, leads to a fault or gets a tree stuck.
+// Example is a run that hits a target.
 type Example struct {
 	Shortest bool // no input with fewer ticks does
 
-	file      *scenario.File
-	moves     []move
-	invariant *scenario.Invariant // the one that it breaks, or nil
-	getsStuck bool
-	faultPos  source.Pos // of the fault that it leads to
-	replays   bool       // as a scenario, it fails in the way that was found
+	purpose
+	file     *scenario.File
+	moves    []move
+	faultPos source.Pos // of the fault that it leads to
+	replays  bool       // as a scenario, it does what was found
 
 	targets    map[roleNode]forceTarget // filled in on demand
 	effort     int                      // spent on shrinking
 	mayShorten bool                     // shrinking may accept moves that fail before their last tick
 }
 
-// newExample replays a trail's moves, shrinks them, and records whether a shorter failure can exist.
-// inv is nil for a trail to a fault, and parts are all those that looked for such a trail.
-func newExample(inv *scenario.Invariant, found *trail, parts []*part) *Example {
-	e := &Example{file: parts[0].file, invariant: inv, moves: found.moves, faultPos: found.faultPos}
-	// Breadth-first search finds the soonest fault. If dropping a forced answer brings it on sooner,
+// purpose is what an example shows.
+type purpose struct {
+	kind      exampleKind
+	invariant *scenario.Invariant // nil for faults and getsStuck
+	agent     int                 // for those that do not fail
+}
+
+type exampleKind uint8
+
+const (
+	// As scenarios, these fail.
+	breaks exampleKind = iota // the invariant
+	faults
+
+	// These pass.
+	meets // a 'possibly'
+	dooms // an 'always_possibly'
+	getsStuck
+)
+
+// newExample replays a target's trail, shrinks it, and records whether a shorter one can exist.
+func (d *division) newExample(t *target, shown purpose) *Example {
+	e := &Example{purpose: shown, file: d.file, moves: t.found.moves, faultPos: t.found.faultPos}
+	if t.isQuestion { // no run can show that a state is doomed, so none can be shrunk
+		e.replays = e.Replay().Failure == nil
+		e.Shortest = t.hasShortest()
+		return e
+	}
+	// A walk finds the soonest fault. If dropping a forced answer brings it on sooner,
 	// that is from the free leaf's own script, which is no part of what was searched.
-	e.mayShorten = inv != nil || !found.exhaustive
+	e.mayShorten = e.kind != faults || !t.hasShortest()
 	e.replays = e.adoptIfFails(e.moves)
 	if e.replays {
-		e.shrink(!found.exhaustive)
+		e.shrink(!t.hasShortest())
 	}
-	mayHaveShorter := func(p *part) bool { return !p.exhausted && p.Depth < e.Ticks()-1 }
-	e.Shortest = !slices.ContainsFunc(parts, mayHaveShorter)
+	t.found = &trail{moves: e.moves, ticks: e.Ticks()}
+	e.Shortest = t.hasShortest()
 	return e
 }
+
+// Fails reports whether the example fails as a scenario.
+func (e *Example) Fails() bool { return e.kind == breaks || e.kind == faults }
+
+// Agent is whom an example that does not fail is about.
+func (e *Example) Agent() int { return e.agent }
 
 // Ticks is the example's length.
 func (e *Example) Ticks() int { return ticksOf(e.moves) }
@@ -75,7 +104,7 @@ func (e *Example) scenarioOf(moves []move) *scenario.Scenario {
 		file.Invariants = []*scenario.Invariant{e.invariant}
 		sc.Name = e.invariant.Name
 		sc.Pos = e.invariant.Pos
-	case e.getsStuck:
+	case e.kind == getsStuck:
 		sc.Name = "the tree gets stuck"
 	default:
 		sc.Name = "every tick can be run"

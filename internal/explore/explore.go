@@ -1,32 +1,7 @@
-// Package explore searches for the shortest input that breaks an invariant, or proves that there is none.
-//
-// [File] gives a [Result], with a [Finding] for each invariant and an [Example] for each that is broken.
-// It works in four steps:
-//
-//  1. It divides the file into parts, each with some of the agents and invariants (divide.go).
-//  2. It searches each part breadth first, over whole states (exhaust.go).
-//  3. If a part's states do not fit the budget, it goes on with seeded random runs (random.go).
-//  4. It draws the verdicts (verdict.go). Each example is replayed as a scenario, and shrunk (shrink.go).
-//
-// Both searches move the world that scenarios run in. A stepper makes each move, and asks a picker for
-// every choice in it. The odometer is the picker that tries every combination, and the randomPicker the
-// one that samples them.
-//
-// # Why a proof is sound
-//
-// An invariant is proved only if, in every part that has it, the breadth-first search made every move from
-// every state that it found, and no move broke the invariant or had a fault. Random runs never prove anything.
-// The search takes these shortcuts, and each has its argument where it is made:
-//
-//   - States with equal state keys are one state ([sim.StateCodec]).
-//   - Agents that cannot affect each other are searched apart (groupAgents).
-//   - Of the values that no expression can tell apart, only one is tried (distinguishableValues).
-//   - States that differ only in the values of inputs are one state (stepper.forgetInputs).
-//   - Before a reset, only the inputs that it can read are changed (stepper.reset).
-//   - A tick ends where it joins one that has been followed already (merger).
 package explore
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -41,11 +16,33 @@ type Options struct {
 	Seed          uint64
 	Budget        time.Duration // 0 for none
 	Runs          int64         // how many random runs; 0 for as many as the budget allows
+	RunTicks      int           // how long each is; 0 for many lengths
 	Memory        int64         // bytes of states
 	Shard, Shards int           // from 1; zero for all
 	Workers       int
 	Progress      func(Stats)
+
+	// These are for tests.
+	Without Saving
+	// Work, with Runs, bounds the walks of a part in place of the usual amount.
+	Work int
+	// LooseFirst holds back the exact pass until the loose ones have come down to it.
+	LooseFirst bool
 }
+
+// Saving is a set of the ways in which a search avoids work.
+type Saving uint8
+
+// The savings that can be switched off.
+const (
+	LazyInputs Saving = 1 << iota
+	Merging
+	LooseTimers
+	LooseInputs
+	Cone
+	StillBranches
+	Caps
+)
 
 // Stats is how far a search got.
 type Stats struct {
@@ -54,12 +51,18 @@ type Stats struct {
 	Runs   int64
 }
 
-// Finding is the verdict on one invariant. It is unproven if neither Proved nor Example is set.
+// Finding is the verdict on one invariant. It is unproven if neither Proved nor Violated is set.
 type Finding struct {
-	Invariant *scenario.Invariant // nil for a tick that cannot be run
-	Proved    bool
-	Example   *Example
-	Deadline  sim.Deadline // the furthest that any run put its 'within' to the test
+	Invariant        *scenario.Invariant // nil for a tick that cannot be run
+	Proved, Violated bool
+	// Example is the run that violates it, or that proves a 'possibly'.
+	// It is nil for a violation which is that no run at all makes an expression true.
+	Example *Example
+	Agent   int // for 'possibly' and 'always_possibly': whom the verdict is about
+
+	Deadline        sim.Deadline // the furthest that any run put its 'within' to the test
+	DeadlineIsFinal bool         // no run can put it further
+	Advice          *Advice      // for one that is unproven
 	Stats
 }
 
@@ -68,15 +71,22 @@ type Result struct {
 	// Findings has one for each invariant in order, and then one for a tick that cannot be run, if there is one.
 	Findings []*Finding
 	Stats
-	Complete bool // every reachable state was visited
+	Complete  bool // nothing is left open, and no tick can go wrong
+	Footprint Footprint
+	// FalseClaim is set, and nothing else, if Go code has state that its binding says it has not.
+	FalseClaim error
 
-	// For a file with no invariants:
-	Unreached  []Node   // the topmost nodes that never ran; with Complete, they never can
-	NeedResets []Node   // those, left out of Unreached, that a reset would reach, where the file declares none
-	Unsettled  []Node   // those, left out of Unreached, that an unfinished search with resets did not reach
-	Stuck      *Example // leads to where the tree runs for ever with no action or timer under way
-	StuckAgent int      // whose tree that is
+	// For a file with no invariants. Each list has only the topmost nodes.
+	Unreachable []Node   // those that can never run
+	Unreached   []Node   // those that never ran, though they may be able to
+	NeedResets  []Node   // those that only a reset would reach, where the file declares none
+	Unsettled   []Node   // those that never run without a reset, and that an unfinished search with resets missed
+	Stuck       *Example // leads to where the tree runs for ever with no action or timer under way
+	Advice      *Advice  // if it is not Complete
 }
+
+// Footprint is the states of all passes, at the moment when they took most memory. It leaves out merge points.
+type Footprint struct{ States, Bytes, KeyBytes int64 }
 
 // Node is a node of one of a file's trees.
 type Node struct {
@@ -87,12 +97,12 @@ type Node struct {
 // File searches a file's world. When ctx ends, it returns what it has.
 func File(ctx context.Context, file *scenario.File, options Options) *Result {
 	s := search{Options: options, start: time.Now()}
-	result := s.run(ctx, file, divide(file, agentsApart))
+	result := s.run(ctx, divide(file, options.Without, agentsApart))
 	if file.Code == nil { // with Go code, the agents were together already
 		s.redoUnreplayable(ctx, file, result)
 	}
 	resetsCouldReachMore := file.AnyTree(func(t *shape.Tree) bool { return t.ResetKeepsMemory }) && !file.Explore.Reset
-	if result.Complete && len(result.Unreached) > 0 && resetsCouldReachMore {
+	if len(result.Unreachable) > 0 && resetsCouldReachMore {
 		s.tryResets(ctx, file, result)
 	}
 	return result
@@ -101,11 +111,11 @@ func File(ctx context.Context, file *scenario.File, options Options) *Result {
 // redoUnreplayable replaces each example that does not replay with the verdict of a search of all agents together.
 // An example found for one agent alone does not replay if another agent has a fault before it ends.
 func (s *search) redoUnreplayable(ctx context.Context, file *scenario.File, result *Result) {
-	stuckFailsToReplay := result.Stuck != nil && result.Stuck.Replay().Failure != nil
+	stuckFailsToReplay := result.Stuck != nil && !result.Stuck.replays
 	if !stuckFailsToReplay && !slices.ContainsFunc(result.Findings, (*Finding).failsToReplay) {
 		return
 	}
-	together := s.run(ctx, file, divide(file, agentsTogether))
+	together := s.run(ctx, divide(file, s.Without, agentsTogether))
 
 	// The two lists match by index, except that the second may lack the last finding, that of a fault.
 	var findings []*Finding
@@ -119,30 +129,31 @@ func (s *search) redoUnreplayable(ctx context.Context, file *scenario.File, resu
 	result.Findings = findings
 	if stuckFailsToReplay {
 		result.Stuck = together.Stuck
-		result.StuckAgent = together.StuckAgent
 		result.Complete = together.Complete
 	}
 }
 
 func (f *Finding) failsToReplay() bool { return f.Example != nil && !f.Example.replays }
 
-// tryResets searches again with resets, and moves the nodes that it then reaches from Unreached to NeedResets.
-// If that search does not finish, it proves nothing of the other nodes, so they move to Unsettled.
+// tryResets searches again with resets, and moves the nodes that it then reaches from Unreachable to NeedResets.
+// Those of which it can tell nothing move to Unsettled.
 func (s *search) tryResets(ctx context.Context, file *scenario.File, result *Result) {
 	withResets := *file
 	withResets.Explore.Reset = true
-	parts := divide(&withResets, agentsApart)
-	finished := s.run(ctx, &withResets, parts).Complete
-	var unreached []Node
-	for _, node := range result.Unreached {
-		switch {
-		case reached(parts, node):
+	again := divide(&withResets, s.Without, agentsApart)
+	again.askOnlyAbout(result.Unreachable)
+	advice := s.run(ctx, again).Advice
+	var unreachable []Node
+	for _, node := range result.Unreachable {
+		switch t := again.nodes[node.Tree][node.Index]; {
+		case t.found != nil:
 			result.NeedResets = append(result.NeedResets, node)
-		case finished:
-			unreached = append(unreached, node)
+		case t.isImpossible():
+			unreachable = append(unreachable, node)
 		default:
 			result.Unsettled = append(result.Unsettled, node)
+			result.Advice = cmp.Or(result.Advice, advice.withResets())
 		}
 	}
-	result.Unreached = unreached
+	result.Unreachable = unreachable
 }

@@ -32,7 +32,7 @@ func (e *Example) targetOf(role, node int) forceTarget {
 type forcer struct {
 	tree      *shape.Tree
 	scripting *scenario.Scripting
-	free      []bool
+	free      []shape.Outcomes
 }
 
 // targetOf prefers a name to a path, as a name still means the node once the tree is mended.

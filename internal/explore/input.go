@@ -21,10 +21,14 @@ type input struct {
 	readInReset bool
 	// writesShow says that setting it is not the same as leaving it, even if the value is the same.
 	writesShow bool
+	// isLazy says that it can be chosen when it is first read.
+	isLazy bool
+	readers
 }
 
-// newInputs returns a file's inputs, with the choices that some expressions can tell apart.
-func newInputs(file *scenario.File, setup *scenario.Setup, exprs []*expr.Expr) []input {
+// newInputs returns a file's inputs, with the choices that its scripts can tell apart.
+func (d *division) newInputs() []input {
+	file := d.file
 	inputs := make([]input, len(file.Explore.Vary))
 	for i, vary := range file.Explore.Vary {
 		declared := make(map[expr.Value]bool, len(vary.Values))
@@ -33,11 +37,13 @@ func newInputs(file *scenario.File, setup *scenario.Setup, exprs []*expr.Expr) [
 		}
 		inputs[i] = input{
 			Vary:        vary,
-			choices:     distinguishableValues(file, vary, exprs),
+			choices:     distinguishableValues(file, vary, d.ofScripts),
 			declared:    declared,
-			readInReset: file.Explore.Reset && resetCanRead(file, setup, vary.Var),
+			readInReset: file.Explore.Reset && resetCanRead(file, d.setup, vary.Var),
 			writesShow:  writesShow(file, vary.Var),
+			readers:     d.readersOf(vary.Var),
 		}
+		inputs[i].isLazy = d.canBeLazy(&inputs[i])
 	}
 	return inputs
 }
@@ -64,7 +70,12 @@ func refineInputs(file *scenario.File, inputs []input, added, all []*expr.Expr) 
 	inputs = slices.Clone(inputs)
 	for i := range inputs {
 		in := &inputs[i]
-		if len(in.choices) < len(in.Values) && len(viewsOf(in.Var, added)) > 0 {
+		if len(viewsOf(in.Var, added)) == 0 {
+			continue
+		}
+		in.readAnywhere = true
+		in.readByInvariant = true
+		if len(in.choices) < len(in.Values) {
 			in.choices = distinguishableValues(file, in.Vary, all)
 		}
 	}

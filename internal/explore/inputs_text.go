@@ -25,13 +25,17 @@ func Inputs(file *scenario.File) string {
 	if calls := callsText(file); calls != "" {
 		clauses = append(clauses, calls)
 	}
+	limited := file.Explore.Limited
+	for _, leaf := range limited {
+		clauses = append(clauses, strings.Join(leaf.Answers.Words(), " or ")+" from "+leaf.Name)
+	}
 	free := file.Explore.FreeNames
 	switch {
-	case len(free) > 0 && areAllFree(file):
+	case len(free) > 0 && len(limited) == 0 && areAllFree(file):
 		clauses = append(clauses, "any answer from every leaf")
 	case len(free) > 0:
 		clauses = append(clauses, "any answer from "+strings.Join(free, ", "))
-	case len(file.Explore.Vary) == 0 && len(file.Explore.Do) == 0:
+	case len(file.Explore.Vary) == 0 && len(file.Explore.Do) == 0 && len(limited) == 0:
 		clauses = append(clauses, "no variable varies and no leaf is free")
 	}
 	if hasNode(file, func(n *shape.Node) bool { return n.Kind == shape.Chance }) {
@@ -80,7 +84,7 @@ func hasNode(file *scenario.File, test func(*shape.Node) bool) bool {
 func areAllFree(file *scenario.File) bool {
 	for _, role := range file.Roles {
 		for node, index := range file.Setup.Roles[role.Number].ScriptOf {
-			if index >= 0 && !file.Explore.Free[role.Number][node] && !role.Tree.Nodes[node].Picks() {
+			if index >= 0 && file.Explore.Free[role.Number][node] == 0 && !role.Tree.Nodes[node].Picks() {
 				return false
 			}
 		}

@@ -46,21 +46,10 @@ func ticksOf(moves []move) int {
 	return ticks
 }
 
-// trail is the moves that lead from the first state to a broken invariant, a fault or a stuck agent.
+// trail is a real run, from the first state to a target.
 type trail struct {
-	moves      []move
-	exhaustive bool       // breadth-first search found it, so its part has none with fewer ticks
-	stuckAgent int        // if it leads to a stuck agent
-	faultPos   source.Pos // if it leads to a fault
-}
-
-// shorter returns the trail with fewer ticks, or a if they are as long. Either may be nil, for none.
-func shorter(a, b *trail) *trail {
-	if a == nil {
-		return b
-	}
-	if b != nil && ticksOf(b.moves) < ticksOf(a.moves) {
-		return b
-	}
-	return a
+	moves    []move
+	ticks    int
+	agent    int        // if it leads to where an agent is doomed
+	faultPos source.Pos // if it leads to a fault
 }

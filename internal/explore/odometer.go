@@ -1,8 +1,6 @@
 package explore
 
-import (
-	"encoding/binary"
-)
+import "math/bits"
 
 // odometer is the picker that counts through every combination of picks, the last pick changing fastest.
 //
@@ -44,9 +42,6 @@ func (o *odometer) repeatFrom(index int) {
 // That is so until it uses the last digit, which is the one that next changed.
 func (o *odometer) replaying() bool { return o.picked < len(o.digits) }
 
-// restart goes back to the first combination.
-func (o *odometer) restart() { *o = odometer{digits: o.digits[:0]} }
-
 // next goes on to the next combination, and reports whether there is one. After the last it is back at the first.
 func (o *odometer) next() bool {
 	*o = odometer{digits: o.digits[:o.picked]}
@@ -62,20 +57,51 @@ func (o *odometer) next() bool {
 	return false
 }
 
-// appendPicks appends the current move's picks, in the form that setPicks reads.
+// appendPicks appends the current move's picks, each in as many bits as its options need.
 func (o *odometer) appendPicks(buf []byte) []byte {
+	packed := bitWriter{bytes: buf}
 	for _, d := range o.digits[:o.picked] {
-		buf = binary.AppendUvarint(buf, uint64(d.value))
+		packed.write(d)
 	}
-	return buf
+	for i := range o.cyclePicked {
+		packed.write(o.cycle[i%len(o.cycle)])
+	}
+	return packed.bytes
 }
 
-// setPicks has the next move make the picks that appendPicks wrote. Counting cannot go on from there.
-func (o *odometer) setPicks(picks []byte) {
-	o.restart()
-	for len(picks) > 0 {
-		value, size := binary.Uvarint(picks)
-		o.digits = append(o.digits, digit{value: int(value)})
-		picks = picks[size:]
+func bitsFor(options int) int { return bits.Len(uint(options - 1)) }
+
+const bitsInByte = 8
+
+type bitWriter struct {
+	bytes []byte
+	count int // of bits
+}
+
+func (w *bitWriter) write(d digit) {
+	for place := range bitsFor(d.options) {
+		if w.count%bitsInByte == 0 {
+			w.bytes = append(w.bytes, 0)
+		}
+		w.bytes[len(w.bytes)-1] |= byte(d.value>>place&1) << (w.count % bitsInByte)
+		w.count++
 	}
+}
+
+// packedPicks is the picker that reads what appendPicks wrote.
+// If Go code does not repeat itself it may be asked other questions, and its answers then mean nothing.
+type packedPicks struct {
+	bytes []byte
+	count int // of the bits that have been read
+}
+
+func (p *packedPicks) pick(_, options int) int {
+	value := 0
+	for place := range bitsFor(options) {
+		if at := p.count / bitsInByte; at < len(p.bytes) {
+			value |= int(p.bytes[at]>>(p.count%bitsInByte)&1) << place
+		}
+		p.count++
+	}
+	return value % options
 }

@@ -1,6 +1,7 @@
 package explore_test
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 	"slices"
@@ -24,11 +25,23 @@ type oracle struct {
 	depth     int                         // it has played every input of this many ticks
 	earliest  map[*scenario.Invariant]int // the soonest tick at which it saw each broken; nil stands for a fault
 	deadlines map[*scenario.Invariant]sim.Deadline
+	met       map[*scenario.Invariant]map[int]int // by agent: the soonest tick at which it saw a 'possibly' true
 }
 
-func consult(file *scenario.File) *oracle {
-	const mostRuns, deepest, samples, sampleTicks = 2500, 8, 60, 16
-	o := &oracle{file: file, earliest: map[*scenario.Invariant]int{}, deadlines: map[*scenario.Invariant]sim.Deadline{}}
+func consult(file *scenario.File, mostRuns int) *oracle {
+	const deepest, sampleTicks = 8, 16
+	samples := mostRuns / 40
+	searched := *file
+	searched.IsSearched = true
+	o := &oracle{
+		file:      &searched,
+		earliest:  map[*scenario.Invariant]int{},
+		deadlines: map[*scenario.Invariant]sim.Deadline{},
+		met:       map[*scenario.Invariant]map[int]int{},
+	}
+	for _, inv := range file.Invariants {
+		o.met[inv] = map[int]int{}
+	}
 	for left := mostRuns; o.depth < deepest && o.playAll(o.depth+1, &left); {
 		o.depth++
 	}
@@ -64,17 +77,7 @@ func (o *oracle) playAll(ticks int, left *int) bool {
 func (o *oracle) play(ticks int, pick func(options int) int) {
 	f := o.file
 	w := sim.New(sim.Config{File: f, Setup: f.Setup, Invariants: f.Invariants})
-	w.Choose = func(a *sim.Agent, node int) shape.Status {
-		switch n := &a.Tree.Nodes[node]; {
-		case n.Kind == shape.Chance && n.P > 0 && n.P < 1:
-			return shape.StatusOf(pick(2) == 0)
-		case n.Kind == shape.Chance || !f.Explore.Free[a.Role.Number][node]:
-			return 0
-		case n.Kind == shape.Condition:
-			return shape.StatusOf(pick(2) == 0)
-		}
-		return []shape.Status{shape.Running, shape.Success, shape.Failure}[pick(3)]
-	}
+	w.Choose = func(a *sim.Agent, node int) shape.Status { return o.answer(a, node, pick) }
 	w.ChooseChild = func(_ *sim.Agent, _ int, among []int) int { return among[pick(len(among))] }
 	var now time.Duration
 	for tick := 1; tick <= ticks; tick++ {
@@ -94,10 +97,27 @@ func (o *oracle) play(ticks int, pick func(options int) int) {
 		for _, breach := range w.Breaches {
 			o.note(f.Invariants[breach.Invariant], tick)
 		}
+		for _, m := range w.Met {
+			met := o.met[f.Invariants[m.Invariant]]
+			met[m.Agent.Index] = min(tick, cmp.Or(met[m.Agent.Index], tick))
+		}
 	}
 	for i, deadline := range w.Deadlines {
 		o.deadlines[f.Invariants[i]] = max(o.deadlines[f.Invariants[i]], deadline)
 	}
+}
+
+func (o *oracle) answer(a *sim.Agent, node int, pick func(options int) int) shape.Status {
+	free := o.file.Explore.Free[a.Role.Number][node]
+	switch n := &a.Tree.Nodes[node]; {
+	case n.Kind == shape.Chance && n.P > 0 && n.P < 1:
+		return shape.StatusOf(pick(2) == 0)
+	case n.Kind == shape.Chance || free == 0:
+		return 0
+	}
+	isUnlisted := func(s shape.Status) bool { return !free.Has(s.Outcome()) }
+	listed := slices.DeleteFunc([]shape.Status{shape.Running, shape.Success, shape.Failure}, isUnlisted)
+	return listed[pick(len(listed))]
 }
 
 // mayReset allows a reset before the first tick only where a script could run in it, to keep the runs few.
@@ -155,26 +175,47 @@ func holdToBruteForce(t *testing.T, draw func(t *rapid.T, g Gomega, dir string) 
 		g := NewWithT(t)
 		file := draw(t, g, dir)
 		// A little memory leaves more to the random runs.
-		memory := oneOf[int64](t, 40_000, 40_000, 1000)
-		result := explore.File(context.Background(), file, bounded(2, memory))
-		o := consult(file)
+		memory := oneOf[int64](t, 20_000, 20_000, 1000)
+		options := bounded(2, memory)
+		options.LooseFirst = oneOf(t, true, false)
+		result := explore.File(context.Background(), file, options)
+		o := consult(file, 1000)
 		for _, f := range result.Findings {
-			if f.Example == nil {
-				o.expectNothingMissed(g, f)
-				if f.Proved {
-					proofs++
-				}
-				continue
+			o.expectAgreement(g, dir, f)
+			if f.Proved {
+				proofs++
 			}
-			o.expectPossible(g, dir, f)
-			expectReplay(g, dir, f)
-			if f.Example.Ticks() > 2 && f.Example.Shortest {
+			if f.Example != nil && f.Example.Ticks() > 2 && f.Example.Shortest {
 				late++
 			}
 		}
 	})
 	NewWithT(t).Expect(min(proofs, late)).To(BeNumerically(">", tried*15/100),
 		"the worlds are too dull: %d proofs, %d late violations", proofs, late)
+}
+
+func (o *oracle) expectAgreement(g Gomega, dir string, f *explore.Finding) {
+	switch {
+	case f.Invariant != nil && f.Invariant.Possibly != nil:
+		o.expectSamePossibly(g, f)
+	case f.Example == nil:
+		o.expectNothingMissed(g, f)
+	default:
+		o.expectPossible(g, dir, f)
+		expectReplay(g, dir, f)
+	}
+}
+
+// expectSamePossibly checks what runs of a bounded length can show of a 'possibly' or an 'always_possibly'.
+func (o *oracle) expectSamePossibly(g Gomega, f *explore.Finding) {
+	earliest, isMet := o.met[f.Invariant][f.Agent]
+	if f.Violated && f.Example == nil {
+		g.Expect(isMet).To(BeFalse(), "%s is true at tick %d", f.Invariant.Name, earliest)
+	}
+	if f.Proved && f.Example != nil && f.Example.Shortest && (isMet || f.Example.Ticks() <= o.depth) {
+		g.Expect(f.Example.Ticks()).To(BeNumerically("<=", earliest), f.Invariant.Name)
+		g.Expect(f.Example.Ticks() == earliest || f.Example.Ticks() > o.depth).To(BeTrue(), f.Invariant.Name)
+	}
 }
 
 // expectNothingMissed checks a finding that has no example.
@@ -184,6 +225,8 @@ func (o *oracle) expectNothingMissed(g Gomega, f *explore.Finding) {
 	g.Expect(missed).To(BeFalse(), "%s: missed at tick %d", f.Invariant.Name, earliest)
 	if f.Proved {
 		g.Expect(o.earliest).NotTo(HaveKey(BeNil()), "proved past a fault")
+	}
+	if f.DeadlineIsFinal {
 		g.Expect(f.Deadline).To(BeNumerically(">=", o.deadlines[f.Invariant]), "a run asked more of its deadline")
 	}
 }

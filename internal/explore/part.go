@@ -4,67 +4,91 @@ import (
 	"math"
 	"slices"
 
-	"github.com/rehearse/rehearse/internal/expr"
-	"github.com/rehearse/rehearse/internal/run"
-	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
-	"github.com/rehearse/rehearse/internal/sim"
 )
 
-// part is some of a file's agents and invariants, which can be searched apart from the rest,
-// and what the searches of them have found.
+// part is some of a file's agents and invariants, which can be searched apart from the rest.
 type part struct {
-	file       *scenario.File
-	setup      *scenario.Setup
-	agents     []int // nil for all
-	invariants []*scenario.Invariant
-	exprs      []*expr.Expr   // all that its moves can evaluate
-	inputs     func() []input // lazy, so that sorting a wide range of values into kinds counts against the budget
+	*group
+	agents []int // nil for all
 
-	Stats
-	exhausted bool           // breadth-first search made every move from every state that it found
-	broken    []*trail       // by invariant; nil if it has not been broken in this part
-	deadlines []sim.Deadline // by invariant
-	fault     *trail         // to a move that cannot be run, or nil
-	stuck     *trail         // to a state in which an agent is stuck, or nil
-	outcomes  run.Outcomes   // those that each node has been seen to have
+	aims      []*aim
+	goals     []goal     // they say which aims a move hits
+	questions []question // they stand for the other aims: see ways.go
 
-	// soonest is, by invariant, the fewest ticks known to break it, or 0.
-	// The parts that have the same invariants for other agents share this slice.
-	soonest []int
+	work int // done by all its walks
+	runs int64
 }
 
-// noteBrokenIn notes that the part's ith invariant can be broken in some number of ticks.
-func (p *part) noteBrokenIn(i, ticks int) {
-	if p.soonest[i] == 0 || ticks < p.soonest[i] {
-		p.soonest[i] = ticks
+// faultAim is the index of every part's aim for a move that cannot be run.
+const faultAim = 0
+
+// addAim returns the index of the new aim.
+func (p *part) addAim(t *target) int {
+	a := &aim{target: t, part: p}
+	t.aims = append(t.aims, a)
+	p.aims = append(p.aims, a)
+	return len(p.aims) - 1
+}
+
+// needs reports whether a verdict still depends on searching the part for an aim.
+func (p *part) needs(index int) bool {
+	if p.aims[index].isSettled() {
+		return false
+	}
+	if index != faultAim || len(p.invariants) == 0 {
+		return true
+	}
+	// Once every invariant has its run there is nothing to prove, and so no need to rule out a fault.
+	return slices.ContainsFunc(p.aims[faultAim+1:], func(a *aim) bool { return a.found == nil && a.unless == nil })
+}
+
+// eachHit calls hit with the index of each aim that the last move hit. It may give an index twice.
+func (p *part) eachHit(s *stepper, hit func(aim int)) {
+	for _, g := range p.goals {
+		g.eachHit(s, hit)
 	}
 }
 
-// noteDeadlines keeps, for each invariant, the furthest that any run has put its 'within' to the test.
-func (p *part) noteDeadlines(deadlines []sim.Deadline) {
-	for i, deadline := range deadlines {
-		p.deadlines[i] = max(p.deadlines[i], deadline)
+// agentIndexes lists the part's agents, by their places in its world.
+func (p *part) agentIndexes() []int {
+	if p.agents != nil {
+		return p.agents
 	}
-}
-
-// allBroken reports whether the part has invariants and each has been broken, here or for another agent.
-func (p *part) allBroken() bool { return len(p.soonest) > 0 && !slices.Contains(p.soonest, 0) }
-
-// cannotImprove reports whether going on from a depth could find nothing shorter than what is known.
-// Whatever is found there takes at least depth+1 ticks. No proof is lost, as every invariant is broken.
-func (p *part) cannotImprove(depth int) bool {
-	return p.allBroken() && depth+1 >= slices.Max(p.soonest)
+	all := make([]int, len(p.file.Agents))
+	for i := range all {
+		all[i] = i
+	}
+	return all
 }
 
 // maxTicks is how many ticks a run can have before the clock could overflow.
 func (p *part) maxTicks() int {
 	longestStep := int64(slices.Max(p.file.Explore.Dts))
-	return int(min(math.MaxInt32, math.MaxInt64/longestStep))
+	return int(min(impossible-2, math.MaxInt64/longestStep))
 }
 
 // mayReset reports whether resets are among the moves. Before the first tick, most trees have nothing to reset.
 func (p *part) mayReset(beforeFirstTick bool) bool {
 	changesNew := func(tree *shape.Tree) bool { return tree.ResetChangesNew }
 	return p.file.Explore.Reset && (!beforeFirstTick || p.file.AnyTree(changesNew))
+}
+
+func (p *part) needsAny() bool {
+	for aim := range p.aims {
+		if p.needs(aim) {
+			return true
+		}
+	}
+	return false
+}
+
+// needsRandomRuns reports whether a run could hit an aim that no run has yet.
+func (p *part) needsRandomRuns() bool {
+	for index, a := range p.aims {
+		if a.found == nil && p.needs(index) && !a.isQuestion {
+			return true
+		}
+	}
+	return false
 }

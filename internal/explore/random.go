@@ -1,12 +1,12 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 
 	"github.com/rehearse/rehearse/internal/parallel"
 	"github.com/rehearse/rehearse/internal/run"
-	"github.com/rehearse/rehearse/internal/sim"
 )
 
 // Random runs go in rounds. A run depends only on the seed, its number and the
@@ -34,6 +34,13 @@ type randomPicker struct {
 	last       map[int]int // by slot: its last pick
 	repeatOdds float64     // of giving a slot its last pick again
 	resetOdds  float64     // of each reset that could come before a tick
+}
+
+func newRandomPicker(random *rand.Rand) *randomPicker {
+	picker := &randomPicker{random: random, last: map[int]int{}}
+	picker.repeatOdds = repeatOddsChoices[random.IntN(len(repeatOddsChoices))]
+	picker.resetOdds = resetOddsChoices[random.IntN(len(resetOddsChoices))]
+	return picker
 }
 
 // The answers to resetSlot.
@@ -75,20 +82,29 @@ type prefix struct {
 
 // runResult is what one random run found.
 type runResult struct {
-	finished  bool           // the budget did not cut it short
-	outcomes  run.Outcomes   // the part's when the run began, and the run's own
-	deadlines []sim.Deadline // by invariant
-	novel     prefix         // up to the last tick that gave some node a new outcome
-	broken    []prefix       // by invariant: up to the first tick that broke it
-	fault     prefix
+	finished bool           // the budget did not cut it short
+	outcomes run.Outcomes   // those that were known when the run began, and the run's own
+	novel    prefix         // up to the last tick that gave some node a new outcome
+	hits     map[int]prefix // by aim: up to the first tick that hit it
 }
 
-// randomRuns makes random runs of a part, until ctx ends, the runs are used up or every invariant is broken.
-func (options Options) randomRuns(ctx context.Context, p *part, progress func()) {
-	var promising []prefix // those that led to a new outcome, for later runs to go on from
+// sampler makes the random runs of one part.
+type sampler struct {
+	Options
+	part      *part
+	outcomes  run.Outcomes // those that each node has been seen to have
+	promising []prefix     // those that led to a new outcome, for later runs to go on from
+}
+
+// randomRuns makes random runs of a part, until ctx ends, the runs are used up or every aim has been hit.
+func (options Options) randomRuns(ctx context.Context, p *part) {
+	if ctx.Err() != nil {
+		return
+	}
+	s := sampler{Options: options, part: p, outcomes: run.NewOutcomes(p.file)}
 	shards := int64(max(1, options.Shards))
 	next := int64(max(1, options.Shard) - 1)
-	for ctx.Err() == nil && !p.allBroken() {
+	for ctx.Err() == nil && p.needsRandomRuns() {
 		var round []int64
 		for len(round) < roundSize && (options.Runs == 0 || next < options.Runs) {
 			round = append(round, next)
@@ -98,127 +114,119 @@ func (options Options) randomRuns(ctx context.Context, p *part, progress func())
 			return
 		}
 		results := parallel.Map(options.Workers, round, func(number int64) runResult {
-			random := rand.New(rand.NewPCG(options.Seed, uint64(number)))
-			return p.randomRun(ctx, random, promising)
+			return s.makeRun(ctx, rand.New(rand.NewPCG(options.Seed, uint64(number))))
 		})
 		for _, result := range results {
-			novel := p.addRun(result)
-			if novel {
-				promising = append(promising, result.novel)
-			}
+			s.addRun(result)
 		}
-		progress()
+		options.showProgress(p.division)
 	}
 }
 
 // planRun draws a run's picker, and its length in ticks. Three runs in four go on from a promising prefix.
-func planRun(random *rand.Rand, promising []prefix) (picker *randomPicker, ticks int) {
-	picker = &randomPicker{random: random, last: map[int]int{}}
-	picker.repeatOdds = repeatOddsChoices[random.IntN(len(repeatOddsChoices))]
-	picker.resetOdds = resetOddsChoices[random.IntN(len(resetOddsChoices))]
+func (s *sampler) planRun(random *rand.Rand) (picker *randomPicker, ticks int) {
+	picker = newRandomPicker(random)
 	halvings := random.IntN(mostHalvings + 1)
 	ticks = longestRun >> halvings
-	if len(promising) > 0 && random.IntN(4) > 0 {
-		from := promising[random.IntN(len(promising))]
+	if len(s.promising) > 0 && random.IntN(4) > 0 {
+		from := s.promising[random.IntN(len(s.promising))]
 		picker.replay = from.picks
 		ticks += from.ticks
 	}
-	return picker, ticks
+	return picker, min(cmp.Or(s.RunTicks, ticks), s.part.maxTicks())
 }
 
-// randomRun makes one run. It does not change the part, so the runs of a round can go side by side.
-func (p *part) randomRun(ctx context.Context, random *rand.Rand, promising []prefix) runResult {
+// makeRun changes nothing but its result, so the runs of a round can go side by side.
+func (s *sampler) makeRun(ctx context.Context, random *rand.Rand) runResult {
 	if ctx.Err() != nil {
 		return runResult{}
 	}
-	picker, ticks := planRun(random, promising)
-	ticks = min(ticks, p.maxTicks())
-	result := runResult{outcomes: run.NewOutcomes(p.file), broken: make([]prefix, len(p.invariants))}
-	result.outcomes.Add(p.outcomes)
-	s := p.newStepper(picker)
-	for tick := 1; tick <= ticks && ctx.Err() == nil; tick++ {
-		novel := false
-		s.resetsAndTick(tick == 1, func() {
-			if result.outcomes.AddBeat(s.world) {
-				novel = true
-			}
-		})
-		soFar := prefix{picks: picker.picks, ticks: tick}
-		if s.world.Fault != nil {
-			result.fault = soFar
+	picker, ticks := s.planRun(random)
+	result := runResult{outcomes: run.NewOutcomes(s.part.file), hits: map[int]prefix{}}
+	result.outcomes.Add(s.outcomes)
+	stepper := s.part.newStepper(picker)
+	isHit := make([]bool, len(s.part.aims))
+	var newHits []int
+	novel := false
+	noteHit := func(aim int) {
+		if !isHit[aim] {
+			isHit[aim] = true
+			newHits = append(newHits, aim)
+		}
+	}
+	noteMove := func() {
+		novel = result.outcomes.AddBeat(stepper.world) || novel
+		s.part.eachHit(stepper, noteHit)
+	}
+	for tick := 0; tick < ticks && ctx.Err() == nil; tick++ {
+		stepper.resetsAndTick(tickKind(tick), noteMove)
+		soFar := prefix{picks: picker.picks, ticks: tick + 1}
+		for _, aim := range newHits {
+			result.hits[aim] = soFar
+		}
+		if stepper.world.Fault != nil {
 			break
 		}
 		if novel {
 			result.novel = soFar
 		}
-		result.noteBreaches(s.world.Breaches, soFar)
+		newHits = newHits[:0]
+		novel = false
 	}
 	result.finished = ctx.Err() == nil
-	result.deadlines = s.world.Deadlines
 	return result
-}
-
-func (r *runResult) noteBreaches(breaches []sim.Breach, soFar prefix) {
-	for _, breach := range breaches {
-		if r.broken[breach.Invariant].ticks == 0 {
-			r.broken[breach.Invariant] = soFar
-		}
-	}
 }
 
 // resetsAndTick makes up to as many resets as there are agents, and then a tick.
 // It calls afterMove after each, and stops at a fault.
-func (s *stepper) resetsAndTick(first bool, afterMove func()) {
-	if s.part.mayReset(first) {
+func (s *stepper) resetsAndTick(tick moveKind, afterMove func()) {
+	if s.part.mayReset(tick == firstTick) {
 		for range s.world.Agents {
 			if s.pick(resetSlot, resetOptions) == noReset {
 				continue
 			}
-			s.reset()
+			s.makeMove(resetMove)
 			afterMove()
 			if s.world.Fault != nil {
 				return
 			}
 		}
 	}
-	s.tick(first)
+	s.makeMove(tick)
 	afterMove()
 }
 
-// addRun writes what a run found into the part, and reports whether it saw an outcome that no earlier run has.
-func (p *part) addRun(result runResult) (novel bool) {
+// addRun tells the part what a run found. A run keeps only its picks, so its moves come from making it again.
+func (s *sampler) addRun(result runResult) {
+	p := s.part
 	if result.finished {
-		p.Runs++
+		p.runs++
 	}
-	novel = p.outcomes.Add(result.outcomes)
-	p.noteDeadlines(result.deadlines)
-	for i, broken := range result.broken {
-		p.broken[i] = p.shorterTrail(p.broken[i], broken)
-		if p.broken[i] != nil {
-			p.noteBrokenIn(i, ticksOf(p.broken[i].moves))
+	if s.outcomes.Add(result.outcomes) {
+		s.promising = append(s.promising, result.novel)
+	}
+	var longest prefix
+	var better []int
+	for index, hit := range result.hits {
+		if a := p.aims[index]; a.found == nil || !a.anyRunWillDo && hit.ticks < a.found.ticks {
+			better = append(better, index)
+			if hit.ticks > longest.ticks {
+				longest = hit
+			}
 		}
 	}
-	p.fault = p.shorterTrail(p.fault, result.fault)
-	return novel
-}
-
-// shorterTrail returns the known trail, which may be nil, unless a run has found a shorter one.
-// Runs keep only their picks, so the moves of that one come from replaying it.
-func (p *part) shorterTrail(known *trail, found prefix) *trail {
-	if found.ticks == 0 {
-		return known
+	if len(better) == 0 {
+		return
 	}
-	if known != nil && ticksOf(known.moves) <= found.ticks {
-		return known
-	}
-	s := p.newStepper(&randomPicker{
+	again := p.newRealRun(&randomPicker{
 		random: rand.New(rand.NewPCG(0, 0)), // used only if Go code does not repeat itself
-		replay: found.picks,
+		replay: longest.picks,
 		last:   map[int]int{},
 	})
-	var moves []move
-	for tick := range found.ticks {
-		s.resetsAndTick(tick == 0, func() { moves = append(moves, s.move.clone()) })
+	for tick := range longest.ticks {
+		again.resetsAndTick(tickKind(tick), again.noteMove)
 	}
-	return &trail{moves: moves, faultPos: s.faultPos()}
+	for _, index := range better {
+		p.aims[index].offer(cmp.Or(again.trails[index], again.trail()))
+	}
 }

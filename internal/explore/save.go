@@ -17,7 +17,7 @@ var worldKeys = []string{"go", "vars", "shared", "world", "dt", "seed", "leaves"
 // the tree where it is, so that it passes once the tree is mended.
 func (e *Example) Text(dir string) string {
 	sc := e.Scenario()
-	text := scenariotext.File{Header: "Found by rehearse explore. It fails until the tree is mended.", Name: sc.Name}
+	text := scenariotext.File{Header: "Found by rehearse explore. " + e.header(), Name: sc.Name}
 	for _, field := range e.file.TreesFrom(dir).Fields {
 		text.Add(field.Key.Text, field.Value)
 	}
@@ -36,6 +36,19 @@ func (e *Example) Text(dir string) string {
 		text.Steps = append(text.Steps, e.writtenStep(step))
 	}
 	return text.Compact()
+}
+
+func (e *Example) header() string {
+	switch {
+	case e.kind == meets:
+		return "It makes the 'possibly' true. It passes, as a scenario does not check that."
+	case e.kind == dooms:
+		return "After it, no run makes the 'always_possibly' true. It passes, as a scenario does not check that."
+	case e.invariant != nil && e.invariant.Possibly != nil:
+		return "After it, the invariant cannot be evaluated. It passes, as a scenario does not try to."
+	default:
+		return "It fails until the tree is mended."
+	}
 }
 
 // withReals writes a point in the first value of each double.

@@ -188,7 +188,7 @@ func (w writer) force() string {
 			words = []string{"hit", "miss"}
 		case n.Picks():
 			words = pickable(n)
-		case key < 0 || !w.file.Explore.Free[0][node]:
+		case key < 0 || w.file.Explore.Free[0][node] == 0:
 			continue
 		case n.CanAnswerRunning():
 			words = []string{"success", "failure", "running"}

@@ -70,12 +70,33 @@ func effectsOf(scripts []*scenario.Script, hooks ...scenario.Hook) []*expr.Effec
 	return effects
 }
 
-// scriptExprs lists every expression of some scripts: those behind their answers, and those of their effects.
-func scriptExprs(scripts []*scenario.Script) []*expr.Expr {
-	var exprs []*expr.Expr
+// answerExprs lists the expressions behind the answers of some scripts.
+func answerExprs(scripts []*scenario.Script) (exprs []*expr.Expr) {
 	for _, script := range versionsOf(scripts) {
 		exprs = append(exprs, script.Exprs()...)
 	}
+	return exprs
+}
+
+func exprsOf(invariants []*scenario.Invariant) (exprs []*expr.Expr) {
+	for _, inv := range invariants {
+		exprs = append(exprs, inv.Exprs()...)
+	}
+	return exprs
+}
+
+// scriptOf returns the script that answers for a node, or nil.
+func (d *division) scriptOf(role *scenario.Role, node int) *scenario.Script {
+	scripting := d.setup.Roles[role.Number]
+	if index := scripting.ScriptOf[node]; index >= 0 {
+		return scripting.Scripts[index].For(role, node)
+	}
+	return nil
+}
+
+// scriptExprs lists every expression of some scripts: those behind their answers, and those of their effects.
+func scriptExprs(scripts []*scenario.Script) []*expr.Expr {
+	exprs := answerExprs(scripts)
 	for _, effect := range effectsOf(scripts, allHooks...) {
 		exprs = append(exprs, effect.Expr)
 	}

@@ -63,7 +63,7 @@ func TestVerdictsOnScriptsAgreeWithBruteForce(t *testing.T) {
 		file, err := scenario.Loader{}.LoadText(filepath.Join(dir, "world.scenario.yaml"), "tree: tree.xml\n"+rest)
 		g.Expect(err).NotTo(HaveOccurred())
 		tried++
-		o := consult(file)
+		o := consult(file, 2500)
 		for _, f := range explore.File(context.Background(), file, bounded(2, 200_000)).Findings {
 			if f.Example == nil {
 				o.expectNothingMissed(g, f)

@@ -86,12 +86,18 @@ func (e *Example) editInChunks(edit func(from, to int) []move) {
 	}
 }
 
+// mostToDropSingly is far fewer than the answers of a tick that spins.
+const mostToDropSingly = 256
+
 // dropEach tries to drop each item of one of the lists of each move, the last item first.
 func dropEach[T any](e *Example, listOf func(*move) *[]T) {
 	// An edit that is kept may make the example fail sooner, and so cut off the move at hand.
 	canEdit := func(i int) bool { return i < len(e.moves) && e.hasEffortLeft() }
 	for i := 0; canEdit(i); i++ {
 		items := len(*listOf(&e.moves[i]))
+		if items > mostToDropSingly {
+			continue
+		}
 		for item := items - 1; item >= 0 && canEdit(i); item-- {
 			moves := slices.Clone(e.moves)
 			list := listOf(&moves[i])
@@ -126,15 +132,45 @@ func (e *Example) movesToFail(moves []move) int {
 	e.effort += (1 + len(moves)) * effortPerMove
 
 	made := 0
-	count := func(w *sim.World) {
+	madeWhenMet := 0
+	isDeclared := true
+	watch := func(w *sim.World) {
 		made += movesIn(w)
 		e.effort += len(w.Log) / entriesPerTick
+		if madeWhenMet == 0 {
+			isDeclared = isDeclared && hasOnlyListedAnswers(w)
+		}
+		if madeWhenMet == 0 && e.isMetIn(w) {
+			madeWhenMet = made
+		}
 	}
-	outcome := run.Scenario(e.scenarioOf(moves), run.Options{Watchers: []func(*sim.World){count}})
-	if !e.isSameFailure(outcome) {
+	outcome := run.Scenario(e.scenarioOf(moves), run.Options{Watchers: []func(*sim.World){watch}})
+	switch {
+	case !isDeclared:
+		return 0
+	case e.kind == meets:
+		return madeWhenMet
+	case e.isSameFailure(outcome):
+		return made
+	default:
 		return 0
 	}
-	return made
+}
+
+// hasOnlyListedAnswers reports whether the last beat kept to the answers that 'free' lists.
+// A leaf whose forced answer has been dropped answers by its script, which may give any.
+func hasOnlyListedAnswers(w *sim.World) bool {
+	explore := &w.File.Explore
+	return len(explore.Limited) == 0 || !slices.ContainsFunc(w.Log, func(e sim.Entry) bool {
+		listed := explore.Free[w.Agents[e.Agent].Role.Number][e.Node]
+		return e.Kind == sim.Called && listed != 0 && !listed.Has(e.Status.Outcome())
+	})
+}
+
+func (e *Example) isMetIn(w *sim.World) bool {
+	return e.kind == meets && slices.ContainsFunc(w.Met, func(m sim.Meeting) bool {
+		return m.Agent.Index == e.agent || !e.invariant.ReadsSelf()
+	})
 }
 
 // isSameFailure reports whether a run of the example's scenario broke its invariant or, if it has none, hit its fault.

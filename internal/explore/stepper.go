@@ -1,13 +1,12 @@
 package explore
 
 import (
+	"math"
 	"slices"
 
-	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
-	"github.com/rehearse/rehearse/internal/source"
 )
 
 // picker makes a move's choices.
@@ -17,7 +16,7 @@ type picker interface {
 }
 
 // The slots of resets and of the clock's step. One for each agentInput follows,
-// then one for each of stepper.calls, and then one for each node of each role.
+// then one for each of stepper.calls, and then two for each node of each agent.
 const (
 	resetSlot      = iota // whether there is a reset
 	resetAgentSlot        // whose it is
@@ -30,39 +29,69 @@ type stepper struct {
 	part   *part
 	world  *sim.World
 	picker picker
-	inputs []agentInput
 	calls  []scenario.Call // those that a move may make, each for one agent
-	move   move            // the last one; the next reuses its lists
+
+	inputs  []*agentInput
+	byVar   []*agentInput // see placeOfVar; nil for a variable that is no input
+	early   []*agentInput // those that may have to be chosen before they are read
+	settled []*agentInput
+
+	move     move // the last one; the next reuses its lists
+	moves    int  // how many it has begun
+	isMoving bool
+
+	// The rest is only for a pass. A stepper without a cone makes real runs.
+	cone         *cone
+	loose        looseness
+	codec        *sim.StateCodec
+	merger       *merger // nil if ticks are followed whole
+	hasPicked    bool    // since the last merge point
+	looseChoices int     // how many this move has made
+	blame        *blame  // nil unless it is wanted
+	escape       *escape // what Go code has done that a state key cannot hold, or nil
 }
 
-// agentInput is one agent's copy of an input.
-type agentInput struct {
-	*input
-	agent     *sim.Agent
-	value     *expr.Value // the variable, in the agent's environment
-	lastGiven expr.Value  // always a declared value, which spares isDeclared most look-ups
-}
-
-// isDeclared reports whether the variable has one of its declared values.
-// It may not: its first value, and one from an effect, can be anything.
-func (in *agentInput) isDeclared() bool { return *in.value == in.lastGiven || in.declared[*in.value] }
-
-// newStepper returns a stepper whose world is in the first state.
+// newStepper returns a stepper for real runs, whose world is in the first state.
 func (p *part) newStepper(picker picker) *stepper {
+	s := p.stepperWithoutHooks(picker)
+	s.world.Attach(s.inputHooks())
+	return s
+}
+
+// newPassStepper returns a stepper for the runs of a pass. Call forgetInputs after each move.
+func (p *part) newPassStepper(picker picker, kind passKind) *stepper {
+	s := p.stepperWithoutHooks(picker)
+	s.cone = p.cone
+	s.loose = kind.loose
+	// Nothing reads an input outside the cone, and a state does not restore it.
+	s.early = slices.DeleteFunc(s.early, func(in *agentInput) bool { return !s.cone.vars[in.Var] && !in.Var.OnBoard })
+	hooks := s.inputHooks()
+	hooks.Loose = s.looseTimers()
+	hooks.RunsOut = s.runsOut
+	hooks.EndsTick = s.endsTick
+	hooks.Skips = s.cone.skips
+	hooks.Escaped = s.noteEscape
+	s.world.Attach(hooks)
+
+	plan := *p.plan
+	if kind.keepsClock {
+		plan.MaxNow = math.MaxInt64
+	}
+	s.codec = sim.NewStateCodec(s.world, &plan)
+	s.forgetInputs()
+	for _, in := range s.inputs {
+		in.isLoose = s.loose.has(in.item)
+		in.first = *in.value
+	}
+	return s
+}
+
+func (p *part) stepperWithoutHooks(picker picker) *stepper {
 	s := &stepper{part: p, picker: picker}
 	s.world = sim.New(sim.Config{File: p.file, Setup: p.setup, Invariants: p.invariants, Only: p.agents})
 	s.world.Choose = s.chooseAnswer
 	s.world.ChooseChild = s.chooseChild
-	inputs := p.inputs()
-	for i := range inputs {
-		in := &inputs[i]
-		for _, a := range s.world.Agents {
-			if in.appliesTo(a, inputs) {
-				own := agentInput{input: in, agent: a, value: a.Env.Slot(in.Var), lastGiven: in.choices[0]}
-				s.inputs = append(s.inputs, own)
-			}
-		}
-	}
+	s.addInputs()
 	for _, call := range p.file.Explore.Do {
 		for _, a := range s.world.AgentsAmong(call.Agents) {
 			call.Agents = scenario.One(a.Index)
@@ -72,15 +101,11 @@ func (p *part) newStepper(picker picker) *stepper {
 	return s
 }
 
-// appliesTo reports whether an input, which is one of all, is to be varied for an agent.
-func (in *input) appliesTo(a *sim.Agent, all []input) bool {
-	if in.Var.Shared && a.Place != 0 {
-		return false // there is one copy, which is set through the first agent
+func (s *stepper) inputHooks() sim.Hooks {
+	if len(s.inputs) == 0 {
+		return sim.Hooks{}
 	}
-	isNarrower := func(other input) bool {
-		return other.Var == in.Var && other.Agents.Has(a.Index) && other.Agents.Count() < in.Agents.Count()
-	}
-	return in.Agents.Has(a.Index) && !slices.ContainsFunc(all, isNarrower)
+	return sim.Hooks{BeforeRead: s.beforeRead, BeforeWrite: s.beforeWrite}
 }
 
 // pick asks the picker only if there is a choice.
@@ -88,64 +113,67 @@ func (s *stepper) pick(slot, options int) int {
 	if options == 1 {
 		return 0
 	}
+	s.hasPicked = true
 	return s.picker.pick(slot, options)
 }
 
-// tick chooses every input and the clock's step, and then ticks. The first tick has no step.
-func (s *stepper) tick(first bool) {
-	s.beginMove()
-	for i := range s.inputs {
-		s.chooseInput(i)
+// moveKind tells ticks from resets.
+type moveKind uint8
+
+const (
+	firstTick moveKind = iota // it has no step of the clock
+	laterTick
+	resetMove
+)
+
+// tickKind is the kind of a run's tick, counted from 0.
+func tickKind(tick int) moveKind {
+	if tick == 0 {
+		return firstTick
 	}
+	return laterTick
+}
+
+func (s *stepper) makeMove(kind moveKind) {
+	s.beginMove()
+	if kind == resetMove {
+		s.reset()
+	} else {
+		s.tick(kind)
+	}
+	s.isMoving = false
+}
+
+func (s *stepper) beginMove() {
+	s.move = move{sets: s.move.sets[:0], calls: s.move.calls[:0], answers: s.move.answers[:0]}
+	s.moves++
+	s.isMoving = true
+	s.hasPicked = false
+	s.looseChoices = 0
+	for _, in := range s.settled {
+		in.isSettled = false
+	}
+	s.settled = s.settled[:0]
+	clear(s.world.Deadlines)
+	s.world.Begin()
+}
+
+func (s *stepper) tick(kind moveKind) {
+	s.chooseBeforeTick()
 	s.chooseCalls()
-	if !first {
+	if kind == laterTick {
 		dts := s.part.file.Explore.Dts
 		s.move.dt = dts[s.pick(dtSlot, len(dts))]
 	}
 	s.world.TickAfter(s.world.Now+s.move.dt, s.move.dt)
 }
 
-// reset chooses an agent and the inputs that its reset can read, and then resets it. The other inputs
-// make no difference to the reset, and the next move that can read them chooses them itself.
 func (s *stepper) reset() {
-	s.beginMove()
 	a := s.world.Agents[s.pick(resetAgentSlot, len(s.world.Agents))]
 	s.move.isReset = true
 	s.move.agent = a.Index
-	readsAnyAgent := s.part.file.Code != nil || s.part.file.ReadsOthers
-	for i := range s.inputs {
-		in := &s.inputs[i]
-		if in.readInReset && (in.agent == a || in.Var.Shared || readsAnyAgent) {
-			s.chooseInput(i)
-		}
-	}
+	s.chooseBeforeReset(a)
 	a.Reset()
-}
-
-func (s *stepper) beginMove() {
-	s.move = move{sets: s.move.sets[:0], calls: s.move.calls[:0], answers: s.move.answers[:0]}
-	s.world.Begin()
-}
-
-// chooseInput chooses the value of the ith input. A scenario may also leave a variable as it is.
-// That is one more option only if its value is not declared, as otherwise one of the choices acts just like it,
-// or if the tree can tell a write from none.
-func (s *stepper) chooseInput(i int) {
-	in := &s.inputs[i]
-	leaveAsItIs := len(in.choices)
-	options := len(in.choices)
-	if in.writesShow || !in.isDeclared() {
-		options++
-	}
-	choice := s.pick(firstInputSlot+i, options)
-	if choice == leaveAsItIs {
-		return
-	}
-	value := in.choices[choice]
-	in.lastGiven = value
-	set := scenario.Assignment{Var: in.Var, Agents: scenario.One(in.agent.Index), Value: value}
-	s.move.sets = append(s.move.sets, set)
-	in.agent.Set(in.Var, value, in.Var.Pos)
 }
 
 // chooseCalls makes or leaves out each declared call of a command.
@@ -159,65 +187,46 @@ func (s *stepper) chooseCalls() {
 	}
 }
 
-// slotOf is the slot of a node's answers.
-func (s *stepper) slotOf(a *sim.Agent, node int) int {
-	return firstInputSlot + len(s.inputs) + len(s.calls) + node*len(s.world.Roles) + a.Role.Number
+// answerSlot is the slot of a node's answers, and timerSlot that of its timer.
+func (s *stepper) answerSlot(a *sim.Agent, node int) int {
+	return firstInputSlot + len(s.inputs) + len(s.calls) + 2*(node*len(s.world.Agents)+int(a.Place))
 }
 
-// freeAnswers is what a search can make a node answer. Running is last, as not every node can give it.
-var freeAnswers = [...]shape.Status{shape.Success, shape.Failure, shape.Running}
+func (s *stepper) timerSlot(a *sim.Agent, node int) int { return s.answerSlot(a, node) + 1 }
 
 // chooseAnswer answers for a free leaf or a chance, and returns 0 for any other node.
 // The world asks only when it calls the node, so a node that a tick does not reach is no choice.
 func (s *stepper) chooseAnswer(a *sim.Agent, node int) shape.Status {
-	n := &a.Tree.Nodes[node]
-	isChance := n.Kind == shape.Chance
-	if !isChance && !s.part.file.Explore.Free[a.Role.Number][node] {
+	if s.standsStill(a, node) {
+		return s.stillAnswer(a, node)
+	}
+	allowed := s.part.file.Explore.Free[a.Role.Number][node]
+	if n := &a.Tree.Nodes[node]; n.Kind == shape.Chance {
+		allowed = shape.StatusOf(n.P > 0).Outcome() | shape.StatusOf(n.P == 1).Outcome()
+	}
+	if allowed == 0 {
 		return 0
 	}
-	slot := s.slotOf(a, node)
-	var status shape.Status
-	switch {
-	case isChance && (n.P == 0 || n.P == 1):
-		status = shape.StatusOf(n.P == 1)
-	case !isChance && n.CanAnswerRunning():
-		status = freeAnswers[s.pick(slot, len(freeAnswers))]
-	default:
-		status = freeAnswers[s.pick(slot, len(freeAnswers)-1)]
+	options := make([]shape.Status, 0, shape.Running)
+	for status := shape.Success; status <= shape.Running; status++ {
+		if allowed.Has(status.Outcome()) {
+			options = append(options, status)
+		}
 	}
+	status := options[s.pick(s.answerSlot(a, node), len(options))]
 	s.move.answers = append(s.move.answers, answer{agent: a.Index, node: node, status: status})
 	return status
 }
 
 // chooseChild picks for a choice or a random selector. A search may pick any child that the node could.
 func (s *stepper) chooseChild(a *sim.Agent, node int, among []int) int {
-	child := among[s.pick(s.slotOf(a, node), len(among))]
+	if s.standsStill(a, node) {
+		return among[0]
+	}
+	child := among[s.pick(s.answerSlot(a, node), len(among))]
 	s.move.answers = append(s.move.answers, answer{agent: a.Index, node: node, child: child})
 	return child
 }
 
-// forgetInputs sets each input that has a declared value to its first choice, so that states which differ
-// only there get one state key. Nothing can tell, as a move chooses an input again before it reads it.
-// A value that is not declared stays, as a move can leave it but cannot choose it.
-func (s *stepper) forgetInputs() {
-	for i := range s.inputs {
-		in := &s.inputs[i]
-		if in.writesShow || !in.isDeclared() {
-			continue
-		}
-		in.lastGiven = in.choices[0]
-		if in.Var.OnBoard {
-			in.agent.Set(in.Var, in.lastGiven, in.Var.Pos)
-		} else {
-			*in.value = in.lastGiven
-		}
-	}
-}
-
-// faultPos is where the last move went wrong, if it could not be run.
-func (s *stepper) faultPos() source.Pos {
-	if s.world.Fault == nil {
-		return source.Pos{}
-	}
-	return s.world.Fault.Pos
-}
+// hasFault reports whether the last move could not be run.
+func (s *stepper) hasFault() bool { return s.world.Fault != nil && !s.world.IsCutShort() }

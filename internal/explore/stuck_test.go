@@ -11,7 +11,7 @@ var _ = Describe("a file with no invariants", func() {
 	DescribeTable("gets stuck", func(text string, ticks, agent int) {
 		result := searchText(text, bounded(1, plenty))
 		Expect(result.Stuck).NotTo(BeNil())
-		Expect([]int{result.Stuck.Ticks(), result.StuckAgent}).To(Equal([]int{ticks, agent}))
+		Expect([]int{result.Stuck.Ticks(), result.Stuck.Agent()}).To(Equal([]int{ticks, agent}))
 		Expect(result.Stuck.Replay().World.Agents[agent].Nodes[0].Running).To(BeTrue())
 	},
 		Entry("in a parallel that misses both thresholds",
@@ -37,7 +37,7 @@ leaves: {work: {answers: success, on_tick: busy = true}, first: agent == "ada"}`
 		result := searchText("tree: "+tree+free, bounded(1, plenty))
 		Expect(result.Complete).To(BeTrue())
 		Expect(result.Stuck).To(BeNil())
-		Expect(result.Unreached).To(BeEmpty())
+		Expect(result.Unreachable).To(BeEmpty())
 	},
 		Entry("for an endless loop of an action",
 			"{type: repeat, times: forever, child: {type: succeed, child: {type: action, name: a}}}"),
@@ -68,6 +68,6 @@ tree:
     - {type: succeed, child: {type: action, name: a}}
     - {type: invert, child: {type: action, name: b}}`+free, bounded(1, plenty))
 		Expect(result.Complete).To(BeTrue())
-		Expect(result.Unreached).To(HaveExactElements(HaveField("Index", 3)))
+		Expect(result.Unreachable).To(HaveExactElements(HaveField("Index", 3)))
 	})
 })

@@ -1,112 +1,169 @@
 package explore
 
 import (
+	"maps"
 	"math"
 	"slices"
 
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/sim"
 )
 
-// conclude draws a file's result from what the searches of its parts found.
-func conclude(file *scenario.File, parts []*part, total Stats) *Result {
-	result := &Result{Stats: total, Complete: allComplete(parts)}
-	result.Depth = depthOf(parts)
-
-	partsWith := map[*scenario.Invariant][]*part{}
-	var fault, stuck *trail
-	for _, p := range parts {
-		for _, inv := range p.invariants {
-			partsWith[inv] = append(partsWith[inv], p)
-		}
-		fault = shorter(fault, p.fault)
-		stuck = shorter(stuck, p.stuck)
+// conclude draws a file's result from what is known of its targets.
+func (d *division) conclude() *Result {
+	result := &Result{Stats: d.stats(), Complete: d.isComplete()}
+	for _, inv := range d.file.Invariants {
+		result.Findings = append(result.Findings, d.judge(inv))
 	}
-	for _, inv := range file.Invariants {
-		result.Findings = append(result.Findings, judge(inv, partsWith[inv]))
+	if d.fault.found != nil {
+		stats := statsOfAims(d.fault.aims)
+		example := d.newExample(d.fault, purpose{kind: faults})
+		result.Findings = append(result.Findings, &Finding{Violated: true, Example: example, Stats: stats})
 	}
-	if fault != nil {
-		finding := &Finding{Example: newExample(nil, fault, parts), Stats: result.Stats}
-		result.Findings = append(result.Findings, finding)
-	}
-	if len(file.Invariants) > 0 {
+	if len(d.file.Invariants) > 0 {
 		return result
 	}
-	if stuck != nil {
-		result.Stuck = &Example{file: file, moves: stuck.moves, getsStuck: true}
-		result.StuckAgent = stuck.stuckAgent
+	if d.stuck.found != nil {
+		result.Stuck = d.newExample(d.stuck, purpose{kind: getsStuck, agent: d.stuck.found.agent})
 	}
-	result.Unreached = topmostUnreached(file, parts)
+	open := d.listUnreached(result)
+	if !result.Complete {
+		result.Advice = d.adviceOn(append(open, d.stuck)...)
+	}
 	return result
 }
 
-// judge gives the verdict on an invariant, from the parts that have it.
-// One part is enough to break it, but it takes all of them to prove it.
-func judge(inv *scenario.Invariant, parts []*part) *Finding {
-	f := &Finding{Invariant: inv, Stats: Stats{Depth: depthOf(parts)}}
-	var broken *trail
-	for _, p := range parts {
-		i := slices.Index(p.invariants, inv)
-		f.States += p.States
-		f.Runs += p.Runs
-		f.Deadline = max(f.Deadline, p.deadlines[i])
-		broken = shorter(broken, p.broken[i])
+// isComplete leaves out the aims that only a warning depends on.
+func (d *division) isComplete() bool {
+	isOpen := func(a *aim) bool { return a.unless == nil && !a.isSettled() }
+	hasOpenAim := func(p *part) bool { return slices.ContainsFunc(p.aims, isOpen) }
+	return d.fault.isImpossible() && !slices.ContainsFunc(d.parts, hasOpenAim)
+}
+
+// judge gives the verdict on an invariant. One part is enough to break it, but it takes all of them to prove it.
+func (d *division) judge(inv *scenario.Invariant) *Finding {
+	targets := d.targets[inv]
+	all := targets.behindVerdict()
+	f := &Finding{Invariant: inv, Stats: statsOf(all)}
+	switch {
+	case targets.broken != nil && targets.broken.found != nil:
+		f.Violated = true
+		f.Example = d.newExample(targets.broken, purpose{kind: breaks, invariant: inv})
+	case targets.doomed != nil && targets.doomed.found != nil:
+		f.Violated = true
+		f.Agent = targets.doomed.found.agent
+		if targets.doomed.found.ticks > 0 {
+			f.Example = d.newExample(targets.doomed, purpose{kind: dooms, invariant: inv, agent: f.Agent})
+		}
+	case targets.met != nil:
+		d.judgePossibly(f, targets)
+	default:
+		f.Proved = !slices.ContainsFunc(all, func(t *target) bool { return !t.isImpossible() })
 	}
-	if broken != nil {
-		f.Example = newExample(inv, broken, parts)
-	} else {
-		f.Proved = allComplete(parts)
+	if inv.While != nil {
+		f.Deadline, f.DeadlineIsFinal = targets.deadline()
+	}
+	if !f.Proved && !f.Violated {
+		f.Advice = d.adviceOn(all...)
 	}
 	return f
 }
 
-// allComplete reports whether every reachable state of every part was visited.
-// A part with a fault is not complete, as the states beyond the fault are unknown.
-func allComplete(parts []*part) bool {
-	for _, p := range parts {
-		if !p.exhausted || p.fault != nil {
-			return false
-		}
+// judgePossibly shows the run of the agent that needs the longest.
+func (d *division) judgePossibly(f *Finding, targets *invariantTargets) {
+	agents := slices.Sorted(maps.Keys(targets.met))
+	if at := slices.IndexFunc(agents, func(agent int) bool { return targets.met[agent].isImpossible() }); at >= 0 {
+		f.Violated = true
+		f.Agent = agents[at]
+		return
 	}
-	return true
+	isOpen := func(agent int) bool { return targets.met[agent].found == nil }
+	if slices.ContainsFunc(agents, isOpen) || targets.broken != nil && !targets.broken.isImpossible() {
+		return
+	}
+	f.Proved = true
+	byTicks := func(a, b int) int { return targets.met[a].found.ticks - targets.met[b].found.ticks }
+	f.Agent = slices.MaxFunc(agents, byTicks)
+	f.Example = d.newExample(targets.met[f.Agent], purpose{kind: meets, invariant: f.Invariant, agent: f.Agent})
 }
 
-// depthOf returns the number of ticks up to which all the parts have tried every input.
-// An exhausted part sets no limit, as longer inputs would take it to no new state.
-func depthOf(parts []*part) int {
-	deepest := 0
-	shallowestOpen := math.MaxInt
-	for _, p := range parts {
-		deepest = max(deepest, p.Depth)
-		if !p.exhausted {
-			shallowestOpen = min(shallowestOpen, p.Depth)
-		}
+// behindVerdict lists the targets that the invariant's verdict depends on.
+func (t *invariantTargets) behindVerdict() []*target {
+	all := []*target{t.broken, t.doomed}
+	for _, agent := range slices.Sorted(maps.Keys(t.met)) {
+		all = append(all, t.met[agent])
 	}
-	return min(deepest, shallowestOpen)
+	return slices.DeleteFunc(all, func(t *target) bool { return t == nil })
 }
 
-// topmostUnreached lists the nodes that never ran though their parent did. Roles may share a tree.
-func topmostUnreached(file *scenario.File, parts []*part) []Node {
-	var unreached []Node
-	isListed := map[*shape.Tree]bool{}
-	for _, role := range file.Roles {
+func (t *invariantTargets) deadline() (furthest sim.Deadline, isFinal bool) {
+	switch {
+	case t.deadlineTested.found != nil:
+		return sim.Tested, true
+	case t.deadlineSet.found != nil:
+		return sim.NeverDue, t.deadlineTested.isImpossible()
+	default:
+		return sim.NeverSet, t.deadlineSet.isImpossible()
+	}
+}
+
+// listUnreached lists the nodes that never ran though their parent did. It returns the targets that are still open.
+func (d *division) listUnreached(result *Result) (open []*target) {
+	isListed := map[*shape.Tree]bool{} // roles may share a tree
+	for _, role := range d.file.Roles {
 		tree := role.Tree
-		for node, n := range tree.Nodes {
-			isTopmost := !isListed[tree] && n.Parent >= 0 && reached(parts, Node{tree, n.Parent})
-			if isTopmost && !reached(parts, Node{tree, node}) {
-				unreached = append(unreached, Node{tree, node})
+		targets := d.nodes[tree]
+		for node, t := range targets {
+			parent := tree.Nodes[node].Parent
+			switch {
+			case isListed[tree] || t.found != nil || parent < 0 || targets[parent].found == nil:
+			case t.isImpossible():
+				result.Unreachable = append(result.Unreachable, Node{tree, node})
+			default:
+				result.Unreached = append(result.Unreached, Node{tree, node})
+				open = append(open, t)
 			}
 		}
 		isListed[tree] = true
 	}
-	return unreached
+	return open
 }
 
-// reached reports whether a node ran in any part, for any agent that has its tree.
-func reached(parts []*part, node Node) bool {
-	return slices.ContainsFunc(parts, func(p *part) bool {
-		return slices.ContainsFunc(p.file.Roles, func(role *scenario.Role) bool {
-			return role.Tree == node.Tree && p.outcomes[role.Number][node.Index] != 0
-		})
-	})
+func (d *division) stats() Stats {
+	var aims []*aim
+	for _, p := range d.parts {
+		aims = append(aims, p.aims[faultAim+1:]...) // its aim for a fault may be another part's too
+	}
+	return statsOfAims(aims)
+}
+
+func statsOf(targets []*target) Stats {
+	var aims []*aim
+	for _, t := range targets {
+		aims = append(aims, t.aims...)
+	}
+	return statsOfAims(aims)
+}
+
+// statsOfAims counts each part once, by its largest walk. The depth is the ticks up to which every input has been
+// tried for all the aims. One that is impossible sets no limit, as longer inputs would lead to no new state.
+func statsOfAims(aims []*aim) Stats {
+	var stats Stats
+	states := map[*part]int32{}
+	deepest := 0
+	shallowestOpen := math.MaxInt
+	for _, a := range aims {
+		states[a.part] = max(states[a.part], a.states)
+		deepest = max(deepest, int(a.depth))
+		if !a.isSettled() {
+			shallowestOpen = min(shallowestOpen, int(a.depth))
+		}
+	}
+	for p, count := range states {
+		stats.States += int64(count)
+		stats.Runs += p.runs
+	}
+	stats.Depth = min(deepest, shallowestOpen)
+	return stats
 }

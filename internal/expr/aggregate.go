@@ -90,6 +90,7 @@ func (c *compiler) aggregated(a *Aggregate, name string, arg ast.Node) term {
 	if name == "sum" {
 		inner := c.operand(arg, Number, role)
 		a.share = inner.number
+		c.expr.MayFail = true
 		return inner
 	}
 	inner := c.operand(arg, Bool, role)

@@ -11,6 +11,8 @@ import (
 func (c *compiler) comparison(n *ast.BinaryNode) term {
 	a, b := c.comparedSides(n)
 	a = a.as(b.typ)
+	c.noteBounds(a, b)
+	c.noteBounds(b, a)
 	isEquality := n.Operator == "==" || n.Operator == "!="
 	if isEquality {
 		c.checkAgent(a, n.Right)
@@ -121,6 +123,7 @@ func (c *compiler) inRange(left ast.Node, span *ast.BinaryNode) term {
 	subject := c.operand(left, Number, role)
 	low := c.operand(span.Left, Number, role)
 	high := c.operand(span.Right, Number, role)
+	c.noteBounds(subject, low, high)
 	isWithin := func(env *Env) bool {
 		x := subject.number(env)
 		return low.number(env) <= x && x <= high.number(env)
@@ -137,6 +140,7 @@ func (c *compiler) inList(left ast.Node, list *ast.ArrayNode) term {
 		c.checkAgent(subject, item)
 	}
 	c.noteCompared(subject, items...)
+	c.noteBounds(subject, items...)
 	isListed := func(env *Env) bool {
 		value := subject.eval(env)
 		return slices.ContainsFunc(items, func(item term) bool { return item.eval(env) == value })

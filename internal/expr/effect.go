@@ -14,7 +14,8 @@ type Effect struct {
 	Target *Var
 	Agent  int    // whose copy of the target it is, or Self
 	Port   string // the port that names the target, or ""
-	*Expr         // the target's new value
+	Trend  Trend
+	*Expr  // the target's new value
 }
 
 // Value works out the target's new value.
@@ -51,6 +52,7 @@ func Statement(v *doc.Value, scope Scope, errs *source.Errors) *Effect {
 	if effect.Expr == nil {
 		return nil
 	}
+	effect.findTrend(operator)
 	if operator != "" {
 		effect.addOldValue(operator, v.Pos)
 	}

@@ -15,7 +15,7 @@ func entry(agent int, v *Var, pos func() source.Pos) term {
 	if v.Undeclared {
 		t.typ = anyType
 	}
-	read := func(env *Env) Value { return *env.Of(agent).Slot(v) }
+	read := func(env *Env) Value { return *env.Of(agent).Read(v) }
 	return t.checkedWhenRead(v.Name, read, pos)
 }
 

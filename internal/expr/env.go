@@ -63,6 +63,9 @@ type Env struct {
 	Nodes       interface{ Ask(Query) Value }
 	Scene       Scene // nil where one agent stands for all
 
+	// BeforeRead, if set, may give a variable its value just before an expression reads it.
+	BeforeRead func(*Var)
+
 	// Err is the first arithmetic error. A result means nothing once it is set.
 	Err *source.Error
 }
@@ -73,4 +76,12 @@ func (env *Env) Slot(v *Var) *Value {
 		return &env.Shared[v.Slot]
 	}
 	return &env.Own[v.Slot]
+}
+
+// Read is Slot for a value that is about to be used.
+func (env *Env) Read(v *Var) *Value {
+	if env.BeforeRead != nil {
+		env.BeforeRead(v)
+	}
+	return env.Slot(v)
 }

@@ -16,6 +16,7 @@ type Expr struct {
 
 	// These say what the expression reads, so that a search knows what belongs in a state.
 	Views     []View
+	Uses      []*Use
 	Queries   []Query
 	UsesNow   bool
 	UsesDt    bool
@@ -25,6 +26,9 @@ type Expr struct {
 	// ReadsOthers says that it names an agent, or ranges over all of them.
 	ReadsOthers bool
 	Named       []int // the agents that it names
+
+	// MayFail says that some values could make it an error.
+	MayFail bool
 
 	// Asked is each question about nodes, as it is written.
 	Asked []*Asked

@@ -105,7 +105,7 @@ func (c *compiler) question(n ast.Node, agent int, question Question, args []ast
 	if question == AskStatus {
 		t.status = asked
 	}
-	return c.noteReading(asked.Text, t)
+	return c.noteUse(Use{Query: &query}, c.noteReading(asked.Text, t))
 }
 
 // onlyString returns a call's argument, if it has just one and that is a string literal. Otherwise it returns nil.

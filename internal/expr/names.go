@@ -107,7 +107,7 @@ func (c *compiler) name(n *ast.IdentifierNode) term {
 	switch n.Value {
 	case "now":
 		c.expr.UsesNow = true
-		return c.noteReading("now", nowTerm())
+		return c.noteUse(Use{}, c.noteReading("now", nowTerm()))
 	case "dt":
 		c.expr.UsesDt = true
 		return c.noteReading("dt", dtTerm())
@@ -138,12 +138,14 @@ func (c *compiler) variableOf(agent int, text string, v *Var, n ast.Node) term {
 	if v.First.Type == noType && !v.Undeclared { // its declaration has the error
 		c.failed = true
 	}
+	use := Use{Var: v, agent: agent}
 	if !v.OnBoard {
-		return c.noteReading(text, variable(agent, v))
+		return c.noteUse(use, c.noteReading(text, variable(agent, v)))
 	}
+	c.expr.MayFail = true
 	// A failure shows what the entry holds, whatever its type.
 	c.noteReading(text, term{typ: anyType, value: func(env *Env) Value { return *env.Of(agent).Slot(v) }})
-	return entry(agent, v, c.lazyPos(n))
+	return c.noteUse(use, entry(agent, v, c.lazyPos(n)))
 }
 
 // isUndeclared reports whether a name could be a variable's, but is not.

@@ -48,7 +48,7 @@ func (c *compiler) binary(n *ast.BinaryNode) term {
 	case "+", "-", "*", "/", "%", "**", "^":
 		a, b := c.sides(n, Number)
 		result := arithmetic(n.Operator, a.number, b.number, c.lazyPos(n))
-		return c.numeric(result, a, b)
+		return c.noteArithmetic(n.Operator, a, b, c.numeric(result, a, b))
 	}
 	return c.fail(n, "'%s' is not part of the expression language", n.Operator)
 }

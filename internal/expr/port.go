@@ -37,6 +37,7 @@ func (c *compiler) port(n *ast.MemberNode, name string) term {
 	case port.Var != nil:
 		return c.variable(text, port.Var, n.Node)
 	case port.Literal.IsEmpty():
+		c.expr.MayFail = true
 		unknown := term{typ: anyType, reads: readsMore}
 		return unknown.checkedWhenRead(text, func(*Env) Value { return Value{} }, c.lazyPos(n))
 	}
@@ -47,7 +48,7 @@ func (c *compiler) port(n *ast.MemberNode, name string) term {
 func (c *compiler) parsedPort(text string, port Port, n ast.Node) term {
 	plain := c.variable(text, port.Var, n)
 	parsed := func(env *Env) Value {
-		v := *env.Slot(port.Var)
+		v := *env.Read(port.Var)
 		if v.Type == String {
 			return port.Parse(v.Str)
 		}
@@ -55,5 +56,6 @@ func (c *compiler) parsedPort(text string, port Port, n ast.Node) term {
 	}
 	t := plain.checkedWhenRead(text, parsed, c.lazyPos(n))
 	t.text = plain.text
+	t.use = nil // the value that is compared is not the variable's
 	return t
 }

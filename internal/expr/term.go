@@ -14,6 +14,9 @@ type term struct {
 	onlyOf  int    // whose copy of that variable it reads, or Self
 	status  *Asked // set if the term is a call of status()
 	isAgent bool   // the term is the name 'agent'
+	isDt    bool   // it is the name 'dt'
+	use     *Use   // set if the term is nothing but that use
+	step    step
 
 	// decided reports whether the fixed variables settle the term's value. It is nil if they never do.
 	decided func(env *Env, fixed func(*Var) bool) bool
@@ -79,16 +82,16 @@ func constant(v Value) term {
 func variable(agent int, v *Var) term {
 	t := term{
 		typ:     v.First.Type,
-		test:    func(env *Env) bool { return env.Slot(v).Num != 0 },
-		number:  func(env *Env) float64 { return env.Slot(v).Num },
-		text:    func(env *Env) string { return env.Slot(v).Str },
+		test:    func(env *Env) bool { return env.Read(v).Num != 0 },
+		number:  func(env *Env) float64 { return env.Read(v).Num },
+		text:    func(env *Env) string { return env.Read(v).Str },
 		reads:   readsOneVar,
 		only:    v,
 		onlyOf:  agent,
 		decided: func(_ *Env, fixed func(*Var) bool) bool { return fixed(v) },
 	}
 	if agent != Self {
-		return t.evaluatedBy(t.typ, func(env *Env) Value { return *env.Of(agent).Slot(v) })
+		return t.evaluatedBy(t.typ, func(env *Env) Value { return *env.Of(agent).Read(v) })
 	}
 	return t
 }

@@ -178,6 +178,7 @@ func (c *Code[C]) describe(compiled *engine.Tree[C], specs *Specs, file source.P
 	tree.ParallelsCanHang = true
 	tree.ShowsPorts = slices.ContainsFunc(flat, func(s *engine.Spec) bool { return len(s.Ports) > 0 })
 	tree.RunsUnwatched = isPlain(c)
+	tree.GoesForward = isPlain(c)
 	runnable := compiled
 	if hasChoice(tree) {
 		runnable = withNumberedChoices(compiled)

@@ -40,6 +40,7 @@ func addPort(n *shape.Node, name, value string) {
 func showDuration(n *shape.Node, spec *engine.Spec) {
 	n.Duration = spec.Duration
 	n.HasDuration = true
+	n.HasTimer = n.Duration > 0
 	addPort(n, "ms", expr.OfNumber(expr.Milliseconds(spec.Duration)).String())
 }
 

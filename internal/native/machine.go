@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/rehearse/rehearse/engine"
+	"github.com/rehearse/rehearse/internal/probe"
 	"github.com/rehearse/rehearse/internal/shape"
 )
 
@@ -50,6 +51,10 @@ type machine[C any] struct {
 	agent *engine.Agent[C]
 	call  engine.Call[C] // the latest that was put to the host
 	trace *engine.Trace  // scratch, shared by the machines of one world
+
+	// Only in a search.
+	probed     probe.Agent
+	mergePoint func(node int) (endsTick bool)
 }
 
 // connect has the agent report to the host, and put its calls to it.
@@ -101,6 +106,9 @@ func (m *machine[C]) intercept(call engine.Call[C]) engine.Status {
 		m.pick(call)
 		return 0
 	}
+	if call.Kind == engine.CallLeaf && m.mergePoint != nil && m.mergePoint(call.Node()) {
+		panic(cutShort)
+	}
 	m.call = call
 	return engine.Status(m.host.Call(call.Kind, m.index(call.Node())))
 }
@@ -120,17 +128,6 @@ func (m *machine[C]) Statuses(into []shape.Status) {
 		if node := m.index(i); node >= 0 {
 			into[node] = shape.Status(line.Status)
 		}
-	}
-}
-
-func (m *machine[C]) AppendKey(dst []byte, now time.Duration) []byte {
-	return m.agent.AppendKey(dst, now)
-}
-
-func (m *machine[C]) RestoreKey(key []byte, now time.Duration) {
-	err := m.agent.RestoreKey(key, now)
-	if err != nil {
-		panic(err) // state keys come only from AppendKey
 	}
 }
 

@@ -25,3 +25,12 @@ func Indent(text, margin string) string {
 	}
 	return out.String()
 }
+
+// List joins items as a sentence does: "a, b and c".
+func List(items []string) string {
+	last := len(items) - 1
+	if last < 1 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:last], ", ") + " and " + items[last]
+}

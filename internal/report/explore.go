@@ -12,18 +12,12 @@ import (
 // Exploration prints each verdict, with its counterexample.
 func (p Printer) Exploration(x *harness.Exploration) {
 	for _, f := range x.Invariants {
-		switch f.Verdict {
-		case harness.Proved:
-			p.heading(green, "proved", fmt.Sprintf("%s (in all %s)", f.Name, prose.Count(f.States, "state")))
-		case harness.Unproven:
-			p.heading(yellow, "unproven", fmt.Sprintf("%s (%s)", f.Name, effortText(f.Effort)))
-		default:
-			p.violation(f)
-		}
+		p.finding(f)
 	}
 	p.problems(red, "fault:", x.Faults)
 	p.Warnings(x.Warnings)
 	p.printf("%s\n", p.explorationSummary(x))
+	p.advice(x.Advice)
 	p.printf("inputs: %s\n", x.Inputs)
 }
 
@@ -76,15 +70,46 @@ func effortText(e harness.Effort) string {
 	return "tried " + strings.Join(tried, ", and ")
 }
 
-func (p Printer) violation(f *harness.Finding) {
-	how := "there may be a shorter way"
-	if f.Shortest {
-		how = "the shortest way"
+func (p Printer) finding(f *harness.Finding) {
+	heading := fmt.Sprintf("%s (%s)", f.Name, groundsOf(f))
+	switch f.Verdict {
+	case harness.Proved:
+		p.heading(green, "proved", heading)
+	case harness.Unproven:
+		p.heading(yellow, "unproven", heading)
+	default:
+		p.heading(red, "VIOLATED", heading)
 	}
-	p.heading(red, "VIOLATED", fmt.Sprintf("%s (in %s, %s)", f.Name, prose.Count(f.Ticks, "tick"), how))
-	if f.File != "" {
+	p.advice(f.Advice)
+	switch {
+	case f.File != "":
 		p.block(f.Text + "\n\nreplay: rehearse test " + shell.Path(f.File))
-	} else {
+	case f.Text != "":
 		p.block(f.Text)
+	}
+}
+
+// groundsOf says what a verdict rests on.
+func groundsOf(f *harness.Finding) string {
+	var grounds string
+	switch {
+	case f.Verdict == harness.Unproven:
+		grounds = effortText(f.Effort)
+	case f.Ticks == 0:
+		grounds = "in all " + prose.Count(f.States, "state")
+	case f.Shortest:
+		grounds = fmt.Sprintf("in %s, the shortest way", prose.Count(f.Ticks, "tick"))
+	default:
+		grounds = fmt.Sprintf("in %s, there may be a shorter way", prose.Count(f.Ticks, "tick"))
+	}
+	if f.Assumes != "" {
+		grounds += ", if " + f.Assumes
+	}
+	return grounds
+}
+
+func (p Printer) advice(advice *harness.Advice) {
+	if advice != nil {
+		p.printf("  why: %s\n  try: %s\n", advice.Cause, advice.Change)
 	}
 }

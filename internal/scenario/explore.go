@@ -8,12 +8,11 @@ import (
 
 	"github.com/rehearse/rehearse/internal/doc"
 	"github.com/rehearse/rehearse/internal/expr"
-	"github.com/rehearse/rehearse/internal/source"
 )
 
 func (l *loader) readExplore(v *doc.Value) {
 	explore := &l.file.Explore
-	l.freeNamed(func(*roleLoader, string) bool { return false })
+	l.freeNone()
 	explore.Dts = []time.Duration{l.file.Dt}
 	if v == nil || v.Kind == doc.Null {
 		return
@@ -46,77 +45,6 @@ func (l *loader) readVary(v *doc.Value) {
 			vary.Values, vary.Text = l.valueList(target, entry.Value)
 		}
 		l.file.Explore.Vary = append(l.file.Explore.Vary, vary)
-	}
-}
-
-// roleScript is a script name within one role.
-type roleScript struct {
-	role int
-	name string
-}
-
-// readFree reads a list of leaves, or "all" if no leaf has that name.
-func (l *loader) readFree(v *doc.Value) {
-	if v != nil && v.Kind == doc.Scalar && source.Fold(v.Text) == "all" && !hasLeaf(l.roles, v.Text) {
-		l.freeAll()
-		return
-	}
-	freeScripts := map[roleScript]bool{}
-	var filters []*leafFilter
-	for _, item := range v.List() {
-		name := item.Text
-		filter := l.filterNamed(name, item.Pos)
-		if filter != nil {
-			name = filter.name
-			filters = append(filters, filter)
-		} else {
-			l.checkLeafName(item, "a free leaf", l.roles)
-		}
-		for _, r := range l.roles {
-			scripting := l.file.Setup.Roles[r.Number]
-			r.checkAnswerable(scripting, r.leavesNamed(name), item)
-			for _, node := range r.scriptable[name] {
-				freeScripts[roleScript{r.Number, scripting.scriptName(node)}] = true
-			}
-		}
-	}
-	l.freeNamed(func(r *roleLoader, name string) bool { return freeScripts[roleScript{r.Number, name}] })
-	for _, filter := range filters {
-		l.freeFiltered(filter)
-	}
-}
-
-func (l *loader) freeFiltered(filter *leafFilter) {
-	explore := &l.file.Explore
-	explore.FreeNames = append(explore.FreeNames, filter.name)
-	for _, r := range l.roles {
-		for _, node := range r.filtered[filter] {
-			explore.Free[r.Number][node] = true
-		}
-	}
-}
-
-func (l *loader) freeAll() { l.freeNamed(func(*roleLoader, string) bool { return true }) }
-
-// freeNamed frees the leaves whose script names pass a test, but for a built-in node that runs by its own rule.
-func (l *loader) freeNamed(test func(r *roleLoader, name string) bool) {
-	explore := &l.file.Explore
-	explore.Free = make([][]bool, len(l.roles))
-	isListed := map[string]bool{}
-	for _, r := range l.roles {
-		scripting := l.file.Setup.Roles[r.Number]
-		explore.Free[r.Number] = make([]bool, len(scripting.ScriptOf))
-		for node, index := range scripting.ScriptOf {
-			if index == noScript || r.Tree.Nodes[node].BuiltIn && scripting.Scripts[index] == nil {
-				continue
-			}
-			name := scripting.ScriptNames[index]
-			explore.Free[r.Number][node] = test(r, name)
-			if test(r, name) && !isListed[name] {
-				isListed[name] = true
-				explore.FreeNames = append(explore.FreeNames, name)
-			}
-		}
 	}
 }
 
@@ -179,7 +107,7 @@ func (f *File) CanExplore() error {
 	for _, role := range f.Roles {
 		scripting := f.Setup.Roles[role.Number]
 		for node, index := range scripting.ScriptOf {
-			if index == noScript || scripting.Scripts[index] != nil || f.Explore.Free[role.Number][node] {
+			if index == noScript || scripting.Scripts[index] != nil || f.Explore.Free[role.Number][node] != 0 {
 				continue
 			}
 			if n := &role.Tree.Nodes[node]; !n.AnswersItself() && !n.Picks() {

@@ -1,6 +1,8 @@
 package scenario
 
 import (
+	"cmp"
+
 	"github.com/rehearse/rehearse/internal/doc"
 	"github.com/rehearse/rehearse/internal/source"
 )
@@ -25,6 +27,8 @@ func (l *loader) readInvariants(v *doc.Value) {
 		inv.Never = l.condition(keys["never"], scope)
 		inv.While = l.condition(keys["while"], scope)
 		inv.Eventually = l.condition(keys["eventually"], scope)
+		inv.Possibly = l.condition(cmp.Or(keys["possibly"], keys["always_possibly"]), scope)
+		inv.FromEveryState = keys["always_possibly"] != nil
 		if within := keys["within"]; within != nil {
 			inv.Within = l.Duration(within)
 		}
@@ -39,8 +43,9 @@ func (l *loader) checkInvariantForm(keys keyValues, pos source.Pos) {
 	switch {
 	case keys["name"] == nil:
 		l.errs.Addf(pos, "an invariant needs a 'name'")
-	case len(keys.given("always", "never", "while")) != 1:
-		l.errs.Addf(pos, "an invariant needs exactly one of 'always', 'never' and 'while'")
+	case len(keys.given("always", "never", "while", "possibly", "always_possibly")) != 1:
+		l.errs.Addf(pos,
+			"an invariant needs exactly one of 'always', 'never', 'while', 'possibly' and 'always_possibly'")
 	case deadlineParts > 0 && deadlineParts < len(deadlineKeys):
 		l.errs.Addf(pos, "'while', 'eventually' and 'within' go together")
 	}

@@ -34,7 +34,7 @@ var (
 	)
 	hookKeys = []string{"on_start", "on_tick", "on_success", "on_failure", "on_halt"}
 
-	invariantKeys = []string{"name", "always", "never", "while", "eventually", "within"}
+	invariantKeys = []string{"name", "always", "never", "while", "eventually", "within", "possibly", "always_possibly"}
 	exploreKeys   = []string{"vary", "free", "do", "dt", "reset"}
 	rangeKeys     = []string{"min", "max"}
 )

@@ -38,6 +38,9 @@ type File struct {
 	// Only its invariants' names, and its scenarios' names, tags and goldens, are then loaded.
 	NeedsGo bool
 
+	// IsSearched is set in a search's copy of the file. Only there is 'possibly' evaluated.
+	IsSearched bool
+
 	Agents []string // their names, in the order in which they tick
 	Groups []*Group
 	Roles  []*Role
@@ -216,7 +219,8 @@ type Force struct {
 	Picks   []int // in place of Answers, for nodes that pick a child
 }
 
-// Invariant is something that must hold after every tick. One of Always, Never and While is set.
+// Invariant is something that must hold after every tick, or that some run must make true.
+// One of Always, Never, While and Possibly is set.
 type Invariant struct {
 	Name              string
 	Pos               source.Pos
@@ -224,11 +228,14 @@ type Invariant struct {
 	Always, Never     *expr.Expr
 	While, Eventually *expr.Expr
 	Within            time.Duration
+	Possibly          *expr.Expr
+	// FromEveryState says that Possibly was written as 'always_possibly'.
+	FromEveryState bool
 }
 
 // Exprs lists the invariant's expressions.
 func (inv *Invariant) Exprs() []*expr.Expr {
-	return present(inv.Always, inv.Never, inv.While, inv.Eventually)
+	return present(inv.Always, inv.Never, inv.While, inv.Eventually, inv.Possibly)
 }
 
 // ReadsSelf reports whether the invariant can hold for one agent and not for another.
@@ -250,12 +257,21 @@ func present(all ...*expr.Expr) []*expr.Expr {
 // Explore is the inputs that a search may choose.
 type Explore struct {
 	Vary []Vary
-	Do   []Call   // each may be called before a tick
-	Free [][]bool // by role, and then by node
-	// FreeNames is the names of the free leaves, in the order of the tree, and then any port filters.
+	Do   []Call // each may be called before a tick
+	// Free is, by role and then by node, the answers that a search may give. It is 0 for a node that is not free.
+	Free [][]shape.Outcomes
+	// FreeNames is the names of the leaves that may give any answer, in the order of the tree,
+	// and then any port filters.
 	FreeNames []string
+	Limited   []Limited
 	Dts       []time.Duration
 	Reset     bool
+}
+
+// Limited is a free leaf that may give only some answers.
+type Limited struct {
+	Name    string
+	Answers shape.Outcomes
 }
 
 // Vary is the values that a variable may be given.

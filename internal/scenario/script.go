@@ -183,7 +183,7 @@ func (l *loader) readScriptMap(s *Script, v *doc.Value, scope expr.Scope) {
 	}
 }
 
-var expressionMark = regexp.MustCompile(`[\pL_]\w*\.[\pL_]|[\w)]\s*[*/?(+]|\s-\s|^\(`)
+var expressionMark = regexp.MustCompile(`[\pL_]\w*\.[\pL_]|[\w)"']\s*[*/?(+]|\s-\s|^\(`)
 
 // readTakes reads a duration, or an expression for one in milliseconds.
 func (l *loader) readTakes(s *Script, v *doc.Value, scope expr.Scope) {

@@ -90,7 +90,7 @@ func script() *schema {
 	effects := func(when string) *schema {
 		return list(typed("string")).about("Statements such as hp -= 1, run " + when + ".")
 	}
-	const amountPattern = `[a-zA-Z_]\w*\.[a-zA-Z_]|[\w)]\s*[*/?(]|[\w)]\s+[-+]\s|^[a-zA-Z]\w*$`
+	const amountPattern = `[a-zA-Z_]\w*\.[a-zA-Z_]|[\w)"']\s*[*/?(]|[\w)]\s+[-+]\s|^[a-zA-Z]\w*$`
 	amount := &schema{Type: []string{"string"}, Pattern: amountPattern}
 	outcome := anyOf(words("success", "failure"), flag())
 	form := object(properties{
@@ -166,14 +166,18 @@ func expect() *schema {
 
 func invariant() *schema {
 	inv := object(properties{
-		"name":       name(),
-		"always":     expression(),
-		"never":      expression(),
-		"while":      expression(),
-		"eventually": expression(),
-		"within":     duration(),
+		"name":            name(),
+		"always":          expression(),
+		"never":           expression(),
+		"while":           expression(),
+		"eventually":      expression(),
+		"within":          duration(),
+		"possibly":        expression().about("Some run makes it true. Only a search can check that."),
+		"always_possibly": expression().about("From every state, some run still makes it true."),
 	}, "name")
-	inv.OneOf = []*schema{having("always"), having("never"), having("while")}
+	inv.OneOf = []*schema{
+		having("always"), having("never"), having("while"), having("possibly"), having("always_possibly"),
+	}
 	inv.Dependencies = map[string][]string{
 		"while":      {"eventually", "within"},
 		"eventually": {"while"},
@@ -183,10 +187,11 @@ func invariant() *schema {
 }
 
 func explore() *schema {
+	free := anyOf(list(name()), table(someOf(anyOf(words("all", "success", "failure", "running"), flag()))))
 	span := object(properties{"min": integer(), "max": integer()}, "min", "max")
 	return object(properties{
 		"vary":  table(anyOf(someOf(scalar()), span)).about("The values that each variable may be given."),
-		"free":  orNothing(list(name())).about("Leaves that may answer anything, or all."),
+		"free":  orNothing(free).about("Leaves that may answer anything, all of them, or the answers of each."),
 		"do":    commands().about("Commands of the Go code, each of which may be called before a tick."),
 		"dt":    someOf(clockStep()).about("The steps that the clock may take."),
 		"reset": flag().about("An agent may be reset before any tick."),

@@ -12,6 +12,8 @@ type Binding interface {
 	Contexts(agents []Identity) Contexts
 	// Commands lists what a step's 'do' can call.
 	Commands() []Command
+	// VarsAreState says that the user vouches for the code: its fields and its nodes' memory are all of its state.
+	VarsAreState() bool
 }
 
 // Identity says who an agent is.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rehearse/rehearse/engine"
 	"github.com/rehearse/rehearse/internal/expr"
+	"github.com/rehearse/rehearse/internal/probe"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
@@ -33,6 +34,7 @@ type Machine interface {
 	// AppendKey and RestoreKey save and restore the machine as a state key. Timers are relative to now.
 	AppendKey(dst []byte, now time.Duration) []byte
 	RestoreKey(key []byte, now time.Duration)
+	probe.Machine
 }
 
 // Host is the world, as one agent's machine sees it.
@@ -55,12 +57,6 @@ type Host interface {
 type StatusKeeper interface {
 	// IsFresh reports whether the leaf that is being called has been reset since its last call, or has had none.
 	IsFresh(node int) bool
-}
-
-// MergingHost is a host that tries every combination of answers in a tick, and wants to know where they rejoin.
-type MergingHost interface {
-	// MergePoint says that the rest of the tick depends only on this node, the machine's state key and the host.
-	MergePoint(node int)
 }
 
 // LeafWatcher is a host that may do without Started, Ended and Halted.

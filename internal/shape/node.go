@@ -74,6 +74,7 @@ type Node struct {
 	HasCode       bool     // Go code is bound to its calls
 	Instant       bool     // its Go code promises never to answer running
 	MayShiftTime  bool     // its Go code may tick its children at another time than the agent's
+	HasTimer      bool     // it has a timer that a search can make loose: see [probe.Hooks]
 	Delays        bool     // it is a decorator that waits for a time before it ticks its child
 	Guessed       bool     // it is an action only because nothing says that it is a condition
 	Broken        string   // why every tick of it is a fault, or ""

@@ -41,6 +41,9 @@ type Traits struct {
 	ParallelsCanHang bool
 	// RunsUnwatched says that its machines can serve a [LeafWatcher], and that a run has no effect outside its world.
 	RunsUnwatched bool
+	// GoesForward says that a tick goes through the nodes in order, but below one that picks a child.
+	// And a node affects the others only by its answer, unless it is below a HaltFirst.
+	GoesForward bool
 	// TicksInReset says that a reset can tick nodes, as it does the handler of a TryCatch.
 	TicksInReset bool
 	// ResetChangesNew says that a reset can change even an agent which has never ticked, as an _onHalted does.

@@ -154,15 +154,6 @@ func (a *Agent) Halted(node int, cause engine.Cause, by int) {
 	e.Ref = int32(by)
 }
 
-// MergePoint is part of shape.MergingHost. It cuts the tick short with a fault if World.Seen says so.
-// A tick with a pending evaluation error is never cut short, as the state key does not record the error.
-func (a *Agent) MergePoint(node int) {
-	w := a.world
-	if w.Seen != nil && a.Env.Err == nil && w.Seen(a, node) {
-		panic(&shape.Fault{Node: node})
-	}
-}
-
 // Statuses returns the last tick's trace. It is valid until the next beat.
 func (a *Agent) Statuses() []shape.Status {
 	extra := a.extras()

@@ -111,3 +111,12 @@ func (w *World) checkShared(field scenario.Field) {
 		}
 	}
 }
+
+// restoreFields writes the agent's copies of its fields back to its context.
+func (a *Agent) restoreFields() {
+	for _, field := range a.world.File.Fields {
+		if !field.Var.ReadOnly {
+			a.writeField(field, *a.Env.Slot(field.Var), field.Var.Pos)
+		}
+	}
+}

@@ -15,6 +15,12 @@ type Breach struct {
 	Err       *source.Error // set if it could not be evaluated, which counts as broken
 }
 
+// Meeting says that the last tick made an invariant's 'possibly' or 'always_possibly' true for an agent.
+type Meeting struct {
+	Invariant int // an index into Config.Invariants
+	Agent     *Agent
+}
+
 // Deadline is how far a run has put an invariant's 'within' to the test. A higher one says more.
 type Deadline uint8
 
@@ -64,8 +70,18 @@ func (a *Agent) breaks(i int, inv *scenario.Invariant) bool {
 		return !inv.Always.Holds(&a.Env)
 	case inv.Never != nil:
 		return inv.Never.Holds(&a.Env)
+	case inv.Possibly != nil:
+		a.noteIfMet(i, inv)
+		return false
 	}
 	return a.missesDeadline(inv, &a.extras().timers[i], &a.world.Deadlines[i])
+}
+
+func (a *Agent) noteIfMet(i int, inv *scenario.Invariant) {
+	w := a.world
+	if w.File.IsSearched && inv.Possibly.Holds(&a.Env) && a.Env.Err == nil {
+		w.Met = append(w.Met, Meeting{Invariant: i, Agent: a})
+	}
 }
 
 // missesDeadline checks an invariant with a 'while'. It also updates the agent's timer and the world's deadline.

@@ -19,7 +19,7 @@ func (w *World) guard(step func()) {
 	}
 	w.current = nil
 	caught := Catch(step)
-	if caught != nil {
+	if caught != nil && !w.IsCutShort() {
 		w.Fault = w.explainPanic(caught)
 	}
 }

@@ -10,6 +10,9 @@ import (
 
 // Call is part of shape.Host. It answers for a node, by its script or its Go code.
 func (a *Agent) Call(kind engine.CallKind, node int) shape.Status {
+	if a.world.IsCutShort() { // a machine may halt nodes on its way out
+		return shape.Success
+	}
 	if kind == engine.CallHalt {
 		a.callHalt(node)
 		return 0

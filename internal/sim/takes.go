@@ -23,7 +23,14 @@ func (a *Agent) isUnderWay(s *scenario.Script, node int, fresh bool) bool {
 	if s.TakesExpr != nil {
 		takes = a.workOutTakes(s.TakesExpr, node)
 	}
-	return takes > 0 && (fresh || a.world.Now-a.Nodes[node].Since < takes)
+	if takes <= 0 || fresh {
+		return takes > 0
+	}
+	hasRunOut := a.world.Now-a.Nodes[node].Since >= takes
+	if a.hasLooseTimer(node) {
+		hasRunOut = a.world.hooks.RunsOut(a, node, hasRunOut)
+	}
+	return !hasRunOut
 }
 
 // workOutTakes evaluates a 'takes', unless that has been done since the leaf started.
@@ -52,25 +59,4 @@ func (a *Agent) setTakes(node int, takes time.Duration) {
 		a.extras().takes = map[int]time.Duration{}
 	}
 	a.extras().takes[node] = takes
-}
-
-// In a state key, a running leaf's 'takes' is written as itself plus 1. It is 0 if 'when_fresh' has answered so far.
-const takesUnknown = 0
-
-// appendTakes returns the age beyond which all ages of the leaf act alike.
-func (c *StateCodec) appendTakes(buf []byte, a *Agent, node int) (longer []byte, ageCap time.Duration) {
-	takes, known := a.extras().takes[node]
-	if !known {
-		return appendNumber(buf, takesUnknown), math.MaxInt64
-	}
-	return appendNumber(buf, int64(takes)+1), max(c.roleOf(a).ageCaps[node], takes)
-}
-
-func (c *StateCodec) restoreTakes(in *stateReader, a *Agent, node int) (ageCap time.Duration) {
-	written := in.number()
-	if written == takesUnknown {
-		return math.MaxInt64
-	}
-	a.setTakes(node, time.Duration(written-1))
-	return max(c.roleOf(a).ageCaps[node], a.extras().takes[node])
 }

@@ -9,7 +9,7 @@ import (
 // Lookup is part of shape.Host.
 func (a *Agent) Lookup(name string) (expr.Value, bool) {
 	if v := a.world.varsByName[name]; v != nil {
-		return *a.Env.Slot(v), true
+		return *a.Env.Read(v), true
 	}
 	return expr.Value{}, false
 }
@@ -19,6 +19,9 @@ func (a *Agent) Store(name string, value expr.Value) {
 	v := a.world.varsByName[name]
 	if v == nil { // the tree has worked out a key that the file never mentions
 		return
+	}
+	if !v.OnBoard {
+		a.beforeWrite(v)
 	}
 	// Each board gets its first values for itself, so the others need to hear only of a change.
 	isFirstValue := a.machine == nil && *a.Env.Slot(v) == value
@@ -38,6 +41,9 @@ func (a *Agent) Set(v *expr.Var, value expr.Value, pos source.Pos) {
 
 // runEffect runs an effect of a node's script, or of the world. An error is left in Env.
 func (a *Agent) runEffect(effect *expr.Effect, node int) {
+	if skips := a.world.hooks.Skips; skips != nil && skips(effect) {
+		return
+	}
 	value := effect.Value(&a.Env)
 	if a.Env.Err != nil {
 		return
@@ -66,9 +72,17 @@ func (a *Agent) assign(v *expr.Var, value shape.TypedValue, pos source.Pos) {
 			return
 		}
 	}
+	a.beforeWrite(v)
 	a.record(v, value.Value)
 	if v.OnBoard && v.Shared {
 		a.share(v, value, pos)
+	}
+}
+
+// beforeWrite is for a write that does not go through the agent's blackboard, which reports each use itself.
+func (a *Agent) beforeWrite(v *expr.Var) {
+	if hook := a.world.hooks.BeforeWrite; hook != nil {
+		hook(a, v)
 	}
 }
 

@@ -50,6 +50,7 @@ type World struct {
 	// EntriesOfCalls is how long the log was after the last of Calls.
 	EntriesOfCalls int
 	Breaches       []Breach
+	Met            []Meeting
 	IsReset        bool
 	// Fault, once set, ends the run.
 	Fault *Fault
@@ -58,12 +59,10 @@ type World struct {
 	Choose func(a *Agent, node int) shape.Status
 	// ChooseChild, if set, picks for each choice and random selector, among the numbers of some children.
 	ChooseChild func(a *Agent, node int, among []int) int
-	// Seen, if set, is asked at each merge point whether a search has already followed the rest of the tick.
-	// If it has, the tick is cut short with a fault, which the search must then ignore.
-	Seen func(a *Agent, node int) bool
 	// Deadlines says, by invariant, how far the run has put its 'within' to the test.
 	Deadlines []Deadline
 
+	hooks       Hooks
 	scene       scene
 	contexts    shape.Contexts // nil without Go code
 	judged      [][]*Agent     // see agentsToJudge
@@ -138,6 +137,7 @@ func (w *World) Begin() {
 	w.Changes = w.Changes[:0]
 	w.Calls = w.Calls[:0]
 	w.Breaches = w.Breaches[:0]
+	w.Met = w.Met[:0]
 	if len(w.scene.tallies) > 0 {
 		clear(w.scene.tallies)
 	}

@@ -52,6 +52,8 @@ type Boards struct {
 	*Layout
 	// OnWrite, if set, is called after an entry has been written or removed, even if its value is the same.
 	OnWrite func(*Entry)
+	// BeforeUse, if set, is called before the entry in a slot is read or written. It may itself write that entry.
+	BeforeUse func(slot int)
 
 	planned   []Entry  // by slot
 	unplanned []*Entry // sorted by place
@@ -94,6 +96,9 @@ func comparePlace(e *Entry, p Place) int {
 // lookup returns the record for exactly this place, whose entry may not exist, or nil.
 func (b *Boards) lookup(p Place) *Entry {
 	if slot, planned := b.boards[p.Board].slots[p.Key]; planned {
+		if b.BeforeUse != nil {
+			b.BeforeUse(slot)
+		}
 		return &b.planned[slot]
 	}
 	if at, found := slices.BinarySearchFunc(b.unplanned, p, comparePlace); found {

@@ -1,0 +1,57 @@
+// Package probe is how a search reaches inside the machines that run trees.
+//
+// The engine imports it, so that none of this has to be exported there. It needs only the standard library.
+package probe
+
+import "time"
+
+// Hooks is what a search attaches to one agent's machine. A func may be nil.
+type Hooks struct {
+	// Loose says, by node, whose timers RunsOut answers for. A state key leaves out their ages. It may be nil.
+	Loose []bool
+	// RunsOut says whether a loose timer has run out. Truly is what the clock says.
+	RunsOut func(node int, truly bool) bool
+	// MergePoint says that the rest of the tick depends only on a node, the machine's tick key and its host.
+	// If it returns true, the machine ends the tick in any way it likes: it will be restored before it is used again.
+	MergePoint func(node int) (endsTick bool)
+	// BeforeUse is called before the machine reads or writes the blackboard entry that a variable stands for.
+	BeforeUse func(variable string)
+	// Escaped says that a custom node has done something which a state key cannot hold.
+	Escaped func(node int, how Escape)
+}
+
+// IsLoose accepts nil hooks.
+func (h *Hooks) IsLoose(node int) bool { return h != nil && h.Loose != nil && h.Loose[node] }
+
+// Escape is what a custom node did.
+type Escape string
+
+// The escapes, in the words of a message.
+const (
+	Draws        Escape = "draws a random number"
+	ShiftsTime   Escape = "ticks a child at another time"
+	GivesContext Escape = "ticks a child with another context"
+	Unsavable    Escape = "has memory that cannot be saved"
+)
+
+// Machine is what a search needs of a machine, beside its state key.
+type Machine interface {
+	// Attach gives the machine its hooks. It must come before the first tick.
+	Attach(hooks *Hooks)
+	// AppendTickKey is a state key for a merge point. It cannot be restored.
+	AppendTickKey(dst []byte) []byte
+	// EachNumber visits each age and each count of passes that the state key holds.
+	EachNumber(now time.Duration, visit func(node int, number int64, isAge bool))
+}
+
+// Agent is an agent of the engine.
+type Agent interface {
+	Machine
+	// AppendMemories appends the memory of the custom nodes, which the engine's own state key leaves out.
+	AppendMemories(dst []byte) []byte
+	// RestoreMemories reads what AppendMemories wrote.
+	RestoreMemories(saved []byte)
+}
+
+// Open takes an *engine.Agent of any context type. The engine sets it.
+var Open func(agent any) Agent

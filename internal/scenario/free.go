@@ -1,0 +1,156 @@
+package scenario
+
+import (
+	"slices"
+
+	"github.com/rehearse/rehearse/internal/doc"
+	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/source"
+)
+
+func isAll(v *doc.Value) bool { return v.Kind == doc.Scalar && source.Fold(v.Text) == "all" }
+
+// freeing is one item of 'free'.
+type freeing struct {
+	name    *doc.Value
+	listed  *doc.Value // its answers as written, or nil for any
+	answers shape.Outcomes
+	filter  *leafFilter // nil for a plain name
+}
+
+// readFree reads a list of leaves, a map from leaves to their answers, or "all" if no leaf has that name.
+func (l *loader) readFree(v *doc.Value) {
+	if v == nil {
+		return
+	}
+	if isAll(v) && !hasLeaf(l.roles, v.Text) {
+		l.freeAll()
+		return
+	}
+	var filters []freeing
+	named := map[roleScript]freeing{}
+	for _, item := range l.freeings(v) {
+		name := item.name.Text
+		if item.filter != nil {
+			name = item.filter.name
+			filters = append(filters, item)
+		} else {
+			l.checkLeafName(item.name, "a free leaf", l.roles)
+		}
+		for _, r := range l.roles {
+			scripting := l.file.Setup.Roles[r.Number]
+			r.checkAnswerable(scripting, r.leavesNamed(name), item.name)
+			for _, node := range r.scriptable[name] {
+				named[roleScript{r.Number, scripting.scriptName(node)}] = item
+			}
+		}
+	}
+	l.freeNamed(func(r *roleLoader, name string) freeing { return named[roleScript{r.Number, name}] })
+	l.freeFiltered(filters)
+}
+
+// roleScript is a script name within one role.
+type roleScript struct {
+	role int
+	name string
+}
+
+func (l *loader) freeings(v *doc.Value) (items []freeing) {
+	if v.Kind == doc.Map {
+		for _, entry := range l.Entries(v, "'free'") {
+			items = append(items, l.limitedFreeing(entry))
+		}
+	} else {
+		for _, name := range v.List() {
+			items = append(items, freeing{name: name, answers: shape.AnyAnswer})
+		}
+	}
+	for i, item := range items {
+		items[i].filter = l.filterNamed(item.name.Text, item.name.Pos)
+	}
+	return items
+}
+
+func (l *loader) limitedFreeing(entry doc.Field) freeing {
+	if isAll(entry.Value) {
+		return freeing{name: entry.Key, answers: shape.AnyAnswer}
+	}
+	item := freeing{name: entry.Key, listed: entry.Value}
+	if entry.Value.Kind == doc.Null || len(entry.Value.Each()) == 0 {
+		l.errs.Addf(entry.Key.Pos, "a free leaf needs its answers, as in [success, failure], or 'all'")
+		return item
+	}
+	item.answers = shape.OutcomesOf(l.statuses(entry.Value))
+	return item
+}
+
+func (l *loader) freeNone() { l.freeNamed(func(*roleLoader, string) freeing { return freeing{} }) }
+
+func (l *loader) freeAll() {
+	l.freeNamed(func(*roleLoader, string) freeing { return freeing{answers: shape.AnyAnswer} })
+}
+
+// freeNamed frees leaves by their script names, but for a built-in node that runs by its own rule.
+func (l *loader) freeNamed(freeingOf func(r *roleLoader, name string) freeing) {
+	explore := &l.file.Explore
+	explore.Free = make([][]shape.Outcomes, len(l.roles))
+	isListed := map[string]bool{}
+	for _, r := range l.roles {
+		scripting := l.file.Setup.Roles[r.Number]
+		explore.Free[r.Number] = make([]shape.Outcomes, len(scripting.ScriptOf))
+		for node, index := range scripting.ScriptOf {
+			if index == noScript || r.Tree.Nodes[node].BuiltIn && scripting.Scripts[index] == nil {
+				continue
+			}
+			name := scripting.ScriptNames[index]
+			item := freeingOf(r, name)
+			if item.answers == 0 {
+				continue
+			}
+			l.free(r, node, item)
+			if !isListed[name] {
+				isListed[name] = true
+				explore.list(name, item)
+			}
+		}
+	}
+}
+
+// freeFiltered comes after the plain names, as a port filter wins over one. More ports win over fewer.
+func (l *loader) freeFiltered(items []freeing) {
+	for _, item := range items {
+		l.file.Explore.list(item.filter.name, item)
+	}
+	slices.SortStableFunc(items, func(a, b freeing) int { return a.filter.ports - b.filter.ports })
+	for _, item := range items {
+		for _, r := range l.roles {
+			for _, node := range r.filtered[item.filter] {
+				l.free(r, node, item)
+			}
+		}
+	}
+}
+
+func (l *loader) free(r *roleLoader, node int, item freeing) {
+	n := &r.Tree.Nodes[node]
+	possible := shape.AnyAnswer
+	if !n.CanAnswerRunning() {
+		possible &^= shape.CanRun
+	}
+	switch {
+	case item.listed == nil:
+	case n.Picks():
+		l.errs.Addf(item.listed.Pos, "%s picks a child, so it has no answers to list", item.name.Describe())
+	case item.answers&^possible != 0:
+		l.errs.Addf(item.listed.Pos, "%s cannot answer running", item.name.Describe())
+	}
+	l.file.Explore.Free[r.Number][node] = item.answers & possible
+}
+
+func (e *Explore) list(name string, item freeing) {
+	if item.listed == nil {
+		e.FreeNames = append(e.FreeNames, name)
+	} else {
+		e.Limited = append(e.Limited, Limited{Name: name, Answers: item.answers})
+	}
+}
