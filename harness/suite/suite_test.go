@@ -175,6 +175,17 @@ var _ = Describe("a suite", Ordered, ContinueOnFailure, func() {
 			`(?s)^s.x.scenario.yaml:7:\d+: 'capped' is violated.*As a scenario file.*set: \{hp: 5\}`),
 	)
 
+	DescribeTable("asks whether a thing can happen", func(form string, state types.SpecState, message string) {
+		GinkgoT().Setenv("FIXTURE", "proof")
+		write("x", good+"vars: {hp: 0}\nexplore: {vary: {hp: [1, 5]}}\ninvariants: [{name: a, "+form+"}]")
+		Expect(run()).To(ContainElement(And(spec("keeps its invariants", state), saying(message))))
+	},
+		Entry("passing one that can", "possibly: hp == 5", types.SpecStatePassed, "^$"),
+		Entry("failing one that cannot", "possibly: hp == 4", types.SpecStateFailed, "no run makes this true"),
+		Entry("failing one that can only at first", "always_possibly: hp == 0", types.SpecStateFailed,
+			"(?s)from here on, no run.*As a scenario file"),
+	)
+
 	It("fails a search of files with no invariant", func() {
 		GinkgoT().Setenv("FIXTURE", "proof")
 		write("x", good)
