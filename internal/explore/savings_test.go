@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -46,7 +47,9 @@ func TestSavings(t *testing.T) {
 			t.Parallel()
 			var seen tally
 			for seed := *firstWorld; seed < *firstWorld+*worldsPerAim && !t.Failed(); seed++ {
-				checkWorld(t, c.aim, c.saving, seed, &seen)
+				world := aimedWorld{name: fmt.Sprint("world ", seed)}
+				world.tree, world.rest, world.invariants = newBuilder(c.aim, uint64(seed)).world()
+				checkWorld(t, world, c.saving, &seen)
 			}
 			compared := min(seen.proofs, seen.late)
 			NewWithT(t).Expect(compared).To(BeNumerically(">", *worldsPerAim/4), "dull worlds: %+v", seen)
@@ -54,20 +57,65 @@ func TestSavings(t *testing.T) {
 	}
 }
 
+// aimedWorld is the text of a tree file, of the rest of its scenario file, and of its invariants.
+type aimedWorld struct{ name, tree, rest, invariants string }
+
+// TestSavingsInCorners has worlds that the generators seldom write. Each rests on one condition of a saving.
+func TestSavingsInCorners(t *testing.T) {
+	const asks = "{type: succeed, child: {type: condition, name: %s}}"
+	for _, c := range []struct {
+		saving explore.Saving
+		world  aimedWorld
+	}{
+		{explore.Merging | explore.LazyInputs, aimedWorld{
+			name: "ticks that differ only in what an invariant asks",
+			tree: fmt.Sprintf("{type: sequence, children: ["+asks+", "+asks+", "+asks+"]}", "a", "b", "c"),
+			rest: "default_leaf: success\nexplore: {free: all}\n",
+			invariants: `invariants:
+  - {name: both fail, never: status('a') == 'failure' and status('c') == 'failure'}
+  - {name: both succeed, never: status('a') == 'success' and status('c') == 'success'}`,
+		}},
+		{explore.LooseInputs | explore.LazyInputs, aimedWorld{
+			name: "an input that is given a value which is not declared",
+			tree: fmt.Sprintf("{type: sequence, children: ["+asks+", "+asks+", {type: condition, name: c}, "+
+				"{type: action, name: d}]}", "a", "b"),
+			rest: `vars: {x: 0, p: false}
+leaves: {a: {answers: x == 1, on_success: x = 2}, b: p, c: x == 2, d: running}
+explore: {vary: {x: [0, 1], p: [false, true]}}
+`,
+			invariants: "invariants: [{name: never d, never: running('d')}]",
+		}},
+		{explore.StillBranches | explore.Cone, aimedWorld{
+			name: "a list that a branch with one answer shares",
+			tree: `{type: sequence, children: [
+  {type: succeed, child: {type: sequence, children: [{type: condition, name: a}, {type: condition, name: b}]}},
+  {type: condition, name: b}, {type: action, name: c}]}`,
+			rest: `vars: {p: false}
+leaves: {a: p, b: {answers: [success, failure]}, c: running}
+explore: {vary: {p: [false, true]}}
+`,
+			invariants: "invariants: [{name: never c, never: running('c')}]",
+		}},
+	} {
+		t.Run(c.world.name, func(t *testing.T) { checkWorld(t, c.world, c.saving, new(tally)) })
+	}
+}
+
 // tally counts the verdicts that were compared.
 type tally struct{ proofs, late int }
 
 // checkWorld searches a world with its invariants and without, with just one saving and with all.
-func checkWorld(t *testing.T, a aim, saving explore.Saving, seed int, seen *tally) {
-	tree, rest, invariants := newBuilder(a, uint64(seed)).world()
+func checkWorld(t *testing.T, world aimedWorld, saving explore.Saving, seen *tally) {
 	name := "tree.yaml"
-	if a.isXML {
+	if strings.HasPrefix(world.tree, "<") {
 		name = "tree.xml"
 	}
 	dir := t.TempDir()
-	for _, text := range []string{rest + invariants, rest} {
-		g := NewGomega(func(message string, _ ...int) { t.Fatalf("world %d: %s\n%s\n%s", seed, message, tree, text) })
-		g.Expect(os.WriteFile(filepath.Join(dir, name), []byte(tree), 0o600)).To(Succeed())
+	for _, text := range []string{world.rest + world.invariants, world.rest} {
+		g := NewGomega(func(message string, _ ...int) {
+			t.Fatalf("%s: %s\n%s\n%s", world.name, message, world.tree, text)
+		})
+		g.Expect(os.WriteFile(filepath.Join(dir, name), []byte(world.tree), 0o600)).To(Succeed())
 		file, err := scenario.Loader{}.LoadText(filepath.Join(dir, "a.scenario.yaml"), "tree: "+name+"\n"+text)
 		g.Expect(err).NotTo(HaveOccurred())
 
