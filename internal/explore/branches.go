@@ -12,8 +12,8 @@ import (
 
 // A branch may stand still if the rest of the world cannot tell what happens inside it:
 //
-//   - It gives the same answer whatever its leaves do, or it is a whole tree that no invariant asks about.
-//   - No invariant asks about a node inside it.
+//   - It gives the same answer whatever its leaves do, or it is a whole tree that nothing asks about.
+//   - Nothing asks about a node inside it: no invariant, and none of the world's effects that a walk runs.
 //   - Its effects are all outside the cone, its scripts cannot fail, and none has a list that it could share.
 //
 // Every way through it is then as good as any other, so a walk takes just one: each leaf gives one answer that
@@ -22,11 +22,17 @@ import (
 // stillBranches marks, by role and node, the nodes of the branches that stand still.
 // With no invariants, every node is in question.
 func (d *division) stillBranches(invariants []*scenario.Invariant, vars map[*expr.Var]bool) [][]bool {
+	askers := exprsOf(invariants)
+	for _, effect := range d.file.World {
+		if !isOutside(effect, vars) {
+			askers = append(askers, effect.Expr)
+		}
+	}
 	still := make([][]bool, len(d.file.Roles))
 	for _, role := range d.file.Roles {
 		still[role.Number] = make([]bool, len(role.Tree.Nodes))
 		if len(invariants) > 0 && role.Tree.GoesForward && d.uses(StillBranches) {
-			b := branches{division: d, role: role, vars: vars, isAsked: askedNodes(invariants, role)}
+			b := branches{division: d, role: role, vars: vars, isAsked: askedNodes(askers, role)}
 			b.mark(still[role.Number])
 		}
 	}
@@ -41,9 +47,9 @@ type branches struct {
 	isAsked map[int]bool
 }
 
-func askedNodes(invariants []*scenario.Invariant, role *scenario.Role) map[int]bool {
+func askedNodes(askers []*expr.Expr, role *scenario.Role) map[int]bool {
 	isAsked := map[int]bool{}
-	for _, e := range exprsOf(invariants) {
+	for _, e := range askers {
 		for _, query := range e.Queries {
 			for _, node := range query.Nodes.In(role.Number) {
 				isAsked[node] = true

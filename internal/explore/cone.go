@@ -24,7 +24,7 @@ type cone struct {
 	effects []*expr.Effect
 }
 
-// coneOf starts with every branch standing still that might, and lets go of those that write to the cone.
+// coneOf starts with every branch standing still that might, and lets go of those that can affect the cone.
 func (d *division) coneOf(invariants []*scenario.Invariant) *cone {
 	c := new(cone)
 	for {
@@ -102,6 +102,18 @@ func (c *cone) skips(effect *expr.Effect) bool { return isOutside(effect, c.vars
 
 func isOutside(effect *expr.Effect, vars map[*expr.Var]bool) bool {
 	return !vars[effect.Target] && !effect.Target.OnBoard && !effect.MayFail && effect.Trend != expr.Drifts
+}
+
+// dropInputsOutsideCone keeps a pass from choosing them, even for an effect such as "hp -= damage", which reads one.
+// A state does not restore their values, so the options of such a choice would depend on the move before.
+func (s *stepper) dropInputsOutsideCone() {
+	isDropped := func(in *agentInput) bool { return !s.cone.vars[in.Var] && !in.Var.OnBoard }
+	s.early = slices.DeleteFunc(s.early, isDropped)
+	for _, in := range s.inputs {
+		if isDropped(in) {
+			s.byVar[s.placeOfVar(in.agent, in.Var)] = nil
+		}
+	}
 }
 
 // mayHaveOverflowed is for an effect such as "total += damage", whose target is outside the cone. The real total

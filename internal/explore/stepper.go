@@ -2,7 +2,6 @@ package explore
 
 import (
 	"math"
-	"slices"
 
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
@@ -63,8 +62,7 @@ func (p *part) newPassStepper(picker picker, kind passKind) *stepper {
 	s := p.stepperWithoutHooks(picker)
 	s.cone = p.cone
 	s.loose = kind.loose
-	// Nothing reads an input outside the cone, and a state does not restore it.
-	s.early = slices.DeleteFunc(s.early, func(in *agentInput) bool { return !s.cone.vars[in.Var] && !in.Var.OnBoard })
+	s.dropInputsOutsideCone()
 	hooks := s.inputHooks()
 	hooks.Loose = s.looseTimers()
 	hooks.RunsOut = s.runsOut
