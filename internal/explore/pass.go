@@ -187,7 +187,7 @@ func (p *pass) end() {
 		return
 	}
 	p.turn.bounds = map[int]int32{}
-	for i, doomed := range p.ways.firstDoomed(p.walk, isLoose) {
+	for i, doomed := range p.ways.firstDoomed(p.walk) {
 		q := p.part.questions[i]
 		aim := q.aimIndex()
 		switch {

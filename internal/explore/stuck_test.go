@@ -23,6 +23,18 @@ var _ = Describe("a file with no invariants", func() {
 		Entry("once the last timer has run out, and not before", `
 tree: {type: parallel, fail: 2, children: [{type: wait, ms: 300}, {type: invert, child: {type: wait, ms: 0}}]}`+free,
 			4, 0),
+		Entry("by the shortest run, though another is bound to get stuck as early", `
+tree:
+  type: selector
+  children:
+    - type: sequence
+      children:
+        - {type: condition, name: tired}
+        - {type: wait, ms: 100}
+        - {type: repeat, times: forever, child: {type: condition, name: ok}}
+    - {type: repeat, times: forever, child: {type: condition, name: ok}}
+leaves: {ok: success}
+explore: {free: [tired]}`, 1, 0),
 		Entry("though a reset would free it", `
 tree: {type: parallel, fail: 2, children: [{type: action, name: a}, {type: action, name: b}]}
 explore: {free: all, reset: true}`, 1, 0),

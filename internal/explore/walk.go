@@ -56,8 +56,12 @@ func newWalk(p *part) *walk {
 // start takes the first state from a new stepper, unless the walk has begun already.
 func (w *walk) start(s *stepper) {
 	s.merger = w.merger
-	if w.states.size() == 0 {
-		w.states.add(s.codec.Append([]byte{untickedMark}), nil)
+	if w.states.size() > 0 {
+		return
+	}
+	w.states.add(s.codec.Append([]byte{untickedMark}), nil)
+	if w.ways != nil {
+		w.ways.addState(s.world, firstState)
 	}
 }
 

@@ -13,7 +13,7 @@ type question interface {
 	agentPlace() int
 	// isWayOut reports whether a stretch of the last move does the thing. The last stretch has the move's end.
 	isWayOut(w *sim.World, stretch []sim.Entry, isLast bool) bool
-	// mayBeDoomed looks at the state after a move. If any state is doomed, so is one for which this is true.
+	// mayBeDoomed reports whether an example may end in a state. If any state is doomed, so is such a one.
 	mayBeDoomed(w *sim.World) bool
 	// countsResets reports whether a way out may have a reset in it.
 	countsResets() bool
@@ -50,12 +50,19 @@ func (ws *ways) bytes() int64 {
 	return int64(edgeBytes*cap(ws.edges) + 2*len(ws.questions)*cap(ws.hasWayOut[0]))
 }
 
+// addState notes the state that a world is in.
+func (ws *ways) addState(w *sim.World, state int32) {
+	for i, q := range ws.questions {
+		if q.mayBeDoomed(w) {
+			ws.suspects[i].add(stateVertex(state))
+		}
+	}
+}
+
 // addMove notes the walk's last move. It led to a state, or else was cut short or had a fault.
 func (ws *ways) addMove(w *walk, s *stepper, to int32) {
-	for i, q := range ws.questions {
-		if to != noState && q.mayBeDoomed(s.world) {
-			ws.suspects[i].add(stateVertex(to))
-		}
+	if to != noState {
+		ws.addState(s.world, to)
 	}
 	if s.move.isReset && !ws.questions[0].countsResets() {
 		return
@@ -100,11 +107,11 @@ func (ws *ways) addStretch(w *sim.World, e edge, stretch []sim.Entry, isLast boo
 	}
 }
 
-// firstDoomed returns, by question, the nearest doomed state or noState. The walk cannot go on afterwards.
+// firstDoomed returns, by question, the nearest doomed suspect or noState. The walk cannot go on afterwards.
 //
 // It works backwards from the vertices that have a way out, and what it does not reach is doomed. A vertex whose
 // moves have not all been made counts as having one, so a walk that stopped early reports no false state.
-func (ws *ways) firstDoomed(w *walk, onlySuspects bool) []int32 {
+func (ws *ways) firstDoomed(w *walk) []int32 {
 	slices.SortFunc(ws.edges, func(a, b edge) int { return int(a.to - b.to) })
 	doomed := make([]int32, len(ws.questions))
 	for i := range ws.questions {
@@ -121,7 +128,7 @@ func (ws *ways) firstDoomed(w *walk, onlySuspects bool) []int32 {
 		doomed[i] = noState
 		for state := range w.states.size() {
 			v := stateVertex(state)
-			if !hasWayOut.has(v) && (!onlySuspects || ws.suspects[i].has(v)) {
+			if !hasWayOut.has(v) && ws.suspects[i].has(v) {
 				doomed[i] = state
 				break
 			}
