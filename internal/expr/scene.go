@@ -152,5 +152,5 @@ func dtTerm() term {
 		}
 		return Milliseconds(env.Scene.Dt())
 	}
-	return term{typ: Number, number: dt, reads: readsMore, isDt: true}
+	return term{typ: Number, number: dt, reads: readsMore, mostOfDt: longestDt}
 }

@@ -14,9 +14,10 @@ type term struct {
 	onlyOf  int    // whose copy of that variable it reads, or Self
 	status  *Asked // set if the term is a call of status()
 	isAgent bool   // the term is the name 'agent'
-	isDt    bool   // it is the name 'dt'
 	use     *Use   // set if the term is nothing but that use
 	step    step
+	// mostOfDt is the term's greatest value if it is 'dt' times a positive constant. Otherwise it is 0.
+	mostOfDt float64
 
 	// decided reports whether the fixed variables settle the term's value. It is nil if they never do.
 	decided func(env *Env, fixed func(*Var) bool) bool

@@ -24,7 +24,7 @@ type Trend uint8
 // The trends.
 const (
 	Replaces Trend = iota // the old value counts only through the effect's Uses
-	Rises                 // it adds a constant or 'dt'
+	Rises                 // it adds a constant, or a multiple of 'dt'
 	Falls                 // it takes one away
 	Drifts                // it adds or takes away anything else
 )
@@ -32,7 +32,10 @@ const (
 // HarmlessSize is a number so small beside the largest one that adding it can never overflow.
 const HarmlessSize = 1e100
 
-// step is a term that is a use plus or minus a constant or 'dt'.
+// longestDt is more milliseconds than a time.Duration can hold.
+const longestDt = 1e13
+
+// step is a term that is a use plus or minus a constant, or a multiple of 'dt'.
 type step struct {
 	from  *Use
 	trend Trend
@@ -76,7 +79,7 @@ func (t term) constantNumber() (value float64, isConstant bool) {
 // trendOf is the trend of adding or taking away a term.
 func trendOf(operator string, t term) Trend {
 	value, isConstant := t.constantNumber()
-	isSmall := t.isDt || isConstant && math.Abs(value) <= HarmlessSize
+	isSmall := t.mostOfDt > 0 || isConstant && math.Abs(value) <= HarmlessSize
 	switch {
 	case !isSmall:
 		return Drifts
@@ -92,13 +95,31 @@ func (c *compiler) noteArithmetic(operator string, a, b, result term) term {
 	if c.failed { // an operand may have nothing to evaluate
 		return result
 	}
-	if !cannotFail(operator, a, b) {
+	result.mostOfDt = mostOfDt(operator, a, b)
+	if result.mostOfDt == 0 && !cannotFail(operator, a, b) {
 		c.expr.MayFail = true
 	}
 	if a.use != nil && (operator == "+" || operator == "-") {
 		result.step = step{from: a.use, trend: trendOf(operator, b)}
 	}
 	return result
+}
+
+// mostOfDt is the greatest result of an operation such as "dt / 1000", if that is harmless and never negative.
+// For any other operation it is 0.
+func mostOfDt(operator string, a, b term) float64 {
+	if operator == "*" && b.mostOfDt > 0 {
+		a, b = b, a
+	}
+	if a.mostOfDt == 0 || operator != "*" && operator != "/" {
+		return 0
+	}
+	factor, isConstant := b.constantNumber()
+	most := operation(operator)(a.mostOfDt, factor)
+	if !isConstant || factor <= 0 || most > HarmlessSize {
+		return 0
+	}
+	return most
 }
 
 // cannotFail reports whether an operation gives a finite result for all finite operands.
