@@ -100,6 +100,12 @@ explore: {vary: {sees: [false, true]}, reset: true}`
 			}
 			return engine.Running
 		}, "keeps or reads the time"),
+		Entry("a stretch of time that no checked run reaches", func(t *turret, run turretRun) engine.Status {
+			if 5*time.Minute < run.Now() && run.Now() < 6*time.Minute {
+				t.heat = 9
+			}
+			return engine.Running
+		}, "keeps or reads the time"),
 		Entry("a random number", func(t *turret, run turretRun) engine.Status {
 			if run.Float64() < 1e-9 {
 				t.heat = 9

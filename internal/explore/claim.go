@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -29,9 +30,15 @@ const (
 	checkedRoutes  = 128
 	// checkedMoves bounds the moves of the routes that are checked.
 	checkedMoves = 1 << 14
-	// lateOrigin is another time to restore a world at. It is no multiple of any likely period.
-	lateOrigin = 1000*time.Hour + 1234567*time.Microsecond
 )
+
+// nthOrigin is another time than 0 to restore a world at. The times go down from a very late one to about
+// a second, and then begin again. None is a multiple of any likely period.
+func nthOrigin(n int) time.Duration {
+	const latest = 1000*time.Hour + 1234567*time.Microsecond
+	const ratio, origins = 0.95, 300
+	return time.Duration(float64(latest) * math.Pow(ratio, float64(n%origins)))
+}
 
 var errNotRepeated = errors.New("a run that the search found went another way when it was replayed from the start")
 
@@ -124,7 +131,8 @@ func (c *checker) checkMove(kind moveKind) {
 	follower := new(followingPicker)
 	restored := p.part.newPassStepper(follower, p.kind)
 	if ticks := c.fromStart.world.Ticks; ticks > 0 && ticks%2 == 0 {
-		restored.codec.Origin = lateOrigin
+		restored.codec.Origin = nthOrigin(p.originsTried)
+		p.originsTried++
 	}
 	restored.codec.Restore(c.stateKey())
 

@@ -30,6 +30,8 @@ type pass struct {
 	moves int64        // how many it has made
 	ended bool         // it can tell nothing more
 	turn  turnFindings // of its last turn
+
+	originsTried int // in checking the claim of Go code
 }
 
 // hit is the first move of a pass that hit an aim. It has 0 ticks if none has.
