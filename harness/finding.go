@@ -97,7 +97,7 @@ func findingOf(file *scenario.File, found *explore.Finding) *Finding {
 // describeRun replays the finding's example, and fills in the fields that tell of it.
 func (f *Finding) describeRun(found *explore.Finding) {
 	sc := found.Example.Scenario()
-	story := explain.Story{Steps: sc.Steps, Cast: explain.CastOf(sc), About: found.Invariant}
+	story := explain.Story{Steps: sc.Steps, Cast: explain.CastOf(sc, found.Agent), About: found.Invariant}
 	outcome := found.Example.Replay(story.Watch)
 	f.replayHandle = handle.New(replayed(sc, outcome.Failure))
 	f.Name = sc.Name

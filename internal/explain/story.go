@@ -39,10 +39,9 @@ type Story struct {
 	ending, beforeEnding string
 }
 
-// CastOf runs a scenario that fails, to find the agents that matter: the one that
-// fails, and those that are reset, have an answer forced, or change what is shared.
-// It returns nil if any agent may matter.
-func CastOf(sc *scenario.Scenario) map[int]bool {
+// CastOf runs a scenario to find the agents that matter: the one that fails, or else the subject, and those that
+// are reset, have an answer forced, or change what is shared. It returns nil if any agent may matter.
+func CastOf(sc *scenario.Scenario, subject int) map[int]bool {
 	if sc.File.Code != nil || sc.File.ReadsOthers { // Go code may share anything
 		return nil
 	}
@@ -55,10 +54,14 @@ func CastOf(sc *scenario.Scenario) map[int]bool {
 		}
 	}
 	failure := run.Scenario(sc, run.Options{Watchers: []func(*sim.World){watch}}).Failure
-	if failure == nil || failure.Agent == nil {
+	switch {
+	case failure == nil:
+		cast[subject] = true
+	case failure.Agent == nil:
 		return nil
+	default:
+		cast[failure.Agent.Index] = true
 	}
-	cast[failure.Agent.Index] = true
 	return cast
 }
 
