@@ -15,7 +15,7 @@ import (
 )
 
 // changeableKeys are the JSON keys whose values a release may change: wording, and the effort of a search.
-var changeableKeys = []string{"text", "message", "inputs", "rerun", "states", "depth"}
+var changeableKeys = []string{"text", "message", "why", "fix", "inputs", "rerun", "states", "depth"}
 
 // flatJSON maps each path in a JSON document, such as "$.scenarios[0].name", to what must stay the same there.
 type flatJSON map[string]string
@@ -91,5 +91,6 @@ var _ = Describe("what version 1 stored", func() {
 		},
 		Entry("of test", "test.out", 2, "test", "failing", "missing", "--cover", "--json"),
 		Entry("of explore", "explore.out", 1, "explore", "failing/door.scenario.yaml", "--json"),
+		Entry("of lint", "../lint-v1/lint.out", 2, "lint", "../lint-v1/spin.xml", "missing.json", "--hints", "--json"),
 	)
 })

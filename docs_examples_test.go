@@ -54,8 +54,8 @@ func checkScenarioFile(path, shown string) error {
 			return err
 		}
 	}
-	if results.checks == 0 {
-		return errors.New("the example runs no scenario and explores no invariant")
+	if results.checks == 0 && len(results.toShow) == 0 {
+		return errors.New("the example runs no scenario, explores no invariant and gives no warning")
 	}
 	return requireShown(results.toShow, shown)
 }

@@ -37,6 +37,8 @@ type Problem struct {
 	// Text is the position and the message, with the line that they are about.
 	// Control characters are escaped in it, so it is safe to print.
 	Text string `json:"text"`
+	// Rule is the name by which a warning can be silenced, or "".
+	Rule string `json:"rule,omitempty"`
 }
 
 // Problems is all that is wrong with some files.
@@ -60,7 +62,12 @@ func problemAt(pos source.Pos, format string, args ...any) Problem {
 	}
 }
 
-func problemOf(err *source.Error) Problem { return problemAt(err.Pos, "%s", err.Message) }
+func problemOf(err *source.Error) Problem {
+	problem := problemAt(err.Pos, "%s", err.Message)
+	problem.Rule = err.Rule
+	problem.Text = explain.Warning(err)
+	return problem
+}
 
 // problemsOf converts an error. One with no position of its own is about the given file.
 func problemsOf(file string, err error) Problems {

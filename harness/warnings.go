@@ -1,7 +1,10 @@
 package harness
 
 import (
+	"slices"
+
 	"github.com/rehearse/rehearse/internal/cannotfail"
+	"github.com/rehearse/rehearse/internal/lintrule"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/sim"
 	"github.com/rehearse/rehearse/internal/source"
@@ -9,7 +12,10 @@ import (
 
 // loadWarnings returns the warnings that show without running the file.
 func loadWarnings(file *scenario.File) Problems {
-	warnings := asWarnings(file.Warnings, cannotfail.InScenarios(file))
+	warnings := slices.Concat(
+		asWarnings(file, lintrule.Assumption, file.Warnings...),
+		asWarnings(file, lintrule.ChecksNothing, cannotfail.InScenarios(file)...),
+	)
 	if len(file.Scenarios) > 0 || isExploreOnly(file) {
 		return warnings
 	}
@@ -17,22 +23,23 @@ func loadWarnings(file *scenario.File) Problems {
 	if len(file.Invariants) > 0 {
 		text += "; if its invariants are for 'rehearse explore' alone, give it an 'explore' key and no 'scenarios'"
 	}
-	return append(warnings, problemAt(source.Pos{File: file.Doc.Pos.File}, "%s", text))
+	noScenarios := source.Errorf(source.Pos{File: file.Doc.Pos.File}, "%s", text)
+	return append(warnings, asWarnings(file, lintrule.ChecksNothing, noScenarios)...)
 }
 
 // isExploreOnly reports whether a file is meant to be searched, and not to be run.
 func isExploreOnly(file *scenario.File) bool { return file.Has("explore") && !file.Has("scenarios") }
 
-// asWarnings converts lists of warnings, and says so where a list was cut short.
-func asWarnings(lists ...source.Errors) (problems Problems) {
-	for _, list := range lists {
-		for _, e := range list {
-			problems = append(problems, problemOf(e))
-		}
-		if list.Full() {
-			file := source.Pos{File: list[0].Pos.File}
-			problems = append(problems, problemAt(file, "there may be more warnings; mend these to see the rest"))
-		}
+// asWarnings converts the warnings that a file does not silence, and says so if the list was cut short.
+// Those that have no rule get the one given.
+func asWarnings(file *scenario.File, rule string, warnings ...*source.Error) (problems Problems) {
+	kept := file.Silencer().Keep(rule, warnings)
+	for _, warning := range kept {
+		problems = append(problems, problemOf(warning))
+	}
+	if len(warnings) >= source.MaxErrors && len(kept) > 0 {
+		file := source.Pos{File: kept[0].Pos.File}
+		problems = append(problems, problemAt(file, "there may be more warnings; mend these to see the rest"))
 	}
 	return problems
 }
@@ -60,7 +67,7 @@ func (f *File) RunWarnings(results []Result) (warnings Problems) {
 	}
 	for i, invariant := range f.model.Invariants {
 		if warning := cannotfail.Deadline(invariant, deadlines[i], " in any scenario"); warning != nil {
-			warnings = append(warnings, problemOf(warning))
+			warnings = append(warnings, asWarnings(f.model, lintrule.ChecksNothing, warning)...)
 		}
 	}
 	return warnings

@@ -14,7 +14,7 @@ func (p *program) loadWithTree(load func(string) (*scenario.File, error), path s
 	if err == nil && file.NeedsGo {
 		err = fmt.Errorf("%s needs Go code, so only a Go test can run it", path)
 	}
-	p.printWarnings(file.Warnings)
+	p.printWarnings(file.LoadWarnings())
 	return file, err
 }
 

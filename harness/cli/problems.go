@@ -33,7 +33,7 @@ func (p *program) printWarnings(warnings source.Errors) {
 // withLines makes problems that have only a text: the message, and the line that it is about.
 func withLines(errs source.Errors) (problems harness.Problems) {
 	for _, e := range errs {
-		problems = append(problems, harness.Problem{Text: explain.Problem(e.Pos, e.Message)})
+		problems = append(problems, harness.Problem{Text: explain.Warning(e)})
 	}
 	return problems
 }

@@ -20,9 +20,7 @@ func (l *library) readAttributes(u *use, in *definition) {
 			l.readHook(u, a)
 		case a.name == "ID" || a.name == "name":
 		case a.name[0] == '_':
-			if l.isSubTreeFlag(a.name) {
-				u.ports = append(u.ports, a)
-			}
+			l.readFlag(u, a)
 		default:
 			l.readPort(u, a, in)
 		}
@@ -39,6 +37,17 @@ func (l *library) readAttributes(u *use, in *definition) {
 		l.checkSubTreePorts(u)
 	}
 }
+
+func (l *library) readFlag(u *use, a attribute) {
+	if l.isSubTreeFlag(a.name) {
+		u.ports = append(u.ports, a)
+	}
+	if a.name == noLintAttribute && l.version == Version3 && u.typ != subTreeType {
+		l.refuse(a.pos, "write <!-- nolint: %s --> above the node, in place of %s", source.Brief(a.value), a.name)
+	}
+}
+
+const noLintAttribute = "_nolint"
 
 // The flags of a subtree.
 const (
@@ -191,10 +200,11 @@ func (d dialect) parse(text string, typ blackboard.Type) (blackboard.Value, erro
 }
 
 var wanted = map[blackboard.Type]string{
-	intType:      "a whole number from -2147483648 to 2147483647",
-	unsignedType: "a whole number from 0 to 4294967295",
-	doubleType:   "a number",
-	boolType:     "true or false",
+	intType:         "a whole number from -2147483648 to 2147483647",
+	unsignedType:    "a whole number from 0 to 4294967295",
+	blackboard.Long: "a whole number",
+	doubleType:      "a number",
+	boolType:        "true or false",
 }
 
 // checkSubTreePorts checks a subtree's flags, and applies the defaults of its model.

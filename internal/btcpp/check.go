@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rehearse/rehearse/engine"
+	"github.com/rehearse/rehearse/internal/lintrule"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
@@ -101,9 +102,19 @@ func (l *library) checkID(d *definition) {
 	case l.catalog[d.id] != nil || l.whyRefused(d.id) != "":
 		l.refuse(pos, "a tree cannot have the ID '%s', which is a node's", d.id)
 	case strings.ContainsAny(d.id, " \t\n<>&\"'/\\:*?|."):
-		l.refuse(pos, `a tree's ID cannot have white space or any of < > & " ' / \ : * ? | .`)
+		l.refuseOddID(pos)
 	case d.id == "Root":
 		l.refuseInVersion4(pos, "a tree cannot have the ID 'Root'")
+	}
+}
+
+// refuseOddID only hints for a bare tree, whose release is not known: many accept such IDs, and many trees have them.
+func (l *library) refuseOddID(pos source.Pos) {
+	const text = `a tree's ID cannot have white space or any of < > & " ' / \ : * ? | .`
+	if l.Guess {
+		l.Warnings.Warnf(lintrule.OddTreeID, pos, wouldNotLoad, text, l.libraryName())
+	} else {
+		l.refuse(pos, text)
 	}
 }
 
@@ -258,7 +269,7 @@ func (l *library) checkChildren(u *use, in *definition) {
 		}
 		hasAsync = hasAsync || child.id == "AsyncSequence"
 		if isExplicit(child.tag) && (l.hasBlackboard() || !in.document.isVersion3()) {
-			l.Warnings.Addf(child.pos,
+			l.Warnings.Warnf(lintrule.RefusedAtLoad, child.pos,
 				"BehaviorTree.CPP 4.10 refuses the explicit form directly in a ReactiveSequence; write <%s/>", child.id)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/rehearse/rehearse/internal/btcpp/blackboard"
+	"github.com/rehearse/rehearse/internal/lintrule"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/source"
 )
@@ -85,6 +86,7 @@ func (b *entryBinder) findClashes() {
 		}
 		clash := source.Errorf(step.port.pos, "%s of %s: %v; %s would not load this",
 			step.port.name, b.shapes[step.node].Type, err, b.libraryName())
+		clash.Rule = lintrule.RefusedAtLoad
 		slot, _ := b.layout.FirstSlot(step.place)
 		if e := b.entries[slot]; e.given == nil && e.Clash == nil {
 			e.Clash = clash

@@ -40,7 +40,7 @@ type scope struct {
 func (s *scope) label() string { return cmp.Or(s.caller.value("name"), s.caller.id) }
 
 func (l *library) expand(main *definition) *shape.Tree {
-	p := &program{dialect: l.dialect, exactlyOnce: l.ExactlyOnce, enums: l.Enums}
+	p := &program{dialect: l.dialect, exactlyOnce: l.ExactlyOnce, enums: l.Enums, models: l.models}
 	p.nodes = make([]node, 0, main.root.size)
 	x := &expander{library: l, program: p, shown: map[*use]shape.Node{}}
 	x.shapes = make([]shape.Node, 0, main.root.size)
@@ -58,6 +58,7 @@ func (l *library) expand(main *definition) *shape.Tree {
 	p.shape.Traits = shape.Traits{
 		Skips:            l.version != Version3,
 		ShowsPorts:       true,
+		FavoursIfThen:    true,
 		ResetKeepsMemory: true,
 		ResetChangesNew:  slices.ContainsFunc(p.nodes, func(n node) bool { return n.attached.has(onHalted) }),
 		TicksInReset:     slices.ContainsFunc(p.nodes, func(n node) bool { return n.actsInHalt() }),
@@ -105,6 +106,7 @@ func (x *expander) add(u *use, parent int, in *scope) int {
 		in = x.keys.enter(u, in)
 	}
 	x.shapes = append(x.shapes, shown)
+	x.program.uses = append(x.program.uses, u)
 	x.program.nodes = append(x.program.nodes, n)
 	for _, child := range u.below() {
 		index := x.add(child, i, in)
@@ -140,6 +142,7 @@ func (x *expander) show(u *use, in *scope) shape.Node {
 		ID:        u.id,
 		Name:      name,
 		Label:     cmp.Or(name, u.id),
+		IsSubtree: u.typ == subTreeType,
 		Decorates: u.typ.role == decorator,
 		Pos:       u.pos,
 		NoLint:    u.noLint(),
@@ -187,7 +190,7 @@ func (t *nodeType) isScripted() bool {
 }
 
 func (e *element) noLint() []string {
-	return strings.FieldsFunc(e.value("_nolint"), func(r rune) bool { return r == ',' || r == ' ' })
+	return strings.FieldsFunc(e.value(noLintAttribute), func(r rune) bool { return r == ',' || r == ' ' })
 }
 
 // describe tells lint and explanations what is known of a node before any tick.
@@ -198,6 +201,8 @@ func describe(shown *shape.Node, n *node) {
 		shown.Never = idle
 	}
 	shown.Reactive = n.traits.reactive
+	shown.KeepsPlace = n.traits.keepsPlace
+	shown.RepeatsForEver = n.traits.repeatsForEver
 	shown.Delays = n.traits.delays
 	if n.traits.hasTimer && n.ports[0].given && n.ports[0].isKnown() {
 		shown.Duration = time.Duration(n.ports[0].number) * time.Millisecond
@@ -228,7 +233,9 @@ func (x *expander) listUnused(tree *shape.Tree) {
 		tree.UnusedLeaves = appendScriptNames(tree.UnusedLeaves, d.root)
 		// An included file is a library, of which any one tree uses a part.
 		if d.element.pos.File == x.shapes[0].Pos.File {
-			tree.Unused = append(tree.Unused, shape.Subtree{Name: d.id, Pos: d.element.pos, NoLint: d.element.noLint()})
+			unused := shape.Subtree{Name: d.id, Pos: d.element.pos, NoLint: d.element.noLint()}
+			unused.MayBeMain = d.document.root.value("main_tree_to_execute") == ""
+			tree.Unused = append(tree.Unused, unused)
 		}
 	}
 }

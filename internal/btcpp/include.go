@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rehearse/rehearse/internal/lintrule"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
@@ -92,7 +93,7 @@ func (l *library) findByEnd(path attribute) string {
 	}
 	if file != "" {
 		assumption := fmt.Sprintf("there is no %s, so %s is included in its place", source.Printable(path.value), file)
-		l.assumeFile(path.pos, file, assumption)
+		l.assumeFile(lintrule.Assumption, path.pos, file, assumption)
 	}
 	return file
 }
@@ -116,22 +117,25 @@ func (l *library) findTree(id string, from source.Pos) *definition {
 	}
 	assumption := fmt.Sprintf("no included file has the tree '%s', so it is taken from %s",
 		source.Printable(id), files[0])
+	rule := lintrule.FoundNearby
 	if len(files) > 1 {
+		rule = lintrule.Assumption
 		assumption += ", though " + files[1] + " has one too"
 	}
 	if !l.inUnusedTree {
-		l.assumeFile(from, files[0], assumption)
+		l.assumeFile(rule, from, files[0], assumption)
 	}
 	return l.trees[id]
 }
 
 // assumeFile says that a file was found and not named.
-func (l *library) assumeFile(pos source.Pos, file, assumption string) {
+func (l *library) assumeFile(rule string, pos source.Pos, file, assumption string) {
 	if !slices.Contains(l.guesses.files, file) {
 		l.guesses.files = append(l.guesses.files, file)
 	}
 	if !l.Guess {
+		rule = lintrule.Assumption
 		assumption += "\nto confirm that, list the file under 'include' in the scenario file's 'btcpp'"
 	}
-	l.Warnings.Addf(pos, "%s", assumption)
+	l.Warnings.Warnf(rule, pos, "%s", assumption)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/rehearse/rehearse/engine"
+	"github.com/rehearse/rehearse/internal/lintrule"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/source"
 )
@@ -117,13 +118,15 @@ func (l *library) isWithinLimits(main *definition) bool {
 	return true
 }
 
+const wouldNotLoad = "%s; %s would not load this"
+
 // refuse reports what the library refuses at load, but has a plain meaning. With a version it runs, with a warning.
 func (l *library) refuse(pos source.Pos, format string, args ...any) {
 	if !l.hasBlackboard() {
 		l.Errs.Addf(pos, format, args...)
 		return
 	}
-	l.Warnings.Addf(pos, "%s; %s would not load this", fmt.Sprintf(format, args...), l.libraryName())
+	l.Warnings.Warnf(lintrule.RefusedAtLoad, pos, wouldNotLoad, fmt.Sprintf(format, args...), l.libraryName())
 }
 
 // refuseInVersion4 is refuse for what only version 4 minds.

@@ -2,6 +2,7 @@ package btcpp
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/rehearse/rehearse/internal/btcpp/blackboard"
 )
@@ -11,12 +12,49 @@ type model struct{ *element }
 
 func (m *model) isOfSubTree() bool { return m != nil && m.tag == "SubTree" }
 
+// The tags of a model's ports that go one way.
+const (
+	inputPort  = "input_port"
+	outputPort = "output_port"
+)
+
+// port returns the port of a name, or nil. The model may be nil.
+func (m *model) port(name string) *element {
+	if m == nil {
+		return nil
+	}
+	for _, port := range m.children {
+		if port.value("name") == name {
+			return port
+		}
+	}
+	return nil
+}
+
+func (m *model) portNames() []string {
+	names := make([]string, len(m.children))
+	for i, port := range m.children {
+		names[i] = port.value("name")
+	}
+	return names
+}
+
+// description is the text inside a port of a model.
+func (e *element) description() string {
+	if len(e.attributes) == 0 {
+		return ""
+	}
+	last := e.attributes[len(e.attributes)-1]
+	text, _, _ := strings.Cut(last.pos.File.Text[last.raw.to:], "<")
+	return text
+}
+
 // ports lists the ports that a dialect reads, each once.
 func (m *model) ports(d dialect) []*element {
 	var ports []*element
 	seen := map[string]bool{"": true}
 	for _, port := range m.children {
-		isRead := !d.hasBlackboard() || slices.Contains([]string{"input_port", "output_port", "inout_port"}, port.tag)
+		isRead := !d.hasBlackboard() || slices.Contains([]string{inputPort, outputPort, "inout_port"}, port.tag)
 		if name := port.value("name"); isRead && !seen[name] {
 			seen[name] = true
 			ports = append(ports, port)

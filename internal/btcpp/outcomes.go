@@ -28,6 +28,8 @@ type analysis struct {
 	answers func(leaf int) shape.Outcomes
 	found   []shape.Outcomes // by node
 	again   []bool           // by node: see setting
+	// onlyAsks has each node that does more than ask keep running, so that what finishes does so by conditions alone.
+	onlyAsks bool
 }
 
 // setting is what the nodes above a node can do to it.
@@ -37,13 +39,17 @@ type setting struct {
 	again      bool    // it may be ticked again after it has finished, without a reset
 }
 
-func (p *program) analyse(answers func(leaf int) shape.Outcomes) *analysis {
-	a := &analysis{
+func (p *program) newAnalysis(answers func(leaf int) shape.Outcomes) *analysis {
+	return &analysis{
 		program: p,
 		answers: answers,
 		found:   make([]shape.Outcomes, len(p.nodes)),
 		again:   make([]bool, len(p.nodes)),
 	}
+}
+
+func (p *program) analyse(answers func(leaf int) shape.Outcomes) *analysis {
+	a := p.newAnalysis(answers)
 	a.visit(0, setting{deadline: math.Inf(1), yieldShows: p.exactlyOnce})
 	return a
 }
@@ -51,6 +57,10 @@ func (p *program) analyse(answers func(leaf int) shape.Outcomes) *analysis {
 // visit notes a node's outcomes, and returns them with its yields.
 func (a *analysis) visit(i int, in setting) shape.Outcomes {
 	n := &a.nodes[i]
+	if a.onlyAsks && a.doesMoreThanAsk(i) {
+		a.found[i] = canRun
+		return canRun
+	}
 	in.yieldShows = in.yieldShows || n.attached.has(whileHolds)
 	own := site{analysis: a, index: i, node: n, in: in}.ofRule() | n.attached.outcomes()
 	a.again[i] = in.again

@@ -16,6 +16,10 @@ type program struct {
 	exactlyOnce bool
 	enums       blackboard.Enums
 
+	// These are only for finding flaws.
+	uses   []*use            // by node
+	models map[string]*model // by ID
+
 	timed   []int // the nodes that have a timer
 	latched []int // without a blackboard: the nodes that read a variable before the first tick
 

@@ -43,7 +43,7 @@ type traits struct {
 	actsAlone bool
 
 	// For lint and explanations.
-	reactive, delays bool
+	reactive, delays, keepsPlace, repeatsForEver bool
 }
 
 // haltHook is a rule that does something at the start of a halt.

@@ -38,7 +38,7 @@ func (r mapAnswer) outcomes(s site) shape.Outcomes {
 }
 
 func (r mapAnswer) traits(*node) traits {
-	own := traits{storesRunning: true}
+	own := traits{storesRunning: true, repeatsForEver: r.onSuccess == running}
 	own.actsOn = when(r.onSuccess != success, canSucceed) |
 		when(r.onFailure != failure, canFail) |
 		when(r.onSkip() != skipped, canSkip)

@@ -267,4 +267,4 @@ func (persistent) outcomes(s site) shape.Outcomes {
 	return s.survey(treatment{interrupts: true, ticksAgain: true}).some&^canSkip | canSucceed
 }
 
-func (persistent) traits(*node) traits { return traits{storesRunning: true} }
+func (persistent) traits(*node) traits { return traits{storesRunning: true, keepsPlace: true} }

@@ -77,6 +77,7 @@ func (r repeat) traits(n *node) traits {
 	}
 	if !n.may(isLimit) {
 		own.never = r.goesOn
+		own.repeatsForEver = r.goesOn == success
 	}
 	return own
 }

@@ -58,7 +58,7 @@ func (r sequence) outcomes(s site) shape.Outcomes {
 }
 
 func (r sequence) traits(*node) traits {
-	return traits{storesRunning: true, survivesHalt: r.survivesHalt}
+	return traits{storesRunning: true, survivesHalt: r.survivesHalt, keepsPlace: r.resumesAfterFailure}
 }
 
 // reactive is ReactiveSequence and ReactiveFallback. Each tick starts at the first child.

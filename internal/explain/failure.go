@@ -86,3 +86,12 @@ func Problem(pos source.Pos, message string) string {
 	}
 	return source.Safe(text)
 }
+
+// Warning is Problem, with the rule after the first line of the message if there is one.
+func Warning(err *source.Error) string {
+	if err.Rule == "" {
+		return Problem(err.Pos, err.Message)
+	}
+	first, _, _ := strings.Cut(err.Message, "\n")
+	return Problem(err.Pos, first+" ["+err.Rule+"]"+err.Message[len(first):])
+}

@@ -35,8 +35,10 @@ type division struct {
 	targets   map[*scenario.Invariant]*invariantTargets
 	escape    *escape // what Go code has done that ruled out a walk, or nil
 	// For a file with no invariants.
-	stuck *target
-	nodes map[*shape.Tree][]*target
+	stuck     *target
+	doomed    *target // after this run, none can finish some tree
+	nodes     map[*shape.Tree][]*target
+	finishing map[Node]*finishTargets
 }
 
 // group is some invariants that need the same of a state, and so lose nothing by being searched together.
@@ -78,6 +80,8 @@ func newDivision(file *scenario.File, without Saving) *division {
 		faultAims: map[string]*aim{},
 		targets:   map[*scenario.Invariant]*invariantTargets{},
 		stuck:     &target{isQuestion: true},
+		doomed:    &target{isQuestion: true, isOptional: true},
+		finishing: map[Node]*finishTargets{},
 		nodes:     map[*shape.Tree][]*target{},
 	}
 	if file.Code != nil { // what the code reads, writes and keeps in its local variables is unknown
@@ -106,6 +110,10 @@ func (d *division) nodeTargets(tree *shape.Tree) []*target {
 // askOnlyAbout is for a file with no invariants, of which only some nodes are in question.
 func (d *division) askOnlyAbout(nodes []Node) {
 	d.stuck.isMoot = true
+	d.doomed.isMoot = true
+	for _, targets := range d.finishing {
+		targets.finishes.isMoot = true
+	}
 	for tree, targets := range d.nodes {
 		for node, t := range targets {
 			t.isMoot = !slices.Contains(nodes, Node{tree, node})

@@ -43,12 +43,14 @@ const (
 	meets // a 'possibly'
 	dooms // an 'always_possibly'
 	getsStuck
+	cannotFinish
+	halts // a node that can never finish
 )
 
 // newExample replays a target's trail, shrinks it, and records whether a shorter one can exist.
 func (d *division) newExample(t *target, shown purpose) *Example {
 	e := &Example{purpose: shown, file: d.file, moves: t.found.moves, faultPos: t.found.faultPos}
-	if t.isQuestion { // no run can show that a state is doomed, so none can be shrunk
+	if t.isQuestion || shown.kind == halts { // no run can show that a state is doomed, so none can be shrunk
 		e.replays = e.Replay().Failure == nil
 		e.Shortest = t.hasShortest()
 		return e

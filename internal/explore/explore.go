@@ -83,6 +83,7 @@ type Result struct {
 	Unsettled   []Node   // those that never run without a reset, and that an unfinished search with resets missed
 	Stuck       *Example // leads to where the tree runs for ever with no action or timer under way
 	Advice      *Advice  // if it is not Complete
+	Finishing   Finishing
 }
 
 // Footprint is the states of all passes, at the moment when they took most memory. It leaves out merge points.
@@ -104,6 +105,12 @@ func File(ctx context.Context, file *scenario.File, options Options) *Result {
 	resetsCouldReachMore := file.AnyTree(func(t *shape.Tree) bool { return t.ResetKeepsMemory }) && !file.Explore.Reset
 	if len(result.Unreachable) > 0 && resetsCouldReachMore {
 		s.tryResets(ctx, file, result)
+	}
+	if len(result.Finishing.Endless) > 0 {
+		s.findHalts(ctx, file, result.Finishing.Endless)
+	}
+	if doomed := result.Finishing.Doomed; doomed != nil && !doomed.replays { // another agent has a fault on the way
+		result.Finishing.Doomed = nil
 	}
 	return result
 }

@@ -55,6 +55,7 @@ func (p *part) setGoals() {
 		for place := range p.agentIndexes() {
 			p.questions = append(p.questions, stuckQuestion{aim: p.addAim(p.stuck), place: place})
 		}
+		p.addFinishGoals()
 	}
 }
 

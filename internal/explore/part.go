@@ -20,6 +20,9 @@ type part struct {
 	runs int64
 }
 
+// optionalWork is the work after which a part no longer looks for optional targets.
+const optionalWork = 1_500_000
+
 // faultAim is the index of every part's aim for a move that cannot be run.
 const faultAim = 0
 
@@ -33,7 +36,7 @@ func (p *part) addAim(t *target) int {
 
 // needs reports whether a verdict still depends on searching the part for an aim.
 func (p *part) needs(index int) bool {
-	if p.aims[index].isSettled() {
+	if a := p.aims[index]; a.isSettled() || a.isOptional && p.work >= optionalWork {
 		return false
 	}
 	if index != faultAim || len(p.invariants) == 0 {
@@ -86,7 +89,7 @@ func (p *part) needsAny() bool {
 // needsRandomRuns reports whether a run could hit an aim that no run has yet.
 func (p *part) needsRandomRuns() bool {
 	for index, a := range p.aims {
-		if a.found == nil && p.needs(index) && !a.isQuestion {
+		if a.found == nil && p.needs(index) && !a.isQuestion && !a.isOptional {
 			return true
 		}
 	}

@@ -21,7 +21,7 @@ const (
 
 // Each run draws one of each of these, so that the runs differ in character.
 var (
-	repeatOddsChoices = []float64{0, 0.5, 0.9, 0.99, 0.999}
+	repeatOddsChoices = []float64{0, 0.5, 0.9, 0.99, 0.999, 1} // 1 finds a loop that spins up to a huge limit
 	resetOddsChoices  = []float64{0, 0, 0.01, 0.2}
 )
 

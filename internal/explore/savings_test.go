@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -160,7 +161,17 @@ func expectSameVerdicts(g Gomega, result, reference *explore.Result, seen *tally
 	if result.Complete && reference.Complete {
 		g.Expect(result.Unreachable).To(Equal(reference.Unreachable))
 		g.Expect(stuckAfter(result)).To(Equal(stuckAfter(reference)), "the ticks to get stuck")
+		expectSameFinishing(g, result.Finishing, reference.Finishing)
 	}
+}
+
+func expectSameFinishing(g Gomega, f, want explore.Finishing) {
+	if f.MayBeDoomed || want.MayBeDoomed || len(f.Unsettled)+len(want.Unsettled) > 0 {
+		return
+	}
+	sameNode := func(a, b explore.Endless) bool { return a.Node == b.Node }
+	g.Expect(slices.EqualFunc(f.Endless, want.Endless, sameNode)).To(BeTrue(), "the nodes that never finish")
+	g.Expect(f.Doomed == nil).To(Equal(want.Doomed == nil), "whether the tree can no longer finish")
 }
 
 func expectSameVerdict(g Gomega, f, want *explore.Finding, seen *tally) {

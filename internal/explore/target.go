@@ -15,7 +15,9 @@ type target struct {
 	isQuestion bool
 	// isMoot says that no verdict depends on it.
 	isMoot bool
-	advice *Advice // why a walk did not settle it
+	// isOptional says that only a warning depends on it, so it is worth no more than optionalWork.
+	isOptional bool
+	advice     *Advice // why a walk did not settle it
 }
 
 // aim is what one part knows of a target.

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/rehearse/rehearse/internal/scenario"
-	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
 )
 
@@ -28,6 +27,7 @@ func (d *division) conclude() *Result {
 		result.Stuck = d.newExample(d.stuck, purpose{kind: getsStuck, agent: d.stuck.found.agent})
 	}
 	open := d.listUnreached(result)
+	result.Finishing = d.concludeFinishing(result)
 	if !result.Complete {
 		result.Advice = d.adviceOn(append(open, d.stuck)...)
 	}
@@ -36,7 +36,7 @@ func (d *division) conclude() *Result {
 
 // isComplete leaves out the aims that only a warning depends on.
 func (d *division) isComplete() bool {
-	isOpen := func(a *aim) bool { return a.unless == nil && !a.isSettled() }
+	isOpen := func(a *aim) bool { return a.unless == nil && !a.isOptional && !a.isSettled() }
 	hasOpenAim := func(p *part) bool { return slices.ContainsFunc(p.aims, isOpen) }
 	return d.fault.isImpossible() && !slices.ContainsFunc(d.parts, hasOpenAim)
 }
@@ -110,14 +110,12 @@ func (t *invariantTargets) deadline() (furthest sim.Deadline, isFinal bool) {
 
 // listUnreached lists the nodes that never ran though their parent did. It returns the targets that are still open.
 func (d *division) listUnreached(result *Result) (open []*target) {
-	isListed := map[*shape.Tree]bool{} // roles may share a tree
-	for _, role := range d.file.Roles {
-		tree := role.Tree
+	for _, tree := range d.trees() {
 		targets := d.nodes[tree]
 		for node, t := range targets {
 			parent := tree.Nodes[node].Parent
 			switch {
-			case isListed[tree] || t.found != nil || parent < 0 || targets[parent].found == nil:
+			case t.found != nil || parent < 0 || targets[parent].found == nil:
 			case t.isImpossible():
 				result.Unreachable = append(result.Unreachable, Node{tree, node})
 			default:
@@ -125,7 +123,6 @@ func (d *division) listUnreached(result *Result) (open []*target) {
 				open = append(open, t)
 			}
 		}
-		isListed[tree] = true
 	}
 	return open
 }
@@ -135,7 +132,7 @@ func (d *division) stats() Stats {
 	for _, p := range d.parts {
 		aims = append(aims, p.aims[faultAim+1:]...) // its aim for a fault may be another part's too
 	}
-	return statsOfAims(aims)
+	return statsOfAims(slices.DeleteFunc(aims, func(a *aim) bool { return a.isOptional }))
 }
 
 func statsOf(targets []*target) Stats {

@@ -21,7 +21,8 @@ func (l *loader) loadTreesOfGoFile(path string) {
 		const text = "the tree of %s needs Go code: there is %s"
 		l.noteNeedsGo(source.Errorf(first.Pos, text, path, first.Message), written)
 	case len(written) > 0:
-		l.Files = append(l.Files, &scenario.File{Path: path, Roles: written, Warnings: file.Warnings})
+		treesOnly := &scenario.File{Path: path, Roles: written, Warnings: file.Warnings, NoLint: file.NoLint}
+		l.Files = append(l.Files, treesOnly)
 	}
 	if err == nil && len(written) < len(file.Roles) {
 		which := "its tree"

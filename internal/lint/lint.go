@@ -1,15 +1,18 @@
 // Package lint finds the mistakes that can be seen without running a tree.
 //
 // [Load] reads the trees and scenario files under some paths, and [Files] checks them. Each [Finding]
-// belongs to a rule, which says why it matters and how to fix it. A node's 'nolint' silences rules by name.
+// belongs to a rule of package lintrule, which says why it matters and how to fix it.
+// A format whose program is a [shape.Inspector] adds the mistakes that only it can have.
 package lint
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
-	"time"
 
 	"github.com/rehearse/rehearse/internal/cannotfail"
+	"github.com/rehearse/rehearse/internal/lintrule"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/source"
@@ -18,92 +21,139 @@ import (
 // Finding is one mistake.
 type Finding struct {
 	Rule     string
-	Error    bool // else it is a warning
+	Level    lintrule.Level
 	Pos      source.Pos
 	Message  string
 	Why, Fix string
 }
 
 // Files lints loaded files. A tree that several use, or a subtree used twice, is reported once.
+// What one of them silences is silenced.
 func Files(files []*scenario.File) []Finding {
-	var all []Finding
-	linted := map[*shape.Tree]bool{}
+	r := results{isSilenced: map[identity]bool{}}
+	ofTree := map[*shape.Tree][]shape.Flaw{}
+	used := usedSubtrees(files)
 	for _, file := range files {
+		f := fileLinter{results: &r, file: file, silencer: file.Silencer(), isBlamed: map[string]bool{}}
 		for _, role := range file.Roles {
-			if !linted[role.Tree] {
-				linted[role.Tree] = true
-				l := linter{tree: role.Tree, waits: map[int]time.Duration{}}
-				l.checkNodes()
-				all = append(all, l.found...)
+			if _, known := ofTree[role.Tree]; !known {
+				ofTree[role.Tree] = flawsOf(role.Tree)
+			}
+			f.addFlaws(role.Tree, ofTree[role.Tree])
+		}
+		f.checkNoLint()
+		f.checkUnusedSubtrees(used)
+		f.checkVariables()
+		f.addWarnings(file.LoadWarnings())
+		if file.Doc != nil { // a bare tree has no checks
+			f.addWarnings(f.silencer.Keep(lintrule.ChecksNothing, cannotfail.InScenarios(file)))
+		}
+	}
+	return r.distinct()
+}
+
+// results is the findings of all files.
+type results struct {
+	found      []Finding
+	isSilenced map[identity]bool
+}
+
+// identity is what tells findings apart. It has no pointer, as two loads of one file give two of those.
+type identity struct{ pos, rule, message string }
+
+func (r *results) add(ruleName string, pos source.Pos, message string) *Finding {
+	rule, _ := lintrule.Named(ruleName)
+	f := Finding{Rule: ruleName, Level: rule.Level, Pos: pos, Message: message, Why: rule.Why, Fix: rule.Fix}
+	r.found = append(r.found, f)
+	return &r.found[len(r.found)-1]
+}
+
+func (r *results) addWarnings(warnings source.Errors) {
+	for _, warning := range warnings {
+		r.add(warning.Rule, warning.Pos, warning.Message)
+	}
+}
+
+// distinct returns the findings that no file silences, in order and each once.
+func (r *results) distinct() []Finding {
+	slices.SortStableFunc(r.found, func(a, b Finding) int {
+		return cmp.Or(source.Compare(a.Pos, b.Pos), cmp.Compare(a.Level, b.Level))
+	})
+	isDone := maps.Clone(r.isSilenced)
+	return slices.DeleteFunc(r.found, func(f Finding) bool {
+		id := identity{f.Pos.String(), f.Rule, f.Message}
+		wasDone := isDone[id]
+		isDone[id] = true
+		return wasDone
+	})
+}
+
+// fileLinter adds the findings of one file.
+type fileLinter struct {
+	*results
+	file     *scenario.File
+	silencer scenario.Silencer
+	// isBlamed has the variables whose lack of a value a finding has explained.
+	isBlamed map[string]bool
+}
+
+func (f *fileLinter) addFlaws(tree *shape.Tree, flaws []shape.Flaw) {
+	hasGuard := map[int]bool{} // by sequence: one of its guards has been reported, which will do
+	for _, flaw := range flaws {
+		if flaw.UnlessSet != "" && !f.blame(flaw) {
+			continue
+		}
+		if f.silences(tree, flaw) {
+			f.isSilenced[identity{flaw.Pos.String(), flaw.Rule, flaw.Message}] = true
+			continue
+		}
+		if parent := tree.Nodes[flaw.Node].Parent; flaw.Rule == lintrule.UncheckedGuard {
+			if hasGuard[parent] {
+				continue
+			}
+			hasGuard[parent] = true
+		}
+		if finding := f.add(flaw.Rule, flaw.Pos, flaw.Message); flaw.IsHint {
+			finding.Level = lintrule.Hint
+		}
+	}
+}
+
+func (f *fileLinter) silences(tree *shape.Tree, flaw shape.Flaw) bool {
+	n := &tree.Nodes[flaw.Node]
+	rule, _ := lintrule.Named(flaw.Rule)
+	parentDoes := rule.ParentSilences && n.Parent >= 0 && f.silencer.OnNode(flaw.Rule, &tree.Nodes[n.Parent])
+	return parentDoes || f.silencer.OnNode(flaw.Rule, n)
+}
+
+// checkNoLint finds the names, in nodes and in comments, that are no rule's.
+func (f *fileLinter) checkNoLint() {
+	var files []*source.File
+	if f.file.Doc != nil {
+		files = append(files, f.file.Doc.Pos.File)
+	}
+	for _, role := range f.file.Roles {
+		for i := range role.Tree.Nodes {
+			n := &role.Tree.Nodes[i]
+			f.checkRuleNames(n.Pos, n.NoLint)
+			if !slices.Contains(files, n.Pos.File) {
+				files = append(files, n.Pos.File)
 			}
 		}
-		var l linter
-		l.checkUnusedSubtrees(file)
-		l.checkVariables(file)
-		l.addWarnings(assumption, file.Warnings)
-		if file.Doc != nil { // a bare tree has no checks
-			l.addWarnings(checksNothing, cannotfail.InScenarios(file))
+	}
+	for _, file := range files {
+		for _, comment := range f.silencer.Comments(file) {
+			f.checkRuleNames(comment.Pos, comment.Rules)
 		}
-		all = append(all, l.found...)
-	}
-	slices.SortStableFunc(all, func(a, b Finding) int { return source.Compare(a.Pos, b.Pos) })
-	return withoutRepeats(all)
-}
-
-func withoutRepeats(findings []Finding) []Finding {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(findings, func(f Finding) bool {
-		text := f.Pos.String() + f.Rule + f.Message
-		isRepeat := seen[text]
-		seen[text] = true
-		return isRepeat
-	})
-}
-
-// linter collects the findings of one file.
-type linter struct {
-	tree  *shape.Tree
-	found []Finding
-	waits map[int]time.Duration // what waitsBefore has worked out, by node
-
-	// usesOf fills these in when it is first called.
-	origins []shape.Origin
-	uses    map[shape.Origin][]int
-}
-
-// report adds a finding about a node, unless the rule is silenced there.
-func (l *linter) report(ruleName string, node int, format string, args ...any) {
-	n := &l.tree.Nodes[node]
-	if l.silences(node, ruleName) {
-		return
-	}
-	if rules[ruleName].parentSilences && l.silences(n.Parent, ruleName) {
-		return
-	}
-	l.add(ruleName, n.Pos, fmt.Sprintf(format, args...))
-}
-
-// silences reports whether a node's 'nolint' has a rule.
-func (l *linter) silences(node int, ruleName string) bool {
-	return slices.Contains(l.tree.Nodes[node].NoLint, ruleName)
-}
-
-func (l *linter) add(ruleName string, pos source.Pos, message string) {
-	r := rules[ruleName]
-	l.found = append(l.found, Finding{
-		Rule:    ruleName,
-		Error:   r.isError,
-		Pos:     pos,
-		Message: message,
-		Why:     r.why,
-		Fix:     r.fix,
-	})
-}
-
-func (l *linter) addWarnings(ruleName string, warnings source.Errors) {
-	for _, warning := range warnings {
-		l.add(ruleName, warning.Pos, warning.Message)
 	}
 }
 
-func (l *linter) label(node int) string { return source.Printable(l.tree.Nodes[node].Label) }
+func (f *fileLinter) checkRuleNames(pos source.Pos, names []string) {
+	isSilenced := slices.Contains(names, lintrule.UnknownRule)
+	for _, name := range names {
+		if _, known := lintrule.Named(name); !known && !isSilenced && !f.silencer.InFile(lintrule.UnknownRule, pos) {
+			hint := source.Suggest(name, lintrule.Names())
+			f.add(lintrule.UnknownRule, pos, fmt.Sprintf("there is no rule '%s'%s", source.Printable(name), hint))
+		}
+	}
+}

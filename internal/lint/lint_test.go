@@ -8,6 +8,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/rehearse/rehearse/internal/lint"
+	"github.com/rehearse/rehearse/internal/lintrule"
 	"github.com/rehearse/rehearse/internal/scenario"
 )
 
@@ -32,7 +33,8 @@ func finds(text string, want ...string) {
 	for _, f := range lint.Files([]*scenario.File{file}) {
 		Expect([]string{f.Why, f.Fix}).NotTo(ContainElement(""))
 		Expect(f.Pos.Line).To(BeNumerically(">", 1))
-		Expect(f.Error).To(Equal(f.Rule == "parallel-can-hang"))
+		level := map[string]lintrule.Level{"parallel-can-hang": lintrule.Error}[f.Rule] // or else a warning
+		Expect(f.Level).To(Equal(level))
 		got = append(got, f.Rule+": "+f.Message)
 	}
 	Expect(got).To(HaveLen(len(want)))
@@ -63,6 +65,13 @@ var _ = DescribeTable("lint reports", finds,
 	Entry("an action in front of another child",
 		"{type: reactiveSequence, children: [C, A, C]}",
 		"repeated-action: the action a is in front of c"),
+	Entry("a wait in front of an action", "{type: reactiveSequence, children: [W, A]}", "repeated-action: wait waits"),
+	Entry("a guard before an endless loop",
+		"{type: selector, children: [{type: reactiveSequence, children: [C, A]}, "+
+			"{type: repeat, times: forever, child: A}]}",
+		"never-asked-again: c is never asked again once the later repeat runs"),
+	Entry("a guard inside a cooldown", "{type: cooldown, ms: 1s, child: {type: reactiveSequence, children: [C, A]}}",
+		"guard-in-cooldown: the guard c is inside this cooldown, so its failure starts the 1s too"),
 	Entry("only the top of what cannot be reached",
 		"{type: selector, children: [W, {type: invert, name: spare, child: A}]}",
 		"unreachable-child: spare can never be reached"),
@@ -108,6 +117,14 @@ var _ = DescribeTable("lint passes", func(text string) { finds(text) },
 		twoUses("0", "1")+`{type: randomSelector, weights: [1, "{x}"], children: [C, A]}}`),
 	Entry("a chance that only one use of a subtree makes certain or impossible",
 		twoUses("1", "0")+`{type: chance, p: "{x}", child: A}}`),
+	Entry("a guard inside a cooldown that only a success starts",
+		"{type: cooldown, ms: 1s, from: success, child: {type: reactiveSequence, children: [C, A]}}"),
+	Entry("a cooldown that only spaces out a condition", "{type: cooldown, ms: 1s, child: C}"),
+	Entry("a cooldown whose child acts if the guard fails",
+		"{type: cooldown, ms: 1s, child: {type: selector, children: [{type: reactiveSequence, children: [C, A]}, A]}}"),
+	Entry("a guard before an endless loop, in a reactive selector",
+		"{type: reactiveSelector, children: [C, {type: repeat, times: forever, child: A}]}"),
+	Entry("a guard before a retry", "{type: selector, children: [C, {type: retry, times: forever, child: A}]}"),
 	Entry("a threshold of all", "{type: parallel, succeed: 1, fail: all, children: [A, A]}"),
 	Entry("a guard in a reactive sequence", "{type: reactiveSequence, children: [C, A]}"),
 	Entry("a condition after the action", "{type: sequence, children: [A, C]}"),
@@ -134,3 +151,8 @@ var _ = DescribeTable("nolint silences", func(text string) { finds(text) },
 	Entry("an unused subtree, on its root", "A\ntrees: {spare: {type: condition, name: c, nolint: [unused-subtree]}}"),
 	Entry("unused variables, on the tree's root", "{type: action, name: a, nolint: [unused-variable]}\nvars: {hp: 1}"),
 )
+
+var _ = It("only hints at a handler behind a guard", func() {
+	tree := short.Replace("{type: reactiveSequence, children: [{type: selector, children: [C, A]}, A]}")
+	expectBeginnings(linted(map[string]string{"t.yaml": tree}), []string{"hint repeated-action"})
+})

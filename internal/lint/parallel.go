@@ -2,6 +2,7 @@ package lint
 
 import (
 	"github.com/rehearse/rehearse/engine"
+	"github.com/rehearse/rehearse/internal/lintrule"
 	"github.com/rehearse/rehearse/internal/shape"
 )
 
@@ -11,7 +12,7 @@ func (l *linter) checkThreshold(parallel, threshold int, outcome string) {
 	isTooHigh := threshold > children && threshold != engine.All && l.tree.ParallelsCanHang
 	if threshold == 0 || isTooHigh {
 		const text = "the parallel's threshold for %s is %d, and the number of its children is %d"
-		l.report(parallelThreshold, parallel, text, outcome, threshold, children)
+		l.report(lintrule.ParallelThreshold, parallel, text, outcome, threshold, children)
 	}
 }
 
@@ -43,6 +44,6 @@ func (l *linter) checkCanHang(parallel int) {
 	if fewest <= most {
 		const text = "the parallel can miss both thresholds: " +
 			"%d of its children may succeed and %d fail, where it needs %d or %d"
-		l.report(parallelCanHang, parallel, text, fewest, children-fewest, succeed, fail)
+		l.report(lintrule.ParallelCanHang, parallel, text, fewest, children-fewest, succeed, fail)
 	}
 }

@@ -3,37 +3,58 @@ package lint
 import (
 	"slices"
 
+	"github.com/rehearse/rehearse/internal/lintrule"
 	"github.com/rehearse/rehearse/internal/shape"
 )
 
-// checkRepeatedActions finds actions in front of the last child of a reactive sequence.
+// checkRepeatedActions finds actions and waits in front of the last child of a reactive sequence.
 func (l *linter) checkRepeatedActions(children []int) {
-	for i := range len(children) - 1 {
-		action, found := l.firstKnownAction(children[i])
-		if found {
+	for i, child := range children[:max(0, len(children)-1)] {
+		next := l.label(children[i+1])
+		if action, found := l.firstKnownAction(child); found {
 			const text = "the action %s is in front of %s in a reactive sequence"
-			l.report(repeatedAction, children[i], text, l.label(action), l.label(children[i+1]))
+			flaw := l.report(lintrule.RepeatedAction, child, text, l.label(action), next)
+			flaw.IsHint = l.tree.FavoursIfThen || !l.mustAct(child)
+		} else if l.waitsIn(child) > 0 && l.canRun(children[i+1]) {
+			const text = "%s waits in front of %s in a reactive sequence, which so never runs for two ticks"
+			l.report(lintrule.RepeatedAction, child, text, l.label(child), next)
 		}
 	}
 }
 
-// checkGuards finds a guard in front of a running action in a plain sequence.
-// It looks only at the first guard that is not silenced: if no such action follows that one, none follows a later one.
-func (l *linter) checkGuards(children []int) {
-	first := slices.IndexFunc(children, func(child int) bool {
-		return l.isGuard(child) && !l.silences(child, uncheckedGuard)
-	})
-	if first < 0 {
-		return
+// mustAct reports whether a branch calls an action whenever it succeeds. A handler behind a guard does not.
+func (l *linter) mustAct(node int) bool {
+	n := &l.tree.Nodes[node]
+	switch n.Kind {
+	case shape.Action:
+		return true
+	case shape.Selector:
+		return !slices.ContainsFunc(n.Children, func(child int) bool { return !l.mustAct(child) })
+	case shape.Sequence, shape.Parallel:
+		return slices.ContainsFunc(n.Children, l.mustAct)
+	default: // it may turn a guard's failure into a success
+		_, isGuarded := l.leadingGuard(node)
+		return !isGuarded && l.hasAction(node)
 	}
-	guard := children[first]
-	for _, later := range children[first+1:] {
-		if l.tree.Nodes[later].Can.Has(shape.CanRun) && l.hasAction(later) {
+}
+
+func (l *linter) canRun(node int) bool { return l.tree.Nodes[node].Can.Has(shape.CanRun) }
+
+// checkGuards finds each guard in front of a running action in a plain sequence.
+func (l *linter) checkGuards(children []int) {
+	first := len(l.flaws)
+	runner := -1 // the nearest such action after the child at hand
+	for _, child := range slices.Backward(children) {
+		switch {
+		case l.canRun(child) && l.hasAction(child):
+			runner = child
+		case runner >= 0 && l.isGuard(child):
 			const text = "the guard %s is not checked again while %s runs"
-			l.report(uncheckedGuard, guard, text, l.label(guard), l.label(later))
-			return
+			flaw := l.report(lintrule.UncheckedGuard, child, text, l.label(child), l.label(runner))
+			flaw.IsHint = l.tree.FavoursIfThen
 		}
 	}
+	slices.Reverse(l.flaws[first:])
 }
 
 // branch is a node and all the nodes below it.

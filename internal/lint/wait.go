@@ -3,34 +3,48 @@ package lint
 import (
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
+	"github.com/rehearse/rehearse/internal/lintrule"
 	"github.com/rehearse/rehearse/internal/shape"
 )
 
-// checkWait finds the timeout, if there is one, that keeps a wait from ever succeeding.
+// checkWait finds the timeout, if there is one, that keeps a wait or a delay from ever ending.
 func (l *linter) checkWait(wait int) {
 	nodes := l.tree.Nodes
-	if !l.isReachable(wait) || nodes[wait].Can.Has(shape.CanSucceed) {
+	if !l.isReachable(wait) || !nodes[wait].HasDuration {
 		return
 	}
 	length := nodes[wait].Duration
 	var earlier time.Duration // the waits that it must follow, below the parent
-	for child := wait; nodes[child].Parent >= 0; child = nodes[child].Parent {
+	for child := wait; nodes[child].Parent >= 0 && !nodes[nodes[child].Parent].Guessed; child = nodes[child].Parent {
 		parent := &nodes[nodes[child].Parent]
-		if parent.Kind == shape.Sequence {
+		if parent.Kind == shape.Sequence && !parent.KeepsPlace {
 			earlier = addCapped(earlier, l.waitsBefore(child))
 		}
-		if parent.Kind == shape.Timeout && length >= parent.Duration-earlier {
-			after := ""
-			if earlier > 0 {
-				after = fmt.Sprintf(", after %v of other waits,", earlier)
-			}
-			const text = "this wait of %v%s cannot end within the timeout of %v above it"
-			l.report(waitTooLong, wait, text, length, after, parent.Duration)
+		if parent.Delays {
+			earlier = addCapped(earlier, parent.Duration)
+		}
+		if parent.Kind == shape.Timeout && parent.HasDuration && length >= parent.Duration-earlier {
+			l.reportWait(wait, earlier, parent.Duration)
 			return
 		}
 	}
+}
+
+// reportWait passes over all but the first wait that is too late.
+func (l *linter) reportWait(wait int, earlier, timeout time.Duration) {
+	length := l.tree.Nodes[wait].Duration
+	if length == 0 && earlier == 0 || earlier >= timeout && earlier > 0 {
+		return
+	}
+	after := ""
+	if earlier > 0 {
+		after = fmt.Sprintf(", after %v of other waits,", earlier)
+	}
+	const text = "this wait of %v%s cannot end within the timeout of %v above it"
+	l.report(lintrule.WaitTooLong, wait, text, length, after, timeout)
 }
 
 // waitsBefore is the time that a node's earlier siblings must spend in waits. It sums each list of siblings once.
@@ -50,17 +64,23 @@ func (l *linter) waitsBefore(node int) time.Duration {
 // waitsIn is the time that a node must spend in waits before it can succeed.
 func (l *linter) waitsIn(node int) time.Duration {
 	n := &l.tree.Nodes[node]
+	if n.Guessed || n.KeepsPlace || slices.ContainsFunc(n.Code, func(c shape.Code) bool { return c.IsCondition }) {
+		return 0 // it may not go through them
+	}
 	var sum time.Duration
-	switch n.Kind {
-	case shape.Wait:
+	if n.Kind == shape.Wait || n.Delays {
 		sum = n.Duration
-	case shape.Sequence, shape.Timeout, shape.Cooldown, shape.Chance, shape.Finally:
+	}
+	if n.Delays || n.IsSubtree || slices.Contains(needsChildren, n.Kind) {
 		for _, child := range n.Children {
 			sum = addCapped(sum, l.waitsIn(child))
 		}
 	}
 	return sum
 }
+
+// needsChildren is the kinds of node that succeed only after all their children have.
+var needsChildren = []shape.Kind{shape.Sequence, shape.Timeout, shape.Cooldown, shape.Chance, shape.Finally}
 
 // addCapped adds two durations, and gives the longest one that there is in place of an overflow.
 func addCapped(a, b time.Duration) time.Duration { return a + min(b, math.MaxInt64-a) }

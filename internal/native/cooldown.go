@@ -8,6 +8,7 @@ import (
 func showCooldown(n *shape.Node, spec *engine.Spec) {
 	showDuration(n, spec)
 	n.CoolsFromStart = spec.From == engine.FromStart
+	n.CoolsFromSuccess = spec.From == engine.FromSuccess
 	if spec.From != "" {
 		addPort(n, "from", string(spec.From))
 	}

@@ -70,6 +70,7 @@ func showLoop(afterLastPass shape.Status) func(*shape.Node, *engine.Spec) {
 		n.AfterLastPass = afterLastPass
 		if spec.Times == engine.Forever {
 			n.Never = afterLastPass
+			n.RepeatsForEver = afterLastPass == shape.Success
 		}
 		addPort(n, "times", countText(spec.Times))
 	}

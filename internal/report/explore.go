@@ -18,6 +18,9 @@ func (p Printer) Exploration(x *harness.Exploration) {
 	p.Warnings(x.Warnings)
 	p.printf("%s\n", p.explorationSummary(x))
 	p.advice(x.Advice)
+	if x.Unsettled != "" {
+		p.printf("  not settled: %s\n", x.Unsettled)
+	}
 	p.printf("inputs: %s\n", x.Inputs)
 }
 

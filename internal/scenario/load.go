@@ -89,6 +89,7 @@ func (ld Loader) LoadTreesOf(path string) (file *File, needsCode source.Errors, 
 			r.readTree(from)
 		}
 	}
+	l.readNoLint(top["nolint"])
 	file, err = l.end()
 	return file, needsCode, err
 }
@@ -191,6 +192,7 @@ func (l *loader) readWithTrees(top keyValues) {
 	}
 	f.Setup = l.fileSetup(append(goValues, l.agentValues()...))
 
+	l.readNoLint(top["nolint"])
 	l.readWorld(top["world"])
 	l.readInvariants(top["invariants"])
 	l.readExplore(top["explore"])

@@ -30,9 +30,10 @@ const DefaultDt = 100 * time.Millisecond
 type File struct {
 	Path     string
 	Disk     source.Disk
-	Doc      *doc.Value // nil for a bare tree
-	Sources  []string   // every file that was read, or looked for
-	Warnings source.Errors
+	Doc      *doc.Value    // nil for a bare tree
+	Sources  []string      // every file that was read, or looked for
+	Warnings source.Errors // with those that are silenced
+	NoLint   map[Silence]bool
 
 	// NeedsGo is set when the file asks for Go code and none was bound.
 	// Only its invariants' names, and its scenarios' names, tags and goldens, are then loaded.

@@ -22,6 +22,7 @@ func Scenario() []byte {
 		"explore":      orNothing(explore()).about("The inputs that rehearse explore may choose."),
 		"btcpp":        btcpp().about("How to read and tick a BehaviorTree.CPP tree."),
 		"scenarios":    orNothing(list(scenario())),
+		"nolint":       noLint().about("Rules to silence: a list, or a map from each rule to its nodes or to 'all'."),
 	})
 	// Go code may bring node types of its own, or the whole tree. So trees are checked only in other files.
 	needsGo := having("go")
@@ -81,6 +82,10 @@ func agent() *schema {
 		"btcpp":  btcpp().about("Settings, beside or in place of the file's."),
 		"leaves": table(ref("script")).about("Scripts in place of the file's."),
 	}, "name")
+}
+
+func noLint() *schema {
+	return orNothing(anyOf(list(typed("string")), table(orNothing(list(scalar())))))
 }
 
 func commands() *schema { return orNothing(list(typed("string"))) }

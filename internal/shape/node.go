@@ -47,6 +47,7 @@ type Node struct {
 	Alias     string // a second script name, or ""
 	Label     string // what a trace shows
 	Declared  bool   // its type is one that a scenario file's 'types' declares
+	IsSubtree bool   // it only stands for a subtree, which is its child
 	Decorates bool   // a path reaches its child by ".child", not ".children[0]"
 
 	// Where it was written.
@@ -55,30 +56,33 @@ type Node struct {
 	NoLint    []string  // the lint rules that are switched off for it
 
 	// Its settings. Ports shows them to users, and the other fields are for analysis.
-	Ports          []Port
-	Defaults       []Port // the literals of the ports that it leaves out, where they are known
-	Code           []Code // the scripts that the tree's own file gives it
-	Reactive       bool   // it ticks its earlier children again while a later one runs
-	HaltFirst      bool   // it halts the running branch before it starts another
-	Duration       time.Duration
-	HasDuration    bool      // Duration applies, and is known before any tick
-	CoolsFromStart bool      // a cooldown's time begins when its child starts, and not when that ends
-	Succeed, Fail  int       // a parallel's thresholds as written, or Unset
-	P              float64   // the probability of a chance
-	Weights        []float64 // of a random selector's children; nil if they are all alike
+	Ports            []Port
+	Defaults         []Port // the literals of the ports that it leaves out, where they are known
+	Code             []Code // the scripts that the tree's own file gives it
+	Reactive         bool   // it ticks its earlier children again while a later one runs
+	KeepsPlace       bool   // a sequence goes on where it was, even after a failure or a halt
+	HaltFirst        bool   // it halts the running branch before it starts another
+	Duration         time.Duration
+	HasDuration      bool      // Duration applies, and is known before any tick
+	CoolsFromStart   bool      // a cooldown's time begins when its child starts, and not when that ends
+	CoolsFromSuccess bool      // a failure of its child does not begin a cooldown's time
+	Succeed, Fail    int       // a parallel's thresholds as written, or Unset
+	P                float64   // the probability of a chance
+	Weights          []float64 // of a random selector's children; nil if they are all alike
 
 	// What is known of its behaviour.
-	Can           Outcomes // what could become of it, whatever the leaves answer
-	Never         Status   // the answer that its type never gives, whatever its children do; or 0
-	AfterLastPass Status   // what a loop answers when it has no pass left, if only that causes the answer; or 0
-	HasCode       bool     // Go code is bound to its calls
-	Instant       bool     // its Go code promises never to answer running
-	MayShiftTime  bool     // its Go code may tick its children at another time than the agent's
-	HasTimer      bool     // it has a timer that a search can make loose: see [probe.Hooks]
-	Delays        bool     // it is a decorator that waits for a time before it ticks its child
-	Guessed       bool     // it is an action only because nothing says that it is a condition
-	Broken        string   // why every tick of it is a fault, or ""
-	Withholds     string   // why it may leave a child unticked, as in "was not due"
+	Can            Outcomes // what could become of it, whatever the leaves answer
+	Never          Status   // the answer that its type never gives, whatever its children do; or 0
+	AfterLastPass  Status   // what a loop answers when it has no pass left, if only that causes the answer; or 0
+	HasCode        bool     // Go code is bound to its calls
+	Instant        bool     // its Go code promises never to answer running
+	MayShiftTime   bool     // its Go code may tick its children at another time than the agent's
+	HasTimer       bool     // it has a timer that a search can make loose: see [probe.Hooks]
+	RepeatsForEver bool     // it starts its child again after every success, without limit
+	Delays         bool     // it is a decorator that waits for a time before it ticks its child
+	Guessed        bool     // its rule is a guess; a leaf is an action only as nothing says otherwise
+	Broken         string   // why every tick of it is a fault, or ""
+	Withholds      string   // why it may leave a child unticked, as in "was not due"
 	// BuiltIn says that it has no child and runs by a rule of the format, unless a scenario's 'leaves' names it.
 	BuiltIn bool
 	// FailsWhenFresh says that the real node is known to fail on its first call after a reset.

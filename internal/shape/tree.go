@@ -39,6 +39,8 @@ type Traits struct {
 	// ParallelsCanHang says that a parallel finishes only by meeting a threshold,
 	// and that a threshold greater than the number of children means all of them.
 	ParallelsCanHang bool
+	// FavoursIfThen says that by custom a guard is often asked only once, and an action often answers at once.
+	FavoursIfThen bool
 	// RunsUnwatched says that its machines can serve a [LeafWatcher], and that a run has no effect outside its world.
 	RunsUnwatched bool
 	// GoesForward says that a tick goes through the nodes in order, but below one that picks a child.
@@ -67,6 +69,8 @@ type Subtree struct {
 	Name   string
 	Pos    source.Pos
 	NoLint []string
+	// MayBeMain says that its file names no main tree, so a program may run it by its name.
+	MayBeMain bool
 }
 
 // NewTree makes a tree of nodes that are in depth-first order and have their Parent set.

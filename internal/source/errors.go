@@ -12,6 +12,7 @@ import (
 type Error struct {
 	Pos     Pos
 	Message string
+	Rule    string // of a warning, if it has one of its own: see package lintrule
 }
 
 // Errorf makes an Error.
@@ -36,11 +37,15 @@ const MaxErrors = 100
 const TooManyErrors = "too many errors; mend these to see the rest"
 
 // Addf adds an error, unless the same one is there already.
-func (errs *Errors) Addf(pos Pos, format string, args ...any) {
+func (errs *Errors) Addf(pos Pos, format string, args ...any) { errs.Warnf("", pos, format, args...) }
+
+// Warnf is Addf for a warning that has a rule.
+func (errs *Errors) Warnf(rule string, pos Pos, format string, args ...any) {
 	if errs.Full() {
 		return
 	}
 	err := Errorf(pos, format, args...)
+	err.Rule = rule
 	if !slices.ContainsFunc(*errs, func(e *Error) bool { return *e == *err }) {
 		*errs = append(*errs, err)
 	}
@@ -63,7 +68,7 @@ func (errs *Errors) Add(pos Pos, err error) {
 			errs.Add(pos, one)
 		}
 	} else if one, ok := errors.AsType[*Error](err); ok {
-		errs.Addf(one.Pos, "%s", one.Message)
+		errs.Warnf(one.Rule, one.Pos, "%s", one.Message)
 	} else if err != nil {
 		errs.Addf(pos, "%v", err)
 	}

@@ -41,6 +41,9 @@ func NewFile(name, text string) *File {
 	return f
 }
 
+// IsXML reports whether the text begins with a tag.
+func (f *File) IsXML() bool { return strings.HasPrefix(strings.TrimSpace(f.Text), "<") }
+
 // Line returns the text of a line, counted from 1, or "" if there is none.
 func (f *File) Line(n int) string {
 	if n < 1 || n > len(f.lines) {

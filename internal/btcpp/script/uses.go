@@ -13,6 +13,10 @@ type Use struct {
 	Reads   bool
 	Writes  bool
 	Creates bool // with ":="
+	// CreatedAs has what each ":=" gives it: a constant, or else an empty value.
+	CreatedAs []blackboard.Value
+	// IsComputed says that some assignment gives it what is not a constant.
+	IsComputed bool
 
 	// Views are the largest parts of the script that read this key and nothing else.
 	// The script cannot tell apart two values of the entry on which all of them agree.
@@ -117,9 +121,16 @@ func (f *useFinder) visitAssignment(t *term) {
 	}
 	r := f.visit(value)
 	f.addView(value, r)
+	var constant blackboard.Value
 	if r == (reach{}) {
 		f.noteMeeting(u, value)
+		constant, _ = (&runner{enums: f.enums}).value(value)
 	}
+	operator := t.operators[0].text
+	if operator == ":=" {
+		u.CreatedAs = append(u.CreatedAs, constant)
+	}
+	u.IsComputed = u.IsComputed || constant.IsEmpty() || operator != ":=" && operator != "="
 }
 
 func (f *useFinder) addView(t *term, r reach) {

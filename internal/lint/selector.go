@@ -1,0 +1,96 @@
+package lint
+
+import (
+	"slices"
+
+	"github.com/rehearse/rehearse/internal/lintrule"
+	"github.com/rehearse/rehearse/internal/shape"
+)
+
+// checkEndlessLoops finds the guards that a plain selector never asks again, once a later child is in an endless loop.
+func (l *linter) checkEndlessLoops() {
+	isDone := map[int]bool{} // the nodes whose way to the root has been followed
+	for _, loop := range l.endlessLoops() {
+		if l.isBelowTimeout(loop) { // that starts the selector again, or ends the loop
+			continue
+		}
+		for child := loop; !isDone[child] && l.waitsFor(child); child = l.tree.Nodes[child].Parent {
+			isDone[child] = true
+			l.checkGuardsBefore(child, loop)
+		}
+	}
+}
+
+// endlessLoops lists the nodes that end only if an action below them fails, or not at all.
+func (l *linter) endlessLoops() (loops []int) {
+	nodes := l.tree.Nodes
+	isInLoop := make([]bool, len(nodes))
+	for node := 1; node < len(nodes); node++ {
+		isInLoop[node] = isInLoop[nodes[node].Parent] || nodes[nodes[node].Parent].RepeatsForEver
+	}
+	outcomes := l.tree.Program.Outcomes(func(leaf int) shape.Outcomes {
+		if isInLoop[leaf] && nodes[leaf].Acts() {
+			return shape.CanSucceed | shape.CanRun
+		}
+		return shape.AnyAnswer
+	})
+	for node, can := range outcomes {
+		if nodes[node].RepeatsForEver && can.Has(shape.CanRun) && !can.Has(shape.CanFail|shape.CanSkip) {
+			loops = append(loops, node)
+		}
+	}
+	return loops
+}
+
+func (l *linter) isBelowTimeout(node int) bool {
+	for node >= 0 && l.tree.Nodes[node].Kind != shape.Timeout {
+		node = l.tree.Nodes[node].Parent
+	}
+	return node >= 0
+}
+
+// waitsFor reports whether a node has a parent that keeps running for as long as the node does.
+func (l *linter) waitsFor(child int) bool {
+	parent := l.tree.Nodes[child].Parent
+	if parent < 0 {
+		return false
+	}
+	n := &l.tree.Nodes[parent]
+	mayLeave := func(c shape.Code) bool { return c.Attribute == "_while" }
+	switch {
+	case n.Guessed || n.Reactive || slices.ContainsFunc(n.Code, mayLeave):
+		return false
+	case n.Kind == shape.Sequence || n.Kind == shape.Selector:
+		return true
+	default:
+		return n.Decorates && n.Kind != shape.ScriptedDecorator && !n.HasCode
+	}
+}
+
+func (l *linter) checkGuardsBefore(child, loop int) {
+	parent := &l.tree.Nodes[l.tree.Nodes[child].Parent]
+	if parent.Kind != shape.Selector {
+		return
+	}
+	for _, earlier := range parent.Children[:l.tree.Nth(child)] {
+		if guard, found := l.leadingGuard(earlier); found {
+			const text = "%s is never asked again once the later %s runs, as that does not end while all goes well"
+			l.report(lintrule.NeverAskedAgain, earlier, text, l.label(guard), l.label(loop))
+		}
+	}
+}
+
+// leadingGuard returns the node that a branch asks before it does anything.
+func (l *linter) leadingGuard(node int) (guard int, found bool) {
+	for {
+		n := &l.tree.Nodes[node]
+		isCondition := func(c shape.Code) bool { return c.IsCondition }
+		switch {
+		case n.Kind == shape.Condition || n.Kind == shape.ScriptedDecorator || slices.ContainsFunc(n.Code, isCondition):
+			return node, !n.AsksOnce
+		case len(n.Children) == 0 || n.Kind == shape.Loop:
+			return 0, false
+		}
+		node = n.Children[0]
+	}
+}
