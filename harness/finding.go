@@ -56,7 +56,7 @@ func adviceOf(advice *explore.Advice) *Advice {
 }
 
 // varsAreState is what a walk over Go code takes on trust.
-const varsAreState = "the Go code has no state but its Vars and its nodes' memory"
+const varsAreState = "the Go code has no state but its Vars and its nodes' memory, and does not depend on the clock"
 
 // replayHandle gives the command a counterexample to record for the viewer.
 type replayHandle = handle.Handle[explore.Replayed]

@@ -164,6 +164,7 @@ func atStillBranches() aim {
 		"invert, child: {type: succeed, child: %s}", "timeout, ms: 200, child: %s", "cooldown, ms: 200, child: %s",
 	}
 	a.effects = []string{"n = 1", "n = 2", "q = not q"}
+	a.worlds = []string{"", "", `"q = running('NODE')"`}
 	a.vary = []string{"p: [false, true]"}
 	a.facts = []string{"p", "not p", "p", "q", "n == 1"}
 	a.conditions = []string{
