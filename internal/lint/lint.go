@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/rehearse/rehearse/internal/cannotfail"
+	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/lintrule"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
@@ -35,6 +36,10 @@ func Files(files []*scenario.File) []Finding {
 	used := usedSubtrees(files)
 	for _, file := range files {
 		f := fileLinter{results: &r, file: file, silencer: file.Silencer(), isBlamed: map[string]bool{}}
+		f.vars = map[string]*expr.Var{}
+		for _, v := range file.Vars {
+			f.vars[v.Name] = v
+		}
 		for _, role := range file.Roles {
 			if _, known := ofTree[role.Tree]; !known {
 				ofTree[role.Tree] = flawsOf(role.Tree)
@@ -93,6 +98,7 @@ type fileLinter struct {
 	*results
 	file     *scenario.File
 	silencer scenario.Silencer
+	vars     map[string]*expr.Var // the file's, by name
 	// isBlamed has the variables whose lack of a value a finding has explained.
 	isBlamed map[string]bool
 }
@@ -142,7 +148,7 @@ func (f *fileLinter) checkNoLint() {
 		}
 	}
 	for _, file := range files {
-		for _, comment := range f.silencer.Comments(file) {
+		for _, comment := range lintrule.Comments(file) {
 			f.checkRuleNames(comment.Pos, comment.Rules)
 		}
 	}

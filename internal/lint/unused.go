@@ -53,8 +53,7 @@ func (f *fileLinter) checkUnusedSubtrees(used map[subtreeOf]bool) {
 
 // blame reports whether a flaw about an entry that lacks a value holds in this file, and if so notes that.
 func (f *fileLinter) blame(flaw shape.Flaw) bool {
-	at := slices.IndexFunc(f.file.Vars, func(v *expr.Var) bool { return v.Name == flaw.UnlessSet })
-	if at >= 0 && f.isSet(f.file.Vars[at]) {
+	if v := f.vars[flaw.UnlessSet]; v != nil && f.isSet(v) {
 		return false
 	}
 	if flaw.Rule == lintrule.UnsetEntry && f.file.Doc != nil {

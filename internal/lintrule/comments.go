@@ -2,6 +2,8 @@ package lintrule
 
 import (
 	"regexp"
+	"slices"
+	"sort"
 	"strings"
 
 	"github.com/rehearse/rehearse/internal/source"
@@ -18,17 +20,18 @@ type Comment struct {
 const directive = `\s*nolint\s*:\s*([\w-]*\w(?:\s*,\s*[\w-]*\w)*)`
 
 var (
-	inXML      = regexp.MustCompile(`^<!--` + directive)
-	xmlMarkup  = regexp.MustCompile(`(?s)<!--.*?-->|<[^!?](?:[^>"']|"[^"]*"|'[^']*')*>`)
-	inLine     = regexp.MustCompile(`(?:^|\s)(?:#|//|/\*)` + directive)
-	saysNoCode = regexp.MustCompile(`^\s*(?:#|//|/\*.*\*/\s*$|$)`)
+	inXML     = regexp.MustCompile(`^<!--` + directive)
+	xmlMarkup = regexp.MustCompile(`(?s)<!--.*?-->|<[^!?](?:[^>"']|"[^"]*"|'[^']*')*>`)
+	inLine    = regexp.MustCompile(`(?:^|\s)#` + directive)
+	// leadsOn matches a line of YAML that holds no value: at most a key, dashes and a comment.
+	leadsOn = regexp.MustCompile(`^[\s-]*(?:[^\s#][^#]*:)?\s*(?:#.*)?$`)
 )
 
-// Comments finds those of a file, in order. One that follows something on its line is about that,
-// and any other about what comes next. In XML that is a tag, and in other files a line.
+// Comments finds those of a file, in order. One that ends a line is about that line, and any other about
+// what comes next. In XML that is a tag. In YAML it is a line, and also the next if the value only begins there.
 func Comments(file *source.File) []Comment {
 	switch {
-	case !strings.Contains(file.Text, "nolint"):
+	case file == nil || !strings.Contains(file.Text, "nolint"):
 		return nil
 	case file.IsXML():
 		return commentsOnTags(file)
@@ -41,7 +44,7 @@ func rulesIn(list string) []string { return strings.Fields(strings.ReplaceAll(li
 
 func commentsOnTags(file *source.File) (comments []Comment) {
 	cursor := source.Cursor{File: file}
-	var from, to source.Pos // of the last tag
+	var from, to source.Pos // of the tags that share the last tag's line
 	placed := 0             // the comments after these wait for the next tag
 	for _, span := range xmlMarkup.FindAllStringIndex(file.Text, -1) {
 		markup := file.Text[span[0]:span[1]]
@@ -53,9 +56,11 @@ func commentsOnTags(file *source.File) (comments []Comment) {
 			}
 		}
 		if !strings.HasPrefix(markup, "<!--") {
-			from = start
+			if start.Line != to.Line {
+				from = start
+			}
 			to = cursor.At(span[1] - 1)
-			placed = place(comments, placed, from, to)
+			placed = place(comments, placed, start, to)
 		}
 	}
 	return comments
@@ -71,12 +76,13 @@ func commentsOnLines(file *source.File) (comments []Comment) {
 	number := 0
 	for line := range strings.SplitSeq(file.Text, "\n") {
 		number++
-		from := source.Pos{File: file, Line: number, Column: 1}
+		start := source.Pos{File: file, Line: number, Column: 1}
 		if match := inLine.FindStringSubmatch(line); match != nil {
-			comments = append(comments, Comment{Pos: from, Rules: rulesIn(match[1])})
+			comments = append(comments, Comment{Pos: start, Rules: rulesIn(match[1])})
 		}
-		if placed < len(comments) && !saysNoCode.MatchString(line) {
-			placed = place(comments, placed, from, source.Pos{File: file, Line: number, Column: len(line)})
+		if placed < len(comments) && !leadsOn.MatchString(line) {
+			end := source.Pos{File: file, Line: number, Column: len(line)}
+			placed = place(comments, placed, comments[placed].Pos, end)
 		}
 	}
 	return comments
@@ -91,7 +97,44 @@ func place(comments []Comment, first int, from, to source.Pos) int {
 	return len(comments)
 }
 
-// Covers reports whether the comment is about a place in its file.
-func (c Comment) Covers(pos source.Pos) bool {
-	return source.Compare(c.From, pos) <= 0 && source.Compare(pos, c.To) <= 0
+// Coverage has, for each rule, the stretches of a file that comments silence it in. They are in order, and apart.
+type Coverage map[string][]stretch
+
+type stretch struct{ from, to source.Pos }
+
+// CoverageOf merges the comments of one file.
+func CoverageOf(comments []Comment) Coverage {
+	coverage := Coverage{}
+	byStart := func(a, b Comment) int { return source.Compare(a.From, b.From) }
+	for _, c := range slices.SortedFunc(slices.Values(comments), byStart) {
+		for _, rule := range c.Rules {
+			stretches := coverage[rule]
+			switch last := len(stretches) - 1; {
+			case last < 0 || source.Compare(stretches[last].to, c.From) < 0:
+				coverage[rule] = append(stretches, stretch{c.From, c.To})
+			case source.Compare(stretches[last].to, c.To) < 0:
+				stretches[last].to = c.To
+			}
+		}
+	}
+	return coverage
+}
+
+// Covers reports whether a rule is silenced at a place in the file.
+func (c Coverage) Covers(rule string, pos source.Pos) bool {
+	stretches := c[rule]
+	at := sort.Search(len(stretches), func(i int) bool { return source.Compare(pos, stretches[i].to) <= 0 })
+	return at < len(stretches) && source.Compare(stretches[at].from, pos) <= 0
+}
+
+// TagStarts lists where each tag and comment of an XML file begins, in order. Other files have none.
+func TagStarts(file *source.File) (starts []source.Pos) {
+	if !file.IsXML() {
+		return nil
+	}
+	cursor := source.Cursor{File: file}
+	for _, span := range xmlMarkup.FindAllStringIndex(file.Text, -1) {
+		starts = append(starts, cursor.At(span[0]))
+	}
+	return starts
 }

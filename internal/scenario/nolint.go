@@ -68,13 +68,36 @@ func (l *loader) silenceNodes(rule string, v *doc.Value) {
 
 // Silencer tells which warnings about a file and its trees the user has silenced.
 type Silencer struct {
-	file     *File
-	comments map[*source.File][]lintrule.Comment // filled in on demand
+	file *File
+	// onNodes has what the file and the nodes themselves silence on single nodes.
+	onNodes map[Silence]bool
+
+	// These are filled in on demand.
+	coverage  map[*source.File]lintrule.Coverage
+	tagStarts map[*source.File][]source.Pos
 }
 
 // Silencer returns a new one, for one goroutine.
 func (f *File) Silencer() Silencer {
-	return Silencer{file: f, comments: map[*source.File][]lintrule.Comment{}}
+	s := Silencer{
+		file:      f,
+		onNodes:   map[Silence]bool{},
+		coverage:  map[*source.File]lintrule.Coverage{},
+		tagStarts: map[*source.File][]source.Pos{},
+	}
+	for silence := range f.NoLint {
+		if silence.Node.File != nil {
+			s.onNodes[silence] = true
+		}
+	}
+	for _, role := range f.Roles {
+		for i := 0; role.Tree != nil && i < len(role.Tree.Nodes); i++ {
+			for _, rule := range role.Tree.Nodes[i].NoLint {
+				s.onNodes[Silence{Rule: rule, Node: role.Tree.Nodes[i].Pos}] = true
+			}
+		}
+	}
+	return s
 }
 
 // OnNode reports whether a rule is silenced for one node.
@@ -87,24 +110,33 @@ func (s Silencer) At(rule string, pos source.Pos) bool {
 	if s.file.NoLint[Silence{Rule: rule}] || s.file.NoLint[Silence{Rule: rule, Node: pos}] {
 		return true
 	}
-	return slices.ContainsFunc(s.Comments(pos.File), func(c lintrule.Comment) bool {
-		return slices.Contains(c.Rules, rule) && c.Covers(pos)
-	})
+	if _, known := s.coverage[pos.File]; !known {
+		s.coverage[pos.File] = lintrule.CoverageOf(lintrule.Comments(pos.File))
+	}
+	return s.coverage[pos.File].Covers(rule, pos)
 }
 
-// InFile is At for a rule that is about no node. The root of a tree can silence such a rule everywhere.
+// InFile is At for a warning that has only a position. A node that is written there can silence it too,
+// and the root of a tree can do so everywhere.
 func (s Silencer) InFile(rule string, pos source.Pos) bool {
 	const root = 0
 	rootSilences := func(tree *shape.Tree) bool { return s.OnNode(rule, &tree.Nodes[root]) }
-	return s.At(rule, pos) || s.file.AnyTree(rootSilences)
+	return s.At(rule, pos) || s.onNodeAt(rule, pos) || s.file.AnyTree(rootSilences)
 }
 
-// Comments lists those of a file that silence rules.
-func (s Silencer) Comments(file *source.File) []lintrule.Comment {
-	if _, known := s.comments[file]; !known && file != nil {
-		s.comments[file] = lintrule.Comments(file)
+// onNodeAt reports whether a rule is silenced for the node that begins at a position, or whose XML tag holds it.
+func (s Silencer) onNodeAt(rule string, pos source.Pos) bool {
+	if len(s.onNodes) == 0 || pos.File == nil {
+		return false
 	}
-	return s.comments[file]
+	if _, known := s.tagStarts[pos.File]; !known {
+		s.tagStarts[pos.File] = lintrule.TagStarts(pos.File)
+	}
+	starts := s.tagStarts[pos.File]
+	if next, isStart := slices.BinarySearchFunc(starts, pos, source.Compare); !isStart && next > 0 {
+		pos = starts[next-1]
+	}
+	return s.onNodes[Silence{Rule: rule, Node: pos}]
 }
 
 // Keep returns the warnings that are not silenced. Those that have no rule get the one given.
