@@ -26,6 +26,7 @@ func (in *inspection) checkKeys(keys *keySurvey) {
 		}
 		var flaw *shape.Flaw
 		switch twin := twins.writtenTwinOf(e); {
+		case mayBeEnum(e) && (twin == nil || !enumName.MatchString(twin.place.Key)) && !in.callerCreates(e, keys):
 		case twin != nil:
 			flaw = in.addMisspelt(e, twin)
 		case e.place.Board != blackboard.Root:
@@ -44,6 +45,18 @@ func (in *inspection) checkKeys(keys *keySurvey) {
 func isSetByProgram(e *entryMentions) bool {
 	isInScript := func(m mention) bool { return m.script != nil }
 	return e.place.Board == blackboard.Root && e.access == reads && slices.ContainsFunc(e.all, isInScript)
+}
+
+// mayBeEnum reports whether an entry is only a name in capitals that scripts read. The program may register that.
+func mayBeEnum(e *entryMentions) bool {
+	isInPort := func(m mention) bool { return m.script == nil }
+	return e.access == reads && enumName.MatchString(e.place.Key) && !slices.ContainsFunc(e.all, isInPort)
+}
+
+// callerCreates reports whether the caller of an entry's subtree creates an entry with the same key.
+func (in *inspection) callerCreates(e *entryMentions, keys *keySurvey) bool {
+	caller := in.callerOf(in.asWritten(e.all[0], e.place.Board).node)
+	return caller >= 0 && keys.at(in.nodes[caller].place(e.place.Key)).has(creates)
 }
 
 func (in *inspection) addMisspelt(e, twin *entryMentions) *shape.Flaw {
@@ -94,8 +107,7 @@ func (in *inspection) checkLocal(e *entryMentions, keys *keySurvey) *shape.Flaw 
 	}
 	// One port of unknown direction is either an input that gets nothing, or an output that nothing reads.
 	isLonePort := len(e.all) == 1 && e.has(unknown)
-	callerHasIt := keys.at(in.nodes[caller].place(e.place.Key)).has(creates)
-	if e.has(unknown) && (!isLonePort || !callerHasIt) {
+	if e.has(unknown) && (!isLonePort || !in.callerCreates(e, keys)) {
 		return nil
 	}
 	key := source.Brief(e.place.Key)

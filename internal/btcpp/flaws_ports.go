@@ -69,7 +69,8 @@ func (in *inspection) checkLiteral(i int, a attribute, typ blackboard.Type) {
 	value, err := in.parse(a.value, typ)
 	if err != nil {
 		const text = "%s of %s must be %s, and is '%s'"
-		in.add(lintrule.BadLiteral, i, a.pos, text, a.name, id, wanted[typ], source.Brief(a.value))
+		flaw := in.add(lintrule.BadLiteral, i, a.pos, text, a.name, id, wanted[typ], source.Brief(a.value))
+		flaw.IsHint = in.version == Version4 && typ != boolType && enumName.MatchString(a.value) // it may be an enum
 		return
 	}
 	whole, err := strconv.ParseFloat(strings.TrimSpace(a.value), 64)

@@ -39,6 +39,7 @@ var (
 
 // samplesOf goes by this: a script's first value locks an entry, as a number or as a text.
 func (in *inspection) samplesOf(e *entryMentions, keys *keySurvey) []blackboard.Value {
+	const mostTexts = 256 // an entry with more is taken to hold any text
 	anyKind := slices.Concat(someNumbers, someTexts)
 	if !e.has(creates) || in.shape.Blackboard.ComputesKeys || keys.literals[e.place.Key] || e.isGiven {
 		return anyKind
@@ -61,7 +62,7 @@ func (in *inspection) samplesOf(e *entryMentions, keys *keySurvey) []blackboard.
 		return someNumbers
 	case slices.ContainsFunc(first, isNotText):
 		return anyKind
-	case isComputed:
+	case isComputed || len(e.texts()) > mostTexts:
 		return someTexts
 	default:
 		return e.texts()

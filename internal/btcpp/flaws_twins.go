@@ -10,6 +10,7 @@ import (
 
 // Two keys are twins if one slip makes one of the other.
 // Keys that are meant to differ often do so in a number or a lone letter, as pos_x and pos_y do. Those are no twins.
+// Nor are words that rhyme, such as locked and docked.
 
 const (
 	shortestTwin = 4 // bytes of the longer key
@@ -81,7 +82,8 @@ func areTwins(a, b string) bool {
 	}
 	inA, inB := withoutCommonEnd(a[at:], b[at:])
 	isSwap := len(inA) == 2 && len(inB) == 2 && inA[0] == inB[1] && inA[1] == inB[0]
-	isOneSlip := isSwap || len(inA) <= 1 && len(inB) <= 1
+	isRhyme := at == 0 && len(inA) == 1 && len(inB) == 1
+	isOneSlip := isSwap || len(inA) <= 1 && len(inB) <= 1 && !isRhyme
 	isNumber := strings.ContainsFunc(inA+inB, unicode.IsDigit)
 	return isOneSlip && !isNumber && (inA == "" || !isLoneLetter(a, at)) && (inB == "" || !isLoneLetter(b, at))
 }

@@ -22,7 +22,8 @@ func (l *linter) guardOf(node int) (guard int, found bool) {
 	n := &l.tree.Nodes[node]
 	switch {
 	case l.isGuard(node):
-		return node, n.Can.Has(shape.CanFail)
+		guard, found = l.leadingGuard(node)
+		return guard, found && n.Can.Has(shape.CanFail)
 	case n.Kind == shape.Selector: // it has done nothing only if each child has been stopped by its guard
 		for _, child := range n.Children {
 			if _, found := l.guardOf(child); !found {

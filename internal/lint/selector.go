@@ -10,18 +10,23 @@ import (
 // checkEndlessLoops finds the guards that a plain selector never asks again, once a later child is in an endless loop.
 func (l *linter) checkEndlessLoops() {
 	isDone := map[int]bool{} // the nodes whose way to the root has been followed
+	checked := map[int]int{} // by parent: how many of its first children have been checked
 	for _, loop := range l.endlessLoops() {
 		if l.isBelowTimeout(loop) { // that starts the selector again, or ends the loop
 			continue
 		}
 		for child := loop; !isDone[child] && l.waitsFor(child); child = l.tree.Nodes[child].Parent {
 			isDone[child] = true
-			l.checkGuardsBefore(child, loop)
+			parent := l.tree.Nodes[child].Parent
+			if n := &l.tree.Nodes[parent]; n.Kind == shape.Selector {
+				l.checkGuardsBefore(loop, n.Children[checked[parent]:l.tree.Nth(child)])
+				checked[parent] = l.tree.Nth(child)
+			}
 		}
 	}
 }
 
-// endlessLoops lists the nodes that end only if an action below them fails, or not at all.
+// endlessLoops lists, in tree order, the nodes that end only if an action below them fails, or not at all.
 func (l *linter) endlessLoops() (loops []int) {
 	nodes := l.tree.Nodes
 	isInLoop := make([]bool, len(nodes))
@@ -67,12 +72,8 @@ func (l *linter) waitsFor(child int) bool {
 	}
 }
 
-func (l *linter) checkGuardsBefore(child, loop int) {
-	parent := &l.tree.Nodes[l.tree.Nodes[child].Parent]
-	if parent.Kind != shape.Selector {
-		return
-	}
-	for _, earlier := range parent.Children[:l.tree.Nth(child)] {
+func (l *linter) checkGuardsBefore(loop int, branches []int) {
+	for _, earlier := range branches {
 		if guard, found := l.leadingGuard(earlier); found {
 			const text = "%s is never asked again once the later %s runs, as that does not end while all goes well"
 			l.report(lintrule.NeverAskedAgain, earlier, text, l.label(guard), l.label(loop))
