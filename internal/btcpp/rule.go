@@ -44,6 +44,7 @@ type traits struct {
 
 	// For lint and explanations.
 	reactive, delays, keepsPlace, repeatsForEver bool
+	repeats                                      int
 }
 
 // haltHook is a rule that does something at the start of a halt.

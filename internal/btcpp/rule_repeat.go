@@ -78,6 +78,8 @@ func (r repeat) traits(n *node) traits {
 	if !n.may(isLimit) {
 		own.never = r.goesOn
 		own.repeatsForEver = r.goesOn == success
+	} else if r.goesOn == success && !n.may(allowsNone) {
+		own.repeats = int(n.ports[0].number)
 	}
 	return own
 }

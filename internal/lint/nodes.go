@@ -71,7 +71,7 @@ func (l *linter) checkNode(node int) {
 			l.report(lintrule.CertainChance, node, "this chance always hits")
 		}
 	}
-	if n.Kind == shape.Wait || n.Delays {
+	if n.Kind == shape.Wait || n.Delays || n.Repeats > 1 {
 		l.checkWait(node)
 	}
 }

@@ -114,6 +114,17 @@ var _ = DescribeTable("lint of an XML tree's shape", findsInXML,
 		`<Timeout msec="1000">`+inSequence(`<SubTree ID="Sub"/><Sleep msec="400"/><Sleep msec="1"/>`)+`</Timeout>|`+
 			`<Delay delay_msec="600"><Go/></Delay>`,
 		"warning wait-outlasts-timeout: this wait of 400ms, after 600ms of other waits, cannot"),
+	Entry("counts each pass of a Repeat",
+		`<Timeout msec="1000"><Repeat num_cycles="3"><Sleep msec="400"/></Repeat></Timeout>`,
+		"warning wait-outlasts-timeout: this loop, with 1.2s of waits in all, cannot"),
+	Entry("counts those before a later Sleep", `<Timeout msec="1000">`+
+		inSequence(`<Repeat num_cycles="2"><Sleep msec="400"/></Repeat><Sleep msec="400"/>`)+`</Timeout>`,
+		"warning wait-outlasts-timeout: this wait of 400ms, after 800ms"),
+	Entry("names only the Sleep if one pass is too long",
+		`<Timeout msec="100"><Repeat num_cycles="3"><Sleep msec="400"/></Repeat></Timeout>`,
+		"warning wait-outlasts-timeout: this wait of 400ms"),
+	Entry("does not count the passes of a retry", `<Timeout msec="1000"><RetryUntilSuccessful num_attempts="3">`+
+		inSequence(`<Sleep msec="400"/><Go/>`)+`</RetryUntilSuccessful></Timeout>`),
 	Entry("does not count a Sleep that may be skipped",
 		`<Timeout msec="1000">`+inSequence(`<Sleep msec="600" _skipIf="a"/><Sleep msec="600"/>`)+`</Timeout>`),
 	Entry("does not count a Sleep that a sequence remembers",

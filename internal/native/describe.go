@@ -71,6 +71,8 @@ func showLoop(afterLastPass shape.Status) func(*shape.Node, *engine.Spec) {
 		if spec.Times == engine.Forever {
 			n.Never = afterLastPass
 			n.RepeatsForEver = afterLastPass == shape.Success
+		} else if afterLastPass == shape.Success {
+			n.Repeats = spec.Times
 		}
 		addPort(n, "times", countText(spec.Times))
 	}

@@ -79,6 +79,7 @@ type Node struct {
 	MayShiftTime   bool     // its Go code may tick its children at another time than the agent's
 	HasTimer       bool     // it has a timer that a search can make loose: see [probe.Hooks]
 	RepeatsForEver bool     // it starts its child again after every success, without limit
+	Repeats        int      // how often its child must succeed before it does, if it is a loop and that is known; or 0
 	Delays         bool     // it is a decorator that waits for a time before it ticks its child
 	Guessed        bool     // its rule is a guess; a leaf is an action only as nothing says otherwise
 	Broken         string   // why every tick of it is a fault, or ""
