@@ -2,7 +2,6 @@ package rehearse_test
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os/exec"
 	"slices"
@@ -81,8 +80,7 @@ var _ = Describe("what version 1 stored", func() {
 			cmd.Dir = "testdata/v1"
 			cmd.Env = []string{} // empty, where nil would inherit ours
 			out, err := cmd.Output()
-			exit, _ := errors.AsType[*exec.ExitError](err)
-			Expect(exit).To(HaveField("ExitCode()", status))
+			Expect(cmd.ProcessState).To(HaveField("ExitCode()", status), "%v", err)
 
 			current := flatten(string(out))
 			for path, value := range flatten(read("testdata/v1/" + frozenFile)) {
@@ -92,5 +90,7 @@ var _ = Describe("what version 1 stored", func() {
 		Entry("of test", "test.out", 2, "test", "failing", "missing", "--cover", "--json"),
 		Entry("of explore", "explore.out", 1, "explore", "failing/door.scenario.yaml", "--json"),
 		Entry("of lint", "../lint-v1/lint.out", 2, "lint", "../lint-v1/spin.xml", "missing.json", "--hints", "--json"),
+		Entry("of diff", "../diff-v1/diff.out", 1, "diff", "../diff-v1/old.yaml", "../diff-v1/new.yaml", "--json"),
+		Entry("of generate", "../diff-v1/generate.out", 0, "generate", "../diff-v1/old.scenario.yaml", "--json"),
 	)
 })

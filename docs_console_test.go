@@ -44,9 +44,14 @@ func runShell(dir, script string, env ...string) (output string, status int) {
 	if _, err := exec.LookPath("sh"); err != nil {
 		Skip("the docs' commands are written for a POSIX shell")
 	}
+	if _, err := exec.LookPath("git"); err != nil && strings.HasPrefix(script, "git ") {
+		Skip("the rest of the page needs git")
+	}
 	cmd := exec.Command("sh", "-c", defineRehearse+script)
 	cmd.Dir = dir
 	cmd.Env = append(os.Environ(), "REHEARSE="+rehearseBinary, "GITHUB_ACTIONS=", "REHEARSE_UPDATE=", "COLUMNS=")
+	path := filepath.Dir(rehearseBinary) + string(os.PathListSeparator) + os.Getenv("PATH")
+	cmd.Env = append(cmd.Env, "PATH="+path, "GIT_CONFIG_GLOBAL="+os.DevNull)
 	cmd.Env = append(cmd.Env, env...)
 	out, err := cmd.CombinedOutput()
 	Expect(cmd.ProcessState).NotTo(BeNil(), "sh did not start: %v", err)

@@ -1,6 +1,7 @@
 package rehearse_test
 
 import (
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -16,7 +17,7 @@ var (
 	// flagInHelp matches the long name of each flag but --help in a command's help.
 	flagInHelp = regexp.MustCompile(`(?m)^ +(?:-[^h], )?(--[a-z-]+)`)
 	// shellInCIExample matches the shell commands of a CI example that work out a shard and run it.
-	shellInCIExample = regexp.MustCompile(`(?m)(n=\$|rehearse test ).*$`)
+	shellInCIExample = regexp.MustCompile(`(?m)(n=\$|rehearse (test|diff) ).*$`)
 )
 
 // namesInHelp runs a command with --help, and returns the pattern's group at each match in the output.
@@ -70,11 +71,13 @@ var _ = Describe("the docs", func() {
 			script = strings.ReplaceAll(script, "${{ matrix.shard }}", "4")
 
 			dir := newWorkspace(example)
+			Expect(os.CopyFS(filepath.Join(dir, "base/scenarios/guard"), os.DirFS("scenarios/guard"))).To(Succeed())
 			output, status := runShell(dir, script, "JOB_COMPLETION_INDEX=3")
 			Expect(status).To(BeZero(), output)
 			Expect(filepath.Join(dir, report)).To(BeARegularFile())
 		},
 		Entry("GitHub Actions", "docs/ci/github.yml", "out/report.html"),
+		Entry("a pull request", "docs/ci/diff.yml", "out/diff.html"),
 		Entry("Kubernetes", "docs/ci/job.yml", "out/junit-4.xml"),
 	)
 })

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -22,7 +23,10 @@ func TestProject(t *testing.T) {
 var rehearseBinary string
 
 var _ = BeforeSuite(func() {
-	rehearseBinary = filepath.Join(GinkgoT().TempDir(), "rehearse.exe")
+	rehearseBinary = filepath.Join(GinkgoT().TempDir(), "rehearse")
+	if runtime.GOOS == "windows" {
+		rehearseBinary += ".exe"
+	}
 	goTool(".", "build", "-o", rehearseBinary, "./cmd/rehearse")
 })
 

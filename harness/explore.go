@@ -73,12 +73,19 @@ func checkCanSearch(path string, file *scenario.File, search Search) error {
 	if file.NeedsGo {
 		return fmt.Errorf("%s needs Go code: search it from a Go test, with harness.Explore and harness.Bind", path)
 	}
-	hasNegativeBound := search.Budget < 0 || search.Runs < 0 || search.Memory < 0 || search.RunTicks < 0
-	hasValidShard := 0 <= search.Shard && search.Shard <= search.Shards
+	if err := search.check(); err != nil {
+		return err
+	}
+	return file.CanExplore()
+}
+
+func (s Search) check() error {
+	hasNegativeBound := s.Budget < 0 || s.Runs < 0 || s.Memory < 0 || s.RunTicks < 0
+	hasValidShard := 0 <= s.Shard && s.Shard <= s.Shards
 	if hasNegativeBound || !hasValidShard {
 		return errors.New("a search's bounds cannot be negative, and its shard must be one of its shards")
 	}
-	return file.CanExplore()
+	return nil
 }
 
 // options fills in the defaults.

@@ -27,29 +27,28 @@ func (f *Finding) Save(dir string) error {
 	if text == "" {
 		return nil
 	}
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
-	}
-	for number := 1; ; number++ {
-		path := filepath.Join(dir, f.fileName(number))
-		saved, err := saveUnlessTaken(path, text)
-		if err != nil {
-			return err
-		}
-		if saved {
-			f.File = path
-			return nil
-		}
-	}
+	var err error
+	f.File, err = saveAnew(dir, scenario.Slug(f.fileStem+"-"+scenario.Slug(f.Name)), text)
+	return err
 }
 
-// fileName gives the names to try, counted from 1. The first has no number in it.
-func (f *Finding) fileName(number int) string {
-	name := scenario.Slug(f.fileStem + "-" + scenario.Slug(f.Name))
-	if number > 1 {
-		name = fmt.Sprintf("%s-%d", name, number)
+// saveAnew writes a scenario file into dir, and returns its path. If the stem is taken, it adds a number.
+func saveAnew(dir, stem, text string) (string, error) {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return "", err
 	}
-	return name + ".scenario.yaml"
+	name := stem
+	for number := 2; ; number++ {
+		path := filepath.Join(dir, name+".scenario.yaml")
+		saved, err := saveUnlessTaken(path, text)
+		if err != nil {
+			return "", err
+		}
+		if saved {
+			return path, nil
+		}
+		name = fmt.Sprintf("%s-%d", stem, number)
+	}
 }
 
 // saveUnlessTaken creates a file. One that already has this very text counts as saved.

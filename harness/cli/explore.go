@@ -86,8 +86,10 @@ func (f *exploreFlags) explore(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
+// mostMemory is in MiB. Far more would overflow when counted in bytes.
+const mostMemory = 1 << 30
+
 func (f *exploreFlags) checkBounds(flags *pflag.FlagSet) error {
-	const mostMemory = 1 << 30 // in MiB; far more would overflow when counted in bytes
 	badBudget := flags.Changed("budget") && f.budget <= 0
 	badRuns := flags.Changed("runs") && f.runs <= 0
 	if badBudget || badRuns || f.memory <= 0 {
@@ -156,8 +158,12 @@ func (f *exploreFlags) proofDemand(found *harness.Exploration) []report.MissedDe
 	if !f.requireProof || !unproven {
 		return nil
 	}
-	const message = "a proof is required, and the search did not reach one"
-	return []report.MissedDemand{{Flag: "--require-proof", Message: message}}
+	return []report.MissedDemand{missedProof}
+}
+
+var missedProof = report.MissedDemand{
+	Flag:    "--require-proof",
+	Message: "a proof is required, and the search did not reach one",
 }
 
 func hasVerdict(found *harness.Exploration, verdict harness.Verdict) bool {

@@ -7,15 +7,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rehearse/rehearse/harness"
-	"github.com/rehearse/rehearse/internal/handle"
-	"github.com/rehearse/rehearse/internal/mutate"
 	"github.com/rehearse/rehearse/internal/prose"
-	"github.com/rehearse/rehearse/internal/scenario"
 )
 
 type mutateFlags struct {
 	*program
+	effortFlags
 	minScore percentFlag
+	search   bool
 	strict   bool
 }
 
@@ -32,17 +31,30 @@ A mistake that no scenario notices has survived. The scenarios must pass to begi
 	}
 	cmd.Flags().Var(&f.minScore, "min-score", "fail below this score")
 	cmd.Flags().BoolVar(&f.strict, "strict", false, strictUsage)
+	cmd.Flags().BoolVar(&f.search, "search", false, "find a scenario that kills each survivor, or prove that none can")
+	f.add(cmd)
 	return cmd
 }
 
-func (f *mutateFlags) mutate(_ *cobra.Command, args []string) error {
-	files, warnings, err := f.passingFiles(pathsOrHere(args))
+func (f *mutateFlags) mutate(cmd *cobra.Command, args []string) error {
+	ctx, cancel, err := f.within(cmd.Context())
+	if err != nil {
+		return err
+	}
+	defer cancel()
+	results, warnings, err := f.passingResults(pathsOrHere(args))
 	if err != nil {
 		return err
 	}
 	progress := f.newProgress()
-	result := mutate.Files(files, func(done, total int) { progress.Show("mutating: %d of %d", done, total) })
+	how := harness.Grading{Search: f.search, Effort: f.effort}
+	how.Progress = func(stage string, done, total int) { progress.Show("%s: %d of %d", stage, done, total) }
+	result, err := harness.Mutate(ctx, results, how)
 	progress.Clear()
+	if err != nil {
+		return err
+	}
+
 	score, scored := result.Score()
 	missed := minimumDemand("--min-score", "the score", score, f.minScore.value)
 	if !scored {
@@ -52,7 +64,7 @@ func (f *mutateFlags) mutate(_ *cobra.Command, args []string) error {
 		}
 	}
 	missed = append(missed, strictDemand(f.strict, warnings)...)
-	printer(f.stdout).Mutation(result, warnings)
+	printer(f.stdout).Mutation(result, f.search, warnings)
 	f.annotate(warnings, missed)
 	printer(f.stderr).Demands(missed)
 	if len(missed) > 0 {
@@ -61,9 +73,9 @@ func (f *mutateFlags) mutate(_ *cobra.Command, args []string) error {
 	return nil
 }
 
-// passingFiles runs the scenarios once, and returns their files.
+// passingResults runs the scenarios once.
 // It refuses a suite that fails already, as that would seem to notice every mistake.
-func (p *program) passingFiles(paths []string) (files []*scenario.File, warnings harness.Problems, err error) {
+func (p *program) passingResults(paths []string) (results []harness.Result, warnings harness.Problems, err error) {
 	r := harness.Run(paths, append(slices.Clone(p.options), harness.WithUpdate(false))...)
 	switch {
 	case len(r.Errors) > 0:
@@ -81,15 +93,5 @@ func (p *program) passingFiles(paths []string) (files []*scenario.File, warnings
 	if skipped := r.Count(harness.Skipped); skipped > 0 {
 		warnings = append(warnings, problemf("left out, for want of Go code: %s", prose.Count(skipped, "scenario")))
 	}
-	return filesThatRan(r.Results), warnings, nil
-}
-
-// filesThatRan lists each file once. It relies on a file's results being next to each other.
-func filesThatRan(results []harness.Result) (files []*scenario.File) {
-	for _, result := range results {
-		if result.Outcome != harness.Skipped {
-			files = append(files, handle.Of(result).File)
-		}
-	}
-	return slices.Compact(files)
+	return r.Results, warnings, nil
 }

@@ -46,10 +46,30 @@ func writeExplorePage(out io.Writer, found *harness.Exploration, missed []report
 	return writePage(out, page, entries)
 }
 
+// writeDiffPage lists the run in each tree as a failure, so that both open at the tick where they part.
+func writeDiffPage(out io.Writer, c *harness.Comparison, missed []report.MissedDemand) error {
+	page := report.Page{Title: "rehearse diff", Notes: report.Notes(missed, nil, c.Warnings)}
+	d := handle.Of(c)
+	if d == nil {
+		result := harness.Result{Name: c.Old + " and " + c.New, Outcome: outcomeOfVerdict[c.Verdict]}
+		return writePage(out, page, []entry{{Shown: report.Shown{Result: result, Verdict: c.Verdict}}})
+	}
+	side := func(name, path string, sc *scenario.Scenario) entry {
+		at := harness.Position{File: path}
+		failure := &harness.Failure{Position: at, Message: "they part here", Step: len(sc.Steps), Tick: sc.Ticks}
+		failure.Agent = sc.File.Agents[d.Agent()]
+		failure.Text = c.Text
+		result := harness.Result{Name: name, Position: at, Outcome: harness.Failed, Ticks: sc.Ticks, Failure: failure}
+		return entry{Shown: report.Shown{Result: result, Verdict: c.Verdict}, scenario: sc}
+	}
+	return writePage(out, page, []entry{side("old", c.Old, d.Old.Scenario), side("new", c.New, d.New.Scenario)})
+}
+
 var outcomeOfVerdict = map[harness.Verdict]harness.Outcome{
 	harness.Proved:   harness.Passed,
 	harness.Violated: harness.Failed,
 	harness.Unproven: harness.Skipped,
+	harness.Same:     harness.Passed,
 }
 
 // entryOf lists a finding as the scenario of its counterexample would be listed.

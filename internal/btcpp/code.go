@@ -113,6 +113,10 @@ func (t turn) runHook(h hook) {
 }
 
 func (t turn) run(c *code) {
+	if t.hooks.RunsScripts() {
+		t.hooks.Runs(t.index, c.index)
+		return
+	}
 	if _, err := c.script.Run(t.boards, t.node.board); err != nil {
 		t.throwScript(c, err)
 	}
@@ -120,12 +124,19 @@ func (t turn) run(c *code) {
 
 // holds runs a condition, and tells the host its result.
 func (t turn) holds(c *code) bool {
+	holds := t.truthOf(c) != c.inverted
+	t.boardHost.Tested(t.index, c.index, holds)
+	return holds
+}
+
+func (t turn) truthOf(c *code) bool {
+	if t.hooks.RunsScripts() {
+		return t.hooks.Runs(t.index, c.index)
+	}
 	holds, err := c.script.Holds(t.boards, t.node.board)
 	if err != nil {
 		t.throwScript(c, err)
 	}
-	holds = holds != c.inverted
-	t.boardHost.Tested(t.index, c.index, holds)
 	return holds
 }
 

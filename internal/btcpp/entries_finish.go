@@ -15,6 +15,7 @@ import (
 func (b *entryBinder) finish(tree *shape.Tree) {
 	slots := slices.Sorted(maps.Keys(b.entries))
 	b.nameVariables(slots)
+	b.nameEntries(tree)
 	b.findClashes()
 	b.findCounted()
 	tree.Blackboard = &shape.Blackboard{ComputesKeys: b.computesKeys, Override: b.program.override}
@@ -58,6 +59,17 @@ func (b *entryBinder) nameVariables(slots []int) {
 	}
 	for _, u := range b.unnamed {
 		*u.name = u.entry.Variable
+	}
+}
+
+func (b *entryBinder) nameEntries(tree *shape.Tree) {
+	names := lastingNames(b.layout.Places())
+	for i := range tree.Nodes {
+		for nth, port := range tree.Nodes[i].Ports {
+			if port.Variable != "" {
+				tree.Nodes[i].Ports[nth].Entry = names[b.program.slots[port.Variable]]
+			}
+		}
 	}
 }
 

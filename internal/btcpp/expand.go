@@ -204,6 +204,8 @@ func describe(shown *shape.Node, n *node) {
 	shown.KeepsPlace = n.traits.keepsPlace
 	shown.RepeatsForEver = n.traits.repeatsForEver
 	shown.Repeats = n.traits.repeats
+	shown.Yields = n.yields()
+	shown.UsesEntries = n.usesEntries()
 	shown.Delays = n.traits.delays
 	if n.traits.hasTimer && n.ports[0].given && n.ports[0].isKnown() {
 		shown.Duration = time.Duration(n.ports[0].number) * time.Millisecond

@@ -73,6 +73,9 @@ func (m *machine) Tick(now time.Duration) shape.Status {
 	m.fireTimers()
 	// In version 3 a tick is always one pass.
 	heedsWake := !m.exactlyOnce && m.version != Version3
+	if heedsWake && m.hooks.RunsScripts() && m.hooks.Decides(0, probe.TimerWakes) {
+		m.wake = true
+	}
 	status := m.tick(0)
 	for heedsWake && status == running && m.wake {
 		m.wake = false
@@ -208,6 +211,9 @@ func (m *machine) halt(i int, why halting) {
 	}
 	m.reset(why, t.node.children)
 	t.mem.stored = idle
+	if t.node.nodeType == stubType && !t.mem.open {
+		m.hooks.HaltsIdle(i)
+	}
 	if t.mem.open {
 		t.mem.open = false
 		m.host.Halted(i, why.cause, why.by)

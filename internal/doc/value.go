@@ -97,6 +97,15 @@ func Word(text string) *Value { return &Value{Kind: Scalar, Text: text} }
 // String makes a scalar that stays this text when it is read back.
 func String(text string) *Value { return &Value{Kind: Scalar, Text: text, Quoted: true} }
 
+// Strings makes a list of texts.
+func Strings(texts []string) *Value {
+	list := NewList()
+	for _, text := range texts {
+		list.Items = append(list.Items, String(text))
+	}
+	return list
+}
+
 // NewList makes a list.
 func NewList(items ...*Value) *Value { return &Value{Kind: List, Items: items} }
 

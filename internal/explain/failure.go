@@ -65,9 +65,12 @@ func states(w *sim.World, f *run.Failure) string {
 // State shows an agent's tree and variables.
 func State(w *sim.World, a *sim.Agent) string {
 	beat := NewBeat(w, a)
+	return beat.withVars(beat.Tree())
+}
+
+func (b *Beat) withVars(text string) string {
 	const maxVarsLength = 1000 // characters
-	text := beat.Tree()
-	vars, rest := source.SplitAt(beat.Vars(), maxVarsLength)
+	vars, rest := source.SplitAt(b.Vars(), maxVarsLength)
 	if rest != "" {
 		vars += "…"
 	}

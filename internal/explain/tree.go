@@ -21,13 +21,18 @@ const (
 
 // row is one line of a drawn tree.
 type row struct {
-	text string // the node's label and status, indented
-	note string
+	depth int
+	text  string // the node's label and status
+	note  string
 }
 
+func (r row) indented() string { return strings.Repeat("  ", r.depth) + r.text }
+
 // Tree draws the trace, with the values behind each answer and the halts in order.
-func (b *Beat) Tree() string {
-	lines := alignNotes(b.rows())
+func (b *Beat) Tree() string { return draw(b.rows()) }
+
+func draw(rows []row) string {
+	lines := alignNotes(rows)
 	if extra := len(lines) - maxTreeLines; extra > 0 {
 		const kept = maxTreeLines / 2
 		lines = slices.Replace(lines, kept, kept+extra, fmt.Sprintf("… %d more lines", extra))
@@ -40,13 +45,13 @@ func (b *Beat) rows() []row {
 	isLarge := len(b.tree.Nodes) > maxUnfoldedNodes
 	for node := 0; node < len(b.tree.Nodes); {
 		n := &b.tree.Nodes[node]
-		text := strings.Repeat("  ", n.Depth) + source.Printable(n.Label) + " " + b.Shown(node).String()
+		text := source.Printable(n.Label) + " " + b.Shown(node).String()
 		if isLarge && len(n.Children) > 0 && !b.Touched(node) {
-			descendants := n.End - node - 1
-			rows = append(rows, row{text: text, note: "and " + prose.Count(descendants, "node") + " below it"})
+			note := "and " + prose.Count(n.End-node-1, "node") + " below it"
+			rows = append(rows, row{depth: n.Depth, text: text, note: note})
 			node = n.End
 		} else {
-			rows = append(rows, row{text: text, note: b.note(node)})
+			rows = append(rows, row{depth: n.Depth, text: text, note: b.note(node)})
 			node++
 		}
 	}
@@ -57,15 +62,15 @@ func (b *Beat) rows() []row {
 func alignNotes(rows []row) []string {
 	width := 0
 	for _, r := range rows {
-		width = max(width, uniseg.StringWidth(r.text))
+		width = max(width, uniseg.StringWidth(r.indented()))
 	}
 	width = min(width, maxAlignedWidth)
 
 	lines := make([]string, len(rows))
 	for i, r := range rows {
-		lines[i] = r.text
+		lines[i] = r.indented()
 		if r.note != "" {
-			padding := max(0, width-uniseg.StringWidth(r.text))
+			padding := max(0, width-uniseg.StringWidth(lines[i]))
 			lines[i] += strings.Repeat(" ", padding+noteGap) + r.note
 		}
 	}

@@ -78,16 +78,21 @@ func includeUse(plan *sim.KeyPlan, spans map[*expr.Var]span, use *expr.Use, comp
 }
 
 func (g *group) newRolePlan(role *scenario.Role) sim.RolePlan {
-	nodes := len(role.Tree.Nodes)
-	plan := sim.RolePlan{
-		MaxAge:    make([]time.Duration, nodes),
-		MaxStarts: make([]int64, nodes),
-		Imposed:   slices.Clone(g.cone.still[role.Number]),
-	}
+	plan := blankRolePlan(role)
+	copy(plan.Imposed, g.cone.still[role.Number])
 	for node, free := range g.file.Explore.Free[role.Number] {
 		plan.Imposed[node] = plan.Imposed[node] || free != 0
 	}
 	return plan
+}
+
+func blankRolePlan(role *scenario.Role) sim.RolePlan {
+	nodes := len(role.Tree.Nodes)
+	return sim.RolePlan{
+		MaxAge:    make([]time.Duration, nodes),
+		MaxStarts: make([]int64, nodes),
+		Imposed:   make([]bool, nodes),
+	}
 }
 
 func isOfWorld(file *scenario.File, e *expr.Expr) bool {

@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -71,6 +72,12 @@ func (d *division) varsOfTrees() map[*expr.Var]bool {
 			vars[v] = true
 		}
 	}
+	if d.shown != nil {
+		maps.Copy(vars, d.shown)
+		for _, vary := range d.file.Explore.Vary {
+			vars[vary.Var] = true
+		}
+	}
 	return vars
 }
 
@@ -78,7 +85,7 @@ func (d *division) isSeenByTree(v *expr.Var) bool {
 	isInPort := func(tree *shape.Tree) bool {
 		return slices.ContainsFunc(tree.Reads, func(read shape.Read) bool { return read.Variable == v.Name })
 	}
-	return v.OnBoard || d.file.AnyTree(isInPort)
+	return v.OnBoard || d.shown[v] || d.file.AnyTree(isInPort)
 }
 
 // addReads goes by Uses, which leaves out the old value that an effect adds to.

@@ -33,7 +33,9 @@ type division struct {
 	fault     *target
 	faultAims map[string]*aim // by the agents of their parts
 	targets   map[*scenario.Invariant]*invariantTargets
-	escape    *escape // what Go code has done that ruled out a walk, or nil
+	// shown is, in a comparison, the variables whose values ports show. Those and all inputs are in every cone.
+	shown  map[*expr.Var]bool
+	escape *escape // what Go code has done that ruled out a walk, or nil
 	// For a file with no invariants.
 	stuck     *target
 	doomed    *target // after this run, none can finish some tree
@@ -74,7 +76,7 @@ func newDivision(file *scenario.File, without Saving) *division {
 	searched.IsSearched = true
 	d := &division{
 		file:      &searched,
-		setup:     playableSetup(file),
+		setup:     PlayableSetup(file),
 		without:   without,
 		fault:     new(target),
 		faultAims: map[string]*aim{},

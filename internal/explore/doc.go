@@ -33,4 +33,9 @@
 //   - A loose input may change within a tick (loose_inputs.go).
 //
 // Bound Go code gets a walk only if its binding vouches for it, and that claim is checked (claim.go).
+//
+// # Other searches
+//
+// [Reach] uses the same passes, with the outcomes of nodes for targets (outcomes.go).
+// [Compare] moves two worlds in step on the same inputs, and looks for a move in which they act differently (pair.go).
 package explore

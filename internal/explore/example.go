@@ -16,7 +16,7 @@ type Example struct {
 
 	purpose
 	file     *scenario.File
-	moves    []move
+	moves    []Move
 	faultPos source.Pos // of the fault that it leads to
 	replays  bool       // as a scenario, it does what was found
 
@@ -92,12 +92,12 @@ func (e *Example) Replay(watchers ...func(*sim.World)) run.Outcome {
 // Scenario returns the example as a scenario that checks only its own invariant.
 func (e *Example) Scenario() *scenario.Scenario { return e.scenarioOf(e.moves) }
 
-func (e *Example) scenarioOf(moves []move) *scenario.Scenario {
+func (e *Example) scenarioOf(moves []Move) *scenario.Scenario {
 	file := *e.file
 	file.Invariants = nil
 	sc := &scenario.Scenario{
 		File:  &file,
-		Setup: playableSetup(e.file),
+		Setup: PlayableSetup(e.file),
 		Steps: e.stepsOf(moves),
 		Ticks: int64(ticksOf(moves)),
 	}
@@ -114,22 +114,22 @@ func (e *Example) scenarioOf(moves []move) *scenario.Scenario {
 	return sc
 }
 
-func (e *Example) stepsOf(moves []move) []*scenario.Step {
+func (e *Example) stepsOf(moves []Move) []*scenario.Step {
 	var steps []*scenario.Step
 	var now time.Duration
 	ticked := false
 	for _, m := range moves {
-		step := &scenario.Step{Set: m.sets, Do: m.calls, Force: e.forcesOf(m.answers)}
+		step := &scenario.Step{Set: m.Sets, Do: m.Calls, Force: e.forcesOf(m.Answers)}
 		switch {
-		case m.isReset:
-			step.Reset = []scenario.Agents{scenario.One(m.agent)}
+		case m.IsReset:
+			step.Reset = []scenario.Agents{scenario.One(m.Agent)}
 		case !ticked: // the first tick is at 0
 			step.Ticks = 1
 			ticked = true
 		default:
 			step.Ticks = 1
-			now += m.dt
-			if m.dt != e.file.Dt {
+			now += m.Dt
+			if m.Dt != e.file.Dt {
 				step.At = new(now)
 			}
 		}
@@ -162,12 +162,12 @@ func canJoin(last, next *scenario.Step) bool {
 }
 
 // forcesOf groups a move's answers by agent and target, each group in the order of the calls.
-func (e *Example) forcesOf(answers []answer) []scenario.Force {
+func (e *Example) forcesOf(answers []Answer) []scenario.Force {
 	var forces []scenario.Force
 	for _, a := range answers {
-		agent := scenario.One(a.agent)
-		role := e.file.RoleOf(a.agent).Number
-		nodes := e.targetOf(role, a.node).nodes
+		agent := scenario.One(a.Agent)
+		role := e.file.RoleOf(a.Agent).Number
+		nodes := e.targetOf(role, a.Node).nodes
 		i := slices.IndexFunc(forces, func(f scenario.Force) bool {
 			return f.Agents == agent && slices.Equal(f.Nodes, nodes)
 		})
@@ -175,10 +175,10 @@ func (e *Example) forcesOf(answers []answer) []scenario.Force {
 			i = len(forces)
 			forces = append(forces, scenario.Force{Agents: agent, Role: role, Nodes: nodes})
 		}
-		if a.status == 0 {
-			forces[i].Picks = append(forces[i].Picks, a.child)
+		if a.Status == 0 {
+			forces[i].Picks = append(forces[i].Picks, a.Child)
 		} else {
-			forces[i].Answers = append(forces[i].Answers, a.status)
+			forces[i].Answers = append(forces[i].Answers, a.Status)
 		}
 	}
 	return forces

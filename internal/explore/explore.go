@@ -42,6 +42,7 @@ const (
 	Cone
 	StillBranches
 	Caps
+	Stubs // only in a comparison
 )
 
 // Stats is how far a search got.

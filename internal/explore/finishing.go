@@ -101,7 +101,7 @@ func (g finishGoal) eachHit(s *stepper, hit func(int)) {
 	var firstAims []int
 	for _, e := range s.world.Log {
 		finishes := e.Kind == sim.Ended && e.Status != shape.Running
-		if !finishes && (e.Kind != sim.Halted || s.move.isReset) {
+		if !finishes && (e.Kind != sim.Halted || s.move.IsReset) {
 			continue
 		}
 		if own := s.world.Agents[e.Agent].Tree; own != tree {

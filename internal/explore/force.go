@@ -23,9 +23,17 @@ func (e *Example) targetOf(role, node int) forceTarget {
 	if e.targets == nil {
 		e.targets = map[roleNode]forceTarget{}
 	}
-	f := forcer{tree: e.file.Roles[role].Tree, scripting: e.file.Setup.Roles[role], free: e.file.Explore.Free[role]}
-	e.targets[roleNode{role, node}] = f.targetOf(node)
+	e.targets[roleNode{role, node}] = forcerOf(e.file, role).targetOf(node)
 	return e.targets[roleNode{role, node}]
+}
+
+// ForceName returns the name or path by which a step can give a node the answers that a search chose for it.
+func ForceName(file *scenario.File, role, node int) string {
+	return forcerOf(file, role).targetOf(node).name
+}
+
+func forcerOf(file *scenario.File, role int) forcer {
+	return forcer{tree: file.Roles[role].Tree, scripting: file.Setup.Roles[role], free: file.Explore.Free[role]}
 }
 
 // forcer finds the names by which the nodes of one role can be forced.

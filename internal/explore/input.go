@@ -95,37 +95,58 @@ func viewsOf(v *expr.Var, exprs []*expr.Expr) []expr.View {
 	return views
 }
 
-// distinguishableValues returns the first declared value of each kind that some expressions can tell apart.
+func distinguishableValues(file *scenario.File, vary scenario.Vary, exprs []*expr.Expr) []expr.Value {
+	return oneOfEachKind(vary.Values, kindsOf(file, vary, exprs))
+}
+
+// kindOfValue appends what tells a value's kind from others. It is nil if each value is of a kind of its own.
+type kindOfValue func(signature []byte, value expr.Value) []byte
+
+// kindsOf sorts an input's values into the kinds that some expressions and the trees can tell apart.
 //
 // An expression reads a variable only through its views, and a view reads nothing else. So two values that
 // give the same result in every view give the same result in every expression, whatever the rest of the state.
-func distinguishableValues(file *scenario.File, vary scenario.Vary, exprs []*expr.Expr) []expr.Value {
+func kindsOf(file *scenario.File, vary scenario.Vary, exprs []*expr.Expr) kindOfValue {
 	seesValue := func(role *scenario.Role) bool {
 		entry := role.Entry(vary.Var)
 		return slices.Contains(role.Tree.PortVars(), vary.Var.Name) || entry != nil && entry.Exact
 	}
 	if file.Code != nil || writesShow(file, vary.Var) || slices.ContainsFunc(file.Roles, seesValue) {
-		return vary.Values
+		return nil
 	}
 	views := viewsOf(vary.Var, exprs)
 	env := file.FirstValues()
-	seen := map[string]bool{}
-	var choices []expr.Value
-	var signature []byte
-	for _, value := range vary.Values {
+	return func(signature []byte, value expr.Value) []byte {
 		*env.Slot(vary.Var) = value
-		signature = appendSignature(signature[:0], views, &env)
+		signature = appendSignature(signature, views, &env)
 		typed := shape.TypedValue{Value: value, IsReal: vary.Var.IsReal}
 		for _, role := range file.Roles {
 			signature = appendEntrySignature(signature, role.Entry(vary.Var), typed)
+		}
+		return signature
+	}
+}
+
+// oneOfEachKind returns the first value of each kind that some sortings can tell apart between them.
+func oneOfEachKind(values []expr.Value, kinds ...kindOfValue) []expr.Value {
+	if slices.ContainsFunc(kinds, func(kind kindOfValue) bool { return kind == nil }) {
+		return values
+	}
+	seen := map[string]bool{}
+	var choices []expr.Value
+	var signature []byte
+	for _, value := range values {
+		signature = signature[:0]
+		for _, kind := range kinds {
+			signature = kind(signature, value)
 		}
 		if !seen[string(signature)] {
 			seen[string(signature)] = true
 			choices = append(choices, value)
 		}
 	}
-	if len(choices) == len(vary.Values) {
-		return vary.Values // and so keep no second copy
+	if len(choices) == len(values) {
+		return values // and so keep no second copy
 	}
 	return choices
 }

@@ -60,7 +60,7 @@ func Inputs(file *scenario.File) string {
 func callsText(file *scenario.File) string {
 	var calls []string
 	for _, call := range file.Explore.Do {
-		calls = append(calls, callText(file, call))
+		calls = append(calls, CallText(file, call))
 	}
 	if len(calls) == 0 {
 		return ""
@@ -68,8 +68,8 @@ func callsText(file *scenario.File) string {
 	return "at most one call before each tick of " + strings.Join(calls, ", then ")
 }
 
-// callText writes a call as a file does.
-func callText(file *scenario.File, call scenario.Call) string {
+// CallText writes a call as a file does.
+func CallText(file *scenario.File, call scenario.Call) string {
 	if call.Agents == scenario.Every || len(file.Agents) == 1 {
 		return call.Text
 	}

@@ -163,7 +163,7 @@ func (s *stepper) chooseInput(in *agentInput) {
 	value := in.choices[choice]
 	in.lastGiven = value
 	set := scenario.Assignment{Var: in.Var, Agents: scenario.One(in.agent.Index), Value: value}
-	s.move.sets = append(s.move.sets, set)
+	s.move.Sets = append(s.move.Sets, set)
 	in.agent.Set(in.Var, value, in.Var.Pos)
 }
 

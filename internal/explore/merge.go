@@ -39,7 +39,7 @@ type mergePoint struct {
 // endsTick is called at each node where a machine could merge. Ticks part only at
 // a pick, so it takes the first such node after one for a merge point.
 func (s *stepper) endsTick(a *sim.Agent, node int) bool {
-	if !s.hasPicked || s.move.isReset {
+	if !s.hasPicked || s.move.IsReset {
 		return false
 	}
 	s.hasPicked = false

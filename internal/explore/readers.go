@@ -15,6 +15,7 @@ type readers struct {
 	readAnywhere    bool
 	readByInvariant bool
 	lastReader      []int // by role: the last node that reads it, or -1
+	isLeftToLeaves  bool  // nothing writes it, and the world does not read it
 	isReadOnce      bool  // a tick reads each copy at one node at most
 }
 
@@ -41,6 +42,11 @@ func (d *division) readersOf(v *expr.Var) readers {
 		r.lastReader = append(r.lastReader, slices.Max(append(nodes, -1)))
 		mostInOneTree = max(mostInOneTree, len(nodes))
 	}
+	effects := slices.Concat(effectsOf(allScripts(d.setup), allHooks...), d.file.World)
+	writes := func(e *expr.Effect) bool { return e.Target == v }
+	reads := func(e *expr.Effect) bool { return len(viewsOf(v, []*expr.Expr{e.Expr})) > 0 }
+	isWritten := d.file.TreeWrites(v) || slices.ContainsFunc(effects, writes)
+	r.isLeftToLeaves = !isWritten && !slices.ContainsFunc(d.file.World, reads)
 	r.isReadOnce = mostInOneTree <= 1 && !r.readAnywhere && (!v.Shared || len(d.file.Agents) == 1)
 	return r
 }

@@ -5,7 +5,7 @@ import "slices"
 // realRun is a run of the real world, and where it first hit each aim.
 type realRun struct {
 	*stepper
-	made   []move
+	made   []Move
 	ticks  int
 	trails map[int]*trail // by aim
 }
@@ -17,7 +17,7 @@ func (p *part) newRealRun(picker picker) *realRun {
 // noteMove must be called after each move.
 func (r *realRun) noteMove() {
 	r.made = append(r.made, r.move.clone())
-	if !r.move.isReset {
+	if !r.move.IsReset {
 		r.ticks++
 	}
 	r.part.eachHit(r.stepper, func(aim int) {
@@ -30,7 +30,7 @@ func (r *realRun) noteMove() {
 // trail returns the run so far.
 func (r *realRun) trail() *trail {
 	t := &trail{moves: slices.Clip(r.made), ticks: r.ticks}
-	if r.move.isReset {
+	if r.move.IsReset {
 		t.ticks++
 	}
 	if r.world.Fault != nil {

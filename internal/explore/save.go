@@ -11,24 +11,14 @@ import (
 )
 
 // worldKeys are the keys of a scenario file, beside its trees and agents, that a saved example needs a copy of.
-var worldKeys = []string{"go", "vars", "shared", "world", "dt", "seed", "leaves", "default_leaf"}
+var worldKeys = []string{"go", "vars", "shared", "world", "dt", "seed", "leaves", "default_leaf", "may_lack"}
 
 // Text writes the example as a scenario file to be kept in dir. It refers to
 // the tree where it is, so that it passes once the tree is mended.
 func (e *Example) Text(dir string) string {
 	sc := e.Scenario()
 	text := scenariotext.File{Header: "Found by rehearse explore. " + e.header(), Name: sc.Name}
-	for _, field := range e.file.TreesFrom(dir).Fields {
-		text.Add(field.Key.Text, field.Value)
-	}
-	for _, key := range worldKeys {
-		if e.file.Has(key) {
-			text.Add(key, e.withReals(key, e.file.Doc.Lookup(key).Value))
-		}
-	}
-	if len(e.file.Setup.Unscripted()) > 0 {
-		text.Add("default_leaf", doc.Word("success"))
-	}
+	text.Keys = WorldKeys(e.file, dir)
 	if e.invariant != nil {
 		text.Add("invariants", doc.NewList(e.invariant.Doc))
 	}
@@ -36,6 +26,23 @@ func (e *Example) Text(dir string) string {
 		text.Steps = append(text.Steps, e.writtenStep(step))
 	}
 	return text.Compact()
+}
+
+// WorldKeys returns the keys by which a scenario file in dir has a file's trees, agents, variables and scripts.
+func WorldKeys(file *scenario.File, dir string) []scenariotext.Key {
+	var text scenariotext.File
+	for _, field := range file.TreesFrom(dir).Fields {
+		text.Add(field.Key.Text, field.Value)
+	}
+	for _, key := range worldKeys {
+		if file.Has(key) {
+			text.Add(key, withReals(file, key))
+		}
+	}
+	if len(file.Setup.Unscripted()) > 0 {
+		text.Add("default_leaf", doc.Word("success"))
+	}
+	return text.Keys
 }
 
 func (e *Example) header() string {
@@ -53,13 +60,14 @@ func (e *Example) header() string {
 
 // withReals writes a point in the first value of each double.
 // The file may have made it one under 'vary', which a saved example lacks.
-func (e *Example) withReals(key string, vars *doc.Value) *doc.Value {
+func withReals(file *scenario.File, key string) *doc.Value {
+	vars := file.Doc.Lookup(key).Value
 	if key != "vars" && key != "shared" || vars.Kind != doc.Map {
 		return vars
 	}
 	written := *vars
 	written.Fields = slices.Clone(vars.Fields)
-	for _, v := range e.file.Vars {
+	for _, v := range file.Vars {
 		at := slices.IndexFunc(written.Fields, func(field doc.Field) bool { return field.Key.Text == v.Name })
 		if at >= 0 && v.OnBoard && v.IsReal {
 			written.Fields[at].Value = shape.TypedValue{Value: v.First, IsReal: true}.Doc()
@@ -73,15 +81,10 @@ func (e *Example) writtenStep(s *scenario.Step) scenariotext.Step {
 	agents := e.file.Agents
 	step := scenariotext.Step{At: s.At, Ticks: s.Ticks, ResetAll: s.Reset != nil && len(agents) == 1}
 	for _, set := range s.Set {
-		target := set.Var.Name
-		if len(agents) > 1 && !set.Var.Shared {
-			target = e.file.NameOf(set.Agents) + "." + target
-		}
-		value := shape.TypedValue{Value: set.Value, IsReal: set.Var.OnBoard && set.Var.IsReal}
-		step.Set = append(step.Set, scenariotext.Change{Target: target, Value: value.Doc()})
+		step.Set = append(step.Set, WrittenSet(e.file, set))
 	}
 	for _, call := range s.Do {
-		step.Do = append(step.Do, callText(e.file, call))
+		step.Do = append(step.Do, CallText(e.file, call))
 	}
 	for _, force := range s.Force {
 		step.Force = append(step.Force, e.writtenForce(force))
@@ -90,6 +93,16 @@ func (e *Example) writtenStep(s *scenario.Step) scenariotext.Step {
 		step.Reset = append(step.Reset, e.file.NameOf(agent))
 	}
 	return step
+}
+
+// WrittenSet returns an assignment as a step has it.
+func WrittenSet(file *scenario.File, set scenario.Assignment) scenariotext.Change {
+	target := set.Var.Name
+	if len(file.Agents) > 1 && !set.Var.Shared {
+		target = file.NameOf(set.Agents) + "." + target
+	}
+	value := shape.TypedValue{Value: set.Value, IsReal: set.Var.OnBoard && set.Var.IsReal}
+	return scenariotext.Change{Target: target, Value: value.Doc()}
 }
 
 var rollWords = map[shape.Status]string{shape.Success: "hit", shape.Failure: "miss"}

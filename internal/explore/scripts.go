@@ -8,9 +8,9 @@ import (
 	"github.com/rehearse/rehearse/internal/shape"
 )
 
-// playableSetup returns the file's setup, with a script that succeeds for each leaf that has neither script nor code.
+// PlayableSetup returns the file's setup, with a script that succeeds for each leaf that has neither script nor code.
 // Such a leaf is free, so that script answers only in an example from which its forced answer has been dropped.
-func playableSetup(file *scenario.File) *scenario.Setup {
+func PlayableSetup(file *scenario.File) *scenario.Setup {
 	setup := &scenario.Setup{Values: file.Setup.Values}
 	for _, role := range file.Roles {
 		scripting := *file.Setup.Roles[role.Number]

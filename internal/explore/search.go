@@ -17,12 +17,23 @@ type search struct {
 
 // run searches a division, within what earlier runs have left of the budget.
 func (s *search) run(ctx context.Context, d *division) *Result {
+	r := s.settle(ctx, d)
+	if r.falseClaim != nil {
+		return &Result{FalseClaim: r.falseClaim}
+	}
+	result := d.conclude()
+	result.Footprint = r.footprint
+	return result
+}
+
+// settle finds out what it can of a division's targets: by walks, and then by random runs.
+func (s *search) settle(ctx context.Context, d *division) *rounds {
 	if s.Budget > 0 {
 		left := s.Budget - time.Since(s.start)
 		s.Budget = max(time.Nanosecond, left) // 0 would mean no limit
 		s.start = time.Now()
 	}
-	r := rounds{Options: s.Options, division: d}
+	r := &rounds{Options: s.Options, division: d}
 	// Go code may have state that a state key leaves out, so its states cannot be compared or restored.
 	if code := d.file.Code; code == nil || code.VarsAreState() {
 		walkCtx, cancel := s.within(ctx, walkShare, 1)
@@ -30,7 +41,7 @@ func (s *search) run(ctx context.Context, d *division) *Result {
 		cancel()
 	}
 	if r.falseClaim != nil {
-		return &Result{FalseClaim: r.falseClaim}
+		return r
 	}
 	open := slices.DeleteFunc(slices.Clone(d.parts), func(p *part) bool { return !p.needsRandomRuns() })
 	for i, p := range open {
@@ -39,9 +50,7 @@ func (s *search) run(ctx context.Context, d *division) *Result {
 		s.randomRuns(partCtx, p)
 		cancel()
 	}
-	result := d.conclude()
-	result.Footprint = r.footprint
-	return result
+	return r
 }
 
 // within gives the first of some takers an equal slice of the time that is left of a share of the budget.

@@ -21,27 +21,27 @@ func (e *Example) shrink(dropTicks bool) {
 	e.dropMoves(dropTicks)
 
 	dt := e.defaultDt()
-	e.simplify(func(m move) bool { return len(m.sets) > 0 }, func(m *move) { m.sets = nil })
-	e.simplify(func(m move) bool { return len(m.calls) > 0 }, func(m *move) { m.calls = nil })
-	e.simplify(func(m move) bool { return len(m.answers) > 0 }, func(m *move) { m.answers = nil })
-	e.simplify(func(m move) bool { return !m.isReset && m.dt != dt }, func(m *move) { m.dt = dt })
-	dropEach(e, func(m *move) *[]scenario.Assignment { return &m.sets })
-	dropEach(e, func(m *move) *[]scenario.Call { return &m.calls })
-	dropEach(e, func(m *move) *[]answer { return &m.answers })
+	e.simplify(func(m Move) bool { return len(m.Sets) > 0 }, func(m *Move) { m.Sets = nil })
+	e.simplify(func(m Move) bool { return len(m.Calls) > 0 }, func(m *Move) { m.Calls = nil })
+	e.simplify(func(m Move) bool { return len(m.Answers) > 0 }, func(m *Move) { m.Answers = nil })
+	e.simplify(func(m Move) bool { return !m.IsReset && m.Dt != dt }, func(m *Move) { m.Dt = dt })
+	dropEach(e, func(m *Move) *[]scenario.Assignment { return &m.Sets })
+	dropEach(e, func(m *Move) *[]scenario.Call { return &m.Calls })
+	dropEach(e, func(m *Move) *[]Answer { return &m.Answers })
 
 	e.dropMoves(dropTicks) // with fewer changes, more moves may be needless
 }
 
 func (e *Example) dropMoves(dropTicks bool) {
 	if dropTicks {
-		e.editInChunks(func(from, to int) []move { return slices.Concat(e.moves[:from], e.moves[to:]) })
+		e.editInChunks(func(from, to int) []Move { return slices.Concat(e.moves[:from], e.moves[to:]) })
 	}
 	e.editInChunks(e.withoutResets)
 }
 
 // withoutResets returns the moves without the resets in a chunk of them, or nil if it has none.
-func (e *Example) withoutResets(from, to int) []move {
-	ticks := slices.DeleteFunc(slices.Clone(e.moves[from:to]), func(m move) bool { return m.isReset })
+func (e *Example) withoutResets(from, to int) []Move {
+	ticks := slices.DeleteFunc(slices.Clone(e.moves[from:to]), func(m Move) bool { return m.IsReset })
 	if len(ticks) == to-from {
 		return nil
 	}
@@ -49,8 +49,8 @@ func (e *Example) withoutResets(from, to int) []move {
 }
 
 // simplify tries an edit on each chunk of moves in which some move needs it.
-func (e *Example) simplify(needsEdit func(move) bool, edit func(*move)) {
-	e.editInChunks(func(from, to int) []move {
+func (e *Example) simplify(needsEdit func(Move) bool, edit func(*Move)) {
+	e.editInChunks(func(from, to int) []Move {
 		if !slices.ContainsFunc(e.moves[from:to], needsEdit) {
 			return nil
 		}
@@ -72,7 +72,7 @@ func (e *Example) defaultDt() time.Duration {
 
 // editInChunks tries an edit on the whole example, then on halves, and so on down to single moves.
 // The edit returns all the moves with one chunk of them changed, or nil if it has nothing to change.
-func (e *Example) editInChunks(edit func(from, to int) []move) {
+func (e *Example) editInChunks(edit func(from, to int) []Move) {
 	for size := len(e.moves); size > 0; size /= 2 {
 		from := 0
 		for from < len(e.moves) && e.hasEffortLeft() {
@@ -90,7 +90,7 @@ func (e *Example) editInChunks(edit func(from, to int) []move) {
 const mostToDropSingly = 256
 
 // dropEach tries to drop each item of one of the lists of each move, the last item first.
-func dropEach[T any](e *Example, listOf func(*move) *[]T) {
+func dropEach[T any](e *Example, listOf func(*Move) *[]T) {
 	// An edit that is kept may make the example fail sooner, and so cut off the move at hand.
 	canEdit := func(i int) bool { return i < len(e.moves) && e.hasEffortLeft() }
 	for i := 0; canEdit(i); i++ {
@@ -108,7 +108,7 @@ func dropEach[T any](e *Example, listOf func(*move) *[]T) {
 }
 
 // adoptIfFails makes some moves the example's if they fail in its way. It cuts off those after the failure.
-func (e *Example) adoptIfFails(moves []move) (adopted bool) {
+func (e *Example) adoptIfFails(moves []Move) (adopted bool) {
 	if len(moves) == 0 {
 		return false
 	}
@@ -124,7 +124,7 @@ func (e *Example) adoptIfFails(moves []move) (adopted bool) {
 }
 
 // movesToFail runs some moves, and returns how many it takes to fail in the example's way, or 0 if they do not.
-func (e *Example) movesToFail(moves []move) int {
+func (e *Example) movesToFail(moves []Move) int {
 	// A big tree, or a tick that loops and so has a long log, takes the effort of many ticks.
 	const nodesPerTick = 32
 	const entriesPerTick = 32

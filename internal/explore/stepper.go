@@ -35,7 +35,7 @@ type stepper struct {
 	early   []*agentInput // those that may have to be chosen before they are read
 	settled []*agentInput
 
-	move     move // the last one; the next reuses its lists
+	move     Move // the last one; the next reuses its lists
 	moves    int  // how many it has begun
 	isMoving bool
 
@@ -90,13 +90,17 @@ func (p *part) stepperWithoutHooks(picker picker) *stepper {
 	s.world.Choose = s.chooseAnswer
 	s.world.ChooseChild = s.chooseChild
 	s.addInputs()
-	for _, call := range p.file.Explore.Do {
+	s.addCalls()
+	return s
+}
+
+func (s *stepper) addCalls() {
+	for _, call := range s.part.file.Explore.Do {
 		for _, a := range s.world.AgentsAmong(call.Agents) {
 			call.Agents = scenario.One(a.Index)
 			s.calls = append(s.calls, call)
 		}
 	}
-	return s
 }
 
 func (s *stepper) inputHooks() sim.Hooks {
@@ -143,7 +147,7 @@ func (s *stepper) makeMove(kind moveKind) {
 }
 
 func (s *stepper) beginMove() {
-	s.move = move{sets: s.move.sets[:0], calls: s.move.calls[:0], answers: s.move.answers[:0]}
+	s.move = Move{Sets: s.move.Sets[:0], Calls: s.move.Calls[:0], Answers: s.move.Answers[:0]}
 	s.moves++
 	s.isMoving = true
 	s.hasPicked = false
@@ -161,15 +165,15 @@ func (s *stepper) tick(kind moveKind) {
 	s.chooseCalls()
 	if kind == laterTick {
 		dts := s.part.file.Explore.Dts
-		s.move.dt = dts[s.pick(dtSlot, len(dts))]
+		s.move.Dt = dts[s.pick(dtSlot, len(dts))]
 	}
-	s.world.TickAfter(s.world.Now+s.move.dt, s.move.dt)
+	s.world.TickAfter(s.world.Now+s.move.Dt, s.move.Dt)
 }
 
 func (s *stepper) reset() {
 	a := s.world.Agents[s.pick(resetAgentSlot, len(s.world.Agents))]
-	s.move.isReset = true
-	s.move.agent = a.Index
+	s.move.IsReset = true
+	s.move.Agent = a.Index
 	s.chooseBeforeReset(a)
 	a.Reset()
 }
@@ -179,7 +183,7 @@ func (s *stepper) chooseCalls() {
 	const leftOut, options = 0, 2
 	for i := range s.calls {
 		if s.pick(firstInputSlot+len(s.inputs)+i, options) != leftOut {
-			s.move.calls = append(s.move.calls, s.calls[i])
+			s.move.Calls = append(s.move.Calls, s.calls[i])
 			s.world.Do(&s.calls[i])
 		}
 	}
@@ -205,15 +209,21 @@ func (s *stepper) chooseAnswer(a *sim.Agent, node int) shape.Status {
 	if allowed == 0 {
 		return 0
 	}
-	options := make([]shape.Status, 0, shape.Running)
+	options := statusesIn(allowed)
+	status := options[s.pick(s.answerSlot(a, node), len(options))]
+	s.move.Answers = append(s.move.Answers, Answer{Agent: a.Index, Node: node, Status: status})
+	return status
+}
+
+// statusesIn lists those that a leaf can give.
+func statusesIn(allowed shape.Outcomes) []shape.Status {
+	statuses := make([]shape.Status, 0, shape.Running)
 	for status := shape.Success; status <= shape.Running; status++ {
 		if allowed.Has(status.Outcome()) {
-			options = append(options, status)
+			statuses = append(statuses, status)
 		}
 	}
-	status := options[s.pick(s.answerSlot(a, node), len(options))]
-	s.move.answers = append(s.move.answers, answer{agent: a.Index, node: node, status: status})
-	return status
+	return statuses
 }
 
 // chooseChild picks for a choice or a random selector. A search may pick any child that the node could.
@@ -222,7 +232,7 @@ func (s *stepper) chooseChild(a *sim.Agent, node int, among []int) int {
 		return among[0]
 	}
 	child := among[s.pick(s.answerSlot(a, node), len(among))]
-	s.move.answers = append(s.move.answers, answer{agent: a.Index, node: node, child: child})
+	s.move.Answers = append(s.move.Answers, Answer{Agent: a.Index, Node: node, Child: child})
 	return child
 }
 

@@ -1,49 +1,20 @@
 package explore
 
 import (
-	"encoding/binary"
-	"slices"
-
 	"github.com/rehearse/rehearse/internal/sim"
 )
 
-// walk visits the states of a pass breadth first, a level at a time. A level is the states that the same number
-// of ticks lead to, with any resets after the last of them. As no level begins before the one above
-// it is done, the first move that hits a target ends a shortest way to it.
-//
-// It can stop after any move and go on later, with another stepper.
+// walk visits the states of a pass. It can stop after any move and go on later, with another stepper.
 type walk struct {
-	part *part
-	// states is keyed by a mark and a state key. Its notes are the move that first led to the state.
-	states   table
-	odometer odometer
-	merger   *merger // nil if ticks are followed whole
-	ways     *ways   // nil if the part has no questions
-
-	depth       int   // the ticks that lead to the level being searched
-	nextToReset int32 // the states before this one have had all their resets, or need none
-	nextToTick  int32
-	levelEnd    int32 // noState until the level's resets have been made
-	from        int32 // the state whose moves are being made, or noState
-	kind        moveKind
-	isExhausted bool // every move has been made from every state
-
-	key, notes []byte // buffers that each move reuses
+	levels
+	part   *part
+	merger *merger // nil if ticks are followed whole
+	ways   *ways   // nil if the part has no questions
+	key    []byte  // a buffer that each move reuses
 }
 
-const (
-	firstState int32 = 0
-	noState    int32 = -1
-)
-
-// A state before the first tick is never taken for a later one, as the clock does not step before that tick.
-const (
-	untickedMark = iota
-	tickedMark
-)
-
 func newWalk(p *part) *walk {
-	w := &walk{part: p, levelEnd: noState, from: noState}
+	w := &walk{levels: newLevels(p.mayReset), part: p}
 	if p.uses(Merging) {
 		w.merger = &merger{odometer: &w.odometer}
 	}
@@ -117,81 +88,13 @@ func (w *walk) makeMove(s *stepper, hit func(aim int)) bool {
 
 func (w *walk) restore(s *stepper, state int32) { s.codec.Restore(w.states.key(state)[1:]) }
 
-// takeNextState moves on to the next state and kind of move, and reports whether there is one.
-func (w *walk) takeNextState() bool {
-	if w.nextToTick == w.levelEnd {
-		w.depth++
-		w.nextToReset = w.nextToTick
-		w.levelEnd = noState
-	}
-	switch {
-	case w.nextToTick == w.states.size():
-		w.isExhausted = true
-		return false
-	case w.levelEnd == noState && w.nextToReset < w.states.size() && w.part.mayReset(w.depth == 0):
-		// A reset takes no tick, so the states that it leads to join this level, and are reset in their turn.
-		w.from = w.nextToReset
-		w.kind = resetMove
-		w.nextToReset++
-		return true
-	case w.levelEnd == noState:
-		w.levelEnd = w.states.size() // the states that the ticks add are the next level
-	}
-	w.from = w.nextToTick
-	w.kind = tickKind(w.depth)
-	w.nextToTick++
-	return true
-}
-
-// expanded is how many states have had all their moves made.
-func (w *walk) expanded() int32 {
-	if w.from != noState && w.kind != resetMove {
-		return w.from
-	}
-	return w.nextToTick
-}
-
 // addState adds the state that the last move led to, unless it is known, and returns its number.
 func (w *walk) addState(s *stepper) int32 {
-	mark := byte(tickedMark)
-	if w.kind == resetMove && w.depth == 0 {
-		mark = untickedMark
-	}
 	s.forgetInputs()
-	w.key = s.codec.Append(append(w.key[:0], mark))
+	w.key = s.codec.Append(append(w.key[:0], w.nextMark()))
 	to, _ := w.states.add(w.key, w.noteMove)
 	return to
 }
-
-// noteMove writes down the last move: the state that it was made from, its kind, and its picks.
-// The note is valid until the next.
-func (w *walk) noteMove() []byte {
-	w.notes = binary.AppendUvarint(w.notes[:0], uint64(w.from))
-	w.notes = w.odometer.appendPicks(append(w.notes, byte(w.kind)))
-	return w.notes
-}
-
-// route is a series of moves from the first state.
-type route []packedMove
-
-type packedMove struct {
-	kind  moveKind
-	picks []byte
-}
-
-// routeThrough returns the route that ends with a noted move. It is empty for the first state's note.
-func (w *walk) routeThrough(note []byte) route {
-	var moves route
-	for len(note) > 0 {
-		from, width := binary.Uvarint(note)
-		moves = append(moves, packedMove{kind: moveKind(note[width]), picks: note[width+1:]})
-		note = w.states.notes(int32(from))
-	}
-	slices.Reverse(moves)
-	return moves
-}
-
-func (w *walk) routeTo(state int32) route { return w.routeThrough(w.states.notes(state)) }
 
 // workOf estimates the cost of the last move. It is 1 in a small world, and grows
 // with the move's log and with the nodes that have to be restored and saved.

@@ -64,7 +64,7 @@ func (ws *ways) addMove(w *walk, s *stepper, to int32) {
 	if to != noState {
 		ws.addState(s.world, to)
 	}
-	if s.move.isReset && !ws.questions[0].countsResets() {
+	if s.move.IsReset && !ws.questions[0].countsResets() {
 		return
 	}
 	from := stateVertex(w.from)

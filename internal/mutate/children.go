@@ -38,20 +38,25 @@ func (p policy) allows(children int) bool {
 
 func (p policy) drop(nth int) shape.Mistake {
 	change := "drop " + p.childName(nth)
-	return p.reorder(change, func(places []int) []int { return slices.Delete(places, nth, nth+1) })
+	return p.reorder(change, nth, func(places []int) []int { return slices.Delete(places, nth, nth+1) })
 }
 
 func (p policy) swap(nth int) shape.Mistake {
 	change := fmt.Sprintf("swap %s and %s", p.childName(nth), p.childName(nth+1))
-	return p.reorder(change, func(places []int) []int {
+	return p.reorder(change, nth, func(places []int) []int {
 		places[nth], places[nth+1] = places[nth+1], places[nth]
 		return places
 	})
 }
 
 // reorder works out the new order only when the mutant is made, to save memory: a wide node has many mutants.
-func (p policy) reorder(change string, rearrange func(places []int) []int) shape.Mistake {
-	return shape.Mistake{Change: change, Edit: func(nodes []int) shape.Program {
+func (p policy) reorder(change string, first int, rearrange func(places []int) []int) shape.Mistake {
+	var showsAt []int
+	// Such a node comes to a later child only through the first that has moved.
+	if isSequenceOrSelector(p.node) && !p.node.KeepsPlace && !p.node.Yields && !p.tree.ResetChangesNew {
+		showsAt = []int{first}
+	}
+	return shape.Mistake{Change: change, ShowsAt: showsAt, Edit: func(nodes []int) shape.Program {
 		places := make([]int, len(p.node.Children))
 		for nth := range places {
 			places[nth] = nth

@@ -13,11 +13,11 @@ import (
 // grade sets the mutant's Outcome and Reached. It stops at the first scenario that kills it.
 func (m *Mutant) grade(baselines map[*scenario.File][]baseline) {
 	for _, s := range m.sites {
+		m.Reached = m.Reached || slices.ContainsFunc(baselines[s.file], func(b baseline) bool { return b.ticksNode(s) })
 		reaching := s.reachedBy(baselines[s.file])
 		if len(reaching) == 0 {
 			continue
 		}
-		m.Reached = true
 		m.Outcome = max(m.Outcome, s.try(reaching))
 		if m.Outcome == Killed {
 			return
@@ -48,55 +48,41 @@ func recordBaseline(sc *scenario.Scenario) baseline {
 	return baseline{scenario: sc, golden: unchanged.golden, ticked: ticked}
 }
 
-// reachedBy returns the baselines that tick one of the site's nodes. The mistake cannot change the others.
+// reachedBy returns the baselines that the mistake can change.
 func (s site) reachedBy(baselines []baseline) []baseline {
 	var reaching []baseline
 	for _, b := range baselines {
-		if slices.ContainsFunc(s.edits, b.reaches) {
+		if s.canShow(b.isTicked) {
 			reaching = append(reaching, b)
 		}
 	}
 	return reaching
 }
 
-func (b baseline) reaches(edit roleEdit) bool {
-	return slices.ContainsFunc(edit.nodes, func(node int) bool { return b.ticked[edit.role.Number][node] })
+func (b baseline) isTicked(role, node int) bool { return b.ticked[role][node] }
+
+// ticksNode reports whether the baseline ticks one of the site's own nodes.
+func (b baseline) ticksNode(s site) bool {
+	return slices.ContainsFunc(s.edits, func(edit roleEdit) bool {
+		return slices.ContainsFunc(edit.nodes, func(node int) bool { return b.isTicked(edit.role.Number, node) })
+	})
 }
 
 // try makes the mistake, and runs the scenarios of some baselines with it.
 func (s site) try(baselines []baseline) Outcome {
-	if s.edits[0].mistake.EditTree != nil {
-		return s.tryTrees(baselines)
-	}
-	programs := make([]shape.Program, len(s.file.Roles))
-	for _, edit := range s.edits {
-		programs[edit.role.Number] = edit.mistake.Edit(edit.nodes)
-		if programs[edit.role.Number] == nil {
-			return CannotRun
-		}
-	}
-	return judge(baselines, func(sc *scenario.Scenario) played { return play(sc, programs) })
-}
-
-// tryTrees loads the file again for trees with another port, as its scripts and checks may depend on that.
-func (s site) tryTrees(baselines []baseline) Outcome {
-	var trees []*shape.Tree
-	for _, role := range s.file.Roles {
-		trees = append(trees, role.Tree)
-	}
-	for _, edit := range s.edits {
-		trees[edit.role.Number] = edit.mistake.EditTree(edit.nodes)
-	}
-	if slices.Contains(trees, nil) {
-		return CannotRun
-	}
-	file, err := s.file.WithTrees(trees)
-	if err != nil { // the file names a leaf by the port's old value, and 'rehearse test' would say so
+	version, err := s.version()
+	switch {
+	case err != nil: // 'rehearse test' would say so
 		return Killed
+	case version.File == nil:
+		return CannotRun
+	case version.Programs != nil:
+		return judge(baselines, func(sc *scenario.Scenario) played { return play(sc, version.Programs) })
 	}
+	scenarios := version.File.Scenarios
 	return judge(baselines, func(sc *scenario.Scenario) played {
 		sameName := func(other *scenario.Scenario) bool { return other.Name == sc.Name }
-		return play(file.Scenarios[slices.IndexFunc(file.Scenarios, sameName)], nil)
+		return play(scenarios[slices.IndexFunc(scenarios, sameName)], nil)
 	})
 }
 

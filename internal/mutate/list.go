@@ -8,14 +8,11 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// listMutants returns the mutants of the files that have scenarios, in file order.
+// listMutants returns the mutants of some files, in file order.
 // Files that share a tree or a subtree share its mutants.
 func listMutants(files []*scenario.File) []*Mutant {
 	list := mutantList{known: map[identity]*Mutant{}}
 	for _, file := range files {
-		if len(file.Scenarios) == 0 {
-			continue
-		}
 		for _, role := range file.Roles {
 			list.addRole(file, role)
 		}

@@ -8,6 +8,7 @@
 package mutate
 
 import (
+	"slices"
 	"sync/atomic"
 
 	"github.com/rehearse/rehearse/internal/parallel"
@@ -22,7 +23,8 @@ type Mutant struct {
 	Label   string
 	Change  string
 	Outcome Outcome
-	Reached bool // some scenario ticks its node
+	Reached bool    // some scenario ticks its node
+	Killer  *Killer // for a survivor, if a search has found one
 	origin  nodeOrigin
 	sites   []site
 }
@@ -50,10 +52,15 @@ const (
 	// It would fail even a scenario with no checks, so it says nothing about them.
 	CannotRun
 	Killed
+	// Equivalent is a survivor that a search has proved to act as the tree does.
+	Equivalent
 )
 
 // Result is every mutant, in file order.
-type Result struct{ Mutants []*Mutant }
+type Result struct {
+	Mutants []*Mutant
+	workers int
+}
 
 // Count returns how many mutants had an outcome.
 func (r Result) Count(outcome Outcome) int {
@@ -87,7 +94,8 @@ func Files(files []*scenario.File, progress func(done, total int)) Result {
 		}
 		scenarios = append(scenarios, file.Scenarios...)
 	}
-	mutants := listMutants(files)
+	hasNone := func(file *scenario.File) bool { return len(file.Scenarios) == 0 }
+	mutants := listMutants(slices.DeleteFunc(slices.Clone(files), hasNone))
 
 	baselines := map[*scenario.File][]baseline{}
 	for _, b := range parallel.Map(workers, scenarios, recordBaseline) {
@@ -101,5 +109,5 @@ func Files(files []*scenario.File, progress func(done, total int)) Result {
 		progress(int(done.Add(1)), len(mutants))
 		return m.Outcome
 	})
-	return Result{Mutants: mutants}
+	return Result{Mutants: mutants, workers: workers}
 }

@@ -94,7 +94,9 @@ func (p policy) ofSettings() []shape.Mistake {
 	var mistakes []shape.Mistake
 	for _, setting := range p.edits.Times {
 		for _, to := range otherTimes(setting.Value) {
-			mistakes = append(mistakes, setting.Change(to))
+			mistake := setting.Change(to)
+			mistake.Time = to
+			mistakes = append(mistakes, mistake)
 		}
 	}
 	for _, setting := range p.edits.Counts {

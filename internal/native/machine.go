@@ -106,7 +106,7 @@ func (m *machine[C]) intercept(call engine.Call[C]) engine.Status {
 		m.pick(call)
 		return 0
 	}
-	if call.Kind == engine.CallLeaf && m.mergePoint != nil && m.mergePoint(call.Node()) {
+	if call.Kind == engine.CallLeaf && m.mergePoint != nil && m.mergePoint(m.index(call.Node())) {
 		panic(cutShort)
 	}
 	m.call = call

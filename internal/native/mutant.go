@@ -2,6 +2,7 @@ package native
 
 import (
 	"slices"
+	"time"
 
 	"github.com/rehearse/rehearse/engine"
 	"github.com/rehearse/rehearse/internal/shape"
@@ -37,11 +38,7 @@ func (p *program[C]) mutant(nodes []int, change specChange) shape.Program {
 	if err != nil {
 		return nil
 	}
-	origin := make([]int, tree.Len())
-	for i := range origin {
-		origin[i] = origins[tree.Node(i).Source]
-	}
-	return &program[C]{code: p.code, tree: tree, shape: p.shape, origin: origin, keptChildren: kept}
+	return &program[C]{code: p.code, tree: tree, shape: p.shape, origin: originsIn(tree, origins), keptChildren: kept}
 }
 
 // placesIn returns where each of some specs is among all. They are in the same order.
@@ -53,4 +50,48 @@ func placesIn(all, some []*engine.Spec) []int {
 		places[i] = at
 	}
 	return places
+}
+
+// Stub is part of shape.Program. The program may be a mutant.
+func (p *program[C]) Stub(nodes, dropped []int) shape.Program {
+	const name = "stub"
+	specs := p.tree.NodeSpecs()
+	origins := make(map[*engine.Spec]int, len(specs))
+	byOrigin := make(map[int]*engine.Spec, len(specs))
+	for i, spec := range specs {
+		origins[spec] = i
+		if p.origin != nil {
+			origins[spec] = p.origin[i]
+		}
+		byOrigin[origins[spec]] = spec
+	}
+	for _, node := range nodes {
+		if spec := byOrigin[node]; spec != nil { // a mutant may lack it
+			*spec = engine.Spec{Type: "action", Name: name}
+		}
+	}
+	for _, node := range dropped {
+		if parent := byOrigin[p.shape.Nodes[node].Parent]; parent != nil {
+			isNode := func(child *engine.Spec) bool { return child == byOrigin[node] }
+			parent.Children = slices.DeleteFunc(parent.Children, isNode)
+		}
+	}
+	var registry engine.Registry[C]
+	registry.Placeholder = func(*engine.Spec) engine.Node[C] {
+		return engine.Action(name, func(C, time.Duration) engine.Status { return engine.Failure }) // the host answers
+	}
+	tree, err := registry.Build(specs[0])
+	if err != nil {
+		panic(err) // it is smaller than a tree that has been built
+	}
+	origin := originsIn(tree, origins)
+	return &program[C]{code: p.code, tree: tree, shape: p.shape, origin: origin, keptChildren: p.keptChildren}
+}
+
+func originsIn[C any](tree *engine.Tree[C], origins map[*engine.Spec]int) []int {
+	origin := make([]int, tree.Len())
+	for i := range origin {
+		origin[i] = origins[tree.Node(i).Source]
+	}
+	return origin
 }

@@ -18,7 +18,30 @@ type Hooks struct {
 	BeforeUse func(variable string)
 	// Escaped says that a custom node has done something which a state key cannot hold.
 	Escaped func(node int, how Escape)
+
+	// Runs takes the place of each script in the tree's own language, and gives a condition's result.
+	Runs func(node, code int) bool
+	// Decides says whether a stub does something that its branch could. It must be set if the tree has stubs.
+	Decides func(node int, what StubChoice) bool
+	// HaltsIdle says that a stub is halted though it is not running.
+	HaltsIdle func(node int)
 }
+
+// StubChoice is something that a branch of a BehaviorTree.CPP tree may do, beside answering.
+type StubChoice string
+
+// The choices.
+const (
+	Wakes StubChoice = "wakes" // it asks for the root to be ticked again
+	// TimerWakes is the same before a tick, for the timers in all stubs. It is asked of the root.
+	TimerWakes StubChoice = "a timer wakes"
+	// These say what it is stored as after a skip.
+	StaysRunning StubChoice = "stays running"
+	BecomesIdle  StubChoice = "becomes idle"
+)
+
+// RunsScripts accepts nil hooks.
+func (h *Hooks) RunsScripts() bool { return h != nil && h.Runs != nil }
 
 // IsLoose accepts nil hooks.
 func (h *Hooks) IsLoose(node int) bool { return h != nil && h.Loose != nil && h.Loose[node] }

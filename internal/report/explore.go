@@ -6,7 +6,6 @@ import (
 
 	"github.com/rehearse/rehearse/harness"
 	"github.com/rehearse/rehearse/internal/prose"
-	"github.com/rehearse/rehearse/internal/shell"
 )
 
 // Exploration prints each verdict, with its counterexample.
@@ -84,11 +83,8 @@ func (p Printer) finding(f *harness.Finding) {
 		p.heading(red, "VIOLATED", heading)
 	}
 	p.advice(f.Advice)
-	switch {
-	case f.File != "":
-		p.block(f.Text + "\n\nreplay: rehearse test " + shell.Path(f.File))
-	case f.Text != "":
-		p.block(f.Text)
+	if f.Text != "" {
+		p.block(withReplay(f.Text, f.File))
 	}
 }
 

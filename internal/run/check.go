@@ -78,6 +78,7 @@ func (s Seen) Compare(check *scenario.Check) (message, detail string) {
 		if !s.Agent.Holds(check.That) {
 			return "this is false" + check.That.With(s.Agent.Env), ""
 		}
+	case scenario.CheckActions: // each beat has been checked
 	case scenario.CheckEventsInclude:
 		return s.compareInclusion(check), ""
 	case scenario.CheckRunning, scenario.CheckHalted, scenario.CheckHaltOrder, scenario.CheckEvents:

@@ -10,9 +10,9 @@ import (
 // mayWatchLeavesOnly reports whether a run can first be tried in a world that watches only leaves, which is faster.
 // Such a world faults when an expression asks what it cannot know, so a scenario that passes there passes in any.
 func mayWatchLeavesOnly(sc *scenario.Scenario, options Options) bool {
-	isHaltOrder := func(check scenario.Check) bool { return check.Kind == scenario.CheckHaltOrder }
-	checksHaltOrder := func(step *scenario.Step) bool { return slices.ContainsFunc(step.Checks, isHaltOrder) }
+	needsLog := func(check scenario.Check) bool { return check.Kind == scenario.CheckHaltOrder || isActsCheck(check) }
+	readsLog := func(step *scenario.Step) bool { return slices.ContainsFunc(step.Checks, needsLog) }
 	isUnwatched := options.VerdictOnly && len(options.Watchers) == 0
 	needsWatching := func(tree *shape.Tree) bool { return !tree.RunsUnwatched }
-	return isUnwatched && !sc.File.AnyTree(needsWatching) && !slices.ContainsFunc(sc.Steps, checksHaltOrder)
+	return isUnwatched && !sc.File.AnyTree(needsWatching) && !slices.ContainsFunc(sc.Steps, readsLog)
 }

@@ -1,16 +1,19 @@
 package run
 
 import (
+	"github.com/rehearse/rehearse/engine"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
 )
 
-// outcomeOf returns the outcomes that an entry of the last beat shows its node to have had.
-func outcomeOf(w *sim.World, e sim.Entry) shape.Outcomes {
+// OutcomesOf returns the outcomes that an entry of the last beat shows its node to have had.
+func OutcomesOf(w *sim.World, e sim.Entry) shape.Outcomes {
 	switch {
 	case e.Kind == sim.Ended:
 		return e.Status.Outcome()
+	case e.Kind == sim.Halted && e.Cause != engine.CauseReset:
+		return shape.CanRun | shape.CanHalt | shape.Interrupted
 	case e.Kind == sim.Halted:
 		return shape.CanRun | shape.CanHalt
 	case e.Kind == sim.Started && w.Agents[e.Agent].Nodes[e.Node].Running:
@@ -38,7 +41,7 @@ func (seen Outcomes) Watch(w *sim.World) { seen.AddBeat(w) }
 func (seen Outcomes) AddBeat(w *sim.World) (novel bool) {
 	for _, e := range w.Log {
 		ofNode := &seen[w.Agents[e.Agent].Role.Number][e.Node]
-		if outcome := outcomeOf(w, e); outcome&^*ofNode != 0 {
+		if outcome := OutcomesOf(w, e); outcome&^*ofNode != 0 {
 			*ofNode |= outcome
 			novel = true
 		}

@@ -153,5 +153,8 @@ func (r *runner) endBeat(s *scenario.Step) *Failure {
 	if len(w.Breaches) > 0 {
 		return r.breachFailure(w.Breaches[0])
 	}
-	return r.faultFailure(s)
+	if failure := r.faultFailure(s); failure != nil {
+		return failure
+	}
+	return r.checkActs(s)
 }

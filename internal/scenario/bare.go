@@ -88,9 +88,18 @@ func finestDt(tree *shape.Tree) time.Duration {
 	}
 	dt := DefaultDt
 	for i := range tree.Nodes {
-		dt = greatestCommonDivisor(dt, tree.Nodes[i].Duration)
+		dt = CommonStep(dt, tree.Nodes[i].Duration)
 	}
-	return max(dt, time.Millisecond)
+	return dt
+}
+
+// CommonStep is the longest step that lands on each of some times, or 1ms if that is longer.
+func CommonStep(times ...time.Duration) time.Duration {
+	var step time.Duration
+	for _, t := range times {
+		step = greatestCommonDivisor(step, t)
+	}
+	return max(step, time.Millisecond)
 }
 
 func greatestCommonDivisor(a, b time.Duration) time.Duration {

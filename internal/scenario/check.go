@@ -13,11 +13,13 @@ type Check struct {
 	Pos    source.Pos
 	Agents Agents
 
-	Status shape.Status
-	Words  []string     // names, or events
-	Nodes  []expr.Nodes // by word: the nodes that it can mean, or none if it is a script name
-	Trace  string
-	That   *expr.Expr
+	Status   shape.Status
+	Words    []string     // names, or events
+	Nodes    []expr.Nodes // by word: the nodes that it can mean, or none if it is a script name
+	Acts     []WantedAct
+	AfterAny bool // any acts may come before those
+	Trace    string
+	That     *expr.Expr
 }
 
 // CheckKind is a key of 'expect'.
@@ -34,6 +36,7 @@ const (
 	CheckEventsInclude
 	CheckTrace
 	CheckThat
+	CheckActions // it holds for each tick of a step
 	checkKindCount
 )
 
@@ -57,6 +60,7 @@ var checkKinds = [checkKindCount]checkSyntax{
 	CheckEventsInclude: {key: "events_include", read: (*stepReader).inclusionCheck, namesNodes: true},
 	CheckTrace:         {key: "trace", read: (*stepReader).traceCheck},
 	CheckThat:          {key: "that", read: (*stepReader).expressionChecks},
+	CheckActions:       {key: "actions", read: (*stepReader).actsCheck, namesNodes: true},
 }
 
 func checkKeys() []string {

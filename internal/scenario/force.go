@@ -22,6 +22,9 @@ func (r *stepReader) forces(v *doc.Value) []Force {
 	if r.lacksTree() || r.file.AnyTree(isUnknown) || r.errs.Full() || r.Name(name, "a node's name or path") == "" {
 		return nil
 	}
+	if r.isLacking(name.Text) {
+		return nil
+	}
 	targets := make(expr.Nodes, len(r.roles))
 	errsBefore := len(r.errs)
 	r.inAnyRole(name.Text, func(role *roleLoader) { targets[role.Number] = role.findForceTargets(name) })

@@ -84,6 +84,19 @@ func (l *loader) limitedFreeing(entry doc.Field) freeing {
 	return item
 }
 
+// WithAllFree returns a copy of the file in which a search may give any leaf any answer, and reset any agent.
+func (f *File) WithAllFree() *File {
+	l := &loader{file: new(*f)}
+	for _, role := range f.Roles {
+		l.roles = append(l.roles, &roleLoader{loader: l, Role: role})
+	}
+	l.file.Explore.FreeNames = nil
+	l.file.Explore.Limited = nil
+	l.file.Explore.Reset = true
+	l.freeAll()
+	return l.file
+}
+
 func (l *loader) freeNone() { l.freeNamed(func(*roleLoader, string) freeing { return freeing{} }) }
 
 func (l *loader) freeAll() {

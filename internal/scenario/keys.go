@@ -13,7 +13,7 @@ var (
 		[]string{"tree"},
 		optionsKeys(),
 		[]string{"types", "vars", "shared", "agents", "world", "leaves", "default_leaf", "dt", "seed"},
-		[]string{"invariants", "explore", "scenarios", "nolint", "go", "$schema"},
+		[]string{"invariants", "explore", "scenarios", "may_lack", "nolint", "go", "$schema"},
 	)
 
 	treeOptionKeys = append(optionsKeys(), "types")

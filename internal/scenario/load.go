@@ -41,11 +41,13 @@ type loader struct {
 	roles     []*roleLoader
 	built     map[treeIdentity]*builtTree // so that roles with the same tree share it
 
-	defaultScript *Script
-	filters       map[string]*leafFilter // by name
+	mayLack, calledNames map[string]bool
+	defaultScript        *Script
+	filters              map[string]*leafFilter // by name
 
 	// These count towards limits on the whole file.
 	rangeValues  int // the values in all ranges under 'vary'
+	wantedActs   int // the items of all 'actions' checks
 	setupEntries int // the entries in the setups that scenarios do not share with the file
 }
 
@@ -186,6 +188,7 @@ func (l *loader) readWithTrees(top keyValues) {
 		return // the setups alone would be too large
 	}
 
+	l.readMayLack(top["may_lack"])
 	l.readRoleScripts(top["leaves"])
 	if v := top["default_leaf"]; v != nil {
 		l.defaultScript = l.script(v, false)

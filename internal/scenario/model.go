@@ -123,7 +123,8 @@ type Assignment struct {
 // Script is how a leaf answers. It has one of four forms:
 // a list of Answers, a Timed attempt, While, or SucceedWhen and FailWhen. A choice's has Picks or PickExpr instead.
 type Script struct {
-	Pos source.Pos
+	Pos  source.Pos
+	Text string // as it is written, on one line
 
 	Answers []shape.Status // one for each call or, if Timed, for each finished attempt
 	Cycle   bool

@@ -33,6 +33,11 @@ func (s *Script) Exprs() []*expr.Expr {
 	return present(s.While, s.SucceedWhen, s.FailWhen, s.TakesExpr, s.PickExpr)
 }
 
+// HasEffects reports whether the script has any, at any hook.
+func (s *Script) HasEffects() bool {
+	return slices.ContainsFunc(s.Effects[:], func(effects []*expr.Effect) bool { return len(effects) > 0 })
+}
+
 // CanRun reports whether the script may answer running.
 func (s *Script) CanRun() bool {
 	return s.Can(func(*expr.Expr, bool) bool { return true }).Has(shape.CanRun)
@@ -65,7 +70,7 @@ func (s *Script) Can(mayBe func(e *expr.Expr, value bool) bool) shape.Outcomes {
 func (l *loader) readScripts(v *doc.Value, roles []*roleLoader) scriptsByName {
 	scripts := scriptsByName{}
 	for _, entry := range l.Entries(v, "'leaves'") {
-		if l.isIgnoredChoice(entry.Key.Text, roles) {
+		if l.isIgnoredChoice(entry.Key.Text, roles) || l.isLacking(entry.Key.Text) {
 			continue
 		}
 		name := l.scriptKey(entry.Key, roles)
@@ -136,6 +141,7 @@ func (l *loader) compileScript(v *doc.Value, forChoice bool, port func(name stri
 	default:
 		l.readScriptMap(s, v, scope)
 	}
+	s.Text = v.Flow()
 	s.IsSimple = !s.callHasEffects() && len(s.Answers) < 2 && s.TakesExpr == nil && s.WhenFresh == 0
 	s.ReadsOthers = s.readsOthers()
 	return s

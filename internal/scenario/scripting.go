@@ -27,6 +27,14 @@ const noScript = -1
 // scriptName is the name that a leaf goes by in events. It never has ports.
 func (s *Scripting) scriptName(leaf int) string { return s.ScriptNames[s.ScriptOf[leaf]] }
 
+// KeyOf returns the key by which a step's 'leaves' replaces a script: its name, or the best of its port filters.
+func (s *Scripting) KeyOf(index int) string {
+	if index < len(s.filters) && len(s.filters[index]) > 0 {
+		return s.filters[index][0].name
+	}
+	return s.ScriptNames[index]
+}
+
 // Namesakes lists the script indexes that have the name of one, if port filters have made it several.
 // While two of them have the same script, they share their place in its list of answers.
 func (s *Scripting) Namesakes(index int) []int {

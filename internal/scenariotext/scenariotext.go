@@ -6,6 +6,7 @@ package scenariotext
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rehearse/rehearse/internal/doc"
@@ -71,7 +72,7 @@ func (k Key) writeAnnotated(out *strings.Builder) {
 	if k.Value == nil {
 		return
 	}
-	if k.Value.Kind != doc.Map {
+	if k.Value.Kind != doc.Map || len(k.Value.Fields) == 0 {
 		fmt.Fprintf(out, "%s: %s\n", k.Name, k.Value.Flow())
 		return
 	}
@@ -88,12 +89,37 @@ func writeFields(out *strings.Builder, entries *doc.Value, margin string) {
 			fmt.Fprintf(out, "%s %s\n", key, value)
 			continue
 		}
+		if words := wordsOf(field.Value); words != nil {
+			writeWrapped(out, key, words, margin+"  ")
+			continue
+		}
 		out.WriteString(key + "\n")
 		writeFields(out, field.Value, margin+"  ")
 		for _, item := range field.Value.Items {
 			fmt.Fprintf(out, "%s  - %s\n", margin, item.Flow())
 		}
 	}
+}
+
+// wordsOf returns the items of a list of single words, or nil for any other value.
+func wordsOf(list *doc.Value) (words []string) {
+	for _, item := range list.Items {
+		word := item.Flow()
+		if item.Kind != doc.Scalar || strings.Contains(word, " ") {
+			return nil
+		}
+		words = append(words, word)
+	}
+	return words
+}
+
+func writeWrapped(out *strings.Builder, key string, words []string, margin string) {
+	const perLine = 10
+	var lines []string
+	for line := range slices.Chunk(words, perLine) {
+		lines = append(lines, margin+strings.Join(line, ", "))
+	}
+	fmt.Fprintf(out, "%s\n%s[%s]\n", key, margin, strings.TrimLeft(strings.Join(lines, ",\n "), " "))
 }
 
 // comment puts a margin and "# " before each line of some text.

@@ -9,9 +9,10 @@ import (
 
 // Step is one step of a scenario. With no reset and no time it is Ticks ticks, or one.
 type Step struct {
-	Set   []Change
-	Do    []string // calls of commands
-	Force []Force
+	Set    []Change
+	Do     []string // calls of commands
+	Leaves []Change
+	Force  []Force
 
 	ResetAll bool
 	Reset    []string // agents
@@ -23,7 +24,7 @@ type Step struct {
 	Comment string
 }
 
-// Change gives a variable a value.
+// Change gives a variable a value, or a leaf a script.
 type Change struct {
 	Target string // as in "hp" or "ada.hp"
 	Value  *doc.Value
@@ -39,14 +40,13 @@ type Force struct {
 func (s Step) value() *doc.Value {
 	step := doc.NewMap()
 	if len(s.Set) > 0 {
-		set := doc.NewMap()
-		for _, change := range s.Set {
-			set.Put(change.Target, change.Value)
-		}
-		step.Put("set", set)
+		step.Put("set", mapOf(s.Set))
 	}
 	if len(s.Do) > 0 {
 		step.Put("do", listOf(s.Do, doc.String))
+	}
+	if len(s.Leaves) > 0 {
+		step.Put("leaves", mapOf(s.Leaves))
 	}
 	if len(s.Force) > 0 {
 		step.Put("force", listOf(s.Force, Force.value))
@@ -84,6 +84,14 @@ func (f Force) value() *doc.Value {
 		force.Put("agent", doc.String(f.Agent))
 	}
 	return force
+}
+
+func mapOf(changes []Change) *doc.Value {
+	entries := doc.NewMap()
+	for _, change := range changes {
+		entries.Put(change.Target, change.Value)
+	}
+	return entries
 }
 
 func listOf[T any](items []T, write func(T) *doc.Value) *doc.Value {

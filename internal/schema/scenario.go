@@ -22,6 +22,7 @@ func Scenario() []byte {
 		"explore":      orNothing(explore()).about("The inputs that rehearse explore may choose."),
 		"btcpp":        btcpp().about("How to read and tick a BehaviorTree.CPP tree."),
 		"scenarios":    orNothing(list(scenario())),
+		"may_lack":     orNothing(list(name())).about("Leaves that the file may name though the tree lacks them."),
 		"nolint":       noLint().about("Rules to silence: a list, or a map from each rule to its nodes or to 'all'."),
 	})
 	// Go code may bring node types of its own, or the whole tree. So trees are checked only in other files.
@@ -161,6 +162,7 @@ func expect() *schema {
 		"status":         words("success", "failure", "running", "skipped").about("The root's last answer."),
 		"running":        list(name()).about("Exactly these actions are running, in tree order."),
 		"halted":         list(name()).about("Exactly these actions were halted during the step, in this order."),
+		"actions":        list(typed("string")).about("The calls and halts of actions in each tick of the step."),
 		"halt_order":     list(name()).about("Every node halted during the step, by name or path."),
 		"events":         list(typed("string")).about("Every leaf call and halt in the step, as in 'hurt success'."),
 		"events_include": list(typed("string")).about("These events happened in this order, among any others."),

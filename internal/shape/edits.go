@@ -50,6 +50,11 @@ type Mistake struct {
 	// EditTree takes the place of Edit for a change to a port. Scripts and checks read ports from the tree.
 	// It returns nil if the leaf's Go code refuses the new value.
 	EditTree func(nodes []int) *Tree
+
+	// Time is the duration that it gives the node, if it changes one.
+	Time time.Duration
+	// ShowsAt, if set, is the numbers of some children. It changes no run that ticks none of them.
+	ShowsAt []int
 }
 
 // Retype makes a node one of another type. It is zero if there is no such type.

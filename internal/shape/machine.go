@@ -18,6 +18,9 @@ type Program interface {
 	// Outcomes gives, for each node, what could become of it if each leaf may give any of its answers.
 	// It may include an outcome that cannot happen, but never leaves out one that can.
 	Outcomes(answers func(leaf int) Outcomes) []Outcomes
+	// Stub returns a program in which each of some nodes is an action with nothing below it. Some others are
+	// dropped. It is only for a search, which must answer for the stubs. It reports nodes as a mutant does.
+	Stub(nodes, dropped []int) Program
 	// Opaque reports whether the user's code may have state that a state key leaves out.
 	Opaque() bool
 }

@@ -80,6 +80,8 @@ type Node struct {
 	HasTimer       bool     // it has a timer that a search can make loose: see [probe.Hooks]
 	RepeatsForEver bool     // it starts its child again after every success, without limit
 	Repeats        int      // how often its child must succeed before it does, if it is a loop and that is known; or 0
+	Yields         bool     // it may ask for the root to be ticked again within the tick
+	UsesEntries    bool     // its rule reads or writes entries or variables, and not only through its Code
 	Delays         bool     // it is a decorator that waits for a time before it ticks its child
 	Guessed        bool     // its rule is a guess; a leaf is an action only as nothing says otherwise
 	Broken         string   // why every tick of it is a fault, or ""
@@ -104,7 +106,12 @@ type Port struct {
 	Variable string
 	// Given is the literal that a subtree gives that entry, or "".
 	Given string
+	// Entry names that entry in a way that no renaming of a subtree changes. It is "" if Variable does so.
+	Entry string
 }
+
+// Unset is how a port is shown whose entry has no value.
+func (p Port) Unset() string { return "{" + cmp.Or(p.Entry, p.Variable) + "}" }
 
 // Code is a script in the tree's own language, such as a _skipIf.
 type Code struct {

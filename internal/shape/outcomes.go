@@ -1,5 +1,7 @@
 package shape
 
+import "slices"
+
 // Outcomes is a set of the things that can become of a node: one bit for each status, and one for a halt.
 type Outcomes uint8
 
@@ -11,6 +13,9 @@ const (
 	CanSkip    Outcomes = 1 << Skipped
 	CanHalt    Outcomes = CanSkip << 1
 )
+
+// Interrupted is a halt by the tree itself, and not by a reset. Runs show it beside CanHalt, and no Can has it.
+const Interrupted = CanHalt << 2
 
 // AnyAnswer is all that a script or Go code can answer.
 const AnyAnswer = CanSucceed | CanFail | CanRun
@@ -34,6 +39,12 @@ func OutcomesOf(statuses []Status) Outcomes {
 
 // Has reports whether the sets overlap.
 func (o Outcomes) Has(some Outcomes) bool { return o&some != 0 }
+
+// Counted lists, one by one, the outcomes that coverage counts.
+func (o Outcomes) Counted() []Outcomes {
+	all := []Outcomes{CanSucceed, CanFail, CanRun, CanHalt}
+	return slices.DeleteFunc(all, func(one Outcomes) bool { return !o.Has(one) })
+}
 
 // Words names the outcomes that coverage counts.
 func (o Outcomes) Words() []string {

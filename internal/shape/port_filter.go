@@ -77,6 +77,14 @@ func ByLook(literal string) expr.Value {
 	return expr.OfString(literal)
 }
 
+// PortText writes a value as a port has it: a text has no quotes.
+func PortText(value expr.Value) string {
+	if value.Type == expr.String {
+		return value.Str
+	}
+	return value.String()
+}
+
 // matches compares by look, so that 2 matches 2.0. A key matches as it is written, or by its subtree's literal.
 func (f PortFilter) matches(n *Node) bool {
 	for name, value := range f.Ports {

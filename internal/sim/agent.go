@@ -152,6 +152,7 @@ func (a *Agent) Halted(node int, cause engine.Cause, by int) {
 	e := a.log(Halted, node)
 	e.Cause = cause
 	e.Ref = int32(by)
+	a.tellSearch(e)
 }
 
 // Statuses returns the last tick's trace. It is valid until the next beat.

@@ -19,6 +19,13 @@ type Hooks struct {
 	// Skips says that an effect need not be run.
 	Skips   func(effect *expr.Effect) bool
 	Escaped func(a *Agent, node int, how probe.Escape)
+
+	// Heard is given each entry of a call or a halt, as it is logged.
+	Heard func(a *Agent, e Entry)
+	// These are those of [probe.Hooks]. All or none must be set.
+	Runs      func(a *Agent, node, code int) bool
+	Decides   func(a *Agent, node int, what probe.StubChoice) bool
+	HaltsIdle func(a *Agent, node int)
 }
 
 // Attach gives a new world its hooks.
@@ -53,7 +60,27 @@ func (a *Agent) machineHooks(hooks Hooks) *probe.Hooks {
 	if hooks.Escaped != nil {
 		own.Escaped = func(node int, how probe.Escape) { hooks.Escaped(a, node, how) }
 	}
+	if hooks.Runs != nil {
+		own.Runs = func(node, code int) bool { return hooks.Runs(a, node, code) }
+		own.Decides = func(node int, what probe.StubChoice) bool { return hooks.Decides(a, node, what) }
+		own.HaltsIdle = func(node int) { hooks.HaltsIdle(a, node) }
+	}
 	return own
+}
+
+func (a *Agent) tellSearch(e *Entry) {
+	if heard := a.world.hooks.Heard; heard != nil {
+		heard(a, *e)
+	}
+}
+
+// IsStarting reports whether the node whose call has just been logged has just started,
+// and whether its parent has reset it.
+func (a *Agent) IsStarting(node int) (starts, wasReset bool) {
+	log := a.world.Log
+	before := len(log) - 2
+	starts = before >= 0 && log[before].Kind == Started && int(log[before].Node) == node
+	return starts, a.wasReset(node, starts)
 }
 
 func (a *Agent) hasLooseTimer(node int) bool {

@@ -126,6 +126,7 @@ func (a *Agent) logAnswer(kind EntryKind, node int, status shape.Status, forced 
 	e := a.log(kind, node)
 	e.Status = status
 	e.Forced = forced
+	a.tellSearch(e)
 	return e
 }
 

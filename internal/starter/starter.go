@@ -57,7 +57,7 @@ func WriteWith(loader scenario.Loader, treePath string, robot format.Robot) (Wri
 // passingText writes the best world, with a scenario that expects what its first tick does.
 // If that tick cannot be run, the scenario only resets, and a comment and a warning say why.
 func passingText(loader scenario.Loader, bare *scenario.File, path string, warnings *source.Errors) (string, error) {
-	w, err := bestWorld(loader, bare, path)
+	w, err := bestWorld(sketch{loader: loader, bare: bare, path: path})
 	if err != nil {
 		return "", err
 	}
@@ -79,11 +79,11 @@ func passingText(loader scenario.Loader, bare *scenario.File, path string, warni
 }
 
 // bestWorld takes the first of the format's options with which the tree runs longest without a fault.
-func bestWorld(loader scenario.Loader, bare *scenario.File, path string) (*world, error) {
+func bestWorld(s sketch) (*world, error) {
 	var best *world
 	longest := -1
-	for _, options := range bare.Roles[0].Options {
-		w, err := newWorld(loader, bare, path, options)
+	for _, options := range s.bare.Roles[0].Options {
+		w, err := newWorld(s, options)
 		if err != nil {
 			return nil, err
 		}

@@ -62,11 +62,7 @@ func (w *world) text(step scenariotext.Step) string {
 	}
 	file.Steps = []scenariotext.Step{step}
 	file.Footer = footer
-	vars := doc.NewMap()
-	for _, v := range w.vars {
-		vars.Put(v.name, v.values[0].Doc())
-	}
-	addUnlessEmpty(&file, "vars", vars, varsComment)
+	addUnlessEmpty(&file, "vars", w.firstValues(), varsComment)
 	if len(w.vars) == 0 {
 		file.Keys = append(file.Keys, scenariotext.Key{Comment: noVars})
 	}
@@ -75,7 +71,15 @@ func (w *world) text(step scenariotext.Step) string {
 	return file.Annotated()
 }
 
-func (w *world) explore() *doc.Value {
+func (w *world) firstValues() *doc.Value {
+	vars := doc.NewMap()
+	for _, v := range w.vars {
+		vars.Put(v.name, v.values[0].Doc())
+	}
+	return vars
+}
+
+func (w *world) varied() *doc.Value {
 	vary := doc.NewMap()
 	for _, v := range w.vars {
 		if !v.isFixed {
@@ -85,15 +89,15 @@ func (w *world) explore() *doc.Value {
 	for _, name := range w.goFlags() {
 		vary.Put(name, doc.NewList(doc.Word("false"), doc.Word("true")))
 	}
-	free := doc.NewList()
-	for _, name := range w.actions {
-		free.Items = append(free.Items, doc.String(name))
-	}
+	return vary
+}
+
+func (w *world) explore() *doc.Value {
 	explore := doc.NewMap()
-	if len(vary.Fields) > 0 {
+	if vary := w.varied(); len(vary.Fields) > 0 {
 		explore.Put("vary", vary)
 	}
-	return explore.Put("free", free)
+	return explore.Put("free", doc.Strings(w.actions))
 }
 
 // goFlags lists the bools of the Go code that a search can set.

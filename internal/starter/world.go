@@ -13,11 +13,17 @@ import (
 	"github.com/rehearse/rehearse/internal/shape"
 )
 
+// sketch is what a world is made for.
+type sketch struct {
+	loader scenario.Loader
+	bare   *scenario.File
+	path   string
+	isFree bool // see [Free]
+}
+
 // world is the variables and scripts of a first scenario file.
 type world struct {
-	loader  scenario.Loader
-	bare    *scenario.File
-	path    string
+	sketch
 	options *doc.Value
 	tree    *shape.Tree // as the options make it
 	wishes  wishes
@@ -35,11 +41,9 @@ type variable struct {
 	isFixed bool               // a search has no reason to vary it
 }
 
-func newWorld(loader scenario.Loader, bare *scenario.File, path string, options *doc.Value) (*world, error) {
+func newWorld(s sketch, options *doc.Value) (*world, error) {
 	w := &world{
-		loader:  loader,
-		bare:    bare,
-		path:    path,
+		sketch:  s,
 		options: options,
 		isTaken: map[string]bool{},
 		leaves:  doc.NewMap(),
@@ -48,7 +52,7 @@ func newWorld(loader scenario.Loader, bare *scenario.File, path string, options 
 	probe := w.fileWithTree()
 	probe.Add("default_leaf", doc.Word("success"))
 	probe.Steps = []scenariotext.Step{{}}
-	file, err := loader.LoadText(path, probe.Compact())
+	file, err := w.loader.LoadText(w.path, probe.Compact())
 	if err != nil {
 		return nil, err
 	}
@@ -106,6 +110,8 @@ func (w *world) addLeaves(setup *scenario.Scripting) {
 		case slices.ContainsFunc(nodes, isInstant):
 			w.leaves.Put(name, doc.Word("success"))
 			w.actions = append(w.actions, name)
+		case w.isFree:
+			w.leaves.Put(name, doc.Word(plainAnswer(w.tree, nodes[0])))
 		default:
 			w.leaves.Put(name, doc.NewMap().Put("takes", doc.Word("300ms")))
 			w.actions = append(w.actions, name)
@@ -117,6 +123,10 @@ func (w *world) addCondition(scriptName, words string, node int) {
 	n := &w.tree.Nodes[node]
 	name := w.freeName(words)
 	holds := quietValue(name, w.wishes[node]) && !n.FailsWhenFresh
+	if w.isFree {
+		w.leaves.Put(scriptName, doc.Word(shape.StatusOf(holds).Word()))
+		return
+	}
 	v := &variable{
 		name:   name,
 		values: []shape.TypedValue{{Value: expr.OfBool(holds)}, {Value: expr.OfBool(!holds)}},

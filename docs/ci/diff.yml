@@ -1,0 +1,17 @@
+name: what the tree now does
+on: pull_request
+jobs:
+  diff:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with: {submodules: true}
+      - uses: actions/checkout@v4
+        with: {ref: "${{ github.base_ref }}", path: base}
+      - uses: actions/setup-go@v5
+        with: {go-version: "1.26"}
+      - run: go -C tools/rehearse install ./cmd/rehearse
+      - run: rehearse diff base/scenarios/guard/guard.json scenarios/guard/guard.json --html out/diff.html
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with: {name: diff, path: out}

@@ -1,0 +1,206 @@
+// Package diff compares two trees, or the trees of two scenario files, for 'rehearse diff'.
+//
+// It gives both the same inputs, has package explore look for a run in which they part, and then tells of that run.
+package diff
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/rehearse/rehearse/internal/explore"
+	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/source"
+	"github.com/rehearse/rehearse/internal/starter"
+	"github.com/rehearse/rehearse/internal/treediff"
+)
+
+// Pair is two worlds with the same declared inputs.
+type Pair struct {
+	Old, New Side
+	Warnings source.Errors
+	// IsGuesswork says that the trees are bare, and that their worlds rest on guesses or on samples of values.
+	IsGuesswork bool
+	guessed     map[string]bool
+	loader      scenario.Loader
+}
+
+// Side is one of them.
+type Side struct {
+	Path string // as it was given
+	*scenario.File
+}
+
+// Load reads two scenario files, or two bare trees.
+func Load(loader scenario.Loader, oldPath, newPath string) (*Pair, error) {
+	p := &Pair{Old: Side{Path: oldPath}, New: Side{Path: newPath}, guessed: map[string]bool{}, loader: loader}
+	load := p.loadTrees
+	switch isScenario := scenario.IsScenarioFile(oldPath); {
+	case isScenario != scenario.IsScenarioFile(newPath):
+		return nil, fmt.Errorf("of %s and %s, just one is a scenario file; give two, or two trees", oldPath, newPath)
+	case isScenario:
+		load = p.loadScenarioFiles
+	}
+	err := load()
+	if err == nil {
+		p.Old.File, p.New.File, err = explore.Unite(p.Old.File, p.New.File)
+	}
+	return p, err
+}
+
+func (p *Pair) sides() []*Side { return []*Side{&p.Old, &p.New} }
+
+func (p *Pair) loadScenarioFiles() error {
+	var errs source.Errors
+	for _, side := range p.sides() {
+		file, err := p.loader.Load(side.Path)
+		if err == nil && file.NeedsGo {
+			err = fmt.Errorf("%s needs Go code: compare it with harness.Diff and harness.Bind", side.Path)
+		}
+		if err == nil {
+			err = file.CanExplore()
+		}
+		errs.Add(source.Pos{}, err)
+		side.File = file
+		p.Warnings = append(p.Warnings, file.LoadWarnings()...)
+	}
+	return errs.Err()
+}
+
+func (p *Pair) loadTrees() error {
+	var errs source.Errors
+	var worlds []*starter.Free
+	for _, side := range p.sides() {
+		world, err := starter.NewFree(p.loader, side.Path)
+		errs.Add(source.Pos{}, err)
+		worlds = append(worlds, world)
+	}
+	if len(errs) > 0 {
+		return errs.Err()
+	}
+	starter.Share(worlds[0], worlds[1])
+	for i, side := range p.sides() {
+		var err error
+		side.File, err = worlds[i].Load()
+		errs.Add(source.Pos{}, err)
+		p.Warnings = append(p.Warnings, worlds[i].Warnings()...)
+		p.IsGuesswork = p.IsGuesswork || worlds[i].IsGuesswork()
+		for _, typ := range worlds[i].Guessed() {
+			p.guessed[typ] = true
+		}
+	}
+	return errs.Err()
+}
+
+// Edits lists what was done to each tree.
+func (p *Pair) Edits() (edits []treediff.Edit) {
+	isDone := map[[2]*shape.Tree]bool{}
+	for agent := range p.Old.Agents {
+		old, changed := p.Old.RoleOf(agent).Tree, p.New.RoleOf(agent).Tree
+		if !isDone[[2]*shape.Tree{old, changed}] {
+			isDone[[2]*shape.Tree{old, changed}] = true
+			edits = append(edits, treediff.New(old, changed, old.Likenesses(), changed.Likenesses()).Edits()...)
+		}
+	}
+	return edits
+}
+
+// Result is a verdict. It is unproven if it has neither Same nor a Difference.
+type Result struct {
+	explore.Comparison
+	Difference *Difference
+	Advice     *explore.Advice // for an unproven one
+}
+
+// Compare ends early if ctx does.
+func (p *Pair) Compare(ctx context.Context, bounds explore.Options) (Result, error) {
+	options := bounds.ForPair()
+	options.Distrusts = p.IsGuesswork
+	options.Guessed = p.guessed
+	old, changed := explore.Version{File: p.Old.File}, explore.Version{File: p.New.File}
+	r := Result{Comparison: explore.Compare(ctx, old, changed, options)}
+	if r.Err != nil {
+		return r, r.Err
+	}
+	if r.Parting != nil {
+		r.Difference = p.newDifference(r.Parting)
+		return r, nil
+	}
+	var err error
+	if r.Same && !r.ForAnyScripts && p.Old.Code != nil {
+		r.Same, err = p.claimHolds(ctx, bounds)
+	}
+	if !r.Same {
+		r.Advice = p.advise(r.Comparison)
+	}
+	return r, err
+}
+
+// FalseClaim shows that the Go code of a file has state which its binding says it has not.
+type FalseClaim struct {
+	Path string
+	Err  error
+}
+
+func (f FalseClaim) Error() string { return f.Err.Error() }
+
+// claimHolds searches each world alone, as that checks what a binding claims, and that the code can be walked.
+func (p *Pair) claimHolds(ctx context.Context, options explore.Options) (bool, error) {
+	for _, side := range p.sides() {
+		alone := *side.File
+		alone.Invariants = nil
+		result := explore.File(ctx, &alone, options)
+		if result.FalseClaim != nil {
+			return false, FalseClaim{Path: side.Path, Err: result.FalseClaim}
+		}
+		if !result.Complete {
+			return false, nil
+		}
+	}
+	return true, nil
+}
+
+func (p *Pair) advise(compared explore.Comparison) *explore.Advice {
+	code := p.Old.Code
+	switch {
+	case code != nil && !code.VarsAreState():
+		return &explore.Advice{
+			Cause:  "Go code may have state that a search cannot see, so it got only random runs",
+			Change: "if the binding's Vars are all of its state, set Binding.VarsAreState",
+		}
+	case code != nil && compared.IsExhausted:
+		return &explore.Advice{
+			Cause:  "no input tells them apart, but a search of one alone could not check its Go code",
+			Change: "explore each file without its invariants, and follow the advice",
+		}
+	case compared.IsExhausted:
+		return &explore.Advice{
+			Cause:  "no input below tells them apart, but those rest on guesses at the trees' entries or nodes",
+			Change: "have 'rehearse init' write a scenario file for each, check its guesses, and compare those",
+		}
+	default:
+		return &explore.Advice{
+			Cause:  "the parts that changed, with the nodes above them, have too many states",
+			Change: "compare one edit at a time, or only the subtree that changed, or give it a longer --budget",
+		}
+	}
+}
+
+// hasSameScripts reports whether the leaves that both worlds have answer alike when a step leaves them alone.
+func (p *Pair) hasSameScripts() bool {
+	texts := map[string]string{}
+	for _, side := range p.sides() {
+		for _, scripting := range explore.PlayableSetup(side.File).Roles {
+			for index, script := range scripting.Scripts {
+				key := scripting.KeyOf(index)
+				if known, is := texts[key]; is && script != nil && known != script.Text {
+					return false
+				}
+				if script != nil {
+					texts[key] = script.Text
+				}
+			}
+		}
+	}
+	return true
+}
