@@ -8,6 +8,7 @@ package generate
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/rehearse/rehearse/internal/draft"
 	"github.com/rehearse/rehearse/internal/explore"
@@ -75,6 +76,8 @@ type generator struct {
 	file  *scenario.File
 	world *draft.World
 	pool  []*draft.Recording
+	// claimHolds reports whether a search bears out that the variables are all the state of the Go code.
+	claimHolds func() bool
 }
 
 // The usual work of a search for one mutant's killer, and of that for all the outcomes which are then left.
@@ -87,6 +90,11 @@ const (
 func File(ctx context.Context, file *scenario.File, options Options) Suite {
 	g := &generator{Options: options, file: file, world: draft.NewWorld(file)}
 	g.world.ChecksEntries = true
+	g.claimHolds = sync.OnceValue(func() bool {
+		alone := *file
+		alone.Invariants = nil
+		return explore.File(ctx, &alone, g.searchOptions()).Complete
+	})
 	g.listOutcomes()
 	g.listMutants()
 	g.killMutants(ctx)
@@ -184,7 +192,7 @@ func (g *generator) kill(ctx context.Context, m *Mutant) *draft.Recording {
 	case found.Killer != nil:
 		m.Fate = Met
 		m.killer = g.withReset(g.world.Shrink(found.Killer, target.IsKilledBy))
-	case found.IsExhausted:
+	case found.IsExhausted && (!found.RestsOnCode || g.claimHolds()):
 		m.Fate = Impossible
 	}
 	return m.killer
@@ -239,11 +247,7 @@ func (g *generator) reachOutcomes(ctx context.Context) {
 		}
 	}
 	g.Progress("reaching outcomes", 0, 1)
-	const randomRuns, memory = 4096, 1 << 30
-	options := explore.Options{Workers: g.Workers, Memory: memory, RunTicks: draft.RunTicks}
-	options.Work = g.Effort * workForOutcomes
-	options.Runs = int64(g.Effort * randomRuns)
-	reached := explore.Reach(ctx, g.file, wanted, options)
+	reached := explore.Reach(ctx, g.file, wanted, g.searchOptions())
 	for _, moves := range reached.Runs {
 		g.addRun(moves)
 	}
@@ -253,6 +257,14 @@ func (g *generator) reachOutcomes(ctx context.Context) {
 			o.Fate = Impossible
 		}
 	}
+}
+
+func (g *generator) searchOptions() explore.Options {
+	const randomRuns, memory = 4096, 1 << 30
+	options := explore.Options{Workers: g.Workers, Memory: memory, RunTicks: draft.RunTicks}
+	options.Work = g.Effort * workForOutcomes
+	options.Runs = int64(g.Effort * randomRuns)
+	return options
 }
 
 // addRun adds a run to the pool, if it has an outcome that is still open.

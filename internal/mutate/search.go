@@ -53,6 +53,8 @@ type Found struct {
 	Killer *draft.Recording // nil if none was found
 	// IsExhausted says that the declared inputs have no killer, and IsSame that the search has proved even more.
 	IsExhausted, IsSame bool
+	// RestsOnCode says that those hold only if the variables are all the state of some Go code.
+	RestsOnCode bool
 }
 
 // Search looks for a recording that kills the mutant. It tries the declared steps of the
@@ -61,15 +63,36 @@ func (t *Target) Search(ctx context.Context, options explore.PairOptions) Found 
 	declared := t.world.File.Explore.Dts
 	found := t.searchWith(ctx, declared, options)
 	if finest := t.finestStep(); found.Killer == nil && !slices.Contains(declared, finest) {
-		isExhausted := found.IsExhausted
-		found = t.searchWith(ctx, []time.Duration{finest}, options)
-		found.IsSame = found.IsSame && isExhausted
-		found.IsExhausted = found.IsExhausted && isExhausted
+		found = found.and(t.searchWith(ctx, []time.Duration{finest}, options))
 	}
 	return found
 }
 
-func (t *Target) finestStep() time.Duration {
+// and adds what a later search has found. A proof needs both.
+func (f Found) and(later Found) Found {
+	later.IsSame = later.IsSame && f.IsExhausted
+	later.IsExhausted = later.IsExhausted && f.IsExhausted
+	later.RestsOnCode = later.RestsOnCode || f.RestsOnCode
+	return later
+}
+
+// searchAnyClock is Search for a scenario that ticks when it likes: at once, or after any of the times of the tree.
+// A steady clock hides some mistakes, as when a wait always ends before its timeout.
+func (t *Target) searchAnyClock(ctx context.Context, options explore.PairOptions) Found {
+	found := t.Search(ctx, options)
+	hasTimer := func(tree *shape.Tree) bool { return tree.Contains(0, func(n *shape.Node) bool { return n.HasTimer }) }
+	if !found.IsSame || !t.world.File.AnyTree(hasTimer) {
+		return found
+	}
+	steps := append(t.times(), t.finestStep(), 0)
+	slices.Sort(steps)
+	return found.and(t.searchWith(ctx, slices.Compact(steps), options))
+}
+
+func (t *Target) finestStep() time.Duration { return scenario.CommonStep(t.times()...) }
+
+// times lists the declared steps, and the times of the mutant and its tree.
+func (t *Target) times() []time.Duration {
 	times := slices.Clone(t.world.File.Explore.Dts)
 	for _, edit := range t.edits {
 		times = append(times, edit.mistake.Time)
@@ -77,7 +100,7 @@ func (t *Target) finestStep() time.Duration {
 			times = append(times, n.Duration)
 		}
 	}
-	return scenario.CommonStep(times...)
+	return times
 }
 
 func (t *Target) searchWith(ctx context.Context, dts []time.Duration, options explore.PairOptions) (found Found) {
@@ -93,17 +116,36 @@ func (t *Target) searchWith(ctx context.Context, dts []time.Duration, options ex
 		mutant.File = withSteps(t.mutated)
 	}
 	options.RunTicks = draft.RunTicks
+	hasPassedOver := false // a difference that some scenario may yet show
 	options.Accept = func(parting *explore.Parting) bool {
 		if !parting.Faults {
 			fails := func(v draft.Verdict) bool { return v == draft.Fails }
-			found.Killer = draft.Separate(t.world, t.mutated, parting, fails)
+			found.Killer = draft.Separate(t.world, t.mutated, withShortestSteps(parting), fails)
+			hasPassedOver = true
 		}
 		return found.Killer != nil
 	}
 	compared := explore.Compare(ctx, old, mutant, options)
 	found.IsSame = compared.Same
-	found.IsExhausted = compared.IsExhausted
+	found.IsExhausted = compared.Same || compared.IsExhausted && !hasPassedOver
+	found.RestsOnCode = old.File.Code != nil && !compared.ForAnyScripts
 	return found
+}
+
+// withShortestSteps has a millisecond pass where no time does, as a draft takes a step of 0 for the usual one.
+func withShortestSteps(parting *explore.Parting) *explore.Parting {
+	changed := *parting
+	for _, moves := range []*[]explore.Move{&changed.Old, &changed.New} {
+		*moves = slices.Clone(*moves)
+		hasTicked := false
+		for i, move := range *moves {
+			if hasTicked && !move.IsReset && move.Dt == 0 {
+				(*moves)[i].Dt = time.Millisecond
+			}
+			hasTicked = hasTicked || !move.IsReset
+		}
+	}
+	return &changed
 }
 
 // Search gives each survivor a killer, or makes it Equivalent, as far as some multiple of the usual work allows.
@@ -122,7 +164,9 @@ func (m *Mutant) search(ctx context.Context, work int) {
 	isSame := true
 	for _, s := range m.sites {
 		if s.file.Has("explore") && s.file.CanExplore() == nil {
-			m.tryKilling(ctx, s.target(draft.NewWorld(s.file), nil), explore.PairOptions{Work: work})
+			if t := s.target(draft.NewWorld(s.file), nil); t != nil {
+				m.keepKiller(t, t.Search(ctx, explore.PairOptions{Work: work}))
+			}
 		}
 		if m.Killer != nil {
 			return
@@ -131,7 +175,12 @@ func (m *Mutant) search(ctx context.Context, work int) {
 		options := explore.PairOptions{Work: work, ByKeys: true}
 		options.Distrusts = s.file.Code != nil || s.file.AnyTree(readsEntries)
 		free := (*scenario.File).WithAllFree
-		isSame = m.tryKilling(ctx, s.target(draft.NewWorld(free(s.file)), free), options).IsSame && isSame
+		var found Found
+		if t := s.target(draft.NewWorld(free(s.file)), free); t != nil {
+			found = t.searchAnyClock(ctx, options)
+			m.keepKiller(t, found)
+		}
+		isSame = isSame && found.IsSame
 	}
 	if isSame {
 		m.Outcome = Equivalent
@@ -150,19 +199,16 @@ type Killer struct {
 	scenariotext.Scenario
 }
 
-func (m *Mutant) tryKilling(ctx context.Context, t *Target, options explore.PairOptions) Found {
-	if t == nil {
-		return Found{}
+// keepKiller writes the scenario that a search has found, if any.
+func (m *Mutant) keepKiller(t *Target, found Found) {
+	if found.Killer == nil {
+		return
 	}
-	found := t.Search(ctx, options)
-	if found.Killer != nil {
-		shrunk := t.world.Shrink(found.Killer, t.IsKilledBy)
-		writer := t.world.NewWriter(shrunk)
-		sc := writer.Scenario(t.world.Names([]*draft.Recording{shrunk}, scenarioNames(t.file))[0], shrunk)
-		sc.Leaves = t.world.AddedScripts()
-		m.Killer = &Killer{Path: t.file.Path, Scenario: sc}
-	}
-	return found
+	shrunk := t.world.Shrink(found.Killer, t.IsKilledBy)
+	writer := t.world.NewWriter(shrunk)
+	sc := writer.Scenario(t.world.Names([]*draft.Recording{shrunk}, scenarioNames(t.file))[0], shrunk)
+	sc.Leaves = t.world.AddedScripts()
+	m.Killer = &Killer{Path: t.file.Path, Scenario: sc}
 }
 
 func scenarioNames(file *scenario.File) (names []string) {
