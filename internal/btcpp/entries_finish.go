@@ -64,6 +64,9 @@ func (b *entryBinder) nameVariables(slots []int) {
 
 func (b *entryBinder) nameEntries(tree *shape.Tree) {
 	names := lastingNames(b.layout.Places())
+	for slot, e := range b.entries {
+		e.LastingName = names[slot]
+	}
 	for i := range tree.Nodes {
 		for nth, port := range tree.Nodes[i].Ports {
 			if port.Variable != "" {

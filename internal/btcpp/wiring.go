@@ -18,6 +18,9 @@ func (p *program) Wiring() []string {
 		if n.nodeType != subTreeType {
 			parts = p.portTexts(i)
 		}
+		if n.nodeType != subTreeType && len(n.children) > 0 { // two types may have one stand-in
+			parts = append(parts, p.shape.Nodes[i].Type)
+		}
 		for _, c := range p.shape.Nodes[i].Code {
 			parts = append(parts, fmt.Sprintf("%s=%q", c.Attribute, c.Text))
 		}

@@ -125,6 +125,9 @@ func tellActs(acts []sim.Act, hasPorts bool) (told []string) {
 		if hasPorts && len(act.Call.Ports) > 0 {
 			name = act.Call.String()
 		}
+		if hasPorts && act.Type != "" {
+			name += ", of type " + act.Type + ","
+		}
 		if i < eachEnd || i >= len(acts)-eachEnd {
 			told = append(told, source.Printable(name)+" "+draft.Verb(act.Status))
 		} else if i == eachEnd {

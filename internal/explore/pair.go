@@ -228,6 +228,9 @@ func (p *pair) walkExactly(ctx context.Context, untilWork int) {
 		p.result.IsExhausted = true
 		p.result.Same = !p.Distrusts && !p.isBlemished
 		p.result.States = int64(w.states.size())
+		if !p.result.Same {
+			p.noteDepth(w.depth)
+		}
 	default:
 		p.noteDepth(w.depth)
 	}

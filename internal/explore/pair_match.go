@@ -16,6 +16,8 @@ type roleMatch struct {
 	roles    [2]*scenario.Role
 	isEdited []bool         // by node, in a mutant
 	mostOfID map[string]int // the most nodes that one tree has of each ID
+	// odds has, by side and node, a text for all that decides which child a node picks.
+	odds [2]map[int]string
 }
 
 func (p *pair) matchRoles() {
@@ -42,7 +44,8 @@ func (p *pair) newRoleMatch(roles [2]*scenario.Role) *roleMatch {
 	} else {
 		m.Match = treediff.New(old.Tree, changed.Tree, ofOld, p.parts[newSide].likenessesOf(changed))
 	}
-	for _, role := range roles {
+	for side, role := range roles {
+		m.odds[side] = p.parts[side].oddsOf(role)
 		counts := map[string]int{}
 		for _, n := range role.Tree.Nodes {
 			counts[n.ID]++
@@ -58,6 +61,9 @@ func (p *part) likenessesOf(role *scenario.Role) []string {
 	scripting := p.setup.Roles[role.Number]
 	for node := range texts {
 		texts[node] += fmt.Sprint(" free ", p.file.Explore.Free[role.Number][node])
+		if n := &role.Tree.Nodes[node]; n.Scripted() && !n.Acts() {
+			texts[node] += p.ownScriptName(role, node)
+		}
 		if script := p.scriptOf(role, node); script != nil && !p.isSimplyFree(role, node) {
 			texts[node] += fmt.Sprintf(" %q %q", scripting.KeyOf(scripting.ScriptOf[node]), script.Text)
 		}
@@ -68,10 +74,20 @@ func (p *part) likenessesOf(role *scenario.Role) []string {
 	return texts
 }
 
+// ownScriptName is the name of a node's script, if that is not the name of its calls.
+func (p *part) ownScriptName(role *scenario.Role, node int) string {
+	n := &role.Tree.Nodes[node]
+	scripting := p.setup.Roles[role.Number]
+	if name := scripting.ScriptNames[scripting.ScriptOf[node]]; name != n.ID && name != n.CallName() {
+		return fmt.Sprintf(" as %q", name)
+	}
+	return ""
+}
+
 // isSimplyFree reports whether the search answers for a node, and its script makes no difference.
 func (p *part) isSimplyFree(role *scenario.Role, node int) bool {
 	script := p.scriptOf(role, node)
-	isIdle := script == nil || len(script.Answers) < 2 && !script.HasEffects()
+	isIdle := script == nil || len(script.Answers) < 2 && !script.HasEffects() && !role.Tree.Nodes[node].Picks()
 	return p.file.Explore.Free[role.Number][node] != 0 && isIdle
 }
 
@@ -110,11 +126,39 @@ func (m *roleMatch) isAskedOnce(id string) bool {
 func (m *roleMatch) hasOtherOdds(side, node int) bool {
 	own := m.side(side)
 	partner := own.Partners[node]
-	if partner == treediff.None || own.Nodes[node].Kind == shape.Choice {
+	if partner == treediff.None {
 		return false
 	}
 	isEdited := side == newSide && m.isEdited[node] || side == oldSide && m.isEdited[partner]
-	return isEdited || !slices.Equal(own.Nodes[node].Weights, m.side(1 - side).Nodes[partner].Weights)
+	return isEdited && own.Nodes[node].Kind != shape.Choice || m.odds[side][node] != m.odds[1-side][partner]
+}
+
+func (p *part) oddsOf(role *scenario.Role) map[int]string {
+	odds := map[int]string{}
+	for node := range role.Tree.Nodes {
+		switch n := &role.Tree.Nodes[node]; n.Kind {
+		case shape.RandomSelector:
+			odds[node] = fmt.Sprint(sharesOf(n))
+		case shape.Choice:
+			odds[node] = fmt.Sprintf("%q %q", n.Type, n.Ports)
+			if script := p.scriptOf(role, node); script != nil {
+				odds[node] += script.Text
+			}
+		}
+	}
+	return odds
+}
+
+// sharesOf is a random selector's weights as parts of the largest.
+func sharesOf(n *shape.Node) []float64 {
+	shares := slices.Repeat([]float64{1}, len(n.Children))
+	if n.Weights != nil {
+		largest := slices.Max(n.Weights)
+		for nth, weight := range n.Weights {
+			shares[nth] = weight / largest
+		}
+	}
+	return shares
 }
 
 // probabilities returns the lower and the higher of those of a chance and its partner.
@@ -146,21 +190,53 @@ func (p *pair) haveSameSurroundings() bool {
 	sameEffect := func(a, b *expr.Effect) bool {
 		return a.Target.Name == b.Target.Name && a.Agent == b.Agent && a.Text == b.Text && len(a.Queries) == 0
 	}
-	return !slices.ContainsFunc(old.Vars, differs) && !p.hasOwnLocalValue() &&
+	return !slices.ContainsFunc(old.Vars, differs) && !p.bindsOtherwise() &&
 		slices.EqualFunc(old.Setup.Values, changed.Setup.Values, sameValue) &&
 		slices.EqualFunc(old.World, changed.World, sameEffect)
 }
 
-// hasOwnLocalValue reports whether a variable that a file uses stands for entries of different names in the two trees.
-// A subtree's own entry has its variable from the subtree's name, which a likeness leaves out.
-func (p *pair) hasOwnLocalValue() bool {
-	for side, part := range p.parts {
-		for _, v := range part.file.Vars {
-			other := varNamed(p.parts[1-side].file, v.Name)
-			if v.OnBoard && (!v.Undeclared || part.file.Assigned[v]) && other != nil && !other.OnBoard {
+// bindsOtherwise reports whether a key that is alike in both trees may lead to variables that are not.
+func (p *pair) bindsOtherwise() bool {
+	for _, m := range p.roleMatches {
+		for side, role := range m.roles {
+			file, other := p.parts[side].file, m.roles[1-side].Tree
+			if hasRenamedEntry(file, role, other) || namesUnknownVariable(other, p.parts[1-side].file, file) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// hasRenamedEntry reports whether an entry has another variable in the other tree, and a file can tell.
+// A subtree's own entry has its variable from the subtree's name, which a likeness leaves out.
+func hasRenamedEntry(file *scenario.File, role *scenario.Role, other *shape.Tree) bool {
+	if other.Blackboard == nil {
+		return false
+	}
+	variables := map[string]string{} // by lasting name
+	isTaken := map[string]bool{}
+	for _, entry := range other.Blackboard.Entries {
+		variables[entry.LastingName] = entry.Variable
+		isTaken[entry.Variable] = true
+	}
+	return slices.ContainsFunc(file.Vars, func(v *expr.Var) bool {
+		entry := role.Entry(v)
+		if entry == nil {
+			return false
+		}
+		name, isInBoth := variables[entry.LastingName]
+		return isInBoth && name != v.Name && (!v.Undeclared || file.Assigned[v] || isTaken[v.Name])
+	})
+}
+
+// namesUnknownVariable reports whether a tree with no blackboard names a variable that only the other file has.
+func namesUnknownVariable(tree *shape.Tree, own, other *scenario.File) bool {
+	isUnknown := func(name string) bool {
+		return name != "" && varNamed(own, name) == nil && varNamed(other, name) != nil
+	}
+	hasUnknown := func(n *shape.Node) bool {
+		return slices.ContainsFunc(n.Ports, func(port shape.Port) bool { return isUnknown(port.Variable) })
+	}
+	return tree.Blackboard == nil && (tree.Contains(0, hasUnknown) || slices.ContainsFunc(tree.PortVars(), isUnknown))
 }

@@ -50,10 +50,8 @@ func (p *pair) newOutline(opened openings) *outline {
 	o := &outline{pair: p, nodes: map[*roleMatch]*[2][]outlineNode{}, isSound: p.haveSameSurroundings()}
 	for side, part := range p.parts {
 		setup := &scenario.Setup{Values: part.setup.Values}
-		for _, scripting := range part.setup.Roles {
-			blank := *scripting
-			blank.Scripts = make([]*scenario.Script, len(scripting.Scripts))
-			setup.Roles = append(setup.Roles, &blank)
+		for _, role := range part.file.Roles {
+			setup.Roles = append(setup.Roles, blankScripting(role, part.setup.Roles[role.Number]))
 		}
 		o.configs[side] = sim.Config{File: part.file, Setup: setup, Programs: make([]shape.Program, len(setup.Roles))}
 	}
@@ -65,6 +63,19 @@ func (p *pair) newOutline(opened openings) *outline {
 		}
 	}
 	return o
+}
+
+// blankScripting has no scripts, but for one that keeps a halt from Go code, which an outline never starts.
+func blankScripting(role *scenario.Role, scripting *scenario.Scripting) *scenario.Scripting {
+	blank := *scripting
+	blank.Scripts = make([]*scenario.Script, len(scripting.Scripts))
+	idle := &scenario.Script{Answers: []shape.Status{shape.Success}}
+	for node, index := range scripting.ScriptOf {
+		if index >= 0 && role.Tree.Nodes[node].HasCode {
+			blank.Scripts[index] = idle
+		}
+	}
+	return &blank
 }
 
 func (o *outline) addTree(m *roleMatch, side int, rows [][]int) {
@@ -86,8 +97,7 @@ func (o *outline) addTree(m *roleMatch, side int, rows [][]int) {
 			stubs = append(stubs, node)
 		default:
 			nodes[node] = o.plainNode(m, side, node)
-			isCustom := n.HasCode && !n.Scripted() || o.pair.Guessed[n.Type] && len(n.Children) > 0
-			o.isSound = o.isSound && !n.UsesEntries && !isCustom
+			o.isSound = o.isSound && o.pair.knowsRuleOf(&n)
 		}
 	}
 	o.nodes[m][side] = nodes
@@ -96,6 +106,11 @@ func (o *outline) addTree(m *roleMatch, side int, rows [][]int) {
 		program = mutants[role.Number]
 	}
 	o.configs[side].Programs[role.Number] = program.Stub(stubs, dropped)
+}
+
+// knowsRuleOf reports whether an outline can run a node by its rule, or needs none as it is a leaf.
+func (p *pair) knowsRuleOf(n *shape.Node) bool {
+	return !n.UsesEntries && (n.IsLeaf() || !n.HasOwnRule && n.Assumed == "" && !p.Guessed[n.Type])
 }
 
 func (m *roleMatch) addRow(nodes []outlineNode, side int, row []int) {
@@ -121,7 +136,9 @@ func (m *roleMatch) stubNode(side, node int) outlineNode {
 	if !n.BuiltIn && own.Contains(node, func(n *shape.Node) bool { return maySkip(own.Tree, n) }) {
 		stub.answers |= shape.CanSkip
 	}
-	mayLeaveWork := func(n *shape.Node) bool { return len(n.Code) > 0 || n.UsesEntries }
+	mayLeaveWork := func(n *shape.Node) bool {
+		return len(n.Code) > 0 || n.UsesEntries || n.Kind == shape.ScriptedDecorator
+	}
 	stub.idleHaltShows = !n.BuiltIn && (stub.answers.Has(shape.CanSkip) || own.Contains(node, mayLeaveWork))
 	stub.answers &^= n.Never.Outcome()
 	if n.BuiltIn && n.Kind != shape.Action {
@@ -137,6 +154,9 @@ func (o *outline) plainNode(m *roleMatch, side, node int) outlineNode {
 	plain := outlineNode{what: m.side(side).Likenesses[node]}
 	if !n.Scripted() || n.Picks() {
 		return plain
+	}
+	if n.HasOwnRule { // it may have a memory of its own
+		plain.what += fmt.Sprint(" at ", m.numberOf(side, node))
 	}
 	script := part.scriptOf(role, node)
 	plain.answers = shape.AnyAnswer

@@ -30,18 +30,24 @@ func (s *outlineSearch) begin() {
 
 func (s *outlineSearch) close() { s.walk.stepper.close() }
 
+// isSound allows for Go code, whose faults in an outline need not be those of a real run.
+func (s *outlineSearch) isSound() bool {
+	hasCode := s.pair.parts[oldSide].file.Code != nil
+	return s.walk.stepper.outline.isSound && (!hasCode || !s.walk.hasMetFault)
+}
+
 // takeTurn reports whether another turn could tell more.
 func (s *outlineSearch) takeTurn(ctx context.Context, untilWork int) bool {
 	p := s.pair
 	for p.work < untilWork && ctx.Err() == nil {
 		o := s.walk.stepper.outline
 		way := s.walk.walkOn(ctx, untilWork)
-		if o.isSound && s.walk.isExhausted {
+		if s.isSound() && s.walk.isExhausted {
 			p.result = Comparison{Same: true, ForAnyScripts: true, IsExhausted: true}
 			p.result.States = int64(s.walk.states.size())
 			return false
 		}
-		if o.isSound {
+		if s.isSound() {
 			p.noteDepth(s.walk.depth)
 		}
 		if way == nil {

@@ -60,7 +60,9 @@ func (m *roleMatch) canBeStub(node int) bool {
 	if !m.isUnchanged(node) || n.IsLeaf() || n.BuiltIn || m.New.TicksInReset || !m.isPairedWhole(node) {
 		return false
 	}
-	hasMemory := func(n *shape.Node) bool { return n.Acts() || n.HasTimer || n.UsesEntries || n.Picks() }
+	hasMemory := func(n *shape.Node) bool {
+		return n.Acts() || n.HasTimer || n.UsesEntries || n.Picks() || n.HasOwnRule || n.Assumed != ""
+	}
 	return m.New.Contains(node, hasMemory) &&
 		!isBelowHaltFirst(m.New.Tree, node) && !isBelowHaltFirst(m.Old.Tree, m.New.Partners[node])
 }

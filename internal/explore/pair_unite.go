@@ -2,6 +2,7 @@ package explore
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/rehearse/rehearse/internal/expr"
@@ -23,7 +24,9 @@ func Unite(old, changed *scenario.File) (a, b *scenario.File, err error) {
 			return nil, nil, source.Errorf(other.Pos, message, v.Name, old.Path)
 		}
 	}
-	return withInputsOf(old, old, changed), withInputsOf(changed, old, changed), nil
+	a = withInputsOf(old.WithFreeOf(changed), old, changed)
+	b = withInputsOf(changed.WithFreeOf(old), old, changed)
+	return a, b, nil
 }
 
 func varNamed(file *scenario.File, name string) *expr.Var {
@@ -50,9 +53,25 @@ func withInputsOf(file, old, changed *scenario.File) *scenario.File {
 	for _, vary := range slices.Concat(old.Explore.Vary, changed.Explore.Vary) {
 		if vary.Var = varNamed(file, vary.Var.Name); vary.Var != nil {
 			e.Vary = withVary(e.Vary, vary)
+			e.Vary = withVary(e.Vary, asDeclaredIn(old, vary))
+			e.Vary = withVary(e.Vary, asDeclaredIn(changed, vary))
 		}
 	}
 	return &united
+}
+
+// asDeclaredIn gives an input the values that a file has for its agents, if any. There the narrowest entry wins.
+func asDeclaredIn(file *scenario.File, vary scenario.Vary) scenario.Vary {
+	fewest := math.MaxInt
+	for _, own := range file.Explore.Vary {
+		covers := own.Agents.From <= vary.Agents.From && vary.Agents.To <= own.Agents.To
+		if own.Var.Name == vary.Var.Name && covers && own.Agents.Count() < fewest {
+			fewest = own.Agents.Count()
+			vary.Values = own.Values
+			vary.Text = own.Text
+		}
+	}
+	return vary
 }
 
 func withVary(all []scenario.Vary, vary scenario.Vary) []scenario.Vary {

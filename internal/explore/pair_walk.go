@@ -12,6 +12,8 @@ type pairWalk struct {
 	pair    *pair
 	stepper *pairStepper
 	key     []byte // a buffer that each move reuses
+	// hasMetFault says that some move could be run in neither world.
+	hasMetFault bool
 }
 
 func (p *pair) newWalk(s *pairStepper) *pairWalk {
@@ -41,6 +43,8 @@ func (w *pairWalk) walkOn(ctx context.Context, untilWork int) route {
 		case s.canGoOn():
 			w.key = s.appendKey(append(w.key[:0], w.nextMark()))
 			w.states.add(w.key, w.noteMove)
+		case !s.isCut:
+			w.hasMetFault = true
 		}
 		if !w.odometer.next() {
 			w.from = noState

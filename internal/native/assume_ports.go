@@ -1,6 +1,8 @@
 package native
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -9,6 +11,7 @@ import (
 	"github.com/rehearse/rehearse/engine"
 	"github.com/rehearse/rehearse/internal/doc"
 	"github.com/rehearse/rehearse/internal/format"
+	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
@@ -161,3 +164,51 @@ func (s *Specs) assumePorts(r format.Request, code Builder, loaded *format.Loade
 
 // stem is a file's name without its folder and extension.
 func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
+
+// markAssumed sets Assumed in the nodes of a bare tree that name a port, and in the stand-ins for its subtrees.
+// The ports of every use of a subtree are part of it, as those may be what such a node gets.
+func (s *Specs) markAssumed(tree *shape.Tree, subtrees *doc.Value) {
+	standIns := map[string]bool{}
+	for _, field := range subtrees.Fields {
+		standIns[field.Key.Text] = field.Value.Kind == doc.Map
+	}
+	named := map[source.Pos]string{}
+	uses := sha256.New()
+	seen := map[*engine.Spec]bool{}
+	note := func(spec *engine.Spec) {
+		written := s.from[spec]
+		switch ports := written.Lookup(portsKey).Value; {
+		case !isSubtree(spec):
+			named[written.Pos] += keysThatNamePorts(written)
+		case ports != nil:
+			uses.Write([]byte(ports.Flow()))
+		default:
+			uses.Write([]byte("shares"))
+		}
+	}
+	for _, sub := range s.subtrees {
+		visit(sub.spec, nil, seen, note)
+	}
+	visit(s.Root, nil, seen, note)
+	marked := 0 // the nth such node gets the nth use's ports
+	for i := range tree.Nodes {
+		n := &tree.Nodes[i]
+		if named[n.Pos] != "" || n.IsLeaf() && standIns[n.ID] {
+			marked++
+			n.Assumed = fmt.Sprintf("%s %d %x", named[n.Pos], marked, uses.Sum(nil))
+		}
+	}
+}
+
+// keysThatNamePorts writes those of a node's own keys, with their values.
+func keysThatNamePorts(node *doc.Value) string {
+	var texts []string
+	for _, field := range node.Fields {
+		key := source.Fold(field.Key.Text)
+		if key != "child" && key != "children" && namesPort(field.Value) {
+			texts = append(texts, key+"="+field.Value.Flow())
+		}
+	}
+	slices.Sort(texts)
+	return strings.Join(texts, " ")
+}

@@ -168,6 +168,7 @@ func (c *Code[C]) describe(compiled *engine.Tree[C], specs *Specs, file source.P
 		n := describeNode(flat[i], rows[i])
 		n.Instant = info.Instant
 		n.MayShiftTime = info.Custom && !isPlain(c)
+		n.HasOwnRule = n.MayShiftTime || flat[i].Type == waitForName
 		n.Parent = info.Parent
 		n.Label = info.Label
 		n.HasCode = n.Scripted() && n.Kind != shape.Choice && !callsStub(info, flat[i], stubs)

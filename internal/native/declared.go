@@ -161,6 +161,7 @@ func (s *Specs) showAsWritten(n *shape.Node, written, filled *engine.Spec) {
 		addPorts(n, filled.Ports)
 	}
 	n.Declared = true
+	n.ActsAs = n.Type
 	n.Type = declared.typ
 	n.Name = declared.name
 	n.Label = cmp.Or(declared.name, declared.typ)

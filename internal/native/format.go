@@ -68,6 +68,9 @@ func load(r format.Request, code Builder) format.Loaded {
 	if complete {
 		loaded.Tree = code.Build(specs, root.Pos)
 	}
+	if loaded.Tree != nil && loaded.Guesswork != nil {
+		specs.markAssumed(loaded.Tree, subtrees)
+	}
 	specs.noteAssumptions(&loaded, root.Pos)
 	return loaded
 }

@@ -1,6 +1,8 @@
 package scenario
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/rehearse/rehearse/internal/doc"
@@ -95,6 +97,93 @@ func (f *File) WithAllFree() *File {
 	l.file.Explore.Reset = true
 	l.freeAll()
 	return l.file
+}
+
+// WithFreeOf returns a copy of the file in which a leaf may also give the answers that another file's 'free' allows it.
+func (f *File) WithFreeOf(other *File) *File {
+	united := *f
+	e := &united.Explore
+	items := other.listedFree()
+	e.Free = nil
+	for _, role := range f.Roles {
+		free := slices.Clone(f.Explore.Free[role.Number])
+		for node, answers := range f.answersBy(items, other.freesAll(), role) {
+			free[node] |= answers
+		}
+		e.Free = append(e.Free, free)
+	}
+	e.FreeNames = withAdded(e.FreeNames, other.Explore.FreeNames)
+	e.Limited = withAdded(e.Limited, other.Explore.Limited)
+	return &united
+}
+
+func withAdded[T comparable](own, others []T) []T {
+	isOwn := make(map[T]bool, len(own))
+	for _, item := range own {
+		isOwn[item] = true
+	}
+	return slices.Concat(own, slices.DeleteFunc(slices.Clone(others), func(item T) bool { return isOwn[item] }))
+}
+
+func (f *File) freesAll() bool {
+	if !f.Has("explore") {
+		return false
+	}
+	free := f.Doc.Lookup("explore").Value.Lookup("free").Value
+	return free != nil && isAll(free) && !slices.Contains(f.Explore.FreeNames, free.Text)
+}
+
+// listedFree has the answers of each script name and port filter.
+func (f *File) listedFree() map[string]shape.Outcomes {
+	items := map[string]shape.Outcomes{}
+	for _, name := range f.Explore.FreeNames {
+		items[name] = shape.AnyAnswer
+	}
+	for _, leaf := range f.Explore.Limited {
+		items[leaf.Name] = leaf.Answers
+	}
+	return items
+}
+
+// answersBy returns, by node, the answers that some items of 'free' allow. They may name leaves that the tree lacks.
+func (f *File) answersBy(items map[string]shape.Outcomes, freesAll bool, role *Role) []shape.Outcomes {
+	scripting := f.Setup.Roles[role.Number]
+	filtered := answersByFilters(items, role.Tree)
+	answers := make([]shape.Outcomes, len(scripting.ScriptOf))
+	for node, index := range scripting.ScriptOf {
+		n := &role.Tree.Nodes[node]
+		if index == noScript || n.BuiltIn && scripting.Scripts[index] == nil {
+			continue
+		}
+		answers[node] = cmp.Or(filtered[node], items[scripting.ScriptNames[index]])
+		if freesAll {
+			answers[node] = shape.AnyAnswer
+		}
+		if !n.CanAnswerRunning() {
+			answers[node] &^= shape.CanRun
+		}
+	}
+	return answers
+}
+
+// answersByFilters has, by node, the answers of the port filter with most ports.
+func answersByFilters(items map[string]shape.Outcomes, tree *shape.Tree) map[int]shape.Outcomes {
+	answers := map[int]shape.Outcomes{}
+	mostPorts := map[int]int{}
+	for _, name := range slices.Sorted(maps.Keys(items)) {
+		filter, isFilter := shape.ParsePortFilter(name)
+		if !isFilter {
+			continue
+		}
+		nodes, _ := tree.Filtered(filter) // it may mean no leaf here
+		for _, node := range nodes {
+			if len(filter.Ports) > mostPorts[node] {
+				mostPorts[node] = len(filter.Ports)
+				answers[node] = items[name]
+			}
+		}
+	}
+	return answers
 }
 
 func (l *loader) freeNone() { l.freeNamed(func(*roleLoader, string) freeing { return freeing{} }) }

@@ -26,7 +26,9 @@ type Blackboard struct {
 type Entry struct {
 	// Variable is the key, where a variable can have that name. A subtree's own entry has its label in front.
 	Variable string
-	Pos      source.Pos // of its first reader, or else its first mention
+	// LastingName names it in a way that no renaming of a subtree changes.
+	LastingName string
+	Pos         source.Pos // of its first reader, or else its first mention
 
 	Read    bool // by the tree's own scripts and ports, and not just by a leaf
 	Written bool // by the tree's own nodes

@@ -28,14 +28,33 @@ func (t *Tree) Likenesses() []string {
 		if n.Scripted() {
 			fmt.Fprintf(&text, "%q ", n.CallName())
 		}
+		if n.HasOwnRule { // its builder can read its name
+			fmt.Fprintf(&text, "%q ", n.Name)
+		}
 		if wiring != nil {
 			text.WriteString(wiring[i])
 		} else {
-			fmt.Fprintf(&text, "%q %q", source.Fold(n.Type), n.Ports)
+			fmt.Fprintf(&text, "%q %q %q %q", n.ruleName(), n.ActsAs, n.Ports, n.Assumed)
 		}
 		texts[i] = text.String()
 	}
 	return texts
+}
+
+// ruleName keeps the spelling of a type of the user's own, since two of those may differ only in that.
+func (n *Node) ruleName() string {
+	if n.Declared || n.HasOwnRule {
+		return n.Type
+	}
+	return source.Fold(n.Type)
+}
+
+// CallType is the type of a leaf of the user's own type that goes by another name, and otherwise "".
+func (n *Node) CallType() string {
+	if n.IsLeaf() && (n.Declared || n.HasOwnRule) && n.Type != n.CallName() {
+		return n.Type
+	}
+	return ""
 }
 
 // CallName is what the world knows a leaf or a cleanup by. A node of a declared type

@@ -47,6 +47,7 @@ type Node struct {
 	Alias     string // a second script name, or ""
 	Label     string // what a trace shows
 	Declared  bool   // its type is one that a scenario file's 'types' declares
+	ActsAs    string // the type whose rule it follows, if it is Declared
 	IsSubtree bool   // it only stands for a subtree, which is its child
 	Decorates bool   // a path reaches its child by ".child", not ".children[0]"
 
@@ -76,6 +77,7 @@ type Node struct {
 	AfterLastPass  Status   // what a loop answers when it has no pass left, if only that causes the answer; or 0
 	HasCode        bool     // Go code is bound to its calls
 	Instant        bool     // its Go code promises never to answer running
+	HasOwnRule     bool     // Go code decides what it does, in place of a built-in rule or as a part of one
 	MayShiftTime   bool     // its Go code may tick its children at another time than the agent's
 	HasTimer       bool     // it has a timer that a search can make loose: see [probe.Hooks]
 	RepeatsForEver bool     // it starts its child again after every success, without limit
@@ -86,6 +88,8 @@ type Node struct {
 	Guessed        bool     // its rule is a guess; a leaf is an action only as nothing says otherwise
 	Broken         string   // why every tick of it is a fault, or ""
 	Withholds      string   // why it may leave a child unticked, as in "was not due"
+	// Assumed is set if a bare tree left some of its settings open. It tells apart those that need not be equal.
+	Assumed string
 	// BuiltIn says that it has no child and runs by a rule of the format, unless a scenario's 'leaves' names it.
 	BuiltIn bool
 	// FailsWhenFresh says that the real node is known to fail on its first call after a reset.

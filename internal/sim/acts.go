@@ -14,6 +14,7 @@ import (
 type Act struct {
 	Agent, Node int32
 	Call        shape.PortFilter // its name, and the values of its ports at that moment
+	Type        string           // see [shape.Node.CallType]
 	Status      shape.Status     // 0 for a halt
 	Cause       engine.Cause     // of a halt
 }
@@ -29,7 +30,7 @@ func (act Act) Word() string {
 // Equals reports whether the world would see no difference, whichever nodes they are of.
 func (act Act) Equals(other Act) bool {
 	isSameCall := act.Call.Name == other.Call.Name && maps.Equal(act.Call.Ports, other.Call.Ports)
-	return act.Agent == other.Agent && act.Status == other.Status && isSameCall
+	return act.Agent == other.Agent && act.Type == other.Type && act.Status == other.Status && isSameCall
 }
 
 // IsAct reports whether an entry of the log is one.
@@ -43,6 +44,7 @@ func (w *World) Acts() (acts []Act) {
 	for _, e := range slices.Backward(w.Log) {
 		if w.IsAct(e) {
 			act := Act{Agent: e.Agent, Node: e.Node, Call: values.CallOf(e), Status: e.Status, Cause: e.Cause}
+			act.Type = w.NodeOf(e).CallType()
 			acts = append(acts, act)
 		}
 		values.Undo(e)

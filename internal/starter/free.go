@@ -114,7 +114,17 @@ func (f *Free) Keys() []scenariotext.Key {
 // Load reads the world as a file beside the tree. There is no such file.
 func (f *Free) Load() (*scenario.File, error) {
 	text := scenariotext.File{Keys: f.Keys()}
-	return f.loader.LoadText(f.path, text.Suite())
+	file, err := f.loader.LoadText(f.path, text.Suite())
+	if err != nil {
+		return file, err
+	}
+	// The file gives as facts what the bare tree left open.
+	nodes := file.Roles[0].Tree.Nodes
+	bare := f.bare.Roles[0].Tree.Nodes
+	for i := range min(len(nodes), len(bare)) {
+		nodes[i].Assumed = bare[i].Assumed
+	}
+	return file, nil
 }
 
 // plainAnswer has an action succeed if other work follows it, so that a scenario gets far with few changes.

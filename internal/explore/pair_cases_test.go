@@ -1,0 +1,47 @@
+package explore_test
+
+import (
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	. "github.com/onsi/gomega"
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/rehearse/rehearse/harness"
+)
+
+// TestPairsByHand takes the folders in testdata/pairs.txtar. Each has the files old.* and new.*,
+// and its name begins with the verdict. A scenario file is compared in place of the tree beside it.
+func TestPairsByHand(t *testing.T) {
+	archive, err := txtar.ParseFile(filepath.Join("testdata", "pairs.txtar"))
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	disk := fstest.MapFS{}
+	olds := map[string]string{} // by folder
+	for _, file := range archive.Files {
+		disk[file.Name] = &fstest.MapFile{Data: file.Data}
+		folder, name, _ := strings.Cut(file.Name, "/")
+		if name == "old.scenario.yaml" || strings.HasPrefix(name, "old.") && olds[folder] == "" {
+			olds[folder] = file.Name
+		}
+	}
+	for _, folder := range slices.Sorted(maps.Keys(olds)) {
+		t.Run(folder, func(t *testing.T) {
+			g := NewWithT(t)
+			verdict, _, _ := strings.Cut(folder, "-")
+			old := olds[folder]
+			changed := strings.Replace(old, "/old.", "/new.", 1)
+			for _, paths := range [][2]string{{old, changed}, {changed, old}} {
+				search := harness.Search{Runs: 1}
+				c, err := harness.Diff(context.Background(), paths[0], paths[1], search, harness.WithFS(disk))
+				g.Expect(err).NotTo(HaveOccurred())
+				g.Expect(c.Verdict).To(BeEquivalentTo(verdict), "from %s", paths[0])
+				g.Expect(verdict == "unproven" && c.Depth == 0).To(BeFalse(), "it does not say what it tried")
+			}
+		})
+	}
+}
