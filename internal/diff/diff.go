@@ -21,6 +21,7 @@ type Pair struct {
 	Warnings source.Errors
 	// IsGuesswork says that the trees are bare, and that their worlds rest on guesses or on samples of values.
 	IsGuesswork bool
+	areBare     bool
 	guessed     map[string]bool
 	loader      scenario.Loader
 }
@@ -70,6 +71,7 @@ func (p *Pair) loadScenarioFiles() error {
 func (p *Pair) loadTrees() error {
 	var errs source.Errors
 	var worlds []*starter.Free
+	p.areBare = true
 	for _, side := range p.sides() {
 		world, err := starter.NewFree(p.loader, side.Path)
 		errs.Add(source.Pos{}, err)
@@ -117,6 +119,7 @@ func (p *Pair) Compare(ctx context.Context, bounds explore.Options) (Result, err
 	options := bounds.ForPair()
 	options.Distrusts = p.IsGuesswork
 	options.Guessed = p.guessed
+	options.AreBare = p.areBare
 	old, changed := explore.Version{File: p.Old.File}, explore.Version{File: p.New.File}
 	r := Result{Comparison: explore.Compare(ctx, old, changed, options)}
 	if r.Err != nil {

@@ -33,6 +33,8 @@ type PairOptions struct {
 	Distrusts bool
 	// Guessed is the types of nodes whose rules are not known. A proof must have them all inside stubs.
 	Guessed map[string]bool
+	// AreBare says that no one chose the variables' names, so an entry is the same input after its subtree is renamed.
+	AreBare bool
 	// ByKeys also tells apart ports that have equal values, if they name different entries.
 	ByKeys   bool
 	Progress func(Stats)

@@ -44,7 +44,7 @@ func (s *pairStepper) addInputs() {
 		side.addInputs()
 		side.paired = make([]*pairInput, len(side.inputs))
 		for i, own := range side.inputs {
-			name := inputName{own.Var.Name, own.agent.Place}
+			name := inputName{s.pair.nameOf(side.number, own), own.agent.Place}
 			if byName[name] == nil {
 				byName[name] = &pairInput{index: len(s.inputs)}
 				s.inputs = append(s.inputs, byName[name])
@@ -57,6 +57,18 @@ func (s *pairStepper) addInputs() {
 	for _, in := range s.inputs {
 		in.choices = s.pair.choicesOf(in)
 	}
+}
+
+// nameOf is the same for the two copies of an input.
+func (p *pair) nameOf(side int, own *agentInput) string {
+	roles := p.matches[own.agent.Index].roles
+	entry := roles[side].Entry(own.Var)
+	if p.AreBare && entry != nil && entry.IsLocal {
+		if namesake := varNamed(p.parts[1-side].file, own.Var.Name); roles[1-side].Entry(namesake) == nil {
+			return entry.LastingName
+		}
+	}
+	return own.Var.Name
 }
 
 // choicesOf works them out once for all agents and steppers.

@@ -200,7 +200,7 @@ func (p *pair) bindsOtherwise() bool {
 	for _, m := range p.roleMatches {
 		for side, role := range m.roles {
 			file, other := p.parts[side].file, m.roles[1-side].Tree
-			if hasRenamedEntry(file, role, other) || namesUnknownVariable(other, p.parts[1-side].file, file) {
+			if p.hasRenamedEntry(file, role, other) || namesUnknownVariable(other, p.parts[1-side].file, file) {
 				return true
 			}
 		}
@@ -210,7 +210,7 @@ func (p *pair) bindsOtherwise() bool {
 
 // hasRenamedEntry reports whether an entry has another variable in the other tree, and a file can tell.
 // A subtree's own entry has its variable from the subtree's name, which a likeness leaves out.
-func hasRenamedEntry(file *scenario.File, role *scenario.Role, other *shape.Tree) bool {
+func (p *pair) hasRenamedEntry(file *scenario.File, role *scenario.Role, other *shape.Tree) bool {
 	if other.Blackboard == nil {
 		return false
 	}
@@ -226,7 +226,8 @@ func hasRenamedEntry(file *scenario.File, role *scenario.Role, other *shape.Tree
 			return false
 		}
 		name, isInBoth := variables[entry.LastingName]
-		return isInBoth && name != v.Name && (!v.Undeclared || file.Assigned[v] || isTaken[v.Name])
+		isGiven := !p.AreBare && (!v.Undeclared || file.Assigned[v])
+		return isInBoth && name != v.Name && (isGiven || isTaken[v.Name])
 	})
 }
 
