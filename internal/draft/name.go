@@ -136,8 +136,13 @@ func Verb(status shape.Status) string {
 }
 
 // newcomer returns the last action that a step calls and that was not running before.
+// In a step with a halt it passes over cleanups, which follow a halt and do not cause it.
 func (n namer) newcomer(i int) (act sim.Act, found bool) {
+	hasHalt := slices.ContainsFunc(n.steps[i].Acts, func(act sim.Act) bool { return act.Status == 0 })
 	for _, act := range slices.Backward(n.steps[i].Acts) {
+		if hasHalt && n.tree(act.Agent).Nodes[act.Node].Kind == shape.Finally {
+			continue
+		}
 		wasRunning := func(before sim.Act) bool {
 			return before.Agent == act.Agent && before.Node == act.Node && before.Status == shape.Running
 		}
