@@ -35,6 +35,8 @@ type PairOptions struct {
 	Guessed map[string]bool
 	// AreBare says that no one chose the variables' names, so an entry is the same input after its subtree is renamed.
 	AreBare bool
+	// ByEntries also tells the worlds apart by what their trees write to their root blackboards.
+	ByEntries bool
 	// ByKeys also tells apart ports that have equal values, if they name different entries.
 	ByKeys   bool
 	Progress func(Stats)
@@ -58,7 +60,9 @@ type Comparison struct {
 	Parting       *Parting
 	// IsExhausted says that no declared input tells them apart, which may be less than a proof.
 	IsExhausted bool
-	Err         error // why a world cannot be made
+	// EntriesDiffer says, with ByEntries, that some run left them with other entries.
+	EntriesDiffer bool
+	Err           error // why a world cannot be made
 	Stats
 }
 
@@ -88,6 +92,7 @@ type pair struct {
 	matches     []*roleMatch // by agent
 	roleMatches []*roleMatch // each once
 	choices     map[*input][]expr.Value
+	written     []*expr.Var // the old world's entries to compare
 
 	exact   *pairWalk // nil once it has ended
 	outline *outlineSearch
@@ -128,10 +133,13 @@ func newPair(old, changed Version, options PairOptions) *pair {
 	p := &pair{PairOptions: options, versions: [2]Version{old, changed}, atLeast: 1}
 	p.choices = map[*input][]expr.Value{}
 	p.random = rand.New(rand.NewPCG(options.Seed, 0))
-	p.parts[oldSide] = wholePart(old.File, options.Without, shownIn(old.File))
+	p.parts[oldSide] = wholePart(old.File, options.Without, p.shownIn(old.File))
 	p.parts[newSide] = p.parts[oldSide]
 	if changed.File != old.File {
-		p.parts[newSide] = wholePart(changed.File, options.Without, shownIn(changed.File))
+		p.parts[newSide] = wholePart(changed.File, options.Without, p.shownIn(changed.File))
+	}
+	if options.ByEntries {
+		p.written = writtenIn(old.File)
 	}
 	p.matchRoles()
 	return p
@@ -149,8 +157,8 @@ func wholePart(file *scenario.File, without Saving, shown map[*expr.Var]bool) *p
 	return &part{group: g}
 }
 
-// shownIn returns the variables whose values the ports of leaves show.
-func shownIn(file *scenario.File) map[*expr.Var]bool {
+// shownIn returns the variables whose values the ports of leaves show, or that are compared.
+func (p *pair) shownIn(file *scenario.File) map[*expr.Var]bool {
 	names := map[string]bool{}
 	for _, role := range file.Roles {
 		for _, n := range role.Tree.Nodes {
@@ -162,6 +170,11 @@ func shownIn(file *scenario.File) map[*expr.Var]bool {
 	shown := map[*expr.Var]bool{}
 	for _, v := range file.Vars {
 		if names[v.Name] {
+			shown[v] = true
+		}
+	}
+	if p.ByEntries {
+		for _, v := range writtenIn(file) {
 			shown[v] = true
 		}
 	}
@@ -228,7 +241,7 @@ func (p *pair) walkExactly(ctx context.Context, untilWork int) {
 		p.isBlemished = !p.offer(p.replay(way)) || p.isBlemished
 	case w.isExhausted && p.result.Parting == nil:
 		p.result.IsExhausted = true
-		p.result.Same = !p.Distrusts && !p.isBlemished
+		p.result.Same = !p.Distrusts && !p.isBlemished && !p.result.EntriesDiffer
 		p.result.States = int64(w.states.size())
 		if !p.result.Same {
 			p.noteDepth(w.depth)

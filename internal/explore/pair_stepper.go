@@ -268,6 +268,9 @@ func (s *pairStepper) compareEnds() {
 	case s.kind != resetMove && !old.hasFault():
 		s.compareStatuses(len(old.world.Agents))
 	}
+	if s.outline == nil && s.canGoOn() {
+		s.compareEntries()
+	}
 }
 
 // canGoOn reports whether the last move led to a state of both worlds.

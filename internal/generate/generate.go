@@ -210,7 +210,6 @@ func (g *generator) killFromPool(m *Mutant, target *mutate.Target) bool {
 }
 
 // retryMutants tries the whole pool on those that are left.
-// Even one that acts as the tree does may write other entries.
 func (g *generator) retryMutants() {
 	parallel.Each(g.Workers, g.Mutants, func(m *Mutant) {
 		if m.Fate == Open || m.Fate == Impossible {

@@ -116,6 +116,7 @@ func (t *Target) searchWith(ctx context.Context, dts []time.Duration, options ex
 		mutant.File = withSteps(t.mutated)
 	}
 	options.RunTicks = draft.RunTicks
+	options.ByEntries = t.world.ChecksEntries
 	hasPassedOver := false // a difference that some scenario may yet show
 	options.Accept = func(parting *explore.Parting) bool {
 		if !parting.Faults {
@@ -127,7 +128,7 @@ func (t *Target) searchWith(ctx context.Context, dts []time.Duration, options ex
 	}
 	compared := explore.Compare(ctx, old, mutant, options)
 	found.IsSame = compared.Same
-	found.IsExhausted = compared.Same || compared.IsExhausted && !hasPassedOver
+	found.IsExhausted = compared.Same || compared.IsExhausted && !hasPassedOver && !compared.EntriesDiffer
 	found.RestsOnCode = old.File.Code != nil && !compared.ForAnyScripts
 	return found
 }
@@ -164,7 +165,7 @@ func (m *Mutant) search(ctx context.Context, work int) {
 	isSame := true
 	for _, s := range m.sites {
 		if s.file.Has("explore") && s.file.CanExplore() == nil {
-			if t := s.target(draft.NewWorld(s.file), nil); t != nil {
+			if t := s.target(checkingEntries(s.file), nil); t != nil {
 				m.keepKiller(t, t.Search(ctx, explore.PairOptions{Work: work}))
 			}
 		}
@@ -176,7 +177,7 @@ func (m *Mutant) search(ctx context.Context, work int) {
 		options.Distrusts = s.file.Code != nil || s.file.AnyTree(readsEntries)
 		free := (*scenario.File).WithAllFree
 		var found Found
-		if t := s.target(draft.NewWorld(free(s.file)), free); t != nil {
+		if t := s.target(checkingEntries(free(s.file)), free); t != nil {
 			found = t.searchAnyClock(ctx, options)
 			m.keepKiller(t, found)
 		}
@@ -185,6 +186,12 @@ func (m *Mutant) search(ctx context.Context, work int) {
 	if isSame {
 		m.Outcome = Equivalent
 	}
+}
+
+func checkingEntries(file *scenario.File) *draft.World {
+	world := draft.NewWorld(file)
+	world.ChecksEntries = true
+	return world
 }
 
 func readsEntries(tree *shape.Tree) bool {

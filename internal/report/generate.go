@@ -17,7 +17,7 @@ func (p Printer) Generated(g *harness.Generated) {
 	p.goals("outcomes that no input gives", g.Outcomes.Impossible)
 	p.goals("mutants that no input tells from the tree", g.Mutants.Impossible)
 	p.goals("outcomes on which the search ran out; --effort gives it more", g.Outcomes.Open)
-	p.goals("mutants on which the search ran out; --effort gives it more", g.Mutants.Open)
+	p.goals("mutants that the search could not settle; --effort gives it more work", g.Mutants.Open)
 	if len(g.Scenarios) == 0 {
 		p.printf("wrote nothing: no scenario was found that adds anything\n")
 	} else {
