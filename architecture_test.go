@@ -81,6 +81,8 @@ var _ = Describe("imports", func() {
 		const pathUnlessStandard = "{{if not .Standard}}{{.ImportPath}}{{end}}"
 		listing := goTool(".", "list", "-deps", "-f", pathUnlessStandard, "./engine", "./fakeclock")
 		Expect(strings.Fields(listing)).To(ConsistOf(module+"/engine", module+"/fakeclock", module+"/internal/probe"))
+		listing = goTool(".", "list", "-deps", "-f", pathUnlessStandard, "./engine/flight")
+		Expect(strings.Fields(listing)).To(HaveEach(HavePrefix(module)))
 	})
 
 	DescribeTable("keep test frameworks where they belong",

@@ -3,7 +3,9 @@ package rehearse_test
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -63,6 +65,18 @@ var _ = It("still matches a stored brief golden of version 1", func() {
 	}
 })
 
+var _ = It("replays a flight recorder's file of version 1 as the scenario that was first made of it", func() {
+	dir := GinkgoT().TempDir()
+	output, status := runShell(".", `rehearse replay testdata/flight-v1/archer.flight --out "$OUT"`, "OUT="+dir)
+	Expect(status).To(BeZero(), output)
+	const golden = "golden/archer/the-recorded-run.trace"
+	Expect(read(filepath.Join(dir, golden))).To(Equal(read("testdata/flight-v1/" + golden)))
+
+	report := harness.Run([]string{"testdata/flight-v1"}, harness.WithUpdate(false))
+	Expect(report.Errors).To(BeEmpty())
+	Expect(report.Results).To(HaveExactElements(HaveField("Outcome", harness.Passed)))
+})
+
 var _ = Describe("what version 1 stored", func() {
 	It("still opens, and its goldens still match", func() {
 		report := harness.Run([]string{"testdata/v1/stored"}, harness.WithUpdate(false))
@@ -90,6 +104,8 @@ var _ = Describe("what version 1 stored", func() {
 		Entry("of test", "test.out", 2, "test", "failing", "missing", "--cover", "--json"),
 		Entry("of explore", "explore.out", 1, "explore", "failing/door.scenario.yaml", "--json"),
 		Entry("of lint", "../lint-v1/lint.out", 2, "lint", "../lint-v1/spin.xml", "missing.json", "--hints", "--json"),
+		Entry("of replay", "../flight-v1/replay.out", 0,
+			"replay", "../flight-v1/archer.flight", "--html", os.DevNull, "--json"),
 		Entry("of diff", "../diff-v1/diff.out", 1, "diff", "../diff-v1/old.yaml", "../diff-v1/new.yaml", "--json"),
 		Entry("of generate", "../diff-v1/generate.out", 0, "generate", "../diff-v1/old.scenario.yaml", "--json"),
 	)

@@ -24,13 +24,15 @@ type Agent[C any] struct {
 	spareSeed uint32
 }
 
-// extra is the part of an agent that only a generator, custom nodes, an observer or an interceptor needs.
+// extra is the part of an agent that only a generator, custom nodes, an observer,
+// an interceptor or a recorder needs.
 type extra[C any] struct {
 	pcg         rand.PCG
 	memories    []customMemory // in the order of Tree.customs
 	observe     func(Event)
 	intercept   func(Call[C]) Status
 	hooks       *probe.Hooks
+	tape        probe.Tape[C]
 	open        []bool    // by node: the junctions whose start has been reported, and not yet their end
 	tickInputs  inputs[C] // the tick's own, while a custom node has replaced them
 	pick        int32     // the answer to the CallPick under way
@@ -45,6 +47,7 @@ const (
 	intercepted
 	resetWanted
 	onlyHalting // goes with resetWanted, when the caller asked for a halt
+	needsTape   // it has a tape, which has not heard of a tick under way
 )
 
 func (f flags) has(flag flags) bool { return f&flag != 0 }
@@ -83,8 +86,9 @@ func (a *Agent[C]) ensureExtra() *extra[C] {
 // running is halted, the panic goes on, and the agent stays usable. Tick itself
 // panics, naming the node, if a leaf ticks its own agent or answers an invalid status.
 func (a *Agent[C]) Tick(ctx C, now time.Duration) (status Status) {
-	if a.flags.has(busy) {
-		a.panicAt(a.at, "ticked its own agent")
+	if a.flags.has(busy | needsTape) {
+		a.mustBeIdle("ticked its own agent")
+		return a.tapedTick(ctx, now)
 	}
 	a.flags |= busy
 	a.now = now

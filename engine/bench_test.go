@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/rehearse/rehearse/engine"
+	"github.com/rehearse/rehearse/engine/flight"
 )
 
 // nsPerTick drives a fresh crowd. Making it is not timed.
@@ -95,6 +96,38 @@ func BenchmarkNewAgent(b *testing.B) {
 			for b.Loop() {
 				kept[0] = tree.NewAgent()
 			}
+		})
+	}
+}
+
+// BenchmarkRecorder compares guards that each have a flight recorder with guards that each have an idle observer.
+func BenchmarkRecorder(b *testing.B) {
+	for _, agents := range []int{100, 1000, 10_000} {
+		w := guardWorkload()
+		w.agents = agents
+		w.frames = 2_000_000 / agents
+		nsPerTick := func(watch func(*engine.Agent[*body])) float64 {
+			c := w.crowd(true)
+			for _, brain := range c.brains {
+				watch(brain)
+			}
+			c.drive(0, w.agents) // warms the recorders
+			start := time.Now()
+			c.drive(0, w.agents)
+			return float64(time.Since(start)) / float64(w.agents*w.frames)
+		}
+		b.Run(fmt.Sprint("agents=", agents), func(b *testing.B) {
+			var recorded, observed, ratios []float64
+			for b.Loop() {
+				r := nsPerTick(func(a *engine.Agent[*body]) { flight.Attach(a, flight.Options{Ticks: 160}) })
+				o := nsPerTick(func(a *engine.Agent[*body]) { a.Observe(func(engine.Event) {}) })
+				recorded = append(recorded, r)
+				observed = append(observed, o)
+				ratios = append(ratios, r/o)
+			}
+			b.ReportMetric(median(recorded), "recorded-ns/tick")
+			b.ReportMetric(median(observed), "observed-ns/tick")
+			b.ReportMetric(median(ratios), "ratio")
 		})
 	}
 }

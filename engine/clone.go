@@ -5,8 +5,8 @@ import (
 	"reflect"
 )
 
-// Clone returns an independent copy of the agent, without its observer and
-// interceptor. It fails inside a tick, and for custom memory that has
+// Clone returns an independent copy of the agent, without its observer,
+// interceptor and recorder. It fails inside a tick, and for custom memory that has
 // pointers and cannot be saved (see [State]).
 func (a *Agent[C]) Clone() (*Agent[C], error) {
 	if a.flags.has(busy) {

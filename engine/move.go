@@ -150,6 +150,7 @@ func (a *Agent[C]) adopt(other *Agent[C]) {
 	}
 	a.takeGenerator(other)
 	a.recomputeOpenJunctions()
+	a.noteReplaced()
 }
 
 // reportStarts tells the observer of the nodes that the move has started, outermost first.

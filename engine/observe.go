@@ -1,6 +1,10 @@
 package engine
 
-import "time"
+import (
+	"time"
+
+	"github.com/rehearse/rehearse/internal/probe"
+)
 
 // Event is the start, the end or the halt of a node.
 type Event struct {
@@ -56,7 +60,11 @@ func nameOf(constant uint8, names ...string) string {
 func (a *Agent[C]) Observe(observer func(Event)) {
 	a.mustBeIdle("changed its own agent's observer")
 	a.ensureExtra().observe = observer
-	a.flags.set(observed, observer != nil)
+	a.updateObserved()
+}
+
+func (a *Agent[C]) updateObserved() {
+	a.flags.set(observed, a.extra.observe != nil || a.extra.tape != nil)
 	a.recomputeOpenJunctions()
 }
 
@@ -76,14 +84,27 @@ func (a *Agent[C]) recomputeOpenJunctions() {
 }
 
 func (a *Agent[C]) reportStart(i int32) {
-	a.extra.observe(Event{Kind: EventStart, Node: int(i), Now: a.tickTime()})
+	a.note(probe.Started, i)
+	if a.extra.observe != nil {
+		a.extra.observe(Event{Kind: EventStart, Node: int(i), Now: a.tickTime()})
+	}
 }
 
 func (a *Agent[C]) reportEnd(i int32, status Status) {
-	a.extra.observe(Event{Kind: EventEnd, Node: int(i), Now: a.tickTime(), Status: status})
+	if status == Success {
+		a.note(probe.Succeeded, i)
+	} else {
+		a.note(probe.Failed, i)
+	}
+	if a.extra.observe != nil {
+		a.extra.observe(Event{Kind: EventEnd, Node: int(i), Now: a.tickTime(), Status: status})
+	}
 }
 
 func (a *Agent[C]) reportHalt(i int32, why haltReason) {
 	a.at = i // if the observer panics, this tells a custom node that recovers which branch is half halted
-	a.extra.observe(Event{Kind: EventHalt, Node: int(i), Now: a.tickTime(), Cause: why.cause, By: int(why.by)})
+	a.note(probe.Halted, i)
+	if a.extra.observe != nil {
+		a.extra.observe(Event{Kind: EventHalt, Node: int(i), Now: a.tickTime(), Cause: why.cause, By: int(why.by)})
+	}
 }

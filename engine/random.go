@@ -3,6 +3,8 @@ package engine
 import (
 	"fmt"
 	"slices"
+
+	"github.com/rehearse/rehearse/internal/probe"
 )
 
 // RandomSelector picks a child from the agent's generator, and stays with it
@@ -62,8 +64,9 @@ func (a *Agent[C]) runningOrPicked(ctx C, i int32) int {
 	a.call(ctx, CallPick, i)
 	a.interruptIfReset()
 	if a.extra.pick == noPick { // an interceptor has neither picked nor proceeded
-		return a.drawPick(n)
+		a.extra.pick = int32(a.drawPick(n))
 	}
+	a.note(probe.Picked, n.children[a.extra.pick])
 	return int(a.extra.pick)
 }
 

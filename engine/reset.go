@@ -1,5 +1,7 @@
 package engine
 
+import "github.com/rehearse/rehearse/internal/probe"
+
 // Reset halts all that is running, deepest first, and forgets everything but
 // the generator.
 //
@@ -23,6 +25,7 @@ func (a *Agent[C]) Halt(ctx C) {
 func (a *Agent[C]) haltEverything(ctx C) {
 	insideTick := a.flags.has(busy)
 	a.flags |= busy | resetWanted
+	a.noteReset(insideTick)
 	if !insideTick {
 		a.resetNow(ctx)
 	}
@@ -50,6 +53,7 @@ func (a *Agent[C]) resetNow(ctx C) {
 
 // haltAfterPanic halts everything while a panic is on its way to the caller.
 func (a *Agent[C]) haltAfterPanic(ctx C) {
+	a.note(probe.Panicked, a.at)
 	a.sweepAfterPanic(ctx, 0, a.at)
 	a.becomeIdle()
 }

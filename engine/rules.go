@@ -3,6 +3,8 @@ package engine
 import (
 	"math"
 	"time"
+
+	"github.com/rehearse/rehearse/internal/probe"
 )
 
 // apply runs the rule of a stop. A fresh stop was not running before this tick.
@@ -174,8 +176,10 @@ func (a *Agent[C]) chance(ctx C, i int32, fresh bool) Status {
 	if fresh {
 		roll := a.call(ctx, CallRoll, i)
 		if roll != Success {
+			a.note(probe.Missed, i)
 			return Failure
 		}
+		a.note(probe.Hit, i)
 	}
 	return a.walk(ctx, firstChild(i))
 }

@@ -35,5 +35,6 @@ func (a *Agent[C]) RestoreKey(key []byte, now time.Duration) error {
 		err = errors.New("engine: not a key of this tree")
 	}
 	a.recomputeOpenJunctions()
+	a.noteReplaced()
 	return err
 }

@@ -1,5 +1,7 @@
 package engine
 
+import "github.com/rehearse/rehearse/internal/probe"
+
 // walk ticks the region that begins at head, and returns head's answer.
 //
 // It has a short path for the usual tick: the conditions before a single gate lead to that
@@ -179,7 +181,9 @@ func (a *Agent[C]) acceptAnswer(ctx C, i int32, status Status) {
 		a.panicAt(i, "answered an invalid status: "+status.String())
 	}
 	a.mem[n.mark] = a.stamp | uint32(status)
-	if status != Running && a.flags.has(observed) {
+	if status == Running {
+		a.note(probe.Ran, i)
+	} else if a.flags.has(observed) {
 		a.endStopAndJunctions(ctx, i, status)
 	}
 }

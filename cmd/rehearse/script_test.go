@@ -2,11 +2,14 @@ package main
 
 import (
 	"errors"
+	"os"
 	"os/exec"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/rehearse/rehearse/internal/recording"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"rehearse": main}) }
@@ -17,7 +20,7 @@ func TestScripts(t *testing.T) {
 		Dir:                 "testdata/script",
 		RequireExplicitExec: true,
 		RequireUniqueNames:  true,
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "btlog": btlog},
 	})
 }
 
@@ -38,4 +41,10 @@ func exits(ts *testscript.TestScript, negated bool, args []string) {
 	if got != want {
 		ts.Fatalf("want exit status %d, got %d", want, got)
 	}
+}
+
+// btlog LOG TEXT writes a log. The text's first line is a tree, and each other is a burst: see [recording.BTLog].
+func btlog(ts *testscript.TestScript, _ bool, args []string) {
+	lines := strings.Split(strings.TrimSpace(ts.ReadFile(args[1])), "\n")
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), recording.BTLog(lines[0], lines[1:]...), 0o600))
 }

@@ -72,7 +72,8 @@ Exit status: 0 all is well; 1 a check failed; 2 bad input or usage, or no scenar
 	}
 	root.SetFlagErrorFunc(explainFlagError)
 	root.AddCommand(p.newInit(), p.newTest(), p.newTrace(), p.newExplore())
-	root.AddCommand(p.newDiff(), p.newGenerate(), p.newLint(), p.newMutate(), p.newGraph(), p.newSchema())
+	root.AddCommand(p.newDiff(), p.newGenerate(), p.newReplay())
+	root.AddCommand(p.newLint(), p.newMutate(), p.newGraph(), p.newSchema())
 	return root
 }
 

@@ -99,10 +99,13 @@ func entryOf(f *harness.Finding) entry {
 
 // writePage records failures first, so that they are there if the page fills up.
 func writePage(out io.Writer, page report.Page, entries []entry) error {
+	return writePageWith(out, page, entries, history.NewRecorder())
+}
+
+func writePageWith(out io.Writer, page report.Page, entries []entry, recorder *history.Recorder) error {
 	slices.SortStableFunc(entries, func(a, b entry) int {
 		return report.CompareOutcomes(a.Result.Outcome, b.Result.Outcome)
 	})
-	recorder := history.NewRecorder()
 	for _, e := range entries {
 		if e.scenario != nil {
 			e.File = e.scenario.File

@@ -180,6 +180,7 @@ func (c *Code[C]) describe(compiled *engine.Tree[C], specs *Specs, file source.P
 	tree.ShowsPorts = slices.ContainsFunc(flat, func(s *engine.Spec) bool { return len(s.Ports) > 0 })
 	tree.RunsUnwatched = isPlain(c)
 	tree.GoesForward = isPlain(c)
+	tree.IsNative = true
 	runnable := compiled
 	if hasChoice(tree) {
 		runnable = withNumberedChoices(compiled)

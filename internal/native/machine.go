@@ -1,6 +1,7 @@
 package native
 
 import (
+	"slices"
 	"time"
 
 	"github.com/rehearse/rehearse/engine"
@@ -143,4 +144,27 @@ func (m *machine[C]) Restore(snapshot []byte) (now time.Duration, running []int,
 		}
 	}
 	return m.agent.Now(), running, nil
+}
+
+func (m *machine[C]) Halt() { m.agent.Halt(m.ctx) }
+
+func (m *machine[C]) States() []probe.NodeState { return probe.Open(m.agent).AppendStates(nil) }
+
+func (m *machine[C]) Resume(now time.Duration, states []probe.NodeState) (running []int) {
+	var own []probe.NodeState
+	for _, state := range states {
+		if m.origin != nil {
+			state.Node = slices.Index(m.origin, state.Node)
+		}
+		if state.Node >= 0 {
+			own = append(own, state)
+		}
+	}
+	probe.Open(m.agent).Resume(now, own)
+	for i, line := range m.agent.Trace() {
+		if node := m.index(i); line.Running && node >= 0 {
+			running = append(running, node)
+		}
+	}
+	return running
 }

@@ -1,4 +1,4 @@
-// Package probe is how a search reaches inside the machines that run trees.
+// Package probe is how a search or a recorder reaches inside the machines that run trees.
 //
 // The engine imports it, so that none of this has to be exported there. It needs only the standard library.
 package probe
@@ -74,6 +74,11 @@ type Agent interface {
 	AppendMemories(dst []byte) []byte
 	// RestoreMemories reads what AppendMemories wrote.
 	RestoreMemories(saved []byte)
+	// AppendStates appends, between ticks, the state of each node that has any, in the order of the tree.
+	AppendStates(dst []NodeState) []NodeState
+	// Resume gives a new agent some states, as of the time of its last tick. The nodes above a running one run too.
+	// It passes over a node that cannot run, or cannot beside an earlier one.
+	Resume(now time.Duration, states []NodeState)
 }
 
 // Open takes an *engine.Agent of any context type. The engine sets it.

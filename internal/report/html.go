@@ -40,6 +40,8 @@ type Shown struct {
 	// File is nil if there is no run to show, and Recording also if the page was too full for it.
 	File      *scenario.File
 	Recording *history.Recording
+	// IsLog says that the recording is a log as it is, and not the run of a file.
+	IsLog bool
 }
 
 var outcomeOrder = []harness.Outcome{harness.Failed, harness.Passed, harness.Skipped}
@@ -53,6 +55,8 @@ func CompareOutcomes(a, b harness.Outcome) int {
 func (s Shown) note() string {
 	kept := s.Recording
 	switch {
+	case s.IsLog:
+		return "This is what the log has, and not what the tree's rules give. Each step is one burst of its records."
 	case s.Verdict == harness.Proved:
 		return "Proved: none of the declared inputs can break this invariant."
 	case s.Verdict == harness.Unproven:

@@ -49,6 +49,9 @@ func play(sc *scenario.Scenario, options Options, leavesOnly bool) Outcome {
 		LeavesOnly: leavesOnly,
 	})
 	r := runner{Options: options, world: world, clock: NewClock(sc.File.Dt)}
+	if start := sc.Setup.Start; start != nil {
+		r.clock.ResumeAfter(start.After)
+	}
 	for i, step := range sc.Steps {
 		failure := r.step(step)
 		if failure != nil {
@@ -85,9 +88,7 @@ func (r *runner) step(s *scenario.Step) *Failure {
 
 	var failure *Failure
 	if s.Reset != nil {
-		for _, agents := range s.Reset {
-			w.Reset(agents)
-		}
+		r.reset(s)
 		failure = r.endBeat(s)
 	} else {
 		failure = r.ticks(s)
@@ -96,6 +97,16 @@ func (r *runner) step(s *scenario.Step) *Failure {
 		return failure
 	}
 	return r.check(s)
+}
+
+func (r *runner) reset(s *scenario.Step) {
+	for _, agents := range s.Reset {
+		if s.OnlyHalts {
+			r.world.Halt(agents)
+		} else {
+			r.world.Reset(agents)
+		}
+	}
 }
 
 // ticks makes a step's ticks. With an 'until', it stops as soon as that is true for every agent.

@@ -32,16 +32,22 @@ const AnyActs = "..."
 // repeated matches an item that ends in a count.
 var repeated = regexp.MustCompile(`(?s)^(.*) x([1-9]\d*)$`)
 
+// cutCount splits an item such as "miss x30". The count is 1 if it has none.
+func cutCount(item string) (text string, count int) {
+	match := repeated.FindStringSubmatch(item)
+	if match == nil {
+		return item, 1
+	}
+	count, _ = strconv.Atoi(match[2]) // the greatest int, if it is too long for one
+	return match[1], count
+}
+
 func (r *stepReader) actsCheck(check Check, v *doc.Value) []Check {
 	const mostActs = 1_000_000
 	for nth, item := range v.Each() {
 		written := *item
-		written.Text = r.Name(item, "an action and what it did, such as 'chase running', with no colon")
-		count := 1
-		if match := repeated.FindStringSubmatch(written.Text); match != nil {
-			written.Text = match[1]
-			count, _ = strconv.Atoi(match[2]) // the greatest int, if it is too long for one
-		}
+		text, count := cutCount(r.Name(item, "an action and what it did, such as 'chase running', with no colon"))
+		written.Text = text
 		switch {
 		case written.Text == "":
 		case written.Text == AnyActs && nth == 0 && len(v.Each()) > 1:

@@ -72,7 +72,7 @@ func (r *stepReader) advanceClock(fewestTicks, mostTicks int64, pos source.Pos) 
 	}
 	fewestDts := fewestTicks
 	mostDts := mostTicks
-	if r.scenario.Ticks == 0 { // the first tick is at 0, so it takes no time
+	if r.scenario.Ticks == 0 && r.scenario.Setup.Start == nil { // the first tick is at 0, so it takes no time
 		fewestDts--
 		mostDts--
 	}

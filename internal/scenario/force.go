@@ -45,21 +45,55 @@ func (r *stepReader) forces(v *doc.Value) []Force {
 // force reads the answers that are forced on some of the role's nodes.
 func (r *roleLoader) force(targets []int, keys keyValues, scripting *Scripting) Force {
 	name := keys["node"]
-	answers := keys["answers"]
+	answers := r.withRepeats(keys["answers"])
 	force := Force{Role: r.Number, Nodes: targets}
 	if slices.ContainsFunc(targets, func(node int) bool { return r.Tree.Nodes[node].Picks() }) {
 		force.Picks = r.forcedPicks(answers, name, targets)
-		return force
-	}
-	// A name that means both leaves and chances forces only the leaves.
-	if leaves := r.scriptedAmong(targets); len(leaves) > 0 {
+	} else if leaves := r.scriptedAmong(targets); len(leaves) > 0 {
+		// A name that means both leaves and chances forces only the leaves.
 		r.checkAnswerable(scripting, leaves, name)
 		force.Nodes = leaves
 		force.Answers = r.forcedStatuses(answers, name, leaves)
 	} else {
 		force.Answers = r.forcedRolls(answers)
 	}
+	force.Then = r.interruption(keys["then"], force.Nodes)
 	return force
+}
+
+// withRepeats writes out each answer that ends in a count, as in "miss x30".
+func (r *roleLoader) withRepeats(answers *doc.Value) *doc.Value {
+	const mostRepeats = 10_000_000
+	all := &doc.Value{Kind: doc.List, Pos: answers.Pos}
+	for _, item := range answers.Each() {
+		text, count := cutCount(item.Text)
+		if count > mostRepeats-r.forcedAnswers {
+			r.errs.Addf(item.Pos, "the file forces more than the limit of %d answers", mostRepeats)
+			count = 1
+		}
+		r.forcedAnswers += count
+		one := *item
+		one.Text = text
+		all.Items = append(all.Items, slices.Repeat([]*doc.Value{&one}, count)...)
+	}
+	return all
+}
+
+// interruption reads a force's 'then'.
+func (r *roleLoader) interruption(v *doc.Value, nodes []int) Interruption {
+	if v == nil {
+		return 0
+	}
+	if !r.Tree.IsNative || !slices.ContainsFunc(nodes, func(node int) bool { return r.Tree.Nodes[node].IsLeaf() }) {
+		r.errs.Addf(v.Pos, "only a leaf can reset or halt its agent, and not in an XML tree")
+	}
+	for _, known := range []Interruption{ResetsAgent, HaltsAgent} {
+		if source.Fold(v.Text) == known.Word() {
+			return known
+		}
+	}
+	r.errs.Addf(v.Pos, "want reset or halt, got %s", v.Describe())
+	return 0
 }
 
 // findForceTargets returns the nodes that a name or path means and a step can force. It returns none after an error.

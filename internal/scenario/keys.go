@@ -21,11 +21,12 @@ var (
 	roleKeys  = slices.Concat([]string{"tree"}, treeOptionKeys, []string{"leaves"})
 	agentKeys = append([]string{"name", "count", "vars"}, roleKeys...)
 
-	scenarioKeys = []string{"name", "steps", "tags", "golden", "vars", "leaves"}
+	scenarioKeys = []string{"name", "steps", "tags", "golden", "vars", "leaves", "start"}
+	startKeys    = []string{"after", "running", "passes", "cooldowns", "finished"}
 	stepKeys     = []string{
-		"set", "do", "leaves", "force", "ticks", "for", "at", "until", "within", "reset", "expect",
+		"set", "do", "leaves", "force", "ticks", "for", "at", "until", "within", "reset", "halt", "expect",
 	}
-	forceKeys  = []string{"node", "answers", "agent"}
+	forceKeys  = []string{"node", "answers", "agent", "then"}
 	expectKeys = append([]string{"agent"}, checkKeys()...)
 
 	scriptKeys = slices.Concat(

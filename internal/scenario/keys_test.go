@@ -70,7 +70,7 @@ var keyedMaps = map[string]keyedMap{
 		file:    waitTree + "scenarios: {name: s, steps: {force: {@}}}",
 		page:    "scenarios.md",
 		heading: "Steps",
-		inProse: []string{"node", "answers", "agent"},
+		inProse: []string{"node", "answers", "agent", "then"},
 	},
 	"expect": {
 		file:    waitTree + "scenarios: {name: s, steps: {expect: {@}}}",
@@ -97,6 +97,12 @@ var keyedMaps = map[string]keyedMap{
 		page:    "exploring.md",
 		heading: "The `explore` key",
 		inProse: []string{"min", "max"},
+	},
+	"start": {
+		file:    waitTree + "scenarios: [{name: a, steps: [{}], start: {@}}]",
+		page:    "scenarios.md",
+		heading: "Starting in the middle of a run",
+		tables:  []string{"Key"},
 	},
 	"btcpp": {
 		file:    "tree: tree.xml\nbtcpp: {@}",

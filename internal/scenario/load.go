@@ -46,9 +46,10 @@ type loader struct {
 	filters              map[string]*leafFilter // by name
 
 	// These count towards limits on the whole file.
-	rangeValues  int // the values in all ranges under 'vary'
-	wantedActs   int // the items of all 'actions' checks
-	setupEntries int // the entries in the setups that scenarios do not share with the file
+	rangeValues   int // the values in all ranges under 'vary'
+	wantedActs    int // the items of all 'actions' checks
+	forcedAnswers int
+	setupEntries  int // the entries in the setups that scenarios do not share with the file
 }
 
 // Load reads a scenario file. With an error, which is a source.Errors, only the

@@ -200,6 +200,8 @@ type Step struct {
 	Until  *expr.Expr
 	Within time.Duration
 	Reset  []Agents // the step does not tick
+	// OnlyHalts says that the agents under Reset keep their cooldowns.
+	OnlyHalts bool
 
 	Checks      []Check
 	EmptyChecks []source.Pos // where 'expect' or 'that' has nothing in it
@@ -219,7 +221,21 @@ type Force struct {
 	Nodes   []int
 	Answers []shape.Status
 	Picks   []int // in place of Answers, for nodes that pick a child
+	// Then is what the leaf does to its own agent as it gives the last of the Answers.
+	Then Interruption
 }
+
+// Interruption is how a leaf ends the tick that it is called in. Zero is not at all.
+type Interruption uint8
+
+// The interruptions.
+const (
+	ResetsAgent Interruption = iota + 1
+	HaltsAgent
+)
+
+// Word is as files write it.
+func (i Interruption) Word() string { return [...]string{"", "reset", "halt"}[i] }
 
 // Invariant is something that must hold after every tick, or that some run must make true.
 // One of Always, Never, While and Possibly is set.

@@ -89,7 +89,11 @@ func (l *loader) readSetupAndSteps(sc *Scenario, keys keyValues) {
 	sc.Setup = l.scenarioSetup(own, l.assignments(keys["vars"], "'vars'"), sc.Pos)
 	l.errs.Add(sc.Pos, sc.Setup.Unscripted())
 
+	sc.Setup.Start = l.readStart(keys["start"])
 	reader := stepReader{loader: l, scenario: sc}
+	if start := sc.Setup.Start; start != nil {
+		reader.clock = clock{earliest: start.After, latest: start.After}
+	}
 	for i, step := range steps {
 		sc.Steps = append(sc.Steps, reader.step(step.Pos, keysOfStep[i], own.upTo(i)))
 		l.checkShadowed(sc.Setup, keysOfStep[i]["leaves"], own.upTo(i))

@@ -9,6 +9,7 @@ import (
 // Setup is how a run begins.
 type Setup struct {
 	Values []Assignment // after each variable's first value
+	Start  *Start       // nil unless a scenario begins in the middle of a run
 	Roles  []*Scripting // by role
 }
 

@@ -41,6 +41,11 @@ func (r *stepReader) step(pos source.Pos, keys keyValues, soFar ownScripts) *Ste
 	if step.Reset != nil { // 'reset: false' may go with any of the others
 		modes = append(modes, "reset")
 	}
+	if halted := r.agentsToReset(keys["halt"]); halted != nil {
+		modes = append(modes, "halt")
+		step.Reset = halted
+		step.OnlyHalts = true
+	}
 	if len(modes) > 1 {
 		r.errs.Addf(keys[modes[1]].Pos, "a step cannot have both '%s' and '%s'; make two steps", modes[0], modes[1])
 	}

@@ -19,6 +19,8 @@ type File struct {
 	Keys   []Key
 	Name   string
 	Steps  []Step
+	// Own is the scenario's keys beside its name and steps. Only [File.Annotated] writes them.
+	Own []Key
 	// Footer is a comment after the steps. Only [File.Annotated] writes it.
 	Footer string
 }
@@ -56,7 +58,13 @@ func (f *File) Annotated() string {
 	for _, key := range f.Keys {
 		key.writeAnnotated(&out)
 	}
-	fmt.Fprintf(&out, "\nscenarios:\n  - name: %s\n    steps:\n", doc.String(f.Name).Flow())
+	fmt.Fprintf(&out, "\nscenarios:\n  - name: %s\n", doc.String(f.Name).Flow())
+	for _, key := range f.Own {
+		var text strings.Builder
+		key.writeAnnotated(&text)
+		out.WriteString(prose.Indent(strings.TrimSpace(text.String()), "    ") + "\n")
+	}
+	out.WriteString("    steps:\n")
 	for _, step := range f.Steps {
 		out.WriteString(comment(step.Comment, stepMargin))
 		fmt.Fprintf(&out, "%s- %s\n", stepMargin, step.line())

@@ -15,6 +15,7 @@ type Step struct {
 	Force  []Force
 
 	ResetAll bool
+	HaltAll  bool
 	Reset    []string // agents
 	At       *time.Duration
 	Ticks    int64
@@ -35,6 +36,7 @@ type Force struct {
 	Node    string
 	Answers []string
 	Agent   string // "" for all
+	Then    string
 }
 
 func (s Step) value() *doc.Value {
@@ -55,6 +57,8 @@ func (s Step) value() *doc.Value {
 	switch {
 	case s.ResetAll:
 		step.Put("reset", doc.Word("true"))
+	case s.HaltAll:
+		step.Put("halt", doc.Word("true"))
 	case s.Reset != nil:
 		step.Put("reset", listOf(s.Reset, doc.String))
 	case s.At != nil:
@@ -82,6 +86,9 @@ func (f Force) value() *doc.Value {
 	force := doc.NewMap().Put("node", doc.String(f.Node)).Put("answers", listOf(f.Answers, doc.Word))
 	if f.Agent != "" {
 		force.Put("agent", doc.String(f.Agent))
+	}
+	if f.Then != "" {
+		force.Put("then", doc.Word(f.Then))
 	}
 	return force
 }

@@ -125,8 +125,19 @@ func scenario() *schema {
 		"golden": anyOf(flag(), words("brief")).about("Compare the run with a golden file."),
 		"vars":   values().about("First values in place of the file's."),
 		"leaves": table(ref("script")).about("Scripts in place of the file's."),
+		"start":  start().about("The state to begin in, in the middle of a run."),
 		"steps":  anyOf(&schema{Type: []string{"array"}, Items: orNothing(ref("step")), MinItems: 1}, ref("step")),
 	}, "name", "steps")
+}
+
+func start() *schema {
+	return object(properties{
+		"after":     duration().about("The time of the last tick before the scenario."),
+		"running":   table(duration()).about("The running nodes, and when each started. Those above them run too."),
+		"passes":    table(fromZero()).about("The passes that a repeat or a retry has made."),
+		"cooldowns": table(duration()).about("When the time of a cooldown began."),
+		"finished":  table(answer()).about("The finished children of a parallel or a randomSelector."),
+	})
 }
 
 func step() *schema {
@@ -141,19 +152,29 @@ func step() *schema {
 		"until":  expression().about("Tick until this holds for every agent."),
 		"within": duration().about("How long 'until' may take."),
 		"reset":  anyOf(flag(), someOf(name())).about("Reset all agents, or these, and do not tick."),
+		"halt":   anyOf(flag(), someOf(name())).about("The same, but they keep their cooldowns."),
 		"expect": list(ref("expect")),
 	})
 	step.Dependencies = map[string][]string{"until": {"within"}, "within": {"until"}}
 	isFalse := anyOf(&schema{Const: new(false)}, plainWords("false", "no", "off"))
-	resets := having("reset")
-	resets.Properties = properties{"reset": not(isFalse)}
-	step.AllOf = []*schema{atMostOne(having("ticks"), having("for"), having("at"), having("until"), resets)}
+	modes := []*schema{having("ticks"), having("for"), having("at"), having("until")}
+	for _, key := range []string{"reset", "halt"} {
+		resets := having(key)
+		resets.Properties = properties{key: not(isFalse)}
+		modes = append(modes, resets)
+	}
+	step.AllOf = []*schema{atMostOne(modes...)}
 	return step
 }
 
 func force() *schema {
-	answers := someOf(anyOf(answer(), words("hit", "miss"), fromZero()))
-	return object(properties{"node": name(), "agent": name(), "answers": answers}, "node", "answers")
+	counted := &schema{Type: []string{"string"}, Pattern: `^\w+ x[1-9][0-9]*$`}
+	return object(properties{
+		"node":    name(),
+		"agent":   name(),
+		"answers": someOf(anyOf(answer(), words("hit", "miss"), fromZero(), counted)),
+		"then":    words("reset", "halt").about("What the leaf does to its own agent at the last answer."),
+	}, "node", "answers")
 }
 
 func expect() *schema {

@@ -86,3 +86,12 @@ type Fault struct {
 	// Missing is the variable whose blackboard entry has never had a value, if that is the cause.
 	Missing string
 }
+
+// Resumer is the machine of a native tree, which can play what a flight recorder has kept.
+type Resumer interface {
+	// Resume and States are those of [probe.Agent]. Resume returns the nodes that then run.
+	Resume(now time.Duration, states []probe.NodeState) (running []int)
+	States() []probe.NodeState
+	// Halt is a Reset that keeps cooldowns.
+	Halt()
+}

@@ -46,6 +46,8 @@ type Traits struct {
 	// GoesForward says that a tick goes through the nodes in order, but below one that picks a child.
 	// And a node affects the others only by its answer, unless it is below a HaltFirst.
 	GoesForward bool
+	// IsNative says that the engine runs it, so that its machines are each a [Resumer].
+	IsNative bool
 	// TicksInReset says that a reset can tick nodes, as it does the handler of a TryCatch.
 	TicksInReset bool
 	// ResetChangesNew says that a reset can change even an agent which has never ticked, as an _onHalted does.

@@ -112,7 +112,9 @@ func (a *Agent) tick(now time.Duration) {
 }
 
 // Reset halts what the agent has running. Its variables stay.
-func (a *Agent) Reset() {
+func (a *Agent) Reset() { a.resetBy(func() { a.machine.Reset() }) }
+
+func (a *Agent) resetBy(reset func()) {
 	w := a.world
 	w.IsReset = true
 	w.guard(func() {
@@ -120,7 +122,7 @@ func (a *Agent) Reset() {
 		a.Status = 0
 		a.statusesKnown = false
 		a.log(WasReset, 0)
-		a.machine.Reset()
+		reset()
 		a.failOnEvalError()
 		w.readAllFields()
 	})

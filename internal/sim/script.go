@@ -137,6 +137,9 @@ func (a *Agent) imposed(node int) shape.Status {
 		if len(force.Answers) > 0 && slices.Contains(force.Nodes, node) {
 			status := force.Answers[0]
 			force.Answers = force.Answers[1:]
+			if len(force.Answers) == 0 && force.Then != 0 {
+				a.Interrupt(force.Then)
+			}
 			return status
 		}
 	}

@@ -110,6 +110,9 @@ func New(config Config) *World {
 			w.Set(assignment)
 		}
 		w.makeMachines()
+		if start := w.Setup.Start; start != nil {
+			w.Agents[0].resume(start)
+		}
 		w.readAllFields()
 	})
 	w.Begin()
@@ -232,6 +235,17 @@ func (w *World) tickAgents() {
 func (w *World) Reset(agents scenario.Agents) {
 	for _, a := range w.AgentsAmong(agents) {
 		a.Reset()
+	}
+}
+
+// Halt is a Reset that keeps cooldowns.
+func (w *World) Halt(agents scenario.Agents) {
+	for _, a := range w.AgentsAmong(agents) {
+		if resumer, is := a.machine.(shape.Resumer); is {
+			a.resetBy(resumer.Halt)
+		} else {
+			a.Reset()
+		}
 	}
 }
 

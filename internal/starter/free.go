@@ -138,3 +138,12 @@ func plainAnswer(tree *shape.Tree, action int) string {
 	}
 	return "running"
 }
+
+// PlainLeaves returns the 'leaves' of a [Free] world, for the tree of a file that has loaded.
+func PlainLeaves(file *scenario.File) *doc.Value {
+	w := &world{sketch: sketch{isFree: true}, isTaken: map[string]bool{}, leaves: doc.NewMap()}
+	w.tree = file.Roles[0].Tree
+	w.wishes = findWishes(w.tree)
+	w.addLeaves(file.Setup.Roles[0])
+	return w.leaves
+}
