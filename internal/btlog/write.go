@@ -8,9 +8,11 @@ import (
 
 // XML writes the tree as a file that loads, with the models of its own nodes. Copies of a subtree become one again.
 // The nodes with some tags are written as actions, whatever their models say, and without their children.
-func (t *Tree) XML(actions map[string]bool) string {
+// Some SubTree elements are given an _autoremap.
+func (t *Tree) XML(actions map[string]bool, autoremaps map[*Element]bool) string {
 	w := writer{actions: actions, idOf: map[[2]string]string{}, isID: map[string]bool{t.mainID: true}}
 	w.isUsed = map[string]bool{}
+	w.autoremaps = autoremaps
 	main := w.node(t.Nodes[0], "    ")
 	var out strings.Builder
 	fmt.Fprintf(&out, "<root BTCPP_format=\"4\" main_tree_to_execute=\"%s\">\n", escape(t.mainID))
@@ -36,11 +38,12 @@ func (t *Tree) IsCondition(tag string) bool {
 }
 
 type writer struct {
-	actions  map[string]bool
-	subtrees []string
-	idOf     map[[2]string]string // by a subtree's ID in the log and its text
-	isID     map[string]bool
-	isUsed   map[string]bool // by tag
+	actions    map[string]bool
+	autoremaps map[*Element]bool
+	subtrees   []string
+	idOf       map[[2]string]string // by a subtree's ID in the log and its text
+	isID       map[string]bool
+	isUsed     map[string]bool // by tag
 }
 
 func (w *writer) node(e *Element, margin string) string {
@@ -49,6 +52,9 @@ func (w *writer) node(e *Element, margin string) string {
 		use := Element{Tag: e.Tag, Attributes: []Attribute{{Name: "ID", Value: w.subtree(e)}}}
 		isID := func(a Attribute) bool { return a.Name == "ID" }
 		use.Attributes = append(use.Attributes, slices.DeleteFunc(slices.Clone(e.Attributes), isID)...)
+		if w.autoremaps[e] {
+			use.Attributes = append(use.Attributes, Attribute{Name: "_autoremap", Value: "true"})
+		}
 		return use.text(margin, "")
 	}
 	var inside strings.Builder

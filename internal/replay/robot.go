@@ -39,7 +39,6 @@ type robot struct {
 	dt      time.Duration
 	// firstRecord is where following begins, with a new tree.
 	firstRecord int
-	exactlyOnce bool
 	// actions is the tags that are written as actions, and standIns what is left to try for each of the user's own.
 	actions  map[string]bool
 	standIns map[string][]string
@@ -65,6 +64,7 @@ func followRobot(data []byte, options Options) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
+	f.noteDoubt()
 	if periodNote != "" {
 		f.notes = append(f.notes, periodNote)
 	}
@@ -98,16 +98,18 @@ func (r *robot) followBest() (*robotFollower, error) {
 			best, err = r.followWithStandIns()
 		}
 	}
-	yields := func(n shape.Node) bool { return n.Yields }
-	if err != nil || best.parting == nil && best.waits == 0 || !slices.ContainsFunc(best.tree.Nodes, yields) {
-		return best, err
+	if err != nil {
+		return nil, err
 	}
-	r.exactlyOnce = true
-	other, err := r.follow()
-	if err == nil && other.parting == nil && (best.parting != nil || other.waits < best.waits) {
+	best = r.improveGuesses(best)
+	if best.parting != nil || best.waits == 0 || !best.yields() || best.exactlyOnce {
+		return best, nil
+	}
+	exact := best.guesses
+	exact.exactlyOnce = true
+	if other, err := r.follow(exact); err == nil && other.parting == nil && other.waits < best.waits {
 		return other, nil
 	}
-	r.exactlyOnce = false
 	return best, nil
 }
 
@@ -123,7 +125,7 @@ func (r *robot) lastFreshStart() (first int) {
 
 func (r *robot) followWithStandIns() (*robotFollower, error) {
 	for {
-		f, err := r.follow()
+		f, err := r.follow(guesses{})
 		if err != nil || f.parting == nil {
 			return f, err
 		}
@@ -137,8 +139,8 @@ func (r *robot) followWithStandIns() (*robotFollower, error) {
 	}
 }
 
-func (r *robot) follow() (*robotFollower, error) {
-	w, err := r.newWorld()
+func (r *robot) follow(guessed guesses) (*robotFollower, error) {
+	w, err := r.newWorld(guessed)
 	if err != nil {
 		return nil, err
 	}
@@ -146,13 +148,13 @@ func (r *robot) follow() (*robotFollower, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := newRobotFollower(&run{world: w, dt: r.dt}, records, r.stretch)
+	f := newRobotFollower(&run{world: w, dt: r.dt}, records, r.stretch, guessed)
 	return f, f.followAll()
 }
 
 // newWorld takes what init would assume of the tree, and then applies what has been chosen.
-func (r *robot) newWorld() (*world, error) {
-	w := newWorld(r.name, File{Path: r.name + ".xml", Text: r.Tree.XML(r.actions)})
+func (r *robot) newWorld(guessed guesses) (*world, error) {
+	w := newWorld(r.name, File{Path: r.name + ".xml", Text: r.Tree.XML(r.actions, guessed.autoremaps)})
 	free, err := starter.NewFree(w.loader(), w.treeFile.Path)
 	if err != nil {
 		return nil, cannotLoad(err)
@@ -160,7 +162,7 @@ func (r *robot) newWorld() (*world, error) {
 	for _, key := range free.Keys() {
 		switch key.Name {
 		case "btcpp":
-			r.applyChoices(key.Value)
+			r.applyChoices(key.Value, guessed)
 			w.keys = append(w.keys, scenariotext.Key{Name: key.Name, Value: key.Value})
 		case "vars":
 			w.vars = key.Value
@@ -169,8 +171,8 @@ func (r *robot) newWorld() (*world, error) {
 	return w, w.load()
 }
 
-func (r *robot) applyChoices(settings *doc.Value) {
-	if r.exactlyOnce {
+func (r *robot) applyChoices(settings *doc.Value, guessed guesses) {
+	if guessed.exactlyOnce {
 		put(settings, "tick", doc.Word("exactly_once"))
 	}
 	// A log has every port that has a default, and only Lyrical's RoundRobin has this one.
@@ -180,17 +182,17 @@ func (r *robot) applyChoices(settings *doc.Value) {
 	}) {
 		put(settings, "nav2", doc.Word("jazzy"))
 	}
-	guesses := settings.Lookup("acts_as").Value
-	if guesses == nil {
+	actsAs := settings.Lookup("acts_as").Value
+	if actsAs == nil {
 		return
 	}
-	for i, guess := range guesses.Fields {
+	for i, guess := range actsAs.Fields {
 		tag := guess.Key.Text
 		if r.standIns[tag] == nil {
 			r.standIns[tag] = slices.Concat([]string{""}, r.standInsFor(tag))
 		}
 		if standIn := r.standIns[tag][0]; standIn != "" {
-			guesses.Fields[i].Value = doc.Word(standIn)
+			actsAs.Fields[i].Value = doc.Word(standIn)
 		}
 	}
 }
@@ -202,27 +204,37 @@ func (r *robot) standInsFor(tag string) []string {
 	return forDecorator
 }
 
+// writtenElements returns the log's element for each node of the written tree.
+func (r *robot) writtenElements() (elements []*btlog.Element) {
+	var add func(e *btlog.Element)
+	add = func(e *btlog.Element) {
+		elements = append(elements, e)
+		for _, child := range e.Children {
+			if !r.actions[e.Tag] {
+				add(child)
+			}
+		}
+	}
+	add(r.Tree.Nodes[0])
+	return elements
+}
+
 // recordsIn returns the records to follow, by the nodes of the written tree.
 func (r *robot) recordsIn(tree *shape.Tree) ([]btlog.Record, error) {
-	var written []int32 // by the log's node, or -1
+	elements := r.writtenElements()
+	if len(elements) != len(tree.Nodes) {
+		return nil, fmt.Errorf("its tree has %d nodes, but loads with %d", len(elements), len(tree.Nodes))
+	}
+	if len(elements) == len(r.Tree.Nodes) {
+		return r.Records[r.firstRecord:], nil
+	}
+	written := slices.Repeat([]int32{-1}, len(r.Tree.Nodes)) // by the log's node
 	count := int32(0)
-	var number func(e *btlog.Element, isWritten bool)
-	number = func(e *btlog.Element, isWritten bool) {
-		written = append(written, -1)
-		if isWritten {
-			written[len(written)-1] = count
+	for node, e := range r.Tree.Nodes {
+		if int(count) < len(elements) && e == elements[count] {
+			written[node] = count
 			count++
 		}
-		for _, child := range e.Children {
-			number(child, isWritten && !r.actions[e.Tag])
-		}
-	}
-	number(r.Tree.Nodes[0], true)
-	if int(count) != len(tree.Nodes) {
-		return nil, fmt.Errorf("its tree has %d nodes, but loads with %d", count, len(tree.Nodes))
-	}
-	if int(count) == len(written) {
-		return r.Records[r.firstRecord:], nil
 	}
 	var records []btlog.Record
 	for _, record := range r.Records[r.firstRecord:] {
@@ -235,9 +247,7 @@ func (r *robot) recordsIn(tree *shape.Tree) ([]btlog.Record, error) {
 
 func (r *robot) addNotes(f *robotFollower) {
 	f.noteInferences()
-	if r.exactlyOnce {
-		f.note("The robot is taken to call tickExactlyOnce.")
-	}
+	f.noteGuesses()
 	for _, tag := range slices.Sorted(maps.Keys(r.standIns)) {
 		if r.actions[tag] {
 			f.noteLeftOut(tag)
@@ -257,15 +267,39 @@ func (r *robot) addNotes(f *robotFollower) {
 	}
 }
 
+// noteDoubt is for a parting in a tick that has read entries. The robot's own code can write any at any moment.
+func (f *robotFollower) noteDoubt() {
+	if f.parting == nil {
+		return
+	}
+	var names []string
+	usesEntries := f.failed.throws && len(f.tree.Blackboard.Entries) > 0
+	for _, node := range f.suspects(f.failed) {
+		n := &f.tree.Nodes[node]
+		usesEntries = usesEntries || n.UsesEntries
+		for _, name := range variablesReadBy(n) {
+			if !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	const text = "The log may be sound: this may only be due to an entry that could not be inferred"
+	if names != nil {
+		f.note("%s (%s).", text, briefList(names))
+	} else if usesEntries {
+		f.note("%s.", text)
+	}
+}
+
 func (f *robotFollower) noteInferences() {
 	if f.quietTicks > 0 {
-		f.note("%s left no record, and are inferred.", prose.Count(f.quietTicks, "tick"))
+		f.note("Inferred: %s that left no record.", prose.Count(f.quietTicks, "tick"))
 	}
 	if f.pauses > 0 {
 		f.note("The tree is taken not to have been ticked in %s of the log.", prose.Count(f.pauses, "gap"))
 	}
 	if f.repeats > 0 {
-		f.note("%s left no record, and are taken to repeat the leaf's last.", prose.Count(f.repeats, "answer"))
+		f.note("Taken to repeat the leaf's last: %s that left no record.", prose.Count(f.repeats, "answer"))
 	}
 	if f.movedTicks > 0 {
 		f.note("For the timers to agree with the log, the times of %s are moved a little.",

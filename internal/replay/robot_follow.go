@@ -21,11 +21,13 @@ const maxRobotTicks = 5_000_000
 // ticked at each point of the grid for as long as its rules say that such a *quiet* tick leaves none.
 type robotFollower struct {
 	*run
-	records []btlog.Record
-	stretch stretch
-	sim     *sim.World
-	codec   *sim.StateCodec
-	cutter  loopCutter
+	guesses
+	isThread []bool // by node
+	records  []btlog.Record
+	stretch  stretch
+	sim      *sim.World
+	codec    *sim.StateCodec
+	cutter   loopCutter
 
 	place
 	saved       place // as it was before the beat at hand
@@ -33,7 +35,7 @@ type robotFollower struct {
 	savedNow    time.Duration
 	savedStatus shape.Status
 	attempt     *attempt
-	furthest    *attempt      // of those at the beat at hand that have failed
+	failed      *attempt      // the one that has the parting
 	grid        time.Duration // the point of the last tick
 
 	ticks, quietTicks, pauses, movedTicks int
@@ -44,21 +46,29 @@ type robotFollower struct {
 type place struct {
 	next   int
 	stored []shape.Status // by node
+	// unseen has, by node, the answer that a thread has stored and no tick has found yet.
+	unseen []shape.Status
 	// repeats counts the finishing answers that left no record, and waits the records for which a tick had to wait.
 	repeats, waits int
 	longestWait    time.Duration
 }
 
 func (p *place) copyFrom(other *place) {
-	memory := p.stored[:0]
+	memory := *p
 	*p = *other
-	p.stored = memory
+	p.stored = memory.stored[:0]
 	p.stored = append(p.stored, other.stored...)
+	p.unseen = memory.unseen[:0]
+	p.unseen = append(p.unseen, other.unseen...)
 }
 
-func newRobotFollower(r *run, records []btlog.Record, s stretch) *robotFollower {
-	f := &robotFollower{run: r, records: records, stretch: s, sim: r.newSim(nil)}
+func newRobotFollower(r *run, records []btlog.Record, s stretch, guessed guesses) *robotFollower {
+	f := &robotFollower{run: r, guesses: guessed, records: records, stretch: s, sim: r.newSim(nil)}
+	for _, n := range r.tree.Nodes {
+		f.isThread = append(f.isThread, n.IsLeaf() && slices.Contains(guessed.threads, n.ID))
+	}
 	f.stored = make([]shape.Status, len(r.tree.Nodes))
+	f.unseen = make([]shape.Status, len(r.tree.Nodes))
 	f.sim.Choose = f.answer
 	f.sim.Attach(sim.Hooks{EndsTick: func(*sim.Agent, int) bool { return f.attempt.parting != nil }})
 	f.codec = sim.NewStateCodec(f.sim, wholePlan(r.file))
@@ -80,6 +90,7 @@ func wholePlan(file *scenario.File) *sim.KeyPlan {
 func (f *robotFollower) followAll() error {
 	if f.sim.Fault != nil {
 		f.parting = faultParting(f.sim, 0)
+		f.failed = &attempt{throws: true}
 		return nil
 	}
 	f.save()
@@ -100,7 +111,7 @@ func (f *robotFollower) followAll() error {
 // followNext follows the quiet ticks up to the next records, and then those. It reports whether there may be more.
 func (f *robotFollower) followNext() bool {
 	first := f.next
-	for first < len(f.records) && f.isOnlyReset(f.records[first]) {
+	for first < len(f.records) && f.needsNoTick(f.records[first]) {
 		first++
 	}
 	if first == len(f.records) {
@@ -112,7 +123,7 @@ func (f *robotFollower) followNext() bool {
 	} else {
 		f.tickQuietly(min(at-f.dt/2, f.stretch.to))
 	}
-	f.applyUpTo(first - 1)
+	f.applyBefore(first, at)
 	now := f.timeOfTick(at)
 	if at > f.stretch.to+f.gap() {
 		return false
@@ -127,30 +138,27 @@ func (f *robotFollower) followNext() bool {
 	case a.ranOut || !isReset && !slices.ContainsFunc(f.records[first:], isAnswer): // it may be half of a haltTree
 		f.endsInTick = true
 	default:
-		f.giveUp(a)
+		f.restore()
+		f.failed = a
+		f.parting = a.parting
 	}
 	return true
 }
 
-func isAnswer(r btlog.Record) bool { return r.Status != btlog.Idle }
-
-func (f *robotFollower) isOnlyReset(r btlog.Record) bool {
-	return r.Status == btlog.Idle && !f.isTelling(r)
+// applyBefore applies the records up to some index, but for the resets that the tick at some time may make itself.
+func (f *robotFollower) applyBefore(end int, at time.Duration) {
+	for i := f.next; i < end; i++ {
+		if record := f.records[i]; at-record.Time > f.gap() || f.isByThread(record) {
+			f.applyUpTo(i)
+		}
+	}
 }
 
-// giveUp ends the following, unless the next record is of a running leaf that finishes. It then passes over that:
-// a ThreadedAction stores its answer between ticks, and the next tick finds it there.
-func (f *robotFollower) giveUp(a *attempt) {
-	if f.furthest == nil || a.reached > f.furthest.reached {
-		f.furthest = a
-	}
-	f.restore()
-	record := f.records[f.next]
-	if record.Before == shape.Running && record.Status.Finished() && f.tree.Nodes[record.Node].IsLeaf() {
-		f.applyUpTo(f.next)
-	} else {
-		f.parting = f.furthest.parting
-	}
+func isAnswer(r btlog.Record) bool { return r.Status != btlog.Idle }
+
+// needsNoTick is true of a reset, and of the answer that a thread stores for a later tick to find.
+func (f *robotFollower) needsNoTick(r btlog.Record) bool {
+	return r.Status != shape.Running && !f.isTelling(r)
 }
 
 // beatOf returns the time of the tick that a record belongs to, or of the haltTree.
@@ -182,7 +190,7 @@ func (f *robotFollower) tickQuietly(until time.Duration) {
 	const mostInOneGap = 1_000_000
 	for count := 0; f.stored[0] == shape.Running && f.grid+f.dt <= until; count++ {
 		now := f.grid + f.dt
-		for f.isOnlyReset(f.records[f.next]) && f.records[f.next].Time < now-f.gap() {
+		for f.needsNoTick(f.records[f.next]) && f.records[f.next].Time < now-f.gap() {
 			f.applyUpTo(f.next)
 		}
 		a := f.settle(plan{now: max(now, f.sim.Now), at: now, isQuiet: true})
@@ -218,7 +226,6 @@ func (f *robotFollower) grain() time.Duration {
 }
 
 func (f *robotFollower) keep(a *attempt, wanted time.Duration) {
-	f.furthest = nil
 	b := beat{sets: a.sets}
 	if a.isReset {
 		b.reset = scenario.ResetsAgent

@@ -157,6 +157,59 @@ func TestWhatALogLeavesOutIsInferred(t *testing.T) {
 			logOf(`<ReactiveSequence><C/><A/></ReactiveSequence>`, "0s 1R 2S 3R 2I", "97ms 3S", "100ms 2S 2I 3I 1S 1I"),
 			"A: {takes: 100ms}",
 		},
+		"a thread whose answer is found after a condition's reset": {
+			logOf(`<ReactiveSequence><C/><A/></ReactiveSequence>`, "0s 1R 2S 3R 2I", "70ms 3S", "100ms 2S 2I 3I 1S 1I"),
+			"threads of their own: A",
+		},
+		"a thread whose answer is found by a tick that begins with resets": {
+			logOf(`<Parallel success_count="2"><A/><B/></Parallel>`,
+				"0s 1R 2R 3R", "100ms 2S", "170ms 3S", "200ms 2I 3I 1S 1I",
+				"300ms 1R 2R 3R", "370ms 3F", "400ms 2S 2I 3I 1F 1I"),
+			"threads of their own",
+		},
+		"a thread whose answer is never found": {
+			logOf(`<ReactiveSequence><C/><A/></ReactiveSequence>`, "0s 1R 2S 3R 2I", "30ms 3S", "100ms 2F 2I 3I 1F 1I"),
+			"A: running",
+		},
+		"a leaf that blocks as it is ticked again": {
+			logOf(`<NonblockingSequence><A/><B/></NonblockingSequence>`,
+				"0s 2R 3S 1R", "100ms 2S", "180ms 3F 2I 3I 1F 1I"),
+			"B: failure",
+		},
+		"a loop's count": {
+			logOf(`<Repeat num_cycles="{laps}"><A/></Repeat>`, "0s 1R 2R", "100ms 2S 2I 2S 2I 2R", "200ms 2S 2I 1S 1I"),
+			"set: {laps: 3}",
+		},
+		"the length of a sleep": {
+			logOf(`<Sleep msec="{nap}"/>`, "0s 1R", "300ms 1S 1I", "400ms 1R", "2.4s 1S 1I"), "set: {nap: 2000}",
+		},
+		"the length of a timeout": {
+			logOf(`<Timeout msec="{most}"><A/></Timeout>`,
+				"0s 1R 2R", "3s 2S 2I 1S 1I", "3.1s 1R 2R", "3.35s 2I", "3.4s 1F 1I"),
+			"set: {most: 250}",
+		},
+		"an entry that only a start shows": {
+			logOf(`<Precondition if="ok" else="RUNNING"><Sleep msec="200"/></Precondition>`,
+				"0s 2R 1R", "200ms 2S 2I 1S 1I", "300ms 1R", "500ms 2R", "700ms 2S 2I 1S 1I"),
+			"set: {ok: false}",
+		},
+		"an entry that the tree also creates": {
+			logOf(`<A _post="laps := laps + 1"/>`, "0s 1S 1I"), "set: {laps: 0",
+		},
+		"enums": {
+			logOf(`<Sequence><Script code="m := IDLE"/><A _skipIf="m == BUSY || m == OK || BUSY == OK"/></Sequence>`,
+				"0s 1R 2S 3R"),
+			"numbers are guesses: BUSY, IDLE, OK.",
+		},
+		"_autoremap": {
+			logOf(`<Sequence><Script code="done := false"/><SubTree ID="S" _fullpath="S"/><A _skipIf="done"/>`+
+				`</Sequence></BehaviorTree><BehaviorTree ID="S" _fullpath="S"><Script code="done := true"/>`,
+				"0s 1R 2S 3R 6S 6I 3S 2I 3I 1S 1I"),
+			"no _autoremap",
+		},
+		"a haltTree after a skip": {
+			logOf(`<Inverter><A _skipIf="true"/></Inverter>`, "0s 1R", "150ms 1I", "200ms 1R"), "reset: true",
+		},
 		"two entries that one condition reads": {
 			logOf(`<ScriptCondition code="speed &gt; 3 &amp;&amp; mode == 'auto'"/>`,
 				"0s 1F 1I", "100ms 1S 1I", "200ms 1F 1I"),
@@ -192,12 +245,37 @@ func TestWhatTheRulesCannotGiveParts(t *testing.T) {
 			`<Sequence><Script code="n := 1"/><A/><ScriptCondition code="n == 1"/></Sequence>`,
 			"0s 1R 2S 3R", "100ms 3S 4F 2I 3I 4I 1F 1I"),
 		"an answer that is missing": logOf(`<Sequence><Inverter><A/></Inverter><B/></Sequence>`, "0s 1R 2R 3F 3I 4R"),
+		"a start that is missing": logOf(`<Sequence><A/><Sleep msec="100"/></Sequence>`,
+			"0s 1R 2S", "100ms 3S 2I 3I 1S 1I"),
+		"a start too many": logOf(`<Sequence><A/><Sleep msec="100"/></Sequence>`,
+			"0s 1R 2R 3R", "100ms 2F 2I 3I 1F 1I"),
 		"a halt that is missing": logOf(`<ReactiveSequence><C/><A/></ReactiveSequence>`,
 			"0s 1R 2S 3R 2I", "100ms 2F 2I 1F 1I"),
 	} {
 		made, err := replay.Read(log, replay.Options{Name: "log", Dt: 100 * time.Millisecond})
 		NewWithT(t).Expect(err).NotTo(HaveOccurred(), name)
 		NewWithT(t).Expect(made.Parting).NotTo(BeNil(), name)
+	}
+}
+
+func TestAPartingSaysIfAnEntryMayBeToBlame(t *testing.T) {
+	const doubt = "The log may be sound: this may only be due to an entry that could not be inferred"
+	for want, log := range map[string][]byte{
+		doubt + " (n).": logOf(`<Sequence><ScriptCondition code="n == 1"/><A out="{n}"/>`+
+			`<ScriptCondition code="n == 2"/></Sequence>`, "0s 1R 2S 3S 4S 2I 3I 4I 1S 1I"),
+		doubt + ".": logOf(`<WaitValueUpdate entry="goal"><A/></WaitValueUpdate>`,
+			"0s 1R", "100ms 2S 2I 1S 1I", "200ms 1R", "300ms 2S 2I 1S 1I"),
+		"": logOf(`<Sequence><Inverter><A/></Inverter><B _skipIf="n"/></Sequence>`, "0s 1R 2R 3S 3I 2S"),
+	} {
+		g := NewWithT(t)
+		made, err := replay.Read(log, replay.Options{Name: "log", Dt: 100 * time.Millisecond})
+		g.Expect(err).NotTo(HaveOccurred())
+		g.Expect(made.Parting).NotTo(BeNil(), want)
+		if want == "" {
+			g.Expect(made.Notes).NotTo(ContainElement(HavePrefix(doubt)))
+		} else {
+			g.Expect(made.Notes).To(ContainElement(want))
+		}
 	}
 }
 

@@ -11,14 +11,16 @@ import (
 )
 
 // A tick is held to the *telling* records, in their order: each node's success or failure, the start and the halt
-// of each leaf, and the halt of the root. The others only update what is stored. A node that gives the answer which
-// it has stored already leaves no record.
+// of each leaf, and the halt of the root. A node that gives the answer which it has stored already leaves no record.
+// See robot_start.go for the starts of other nodes.
 
 // plan is one way to make the beat at hand.
 type plan struct {
-	now     time.Duration // on the scenario's clock
-	at      time.Duration // on the log's
-	sets    []set
+	now  time.Duration // on the scenario's clock
+	at   time.Duration // on the log's
+	sets []set
+	// blocks says that a leaf which is ticked again without a reset may take any time to answer.
+	blocks  bool
 	isQuiet bool
 	isReset bool
 }
@@ -31,6 +33,8 @@ type attempt struct {
 	reached int  // the first record that it did not match
 	// touched is the nodes that were ticked, or asked a condition, up to any parting.
 	touched []int
+	throws  bool
+	missing string // the variable for whose lack the tick threw, or ""
 
 	read     int           // how much of the world's log has been checked
 	lastTime time.Duration // of the latest record that it has taken
@@ -54,11 +58,13 @@ func (f *robotFollower) try(p plan) *attempt {
 	f.check()
 	if a.parting == nil && w.Fault != nil {
 		a.parting = faultParting(w, p.at)
+		a.throws = true
+		a.missing = w.Fault.Missing
+	}
+	if a.parting == nil {
+		f.checkRest(first)
 	}
 	a.reached = f.next
-	if a.parting == nil {
-		f.applyNear()
-	}
 	if a.parting == nil && !p.isQuiet && f.next == first {
 		f.part(nothing)
 	}
@@ -68,7 +74,25 @@ func (f *robotFollower) try(p plan) *attempt {
 	return a
 }
 
+// checkRest takes the last records of a beat that has run to its end, given the index of its first.
+func (f *robotFollower) checkRest(first int) {
+	record, at := f.peek()
+	if f.attempt.isReset && record.Node == 0 && record.IsHalt() && f.next == first { // the root was skipped
+		f.take(at)
+	}
+	f.applyNear(f.isLaterStart)
+	if !f.attempt.isReset {
+		f.checkOwnStarts()
+	}
+	if f.attempt.parting == nil && !f.attempt.isReset {
+		f.checkLoggedStarts(first)
+	}
+}
+
 func (f *robotFollower) isTelling(r btlog.Record) bool {
+	if f.isByThread(r) {
+		return false
+	}
 	isLeaf := f.tree.Nodes[r.Node].IsLeaf()
 	return r.Status.Finished() || r.IsHalt() && (isLeaf || r.Node == 0) || isLeaf && r.Status == shape.Running
 }
@@ -87,14 +111,19 @@ func (f *robotFollower) isNear(r btlog.Record) bool { return r.Time-f.attempt.la
 
 func (f *robotFollower) applyUpTo(last int) {
 	for ; f.next <= last; f.next++ {
-		f.stored[f.records[f.next].Node] = f.records[f.next].Status
+		record := f.records[f.next]
+		f.stored[record.Node] = record.Status
+		if f.isByThread(record) {
+			f.unseen[record.Node] = record.Status
+		}
 	}
 }
 
-// applyNear applies the records that come next in this tick and tell nothing.
-func (f *robotFollower) applyNear() {
+// applyNear applies the records that come next in this tick and tell nothing, up to one that passes a test.
+func (f *robotFollower) applyNear(stops func(btlog.Record) bool) {
 	a := f.attempt
-	for !a.isQuiet && f.next < len(f.records) && !f.isTelling(f.records[f.next]) && f.isNear(f.records[f.next]) {
+	isOwn := func(r btlog.Record) bool { return !f.isTelling(r) && f.isNear(r) && !stops(r) }
+	for !a.isQuiet && f.next < len(f.records) && isOwn(f.records[f.next]) {
 		a.lastTime = max(a.lastTime, f.records[f.next].Time)
 		f.applyUpTo(f.next)
 	}
@@ -161,7 +190,7 @@ func (f *robotFollower) checkEnd(e sim.Entry) {
 func (f *robotFollower) checkHalt(e sim.Entry) {
 	if record, at := f.peek(); record.Node == e.Node && record.IsHalt() {
 		f.take(at)
-	} else {
+	} else if !f.dropsAnswerOf(int(e.Node)) {
 		f.part(happening{int(e.Node), isHalted})
 	}
 }
@@ -174,10 +203,13 @@ func (f *robotFollower) answer(_ *sim.Agent, node int) shape.Status {
 		return shape.Failure
 	case !f.tree.Nodes[node].IsLeaf():
 		return shape.StatusOf(f.letsChildRun(node))
+	case f.unseen[node] != 0:
+		return f.takeUnseen(node)
 	}
 	if record, at := f.peek(); int(record.Node) == node && record.Status != btlog.Idle {
-		f.applyNear()
-		if f.stored[node] == btlog.Idle || f.isOfThisTick(record) {
+		f.applyNear(f.isTelling)
+		blocks := f.attempt.blocks && f.stored[node].Finished()
+		if f.stored[node] == btlog.Idle || blocks || f.isOfThisTick(record) {
 			f.take(at)
 			f.takeFinish(node)
 			return f.stored[node]
@@ -206,11 +238,15 @@ func (f *robotFollower) takeFinish(leaf int) {
 // blocks. It is still of this tick if a later one would first have left a record under a reactive node above it.
 func (f *robotFollower) isOfThisTick(record btlog.Record) bool {
 	last := f.attempt.lastNode
-	if f.isNear(record) || last < 0 || last >= int(record.Node) {
+	if last < 0 || last >= int(record.Node) {
 		return f.isNear(record)
 	}
 	both := f.nearest([]int{last, int(record.Node)}, func(*shape.Node) bool { return true })
-	return strings.HasPrefix(f.tree.Nodes[both].Type, "Reactive")
+	if !strings.HasPrefix(f.tree.Nodes[both].Type, "Reactive") {
+		return f.isNear(record)
+	}
+	// That node resets its earlier children only once the leaf has answered.
+	return f.tree.Nodes[last].Parent != both || f.stored[last] != btlog.Idle
 }
 
 // letsChildRun answers for a decorator that asks a script, by what the log has next.

@@ -27,22 +27,70 @@ func (f *robotFollower) settle(first plan) *attempt {
 		}
 		best = better
 	}
+	if best.parting == nil && !best.isQuiet && !best.isReset && len(f.tree.Blackboard.Entries) > 0 {
+		return f.refine(best)
+	}
 	return best
+}
+
+// refine looks for values that suit the later records too, for an attempt that fits.
+func (f *robotFollower) refine(best *attempt) *attempt {
+	if f.leavesBurst() {
+		best = f.lengthen(best)
+	}
+	p, isChanged := f.withTimers(best)
+	if !isChanged {
+		return best
+	}
+	if a := f.retry(p); a.parting == nil && a.reached >= best.reached {
+		return a
+	}
+	return f.retry(best.plan)
+}
+
+func (f *robotFollower) retry(p plan) *attempt {
+	f.restore()
+	return f.try(p)
+}
+
+// leavesBurst reports whether the last attempt has left the tree running, with more records straight after its own.
+func (f *robotFollower) leavesBurst() bool {
+	return f.stored[0] == shape.Running && f.next < len(f.records) && f.isNear(f.records[f.next])
+}
+
+// lengthen returns an attempt with other values that takes more records and waits for none of them, if there is one.
+func (f *robotFollower) lengthen(short *attempt) *attempt {
+	waits := f.waits
+	short.touched = touchedIn(f.sim.Log)
+	for p := range f.otherValues(short) {
+		if a := f.retry(p); a.parting == nil && a.reached > short.reached && f.waits == waits {
+			return a
+		}
+	}
+	return f.retry(short.plan)
 }
 
 func (f *robotFollower) improve(failed *attempt) *attempt {
 	if failed.isReset {
 		return nil
 	}
-	for _, plans := range []iter.Seq[plan]{f.otherTimes(failed), f.otherValues(failed)} {
+	for _, plans := range []iter.Seq[plan]{f.otherTimes(failed), f.otherValues(failed), blocking(failed)} {
 		for p := range plans {
-			f.restore()
-			if a := f.try(p); a.parting == nil || a.reached > failed.reached {
+			if a := f.retry(p); a.parting == nil || a.reached > failed.reached {
 				return a
 			}
 		}
 	}
 	return nil
+}
+
+func blocking(failed *attempt) iter.Seq[plan] {
+	return func(yield func(plan) bool) {
+		if p := failed.plan; !p.blocks && !p.isQuiet {
+			p.blocks = true
+			yield(p)
+		}
+	}
 }
 
 // otherTimes moves a tick, the least first. A real timer starts and is read at any moment of a tick, and ticks
@@ -81,45 +129,73 @@ func touchedIn(log []sim.Entry) (nodes []int) {
 // otherValues gives other values to the entries that one node reads, the latest node first.
 func (f *robotFollower) otherValues(failed *attempt) iter.Seq[plan] {
 	return func(yield func(plan) bool) {
-		if f.tree.Blackboard == nil {
+		if entry := f.entry(failed.missing); entry != nil && !f.eachValues(failed.plan, []shape.Entry{*entry}, yield) {
 			return
 		}
-		isDone := map[int]bool{}
-		for _, node := range slices.Backward(slices.Concat(f.runningNodes(), failed.touched)) {
-			if !isDone[node] && !f.eachValues(failed.plan, f.inputsOf(node), yield) {
+		for _, node := range f.suspects(failed) {
+			if !f.eachValues(failed.plan, f.inputsOf(node), yield) {
 				return
 			}
-			isDone[node] = true
 		}
 	}
 }
 
-func (f *robotFollower) runningNodes() (nodes []int) {
+// suspects returns the nodes that an attempt has touched, the latest first, and then those that were running.
+func (f *robotFollower) suspects(a *attempt) (nodes []int) {
+	var running []int
 	for node, stored := range f.saved.stored {
 		if stored == shape.Running {
+			running = append(running, node)
+		}
+	}
+	isListed := map[int]bool{}
+	for _, node := range slices.Backward(slices.Concat(running, a.touched)) {
+		if !isListed[node] {
 			nodes = append(nodes, node)
 		}
+		isListed[node] = true
 	}
 	return nodes
 }
 
-// inputsOf returns the entries that a node reads and that the robot's own code may write.
-// To set any other would explain away a real difference between the rules and the log.
-func (f *robotFollower) inputsOf(node int) (inputs []shape.Entry) {
-	n := &f.tree.Nodes[node]
-	var read []string
+func variablesReadBy(n *shape.Node) (names []string) {
 	for _, code := range n.Code {
 		for _, reading := range code.Reads {
-			read = append(read, reading.Variable)
+			names = append(names, reading.Variable)
 		}
 	}
 	for _, port := range n.Ports {
-		if !n.IsLeaf() {
-			read = append(read, port.Variable)
+		if !n.IsLeaf() && !n.IsSubtree && port.Variable != "" {
+			names = append(names, port.Variable)
 		}
 	}
-	for _, entry := range f.tree.Blackboard.Entries {
-		if slices.Contains(read, entry.Variable) && (entry.NeedsValue || entry.InLeafPort || !entry.Written) {
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// entry returns the one that a variable stands for, or nil.
+func (f *robotFollower) entry(variable string) *shape.Entry {
+	entries := f.tree.Blackboard.Entries
+	if at := slices.IndexFunc(entries, func(e shape.Entry) bool { return e.Variable == variable }); at >= 0 {
+		return &entries[at]
+	}
+	return nil
+}
+
+// input returns a variable's entry if the robot's own code may write it.
+// To set any other would explain away a real difference between the rules and the log.
+func (f *robotFollower) input(variable string) (entry shape.Entry, isInput bool) {
+	if found := f.entry(variable); found != nil {
+		return *found, found.NeedsValue || found.InLeafPort || !found.Written
+	}
+	return entry, false
+}
+
+// inputsOf returns those that a node reads, each with the values to try as its Examples.
+func (f *robotFollower) inputsOf(node int) (inputs []shape.Entry) {
+	for _, variable := range variablesReadBy(&f.tree.Nodes[node]) {
+		if entry, isInput := f.input(variable); isInput {
+			entry.Examples = f.valuesFor(node, entry)
 			inputs = append(inputs, entry)
 		}
 	}
