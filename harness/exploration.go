@@ -3,6 +3,7 @@ package harness
 import (
 	"github.com/rehearse/rehearse/internal/cannotfail"
 	"github.com/rehearse/rehearse/internal/explore"
+	"github.com/rehearse/rehearse/internal/handle"
 	"github.com/rehearse/rehearse/internal/lintrule"
 	"github.com/rehearse/rehearse/internal/scenario"
 )
@@ -24,10 +25,16 @@ type Exploration struct {
 	Advice *Advice `json:"advice,omitempty"`
 	// Unsettled says what a Complete search left open that could only have been a warning.
 	Unsettled string `json:"unsettled,omitempty"`
+
+	fileHandle
 }
+
+// fileHandle gives the command the trees that were searched, for the viewer.
+type fileHandle = handle.Handle[*scenario.File]
 
 func explorationOf(file *scenario.File, result *explore.Result) *Exploration {
 	x := &Exploration{
+		fileHandle: handle.New(file),
 		Path:       file.Path,
 		Inputs:     explore.Inputs(file),
 		Invariants: []*Finding{},

@@ -49,6 +49,7 @@ func (s *Scenario) compareGolden(got string) *Failure {
 	detail := prose.Indent(diff, "  ") + "\n\nif the change is right, " + s.howToUpdate()
 	failure := s.goldenFailure("the run differs from its golden, "+path, detail)
 	failure.Tick = transcript.FirstDifference(string(want), got)
+	failure.Agent = transcript.AgentOfDifference(string(want), got, s.model.File.Agents)
 	return failure
 }
 

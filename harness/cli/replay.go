@@ -15,7 +15,6 @@ import (
 	"github.com/rehearse/rehearse/harness"
 	"github.com/rehearse/rehearse/internal/explain"
 	"github.com/rehearse/rehearse/internal/expr"
-	"github.com/rehearse/rehearse/internal/history"
 	"github.com/rehearse/rehearse/internal/replay"
 	"github.com/rehearse/rehearse/internal/report"
 	"github.com/rehearse/rehearse/internal/scenario"
@@ -153,8 +152,10 @@ func (f *replayFlags) save(made *replay.Replay, told *report.Replayed) error {
 
 // writeReplayPage shows the scenario and, if the rules cannot give all of the log, the log as it was recorded.
 func writeReplayPage(out io.Writer, made *replay.Replay, told *report.Replayed) error {
-	page := report.Page{Title: "rehearse replay", Notes: told.Notes}
-	recorder := history.NewRecorder()
+	page := newPage("replay", nil)
+	for _, note := range told.Notes {
+		page.Problems = append(page.Problems, report.PageProblem{Level: "note", Text: note})
+	}
 	if p := made.Parting; p != nil {
 		failure := &harness.Failure{Position: told.Parting.Position, Message: p.Message, Text: told.Parting.Text}
 		failure.Tick = int64(p.Frame) + 1
@@ -163,7 +164,7 @@ func writeReplayPage(out io.Writer, made *replay.Replay, told *report.Replayed) 
 		result.Failure = failure
 		shown := report.Shown{Result: result, Verdict: "parted", IsLog: true}
 		if len(p.Frames) > 0 {
-			shown.Recording = recorder.RecordLog(made.Tree, p.Frames)
+			shown.Recording = page.Recorder.RecordLog(made.Tree, p.Frames)
 		}
 		page.Runs = append(page.Runs, shown)
 	}
@@ -173,5 +174,5 @@ func writeReplayPage(out io.Writer, made *replay.Replay, told *report.Replayed) 
 		result.Ticks = sc.Ticks
 		entries = append(entries, entry{Shown: report.Shown{Result: result, Verdict: "reproduced"}, scenario: sc})
 	}
-	return writePageWith(out, page, entries, recorder)
+	return writePage(out, page, entries)
 }

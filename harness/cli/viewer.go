@@ -3,6 +3,7 @@ package cli
 import (
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/rehearse/rehearse/harness"
 	"github.com/rehearse/rehearse/internal/handle"
@@ -11,10 +12,14 @@ import (
 	"github.com/rehearse/rehearse/internal/scenario"
 )
 
-// entry is a line of the viewer's list, and the scenario to record for it, if there is one.
+// entry is a line of the viewer's list, and the scenario to record for it. With none, it shows its File's trees.
 type entry struct {
 	report.Shown
 	scenario *scenario.Scenario
+}
+
+func newPage(title string, problems []report.PageProblem) report.Page {
+	return report.Page{Title: "rehearse " + title, Problems: problems, Recorder: history.NewRecorder()}
 }
 
 func writeTestPage(out io.Writer, r *harness.Report, coverage *harness.Coverage, missed []report.MissedDemand) error {
@@ -24,43 +29,55 @@ func writeTestPage(out io.Writer, r *harness.Report, coverage *harness.Coverage,
 		if result.Outcome != harness.Skipped {
 			e.scenario = handle.Of(result)
 		}
+		if result.Failure != nil {
+			e.Rule = history.RuleOf(e.scenario.File, result.Failure.Invariant)
+		}
 		entries = append(entries, e)
 	}
-	page := report.Page{
-		Title:    "rehearse test",
-		Notes:    report.Notes(missed, r.Errors, r.Warnings),
-		Coverage: coverage,
-	}
+	page := newPage("test", report.PageProblems(missed, r.Errors, r.Warnings))
+	page.Coverage = coverage
 	return writePage(out, page, entries)
 }
 
 func writeExplorePage(out io.Writer, found *harness.Exploration, missed []report.MissedDemand) error {
 	var entries []entry
 	for _, finding := range found.Invariants {
-		entries = append(entries, entryOf(finding))
+		entries = append(entries, entryOfFinding(found, finding))
 	}
-	page := report.Page{
-		Title: "rehearse explore",
-		Notes: report.Notes(missed, found.Faults, found.Warnings),
+	for _, fault := range found.Faults {
+		entries = append(entries, entryOfFault(found, fault))
 	}
-	return writePage(out, page, entries)
+	if entries == nil {
+		e := entry{Shown: report.ShownSummary(found)}
+		e.File = handle.Of(found)
+		e.Result = harness.Result{Name: "the tree", Position: harness.Position{File: found.Path}}
+		e.Result.Outcome = outcomeOfVerdict[e.Verdict]
+		entries = append(entries, e)
+	}
+	return writePage(out, newPage("explore", report.PageProblems(missed, nil, found.Warnings)), entries)
 }
 
 // writeDiffPage lists the run in each tree as a failure, so that both open at the tick where they part.
 func writeDiffPage(out io.Writer, c *harness.Comparison, missed []report.MissedDemand) error {
-	page := report.Page{Title: "rehearse diff", Notes: report.Notes(missed, nil, c.Warnings)}
+	page := newPage("diff", report.PageProblems(missed, nil, c.Warnings))
+	for _, edit := range c.Edits {
+		note := report.PageProblem{Level: "note", Text: edit.Kind + " " + edit.Text, At: edit.Position.String()}
+		page.Problems = append(page.Problems, note)
+	}
 	d := handle.Of(c)
 	if d == nil {
-		result := harness.Result{Name: c.Old + " and " + c.New, Outcome: outcomeOfVerdict[c.Verdict]}
-		return writePage(out, page, []entry{{Shown: report.Shown{Result: result, Verdict: c.Verdict}}})
+		e := entry{Shown: report.ShownComparison(c)}
+		e.Result = harness.Result{Name: c.Old + " and " + c.New, Outcome: outcomeOfVerdict[c.Verdict]}
+		return writePage(out, page, []entry{e})
 	}
 	side := func(name, path string, sc *scenario.Scenario) entry {
 		at := harness.Position{File: path}
 		failure := &harness.Failure{Position: at, Message: "they part here", Step: len(sc.Steps), Tick: sc.Ticks}
 		failure.Agent = sc.File.Agents[d.Agent()]
 		failure.Text = c.Text
-		result := harness.Result{Name: name, Position: at, Outcome: harness.Failed, Ticks: sc.Ticks, Failure: failure}
-		return entry{Shown: report.Shown{Result: result, Verdict: c.Verdict}, scenario: sc}
+		e := entry{Shown: report.ShownComparison(c), scenario: sc}
+		e.Result = harness.Result{Name: name, Position: at, Outcome: harness.Failed, Ticks: sc.Ticks, Failure: failure}
+		return e
 	}
 	return writePage(out, page, []entry{side("old", c.Old, d.Old.Scenario), side("new", c.New, d.New.Scenario)})
 }
@@ -72,61 +89,60 @@ var outcomeOfVerdict = map[harness.Verdict]harness.Outcome{
 	harness.Same:     harness.Passed,
 }
 
-// entryOf lists a finding as the scenario of its counterexample would be listed.
-func entryOf(f *harness.Finding) entry {
-	result := harness.Result{
+// entryOfFinding lists a finding as the scenario of its counterexample would be listed.
+func entryOfFinding(found *harness.Exploration, f *harness.Finding) entry {
+	replay := handle.Of(f)
+	e := entry{Shown: report.ShownFinding(found, f), scenario: replay.Scenario}
+	e.File = handle.Of(found)
+	e.Rule = history.RuleOf(e.File, f.Name)
+	e.Result = harness.Result{
 		Name:     f.Name,
 		Position: f.Position,
 		Outcome:  outcomeOfVerdict[f.Verdict],
 		Ticks:    int64(f.Ticks),
 	}
-	replay := handle.Of(f)
 	if f.Verdict == harness.Violated {
-		result.Failure = &harness.Failure{
+		e.Result.Failure = &harness.Failure{
 			Position: f.Position,
 			Message:  replay.Message,
 			Step:     replay.Step,
-			Tick:     result.Ticks,
+			Tick:     e.Result.Ticks,
 			Agent:    replay.Agent,
 			Text:     f.Text,
 		}
 	}
-	return entry{
-		Shown:    report.Shown{Result: result, Verdict: f.Verdict},
-		scenario: replay.Scenario,
-	}
+	return e
+}
+
+// entryOfFault shows the tree, at the node that the fault is about.
+func entryOfFault(found *harness.Exploration, fault harness.Problem) entry {
+	name, _, _ := strings.Cut(fault.Message, "\n")
+	result := harness.Result{Name: name, Position: fault.Position, Outcome: harness.Failed}
+	result.Failure = &harness.Failure{Position: fault.Position, Text: fault.Text}
+	return entry{Shown: report.Shown{Result: result, Verdict: "fault", Inputs: found.Inputs, File: handle.Of(found)}}
 }
 
 // writePage records failures first, so that they are there if the page fills up.
 func writePage(out io.Writer, page report.Page, entries []entry) error {
-	return writePageWith(out, page, entries, history.NewRecorder())
-}
-
-func writePageWith(out io.Writer, page report.Page, entries []entry, recorder *history.Recorder) error {
 	slices.SortStableFunc(entries, func(a, b entry) int {
 		return report.CompareOutcomes(a.Result.Outcome, b.Result.Outcome)
 	})
 	for _, e := range entries {
 		if e.scenario != nil {
 			e.File = e.scenario.File
-			e.Recording = e.record(recorder)
+			e.Recording = page.Recorder.Record(e.played())
+		} else if e.File != nil {
+			e.Recording = page.Recorder.RecordTrees(e.File)
 		}
 		page.Runs = append(page.Runs, e.Shown)
 	}
-	page.Strings = recorder.Strings
-	page.Trees = recorder.Trees
 	return report.HTML(out, page)
 }
 
-func (e entry) record(recorder *history.Recorder) *history.Recording {
+func (e entry) played() history.Played {
 	played := history.Played{Scenario: e.scenario, Ticks: e.Result.Ticks}
 	if failure := e.Result.Failure; failure != nil {
 		played.Failure = &history.Failure{Tick: failure.Tick, Agent: failure.Agent}
 	}
-	recording := recorder.Record(played)
-	isCounterexample := e.Verdict != ""
-	if isCounterexample && recording != nil && recording.Run != nil {
-		recording.Run.Line = "" // a counterexample's own text shows the line
-	}
-	return recording
+	return played
 }

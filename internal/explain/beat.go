@@ -29,11 +29,14 @@ type Beat struct {
 	wasReset bool
 
 	// These are by node.
-	calledAt  map[int]int // the index in the log of its last call or roll
-	askedAt   map[int]int // the index in the log of the last test of one of its conditions
-	decidedAt map[int]int // the same, for the last test that settled its answer
-	haltedAt  map[int]int // the index in the log of its last halt
-	haltPlace map[int]int // the place of its last halt in Halts, from 1
+	calledAt  map[int]int            // the index in the log of its last call or roll
+	askedAt   map[int]int            // the index in the log of the last test of one of its conditions
+	decidedAt map[int]int            // the same, for the last test that settled its answer
+	haltedAt  map[int]int            // the index in the log of its last halt
+	haltPlace map[int]int            // the place of its last halt in Halts, from 1
+	endedAt   map[int]int            // the index in the log of its last end
+	endings   map[int][]shape.Status // an XML tree may tick a node several times
+	writesBy  map[int][]int          // indexes into the world's Writes
 	started   map[int]bool
 	restarted map[int]bool // it started after its last halt
 }
@@ -51,6 +54,9 @@ func NewBeat(w *sim.World, a *sim.Agent) *Beat {
 		decidedAt: map[int]int{},
 		haltedAt:  map[int]int{},
 		haltPlace: map[int]int{},
+		endedAt:   map[int]int{},
+		endings:   map[int][]shape.Status{},
+		writesBy:  map[int][]int{},
 		started:   map[int]bool{},
 		restarted: map[int]bool{},
 	}
@@ -58,6 +64,11 @@ func NewBeat(w *sim.World, a *sim.Agent) *Beat {
 	for i, e := range w.Log {
 		if e.Agent == a.Place {
 			b.readEntry(i, e)
+		}
+	}
+	for i, write := range w.Writes {
+		if writer := b.writerOf(write); writer.Agent == a {
+			b.writesBy[writer.Node] = append(b.writesBy[writer.Node], i)
 		}
 	}
 	return b
@@ -74,6 +85,8 @@ func (b *Beat) readEntry(index int, e sim.Entry) {
 			b.decidedAt[node] = index
 		}
 	case sim.Ended:
+		b.endedAt[node] = index
+		b.endings[node] = append(b.endings[node], e.Status)
 		if e.Ref == sim.ByCondition {
 			b.decidedAt[node] = b.askedAt[node]
 		}
@@ -105,6 +118,33 @@ func (b *Beat) wasTicked(node int) bool { return b.Statuses[node] != notTicked }
 func (b *Beat) tickedChildren(node int) []int {
 	children := slices.Clone(b.tree.Nodes[node].Children)
 	return slices.DeleteFunc(children, func(child int) bool { return !b.wasTicked(child) })
+}
+
+// lastTicked returns the one of a node's ticked children whose answer it acted on last.
+// That need not be the last in the tree, if the tick went over them more than once.
+func (b *Beat) lastTicked(node int, ticked []int) int {
+	last := ticked[len(ticked)-1]
+	for _, child := range slices.Backward(ticked) {
+		switch {
+		case b.Statuses[node] == shape.Running && b.Statuses[child] == shape.Running && !b.wasHaltedLast(child):
+			return child
+		case b.endedAt[child] > b.endedAt[last]:
+			last = child
+		}
+	}
+	return last
+}
+
+func (b *Beat) wasHaltedLast(node int) bool { return b.wasHalted(node) && !b.restarted[node] }
+
+// Earlier returns the last success or failure that a node gave in this beat before another answer, or 0.
+func (b *Beat) Earlier(node int) shape.Status {
+	for _, status := range slices.Backward(b.endings[node]) {
+		if status != b.Statuses[node] && status.Finished() {
+			return status
+		}
+	}
+	return 0
 }
 
 // onlyChild returns a decorator's child. Nodes are numbered in preorder, so it is the next node.

@@ -12,7 +12,14 @@ func (b *Beat) answer(node int) string {
 	if b.timedOut(node) {
 		verb = "ran out of time"
 	}
-	return verb + inBrackets(b.Evidence(node))
+	return verb + inBrackets(b.Evidence(node)) + b.afterEarlier(node)
+}
+
+func (b *Beat) afterEarlier(node int) string {
+	if earlier := b.Earlier(node); earlier != 0 {
+		return ", after it " + statusVerbs[earlier] + " earlier in this tick"
+	}
+	return ""
 }
 
 // timedOut reports whether a node is a timeout that failed without ticking its child.
@@ -38,7 +45,7 @@ func (b *Beat) deciders(node int) []int {
 	case n.GoesOn() == status: // a sequence that succeeded or a selector that failed needed every child
 		return ticked
 	default:
-		return ticked[len(ticked)-1:]
+		return []int{b.lastTicked(node, ticked)}
 	}
 }
 
@@ -96,7 +103,8 @@ func (b *Beat) appendBranchCauses(reasons []string, node int) []string {
 	if len(ticked) == 0 || kind == shape.Parallel {
 		return b.appendCauses(reasons, node)
 	}
-	earlier, last := ticked[:len(ticked)-1], ticked[len(ticked)-1]
+	last := b.lastTicked(node, ticked)
+	earlier := ticked[:slices.Index(ticked, last)]
 	if b.Statuses[last] != shape.Running {
 		return b.appendCauses(reasons, node)
 	}

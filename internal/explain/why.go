@@ -16,11 +16,13 @@ func (b *Beat) Why(node int) string { return b.Title(node) + " " + b.Reason(node
 func (b *Beat) ReasonWithoutValues(node int) string {
 	brief := *b
 	brief.Evidence = func(int) string { return "" }
-	return brief.Reason(node)
+	return brief.outcome(node)
 }
 
 // Reason is Why without the node's title.
-func (b *Beat) Reason(node int) string {
+func (b *Beat) Reason(node int) string { return b.outcome(node) + b.effects(node) }
+
+func (b *Beat) outcome(node int) string {
 	status := b.Statuses[node]
 	switch {
 	case b.restarted[node]:
@@ -40,8 +42,16 @@ func (b *Beat) Reason(node int) string {
 	case len(b.deciders(node)) == 0:
 		return b.answer(node) + "." + b.howReached(node)
 	default:
-		return statusVerbs[status] + " because " + b.itsCauses(node) + "." + b.howReached(node)
+		answer := statusVerbs[status] + " because " + b.itsCauses(node) + "."
+		return answer + b.earlierSentence(node) + b.howReached(node)
 	}
+}
+
+func (b *Beat) earlierSentence(node int) string {
+	if earlier := b.Earlier(node); earlier != 0 {
+		return " Earlier in this tick it " + statusVerbs[earlier] + "."
+	}
+	return ""
 }
 
 // howReached is a sentence on how the tick got to a node, with a space before it, or "".
@@ -101,7 +111,7 @@ func (b *Beat) whyNotReached(node int) string {
 	if b.tree.Nodes[parent].Picks() {
 		return b.whyNotPicked(node, ticked)
 	}
-	first, last := ticked[0], ticked[len(ticked)-1]
+	first, last := ticked[0], b.lastTicked(parent, ticked)
 	beganAfterNode := first > node
 	switch {
 	case beganAfterNode && !b.started[parent]:

@@ -119,7 +119,8 @@ var _ = Describe("Why", func() {
 		Entry("a chance", decorated("type: chance, p: 0", "success"), once, "work",
 			"was not reached: top failed (rolled a miss)."),
 		Entry("a finally", decorated("type: finally, cleanup: tidy", "failure"), once, "top",
-			"failed because work failed."),
+
+			"failed because work failed. It called its cleanup, tidy."),
 	)
 
 	DescribeTable("in leaves", says,

@@ -3,7 +3,6 @@ package history
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/rehearse/rehearse/internal/explain"
 	"github.com/rehearse/rehearse/internal/expr"
@@ -26,7 +25,7 @@ type Run struct {
 	Ticks  []int64    `json:"ticks"` // by frame: n for tick n, and -n-1 for a reset after it
 	Times  []float64  `json:"times"` // by frame, in milliseconds
 	Agents []AgentRun `json:"agents"`
-	Line   string     `json:"line,omitempty"` // the source line of the check that failed
+	Misses []Miss     `json:"misses,omitempty"` // of the step that failed
 }
 
 // AgentRun is one agent's tracks. A track is a flat list of records of one length. Each record begins
@@ -35,11 +34,15 @@ type AgentRun struct {
 	Name     string   `json:"name"`
 	Tree     int      `json:"tree"` // an index into [Recorder.Trees]
 	VarNames []string `json:"varNames"`
-	// Nodes has a track of (frame, status, place among the halts, reason, evidence) for each node.
+	// Nodes has a track of (frame, status, place among the halts, reason, evidence, earlier status) for each node.
 	// A reason of 0 means the same as the parent's. Where a reason quotes a node's evidence, it has
 	// that node's index between NULs, so that a changing value does not make a new text each time.
 	Nodes [][]int `json:"nodes"`
 	Vars  [][]int `json:"vars"` // a track of (frame, value) for each variable
+
+	// Events is a track of (frame, events, values). Both are indexes into [Recorder.Lists]. An event is
+	// (kind, node, text, variable), and each one that writes a variable takes the next of the values.
+	Events []int `json:"events"`
 
 	place int // an index into World.Agents
 	vars  []*expr.Var
@@ -70,9 +73,11 @@ type Recording struct {
 type Recorder struct {
 	// Strings is the texts. The first is "".
 	Strings []string
+	Lists   [][]int
 	Trees   []TitledTree
 
-	ids       map[string]int      // the index of each text in Strings
+	ids       map[string]int // the index of each text in Strings
+	listIDs   map[string]int
 	treeIndex map[*shape.Tree]int // into Trees
 	size      int                 // of the page so far, in bytes, roughly
 }
@@ -91,6 +96,7 @@ func NewRecorder() *Recorder {
 	return &Recorder{
 		Strings:   []string{""},
 		ids:       map[string]int{"": emptyText},
+		listIDs:   map[string]int{},
 		treeIndex: map[*shape.Tree]int{},
 	}
 }
@@ -100,7 +106,7 @@ func (r *Recorder) Record(played Played) *Recording {
 	if r.size > maxPageSize {
 		return nil
 	}
-	recorded := r.newRun(played)
+	recorded := r.newRun(played.Scenario.File, played.Failure)
 	kept := &Recording{Agents: len(recorded.Agents)}
 	kept.First, kept.Last = ticksToKeep(played, recorded.Agents)
 	watch := func(w *sim.World) {
@@ -108,10 +114,9 @@ func (r *Recorder) Record(played Played) *Recording {
 			r.addFrame(recorded, w)
 		}
 	}
-	outcome := run.Scenario(played.Scenario, run.Options{Watchers: []func(*sim.World){watch}})
+	outcome := run.Scenario(played.Scenario, run.Options{Watchers: []func(*sim.World){watch}, KeepsWrites: true})
 	if outcome.Failure != nil {
-		excerpt := outcome.Failure.Misses[0].Pos.Excerpt("")
-		recorded.Line, _, _ = strings.Cut(excerpt, "\n")
+		recorded.Misses = missesOf(outcome.Failure)
 	}
 	if len(recorded.Ticks) > 0 {
 		kept.Run = recorded
@@ -119,15 +124,20 @@ func (r *Recorder) Record(played Played) *Recording {
 	return kept
 }
 
+// RecordTrees makes a run with no frames, which only shows a file's trees.
+func (r *Recorder) RecordTrees(file *scenario.File) *Recording {
+	recorded := r.newRun(file, nil)
+	return &Recording{Run: recorded, Agents: len(recorded.Agents)}
+}
+
 // newRun has no frames yet. Its agents are a sample, and the one that failed.
-func (r *Recorder) newRun(played Played) *Run {
-	file := played.Scenario.File
+func (r *Recorder) newRun(file *scenario.File, failure *Failure) *Run {
 	places := scenario.Sample(file.AllGroups(), maxPageAgents)
-	if played.Failure != nil && played.Failure.Agent != "" {
-		places = append(places, slices.Index(file.Agents, played.Failure.Agent))
+	if failure != nil && failure.Agent != "" {
+		places = append(places, slices.Index(file.Agents, failure.Agent))
 		slices.Sort(places)
 	}
-	recorded := new(Run)
+	recorded := &Run{Ticks: []int64{}}
 	for _, place := range slices.Compact(places) {
 		role := file.RoleOf(place)
 		vars := file.VarsOf(role)
@@ -213,16 +223,19 @@ func (r *Recorder) addAgentFrame(w *sim.World, tracks *AgentRun, frame int) {
 		if parent < 0 || beat.Touched(node) || beat.Touched(parent) {
 			reason = r.id(beat.Reason(node))
 		}
-		r.extend(&tracks.Nodes[node], frame, int(beat.Shown(node)), beat.Halt(node), reason, evidence[node])
+		status := int(beat.Shown(node))
+		r.extend(&tracks.Nodes[node], frame, status, beat.Halt(node), reason, evidence[node], int(beat.Earlier(node)))
 	}
+	r.addEvents(tracks, frame, beat.Events())
 	for i, v := range tracks.vars {
 		r.extend(&tracks.Vars[i], frame, r.id(a.Env.Slot(v).String()))
 	}
 }
 
+const bytesPerNumber = 4
+
 // extend adds a record to a track, unless the last one says the same.
 func (r *Recorder) extend(track *[]int, frame int, record ...int) {
-	const bytesPerNumber = 4
 	if len(*track) > 0 {
 		last := (*track)[len(*track)-len(record):]
 		if slices.Equal(last, record) {

@@ -3,6 +3,7 @@ package history
 import (
 	"time"
 
+	"github.com/rehearse/rehearse/internal/explain"
 	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/shape"
 )
@@ -25,15 +26,17 @@ type Mark struct {
 
 // RecordLog makes a run of a log's frames, as they are. It numbers them from 1, as if each were a tick.
 func (r *Recorder) RecordLog(tree *shape.Tree, frames []Frame) *Recording {
-	agent := AgentRun{Tree: r.addTree(tree), VarNames: []string{}, Vars: [][]int{}}
+	recorded := &Run{Agents: []AgentRun{{Tree: r.addTree(tree), VarNames: []string{}, Vars: [][]int{}}}}
+	agent := &recorded.Agents[0]
 	agent.Nodes = make([][]int, len(tree.Nodes))
-	recorded := &Run{Agents: []AgentRun{agent}}
 	cells := make([]Cell, len(tree.Nodes))
 	for i, frame := range frames {
 		applyFrame(cells, tree, frame)
 		for node, cell := range cells {
-			r.extend(&agent.Nodes[node], i, int(cell.Status), int(cell.Halt), r.id(loggedReason(cell)), emptyText)
+			reason := r.id(loggedReason(cell))
+			r.extend(&agent.Nodes[node], i, int(cell.Status), int(cell.Halt), reason, emptyText, 0)
 		}
+		r.addEvents(agent, i, eventsOf(frame))
 		recorded.Ticks = append(recorded.Ticks, int64(i)+1)
 		recorded.Times = append(recorded.Times, expr.Milliseconds(frame.Now))
 	}
@@ -69,4 +72,16 @@ func loggedReason(cell Cell) string {
 	default:
 		return "has " + cell.Status.Word() + " in the log"
 	}
+}
+
+func eventsOf(frame Frame) (events []explain.Event) {
+	for _, mark := range frame.Marks {
+		event := explain.Event{Kind: explain.EventKind(mark.Status), Node: mark.Node, Text: mark.Status.Word()}
+		if mark.Status == 0 {
+			event.Kind = explain.HaltEvent
+			event.Text = "was halted"
+		}
+		events = append(events, event)
+	}
+	return events
 }

@@ -33,7 +33,7 @@ type Trace struct {
 // Play runs a scenario, and records what is asked for.
 func Play(sc *scenario.Scenario, request TraceRequest) *Trace {
 	trace := &Trace{Scenario: sc}
-	var options run.Options
+	options := run.Options{KeepsWrites: true}
 	for _, agent := range request.Agents {
 		if request.Tick == 0 && request.Why == nil {
 			timeline := &Timeline{Agent: agent}

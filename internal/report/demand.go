@@ -21,18 +21,3 @@ func (p Printer) AnnotateDemands(missed []MissedDemand) {
 		p.annotation("error", harness.Position{}, "", "rehearse "+demand.Flag, demand.Message)
 	}
 }
-
-// Notes lists all that a page should say above its runs.
-func Notes(missed []MissedDemand, errors, warnings harness.Problems) []string {
-	notes := []string{}
-	for _, demand := range missed {
-		notes = append(notes, demand.Message)
-	}
-	for _, problem := range errors {
-		notes = append(notes, problem.Text)
-	}
-	for _, problem := range warnings {
-		notes = append(notes, "warning: "+problem.Text)
-	}
-	return notes
-}

@@ -71,3 +71,14 @@ func (p Printer) AnnotateComparison(c *harness.Comparison, workspace string) {
 	}
 	p.annotation("error", at, workspace, "the trees act differently", c.Text)
 }
+
+// ShownComparison has the words of a comparison for the viewer, and no run yet.
+func ShownComparison(c *harness.Comparison) Shown {
+	shown := Shown{Verdict: c.Verdict, Advice: adviceText(c.Advice), Inputs: c.Inputs}
+	grounds := groundsOf(&harness.Finding{Verdict: c.Verdict, Effort: c.Effort, Ticks: c.Ticks, Shortest: c.Shortest})
+	if c.Verdict == harness.Same {
+		grounds = groundsOfSame(c)
+	}
+	shown.Headline = fmt.Sprintf("%s (%s)", c.Verdict, grounds)
+	return shown
+}

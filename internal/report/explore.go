@@ -112,3 +112,30 @@ func (p Printer) advice(advice *harness.Advice) {
 		p.printf("  why: %s\n  try: %s\n", advice.Cause, advice.Change)
 	}
 }
+
+// ShownFinding has the words of a finding for the viewer, and no run yet.
+func ShownFinding(x *harness.Exploration, f *harness.Finding) Shown {
+	shown := Shown{Verdict: f.Verdict, Advice: adviceText(f.Advice), Inputs: x.Inputs}
+	shown.Headline = fmt.Sprintf("%s (%s)", f.Verdict, groundsOf(f))
+	return shown
+}
+
+// ShownSummary is ShownFinding for a search with no invariants and no faults.
+func ShownSummary(x *harness.Exploration) Shown {
+	shown := Shown{Verdict: harness.Unproven, Advice: adviceText(x.Advice), Inputs: x.Inputs}
+	shown.Headline = Printer{}.explorationSummary(x)
+	if x.Complete {
+		shown.Verdict = harness.Proved
+	}
+	if x.Unsettled != "" {
+		shown.Advice = "Not settled: " + x.Unsettled
+	}
+	return shown
+}
+
+func adviceText(advice *harness.Advice) string {
+	if advice == nil {
+		return ""
+	}
+	return fmt.Sprintf("Why: %s. Try: %s.", advice.Cause, advice.Change)
+}

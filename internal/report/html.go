@@ -2,11 +2,12 @@ package report
 
 import (
 	"cmp"
-	_ "embed" // for the viewer's files
+	"embed"
 	"fmt"
 	"html/template"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/rehearse/rehearse/harness"
 	"github.com/rehearse/rehearse/internal/history"
@@ -18,25 +19,53 @@ var (
 	viewerHTML string
 	//go:embed viewer/viewer.css
 	viewerCSS string
-	//go:embed viewer/viewer.js
-	viewerJS string
+	//go:embed viewer/*.js
+	viewerScripts embed.FS
 )
+
+// scriptNames is in the order in which the scripts run. They share one scope.
+var scriptNames = []string{
+	"dom", "data", "place", "runs", "problems", "banner", "tree", "side", "gaps", "timeline", "painter", "render",
+	"input",
+}
 
 // Page is what the viewer shows.
 type Page struct {
 	Title    string
-	Notes    []string // problems, shown above the runs
+	Problems []PageProblem
 	Runs     []Shown
 	Coverage *harness.Coverage
-	// The recordings refer to these.
-	Strings []string
-	Trees   []history.TitledTree
+	// Recorder has made the recordings.
+	Recorder *history.Recorder
+}
+
+// PageProblem is something to say beside the runs.
+type PageProblem struct {
+	Level string `json:"level"` // "gate", "error", "warning" or "note"
+	Text  string `json:"text"`
+	At    string `json:"at,omitempty"`
+}
+
+// PageProblems lists the worst first.
+func PageProblems(missed []MissedDemand, errors, warnings harness.Problems) (problems []PageProblem) {
+	for _, demand := range missed {
+		problems = append(problems, PageProblem{Level: "gate", Text: demand.Message})
+	}
+	for _, problem := range errors {
+		problems = append(problems, PageProblem{Level: "error", Text: problem.Text, At: problem.Position.String()})
+	}
+	for _, problem := range warnings {
+		problems = append(problems, PageProblem{Level: "warning", Text: problem.Text, At: problem.Position.String()})
+	}
+	return problems
 }
 
 // Shown is a scenario or an invariant in the viewer's list.
 type Shown struct {
 	Result  harness.Result
 	Verdict harness.Verdict // of an invariant
+	// These are each "", or what to say above the tree: the verdict, the invariant, advice, and what a proof covers.
+	Headline, Rule, Advice, Inputs string
 	// File is nil if there is no run to show, and Recording also if the page was too full for it.
 	File      *scenario.File
 	Recording *history.Recording
@@ -57,10 +86,8 @@ func (s Shown) note() string {
 	switch {
 	case s.IsLog:
 		return "This is what the log has, and not what the tree's rules give. Each step is one burst of its records."
-	case s.Verdict == harness.Proved:
-		return "Proved: none of the declared inputs can break this invariant."
-	case s.Verdict == harness.Unproven:
-		return "Unproven: the search found nothing that breaks this invariant, but did not try everything."
+	case s.Verdict != "" && s.Result.Ticks == 0: // a verdict with no run
+		return s.Advice
 	case s.Result.Outcome == harness.Skipped:
 		return "This scenario needs Go code, so go test runs it."
 	case kept == nil:
@@ -78,6 +105,15 @@ func (s Shown) note() string {
 
 // HTML writes one page that needs nothing else.
 func HTML(out io.Writer, page Page) error {
+	var script strings.Builder
+	script.WriteString(`"use strict";`)
+	for _, name := range scriptNames {
+		text, err := viewerScripts.ReadFile("viewer/" + name + ".js")
+		if err != nil {
+			return err
+		}
+		script.WriteString("\n" + string(text))
+	}
 	layout := template.Must(template.New("viewer.html").Parse(viewerHTML))
 	return layout.Execute(out, struct {
 		Data   *pageData
@@ -86,6 +122,6 @@ func HTML(out io.Writer, page Page) error {
 	}{
 		Data:   newPageData(page),
 		Style:  template.CSS(viewerCSS),
-		Script: template.JS(viewerJS),
+		Script: template.JS(script.String()),
 	})
 }

@@ -7,26 +7,39 @@ import (
 	"github.com/rehearse/rehearse/internal/shape"
 )
 
-// pageData is the viewer's data. viewer/viewer.js reads it.
+// pageData is the viewer's data. viewer/data.js reads it.
 type pageData struct {
-	Title    string       `json:"title"`
-	Notes    []string     `json:"notes"`
-	Coverage string       `json:"coverage,omitempty"`
-	Runs     []pageRun    `json:"runs"`
-	Trees    [][]pageNode `json:"trees"`
-	Strings  []string     `json:"strings"`
+	Title    string        `json:"title"`
+	Problems []PageProblem `json:"problems"`
+	Gaps     []pageGap     `json:"gaps"`
+	Lists    [][]int       `json:"lists"`
+	Coverage string        `json:"coverage,omitempty"`
+	Runs     []pageRun     `json:"runs"`
+	Trees    [][]pageNode  `json:"trees"`
+	Strings  []string      `json:"strings"`
 
 	nodeCoverage map[nodeID]harness.NodeCoverage
 }
 
 type pageRun struct {
-	Name    string           `json:"name"`
-	At      string           `json:"at"`
-	Outcome harness.Outcome  `json:"outcome"`
-	Verdict harness.Verdict  `json:"verdict,omitempty"`
-	Failure *harness.Failure `json:"failure,omitempty"`
-	Note    string           `json:"note,omitempty"`
+	Name     string           `json:"name"`
+	At       string           `json:"at"`
+	Outcome  harness.Outcome  `json:"outcome"`
+	Verdict  harness.Verdict  `json:"verdict,omitempty"`
+	Failure  *harness.Failure `json:"failure,omitempty"`
+	Note     string           `json:"note,omitempty"`
+	Headline string           `json:"headline,omitempty"`
+	Rule     string           `json:"rule,omitempty"`
+	Inputs   string           `json:"inputs,omitempty"`
+	IsLog    bool             `json:"isLog,omitempty"`
 	*history.Run
+}
+
+// pageGap is a node with outcomes that no scenario reached.
+type pageGap struct {
+	At      string   `json:"at"`
+	Label   string   `json:"label"`
+	Missing []string `json:"missing"`
 }
 
 type pageNode struct {
@@ -47,9 +60,12 @@ type nodeID struct{ position, label string }
 func newPageData(page Page) *pageData {
 	data := &pageData{
 		Title:        page.Title,
-		Notes:        append([]string{}, page.Notes...), // the script needs a list, and not null
+		Problems:     append([]PageProblem{}, page.Problems...), // the script needs lists, and not null
+		Gaps:         []pageGap{},
+		Trees:        [][]pageNode{},
+		Lists:        page.Recorder.Lists,
 		Runs:         []pageRun{},
-		Strings:      page.Strings,
+		Strings:      page.Recorder.Strings,
 		nodeCoverage: map[nodeID]harness.NodeCoverage{},
 	}
 	if page.Coverage != nil && page.Coverage.Total > 0 {
@@ -57,9 +73,12 @@ func newPageData(page Page) *pageData {
 		for _, node := range page.Coverage.Nodes {
 			id := nodeID{position: node.Position.String(), label: node.Label}
 			data.nodeCoverage[id] = node
+			if len(node.Missing) > 0 {
+				data.Gaps = append(data.Gaps, pageGap{At: id.position, Label: node.Label, Missing: node.Missing})
+			}
 		}
 	}
-	for _, tree := range page.Trees {
+	for _, tree := range page.Recorder.Trees {
 		data.addTree(tree)
 	}
 	for _, shown := range page.Runs {
@@ -70,12 +89,18 @@ func newPageData(page Page) *pageData {
 
 func (d *pageData) addRun(s Shown) {
 	run := pageRun{
-		Name:    s.Result.Name,
-		At:      s.Result.Position.String(),
-		Outcome: s.Result.Outcome,
-		Verdict: s.Verdict,
-		Failure: s.Result.Failure,
-		Note:    s.note(),
+		Name:     s.Result.Name,
+		At:       s.Result.Position.String(),
+		Outcome:  s.Result.Outcome,
+		Verdict:  s.Verdict,
+		Failure:  s.Result.Failure,
+		Note:     s.note(),
+		Headline: s.Headline,
+		Rule:     s.Rule,
+		IsLog:    s.IsLog,
+	}
+	if s.Result.Failure == nil || s.Recording == nil || s.Recording.Last == 0 { // a run speaks for itself
+		run.Inputs = s.Inputs
 	}
 	if s.Recording != nil {
 		run.Run = s.Recording.Run
@@ -104,4 +129,4 @@ func (d *pageData) addTree(tree history.TitledTree) {
 }
 
 // roles names the kinds of node that the viewer treats apart from the rest.
-var roles = map[shape.Kind]string{shape.Condition: "condition", shape.Action: "action"}
+var roles = map[shape.Kind]string{shape.Condition: "condition", shape.Action: "action", shape.Wait: "wait"}

@@ -21,6 +21,8 @@ type Options struct {
 	Watchers []func(w *sim.World)
 	// VerdictOnly says that the caller reads neither the log nor the nodes of a world that passed. That is faster.
 	VerdictOnly bool
+	// KeepsWrites has the world say who wrote each variable.
+	KeepsWrites bool
 }
 
 // Outcome is how a run ended.
@@ -42,11 +44,12 @@ func Scenario(sc *scenario.Scenario, options Options) Outcome {
 
 func play(sc *scenario.Scenario, options Options, leavesOnly bool) Outcome {
 	world := sim.New(sim.Config{
-		File:       sc.File,
-		Setup:      sc.Setup,
-		Invariants: sc.File.Invariants,
-		Programs:   options.Programs,
-		LeavesOnly: leavesOnly,
+		File:        sc.File,
+		Setup:       sc.Setup,
+		Invariants:  sc.File.Invariants,
+		Programs:    options.Programs,
+		LeavesOnly:  leavesOnly,
+		KeepsWrites: options.KeepsWrites,
 	})
 	r := runner{Options: options, world: world, clock: NewClock(sc.File.Dt)}
 	if start := sc.Setup.Start; start != nil {

@@ -173,6 +173,9 @@ const (
 	hookCount
 )
 
+// Key is the hook's key in a script.
+func (h Hook) Key() string { return hookKeys[h] }
+
 // Scenario is a named list of steps.
 type Scenario struct {
 	File   *File

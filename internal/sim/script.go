@@ -49,7 +49,7 @@ func (a *Agent) callCode(node int) shape.Status {
 	forced := status != 0
 	if !forced {
 		status = a.machine.Proceed()
-		a.readFields()
+		a.readFieldsAfter(node, ByCode)
 	}
 	a.logAnswer(Called, node, status, forced)
 	return status
@@ -106,8 +106,14 @@ func (a *Agent) callHalt(node int) {
 		a.culprit = int32(node)
 		a.machine.Proceed()
 		a.culprit = before
-		a.readFields()
+		a.readFieldsAfter(node, ByHaltHook)
 	}
+}
+
+func (a *Agent) readFieldsAfter(node int, hook string) {
+	a.beginWrites(node, hook)
+	a.readFields()
+	a.endWrites()
 }
 
 // roll answers for a chance. It draws from the generator even when forced, so that later rolls are unchanged.
@@ -199,6 +205,8 @@ func (a *Agent) advance(node, items int, cycles bool) {
 
 func (a *Agent) runEffects(s *scenario.Script, node int, hook scenario.Hook) {
 	for _, effect := range s.Effects[hook] {
+		a.beginWrites(node, hook.Key())
 		a.runEffect(effect, node)
+		a.endWrites()
 	}
 }

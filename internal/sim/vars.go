@@ -88,6 +88,9 @@ func (a *Agent) beforeWrite(v *expr.Var) {
 
 // record updates the copy of a variable that expressions read, and logs the change if it is one.
 func (a *Agent) record(v *expr.Var, value expr.Value) {
+	if a.world.KeepsWrites {
+		a.noteWrite(v, value)
+	}
 	slot := a.Env.Slot(v)
 	if *slot == value {
 		return

@@ -30,7 +30,8 @@ type Config struct {
 	// Only is the agents to include, in order, or nil for all. No expression may then read another agent.
 	Only []int
 	// LeavesOnly is for trees that RunsUnwatched, in a run whose log nobody reads. See leavesonly.go.
-	LeavesOnly bool
+	LeavesOnly  bool
+	KeepsWrites bool
 }
 
 // World is one run. It moves in beats: Begin, any changes, and then Tick or Reset.
@@ -46,6 +47,7 @@ type World struct {
 	// What happened in this beat.
 	Log     []Entry
 	Changes []Change
+	Writes  []Write
 	Calls   []*scenario.Call
 	// EntriesOfCalls is how long the log was after the last of Calls.
 	EntriesOfCalls int
@@ -63,6 +65,7 @@ type World struct {
 	Deadlines []Deadline
 
 	hooks       Hooks
+	writer      Writer
 	scene       scene
 	contexts    shape.Contexts // nil without Go code
 	judged      [][]*Agent     // see agentsToJudge
@@ -138,6 +141,7 @@ func (w *World) addAgents(own []expr.Value) {
 func (w *World) Begin() {
 	w.Log = w.Log[:0]
 	w.Changes = w.Changes[:0]
+	w.Writes = w.Writes[:0]
 	w.Calls = w.Calls[:0]
 	w.Breaches = w.Breaches[:0]
 	w.Met = w.Met[:0]

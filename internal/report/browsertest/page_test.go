@@ -6,9 +6,11 @@ import (
 	"net/url"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
@@ -23,12 +25,21 @@ type page struct{ tab context.Context }
 // the page asks for anything but itself, or writes to the console.
 func open(args ...string) page {
 	GinkgoHelper()
+	return openAddress(writePage(args...))
+}
+
+// writePage returns the address of the page that the command writes.
+func writePage(args ...string) string {
+	GinkgoHelper()
 	path := filepath.Join(GinkgoT().TempDir(), "page.html")
 	// Most of these runs fail on purpose.
 	output, _ := exec.Command(command, append(args, "--html", path)...).CombinedOutput()
 	Expect(path).To(BeARegularFile(), "%s", output)
-	address := (&url.URL{Scheme: "file", Path: path}).String()
+	return (&url.URL{Scheme: "file", Path: path}).String()
+}
 
+func openAddress(address string) page {
+	GinkgoHelper()
 	tab, closeTab := chromedp.NewContext(browser)
 	DeferCleanup(closeTab)
 	var mutex sync.Mutex
@@ -50,7 +61,8 @@ func open(args ...string) page {
 	DeferCleanup(func() {
 		mutex.Lock()
 		defer mutex.Unlock()
-		Expect(heard).To(HaveExactElements(address))
+		file, _, _ := strings.Cut(address, "#")
+		Expect(heard).To(HaveEach(file))
 	})
 
 	bounded, cancel := context.WithTimeout(tab, time.Minute)
@@ -92,7 +104,7 @@ func (p page) clickAt(selector, text string, across float64) {
 	GinkgoHelper()
 	at := evaluate[[2]float64](p, `{
 		const element = [...document.querySelectorAll(%q)].find(e => e.textContent.includes(%q));
-		element.scrollIntoView({block: "nearest"});
+		element.scrollIntoView({block: "nearest", inline: "nearest"});
 		const box = element.getBoundingClientRect();
 		[box.x + box.width * %v, box.y + box.height / 2] }`, selector, text, across)
 	p.do(chromedp.MouseClickXY(at[0], at[1]))
@@ -108,4 +120,39 @@ func (p page) press(keys string, options ...chromedp.KeyOption) string {
 	GinkgoHelper()
 	p.do(chromedp.KeyEvent(keys, options...))
 	return p.text("#moment")
+}
+
+// place returns all that the page and its controls say of where it is.
+func (p page) place() []string {
+	GinkgoHelper()
+	return evaluate[[]string](p, "%s", placeScript)
+}
+
+const placeScript = `[
+	...["#name", "#runs [aria-current]", "#moment", "#why", "#vars"].map(s => document.querySelector(s).textContent),
+	...["#agent", "#jump", "#scrub"].map(s => document.querySelector(s).value)]`
+
+// resize waits until the page has drawn itself again.
+func (p page) resize(width, height int64) {
+	GinkgoHelper()
+	metrics := emulation.SetDeviceMetricsOverrideParams{Width: width, Height: height, DeviceScaleFactor: 1}
+	_, err := chromedp.Call(p.tab, emulation.SetDeviceMetricsOverride, metrics)
+	Expect(err).NotTo(HaveOccurred())
+	evaluate[bool](p, `dispatchEvent(new Event("resize"))`)
+}
+
+// inSight returns the text of each match that the user can see without scrolling, with nothing on top of it.
+func (p page) inSight(selector string) []string {
+	GinkgoHelper()
+	return evaluate[[]string](p, `[...document.querySelectorAll(%q)].filter(e => {
+		const box = e.getBoundingClientRect();
+		const isOnTop = x => e.contains(document.elementFromPoint(x, box.y + box.height / 2));
+		return box.width > 0 && isOnTop(box.left + 2) && isOnTop(box.right - 2);
+	}).map(e => e.textContent)`, selector)
+}
+
+// events returns those of the tick, without their marks.
+func (p page) events() []string {
+	GinkgoHelper()
+	return p.texts("#events li span")
 }

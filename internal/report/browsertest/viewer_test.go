@@ -26,14 +26,14 @@ var _ = Describe("The viewer", func() {
 		BeforeEach(func() { p = open("test", "testdata/guards.scenario.yaml") })
 
 		It("lists failures first, and opens one at its tick and agent, with halts in order", func() {
-			Expect(p.texts("#runs button")).To(HaveExactElements(HavePrefix("✗ an injury"), HavePrefix("✓ a reset")))
+			Expect(p.texts("#runs a")).To(HaveExactElements(HavePrefix("✗ an injury"), HavePrefix("✓ a reset")))
 			Expect(p.text("#moment")).To(Equal("tick 20 at 1.9s"))
 			Expect(p.text("#agent")).To(Equal("adabob"))
 			Expect(evaluate[string](p, `document.querySelector("#agent").value`)).To(Equal("bob"))
-			Expect(p.text("#message")).To(Equal("want [chase], got [flee]"))
-			Expect(p.texts("#halts li")).To(HaveExactElements("chase", "hunt"))
-			Expect(p.texts(".halted .label")).To(HaveExactElements("hunt", "chase"))
-			Expect(p.texts(".badge text")).To(HaveExactElements("2", "1"))
+			Expect(p.text(".message")).To(Equal("want [chase], got [flee]"))
+			Expect(p.texts("#events .halted span")).To(HaveExactElements(HavePrefix("chase"), HavePrefix("hunt")))
+			Expect(p.texts(".node.halted .label")).To(HaveExactElements("hunt", "chase"))
+			Expect(p.texts(".badge")).To(HaveExactElements("2", "1"))
 			Expect(p.texts(".glyph")).To(HaveExactElements("▸", "▸", "✓", "▸", "·", "·", "·"))
 		})
 
@@ -53,20 +53,20 @@ var _ = Describe("The viewer", func() {
 		It("says why of a clicked node, and shows the changes of the picked agent's variables", func() {
 			p.click(".node .label", "hurt")
 			Expect(p.text("#why")).To(Equal("hurt succeeded (hp < 3, with hp = 2)."))
-			Expect(p.texts("#vars .changed td")).To(HaveExactElements("hp", "10 → 2"))
+			Expect(p.texts("#vars .changed td")).To(HaveExactElements("hp", "10 → 2", "input"))
 			p.do(chromedp.Focus(chromedp.CSS("#agent")), chromedp.KeyEvent(kb.ArrowUp))
 			Expect(p.text("#why")).To(Equal("hurt failed (hp < 3, with hp = 10)."))
 			Expect(p.texts("#vars .changed td")).To(BeEmpty())
 			p.do(chromedp.Blur(chromedp.CSS("#agent")))
-			Expect(p.press("p")).To(HavePrefix("tick 15 "))
-			Expect(p.texts("#vars .changed td")).To(HaveExactElements("dist", "5 → 6"))
+			Expect(p.press(strings.Repeat(kb.ArrowLeft, 5))).To(HavePrefix("tick 15 "))
+			Expect(p.texts("#vars .changed td")).To(HaveExactElements("dist", "5 → 6", "input"))
 		})
 
 		It("shows a reset, and missing outcomes on request", func() {
-			p.click("#runs button", "a reset")
-			Expect(p.texts("#message")).To(BeEmpty())
+			p.click("#runs a", "a reset")
+			Expect(p.texts(".message")).To(BeEmpty())
 			Expect(p.press(kb.End)).To(Equal("reset after tick 1 at 0s"))
-			Expect(p.texts("#halts li")).To(HaveExactElements("chase", "hunt", "guard"))
+			Expect(p.events()).To(HaveExactElements(HavePrefix("chase"), HavePrefix("hunt"), HavePrefix("guard")))
 			Expect(p.texts(".gap")).To(BeEmpty())
 			p.click("#coverage", "")
 			Expect(p.texts(".gap")).To(ContainElement("missing failure"))
@@ -88,12 +88,12 @@ var _ = Describe("The viewer", func() {
 	It("draws the tree and the variables of the picked agent, and stays at the tick", func() {
 		p := open("test", "testdata/scene.scenario.yaml")
 		Expect(p.texts(".node .label")).To(HaveExactElements("Drive"))
-		Expect(p.texts("#vars td:first-child")).To(HaveExactElements("at", "goal"))
+		Expect(p.texts("#vars button")).To(HaveExactElements("at", "goal"))
 		Expect(p.text("#moment")).To(HavePrefix("tick 2 "))
 
 		p.do(chromedp.Focus(chromedp.CSS("#agent")), chromedp.KeyEvent(kb.ArrowUp))
 		Expect(p.texts(".node .label")).To(HaveExactElements("dog", "behind", "follow"))
-		Expect(p.texts("#vars td:first-child")).To(HaveExactElements("at"))
+		Expect(p.texts("#vars button")).To(HaveExactElements("at"))
 		Expect(p.text("#moment")).To(HavePrefix("tick 2 "))
 		p.click(".node .label", "follow")
 		Expect(p.text("#why")).To(ContainSubstring("robot.at = 2, at = 0"))
@@ -124,10 +124,10 @@ var _ = Describe("The viewer", func() {
 
 	It("shows counterexamples, and lists what was proved as good news", func() {
 		p := open("explore", "../../../scenarios/guard/bugs.scenario.yaml")
-		Expect(p.text("#message")).To(HavePrefix("the invariant 'no ghosts' is broken"))
+		Expect(p.text(".message")).To(HavePrefix("the invariant 'no ghosts' is broken"))
 		Expect(p.text("#why")).To(ContainSubstring("did not ask sees again"))
 		p.click("#runs .passed", "flees when hurt")
-		Expect(p.text("#note")).To(HavePrefix("Proved"))
+		Expect(p.text("#verdict")).To(HavePrefix("proved"))
 	})
 
 	It("holds 200 nodes and 10,000 ticks", func() {
@@ -142,7 +142,7 @@ default_leaf: {takes: 100ms, on_success: n += 1}
 scenarios: {name: a long shift, steps: {ticks: 10000, expect: {status: failure}}}`))
 		Expect(p.texts(".node .label")).To(HaveLen(200))
 		Expect(p.text("#moment")).To(HavePrefix("tick 10000 "))
-		p.click("#jump", "")
+		evaluate[bool](p, `document.querySelector("#jump").select(), true`)
 		Expect(p.press("5001" + kb.Enter)).To(HavePrefix("tick 5001 "))
 		p.click(".node .label", "job 198")
 		Expect(p.text("#why")).To(Equal("job 198 was not reached: job 0 is running (0s of 100ms)."))
