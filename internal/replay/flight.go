@@ -157,6 +157,7 @@ func (f *flight) follow(tree *flightTree) *run {
 	for i, recorded := range f.Beats[:f.end] {
 		if i == f.first {
 			r.forgetBeats()
+			follower.cuts.byHooks = 0
 			r.start = startOf(follower.agent.States(), min(follower.world.Now, recorded.Now))
 			values.change(recorded.Changes)
 			r.vars = values.all()
@@ -172,7 +173,8 @@ func (f *flight) follow(tree *flightTree) *run {
 	if r.parting == nil {
 		r.end = endingOf(follower.agent)
 	}
-	r.notes = values.notes()
+	follower.cuts.note(r)
+	r.notes = append(r.notes, values.notes()...)
 	return r
 }
 

@@ -9,7 +9,6 @@ import (
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
-	"github.com/rehearse/rehearse/internal/source"
 )
 
 // flightFollower ticks a tree as a flight recorder's file says. Each tick must have the recorded answers of all nodes
@@ -18,6 +17,7 @@ type flightFollower struct {
 	tree  *flightTree
 	world *sim.World
 	agent *sim.Agent
+	cuts  *cuts
 
 	// Of the tick at hand.
 	events  []flightfile.Event // those still to come, by the written tree's nodes, without halts
@@ -33,7 +33,7 @@ type flightFollower struct {
 }
 
 func newFlightFollower(tree *flightTree, start *scenario.Start) *flightFollower {
-	f := &flightFollower{tree: tree, world: tree.newSim(start)}
+	f := &flightFollower{tree: tree, world: tree.newSim(start), cuts: new(cuts)}
 	f.agent = f.world.Agents[0]
 	f.world.Choose = f.answer
 	f.world.ChooseChild = f.pick
@@ -69,7 +69,9 @@ func (f *flightFollower) follow(r *run, recorded flightfile.Beat, sets []set) *P
 	}
 	if f.cutBy != 0 && !f.wasCut { // the tree called no leaf after the hook or the observer that did it
 		f.reset(r, beat{reset: f.cutBy, comment: f.comment})
+		f.cuts.byHooks++
 	}
+	f.cuts.halts = f.cuts.halts || f.cutBy == scenario.HaltsAgent
 	return nil
 }
 
@@ -95,14 +97,8 @@ func (f *flightFollower) reset(r *run, b beat) {
 	r.add(f.world, b)
 }
 
-var commentOfCut = map[probe.EventKind]string{
-	probe.ResetAgent:  " reset its own agent.",
-	probe.HaltedAgent: " halted its own agent.",
-	probe.Panicked:    " panicked, which halts all that is running.",
-}
-
 func (f *flightFollower) begin(events []flightfile.Event) {
-	*f = flightFollower{tree: f.tree, world: f.world, agent: f.agent, halted: f.halted[:0]}
+	*f = flightFollower{tree: f.tree, world: f.world, agent: f.agent, cuts: f.cuts, halted: f.halted[:0]}
 	for _, e := range events {
 		node := f.tree.written[e.Node]
 		switch {
@@ -131,23 +127,6 @@ func (f *flightFollower) addForWhole(e flightfile.Event) {
 	if int(e.Node) == top || e.Kind == probe.Ran {
 		own.Kind = e.Kind
 		f.events = append(f.events, own)
-	}
-}
-
-// noteCut has a reset win over a halt or a panic, as it does in the engine.
-func (f *flightFollower) noteCut(e flightfile.Event) {
-	if f.cutBy == 0 {
-		node := f.tree.recorded[e.Node]
-		label := textOf(node, "name")
-		if label == "" {
-			label = textOf(node, "type")
-		}
-		f.comment = source.Printable(label) + commentOfCut[e.Kind]
-		f.cutBy = scenario.HaltsAgent
-		f.cutAt = f.tree.written[e.Node]
-	}
-	if e.Kind == probe.ResetAgent {
-		f.cutBy = scenario.ResetsAgent
 	}
 }
 
@@ -223,7 +202,7 @@ func (f *flightFollower) answer(a *sim.Agent, node int) shape.Status {
 	}
 	f.check()
 	if f.parting == nil && f.isPastCut() && n.IsLeaf() {
-		return f.cut(n)
+		return f.cut(node)
 	}
 	e, isTaken := f.take(happening{node, isTicked}, func(e flightfile.Event) bool {
 		isRoll := e.Kind == probe.Hit || e.Kind == probe.Missed
@@ -234,15 +213,6 @@ func (f *flightFollower) answer(a *sim.Agent, node int) shape.Status {
 		return shape.Failure
 	}
 	return statusOfEvent[e.Kind]
-}
-
-func (f *flightFollower) cut(leaf *shape.Node) shape.Status {
-	f.agent.Interrupt(f.cutBy)
-	f.wasCut = true
-	if leaf.CanAnswerRunning() {
-		return shape.Running
-	}
-	return shape.Failure
 }
 
 // pick is the world's ChooseChild. A choice picks the child that has the next event.

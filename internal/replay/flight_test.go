@@ -2,6 +2,7 @@ package replay_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"hash/crc32"
 	"math/rand/v2"
@@ -30,7 +31,10 @@ type game struct {
 	hp       int
 	// troubleOneIn is how rarely a leaf resets its agent, halts it or panics. 0 is never.
 	troubleOneIn int
-	ticks        [][]string
+	// hookTroubleOneIn is the same for halt hooks, cleanups and the observer.
+	hookTroubleOneIn int
+	isCleanup        bool
+	ticks            [][]string
 }
 
 func (g *game) did(event string) { g.ticks[len(g.ticks)-1] = append(g.ticks[len(g.ticks)-1], event) }
@@ -43,6 +47,17 @@ func (g *game) answer(name string, answers ...engine.Status) engine.Status {
 		return status
 	}
 	g.did(name + " " + answers[len(answers)-1].String())
+	g.makeTrouble()
+	return answers[0]
+}
+
+func (g *game) hook() {
+	if g.hookTroubleOneIn > 0 && g.IntN(g.hookTroubleOneIn) == 0 {
+		g.makeTrouble()
+	}
+}
+
+func (g *game) makeTrouble() {
 	switch g.IntN(3) {
 	case 0:
 		g.agent.Reset(g)
@@ -51,7 +66,6 @@ func (g *game) answer(name string, answers ...engine.Status) engine.Status {
 	default:
 		panic("trouble")
 	}
-	return answers[0]
 }
 
 func registry() *engine.Registry[*game] {
@@ -65,9 +79,21 @@ func registry() *engine.Registry[*game] {
 			return g.answer("c"+number, engine.Success, engine.Failure) == engine.Success
 		}
 		r.Actions["a"+number] = func(g *game, _ time.Duration) engine.Status {
+			if g.isCleanup {
+				g.hook()
+				return engine.Failure
+			}
 			return g.answer("a"+number, engine.Success, engine.Failure, engine.Running, engine.Running)
 		}
-		r.OnHalt["a"+number] = func(g *game) { g.did("a" + number + " halted") }
+		r.OnHalt["a"+number] = func(g *game) {
+			g.did("a" + number + " halted")
+			g.hook()
+		}
+	}
+	//nolint:unparam // the registry fixes the signature
+	r.Types["nap"] = func(*engine.Spec, []engine.Node[*game]) (engine.Node[*game], error) {
+		length := func(g *game) time.Duration { return time.Duration(g.IntN(400)) * time.Millisecond }
+		return engine.WaitFor("nap", length), nil
 	}
 	for name, tick := range customRules {
 		//nolint:unparam // the registry fixes the signature
@@ -101,6 +127,11 @@ var customRules = map[string]func(*game, engine.Run[*game]) engine.Status{
 func newGame(tree *engine.Tree[*game], seed uint64, options flight.Options) *game {
 	g := &game{Rand: rand.New(rand.NewPCG(seed, 0)), agent: tree.NewAgent()}
 	g.agent.Seed(seed, 1)
+	g.agent.Observe(func(engine.Event) { g.hook() })
+	g.agent.Intercept(func(call engine.Call[*game]) engine.Status {
+		g.isCleanup = call.Kind == engine.CallCleanup
+		return call.Proceed()
+	})
 	g.recorder = flight.Attach(g.agent, options, flight.Number("hp", func(g *game) int { return g.hp }))
 	return g
 }
@@ -117,15 +148,17 @@ func (g *game) play(ticks int, jitter time.Duration) {
 	for range ticks {
 		g.hp += g.IntN(5) / 4
 		g.tick(100*time.Millisecond + time.Duration(g.Int64N(int64(jitter)+1)))
-		trouble := g.troubleOneIn
-		g.troubleOneIn = 0
-		switch g.IntN(30) {
-		case 0:
-			g.agent.Reset(g)
-		case 1:
-			g.agent.Halt(g)
-		}
-		g.troubleOneIn = trouble
+		g.resetAtTimes()
+	}
+}
+
+func (g *game) resetAtTimes() {
+	defer func() { _ = recover() }()
+	switch g.IntN(30) {
+	case 0:
+		g.agent.Reset(g)
+	case 1:
+		g.agent.Halt(g)
 	}
 }
 
@@ -143,7 +176,7 @@ func ticksOf(g Gomega, made *replay.Replay) (ticks [][]string) {
 			ticks = append(ticks, []string{})
 		}
 		for _, e := range w.Log {
-			if w.IsEvent(e) && ticks != nil && w.NodeOf(e).IsLeaf() {
+			if w.IsEvent(e) && ticks != nil && w.NodeOf(e).IsLeaf() && w.NodeOf(e).ID != "nap" {
 				ticks[len(ticks)-1] = append(ticks[len(ticks)-1], w.Event(e))
 			}
 		}
@@ -152,24 +185,26 @@ func ticksOf(g Gomega, made *replay.Replay) (ticks [][]string) {
 	return ticks
 }
 
-// build gives the cleanups code of their own, which the game does not tell of.
+// build makes a WaitFor of every other wait.
 func build(g Gomega, spec *engine.Spec) *engine.Tree[*game] {
-	r := registry()
-	r.Actions["tidy"] = func(*game, time.Duration) engine.Status { return engine.Success }
-	var rename func(*engine.Spec)
-	rename = func(s *engine.Spec) {
-		if s.Cleanup != "" {
-			s.Cleanup = "tidy"
+	waits := 0
+	var change func(*engine.Spec)
+	change = func(s *engine.Spec) {
+		if s.Type == "wait" {
+			waits++
+		}
+		if s.Type == "wait" && waits%2 == 1 {
+			*s = engine.Spec{Type: "nap"}
 		}
 		for _, child := range s.Children {
-			rename(child)
+			change(child)
 		}
 		if s.Child != nil {
-			rename(s.Child)
+			change(s.Child)
 		}
 	}
-	rename(spec)
-	tree, err := r.Build(spec)
+	change(spec)
+	tree, err := registry().Build(spec)
 	g.Expect(err).NotTo(HaveOccurred())
 	return tree
 }
@@ -187,6 +222,9 @@ func TestARecordedRunReplaysTheSame(t *testing.T) {
 		made := reproduce(g, played.file(g), replay.Options{})
 		ticks := ticksOf(g, made)
 		g.Expect(len(ticks)).To(BeNumerically(">=", min(kept, len(played.ticks))))
+		if strings.Contains(made.Files[0].Text, "whole ") { // a WaitFor is below haltFirst
+			return
+		}
 		expectSame(g, ticks, played.ticks[len(played.ticks)-len(ticks):], made.Files[0].Text+made.Files[1].Text)
 
 		last := ticksOf(g, reproduce(g, played.file(g), replay.Options{From: &played.now}))
@@ -203,6 +241,53 @@ func TestANodeThatNoStandInFitsStillReplays(t *testing.T) {
 		played.play(40, 0)
 		g.Expect(ticksOf(g, reproduce(g, played.file(g), replay.Options{}))).To(HaveLen(20 + 5))
 	})
+}
+
+func TestAHookOrAnObserverMayResetTheAgent(t *testing.T) {
+	trees := prop.Trees(prop.Grammar{Decorators: []string{"passOn"}, Composites: []string{"utility"}})
+	prop.Run(t, func(t *rapid.T) {
+		g := NewGomega(func(message string, _ ...int) { t.Fatal(message) })
+		played := newGame(build(g, trees.Draw(t, "tree")), rapid.Uint64().Draw(t, "seed"), flight.Options{Ticks: 20})
+		played.hookTroubleOneIn = 40
+		played.play(40, 0)
+		made, err := replay.Read(played.file(g), replay.Options{Name: "log"})
+		g.Expect(err).NotTo(HaveOccurred())
+		if made.Parting == nil {
+			g.Expect(ticksOf(g, made)).To(HaveLen(20 + 5))
+		} else {
+			g.Expect(made.Notes).To(ContainElement(HavePrefix("The recording may be sound")), made.Parting.Message)
+		}
+	})
+}
+
+func TestAReplaySaysThatAHookEndedATick(t *testing.T) {
+	g := NewWithT(t)
+	tidy := engine.Action("tidy", func(*game, time.Duration) engine.Status { panic("trouble") })
+	done := engine.Action("done", func(*game, time.Duration) engine.Status { return engine.Success })
+	tree := engine.Must(engine.New(engine.Sequence(engine.Finally(done, tidy), runs("next"))))
+	played := newGame(tree, 1, flight.Options{})
+	played.tick(time.Second)
+	g.Expect(reproduce(g, played.file(g), replay.Options{}).Notes).To(ContainElement(ContainSubstring("ended 1 tick")))
+}
+
+func TestALeafThatEndsItsTickMayShareItsName(t *testing.T) {
+	g := NewWithT(t)
+	answers := []engine.Status{engine.Success, engine.Failure, 0, engine.Success, engine.Success}
+	try := func() engine.Node[*game] {
+		return engine.Action("try", func(played *game, _ time.Duration) engine.Status {
+			status := answers[0]
+			answers = answers[1:]
+			if status == 0 {
+				played.agent.Reset(played)
+			}
+			return cmp.Or(status, engine.Running)
+		})
+	}
+	played := newGame(engine.Must(engine.New(engine.ReactiveSelector(try(), try()))), 1, flight.Options{})
+	for range 4 {
+		played.tick(time.Second)
+	}
+	g.Expect(ticksOf(g, reproduce(g, played.file(g), replay.Options{}))).To(HaveLen(4))
 }
 
 func runs(name string) engine.Node[*game] {

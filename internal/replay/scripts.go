@@ -177,6 +177,12 @@ const (
 	replace
 )
 
+// pass moves on to the next beat that asks, whose answers are forced. They use up the list all the same.
+func (s *script) pass(answers int) {
+	s.firsts = s.firsts[1:]
+	s.at = (s.at + answers) % len(s.standing)
+}
+
 // give moves on to the next beat that asks, given its answers.
 func (s *script) give(words []string) change {
 	s.firsts = s.firsts[1:]

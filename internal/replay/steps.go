@@ -132,6 +132,10 @@ func (w *stepWriter) addAnswers(step *scenariotext.Step, b beat) {
 		}
 		all[at].words = append(all[at].words, a.word(w.tree))
 	}
+	if b.cut != 0 {
+		w.addCut(step, b, all)
+		return
+	}
 	for _, a := range all {
 		if a.script == nil {
 			step.Force = append(step.Force, scenariotext.Force{Node: w.forceName(a.node), Answers: a.words})
@@ -144,26 +148,31 @@ func (w *stepWriter) addAnswers(step *scenariotext.Step, b beat) {
 			step.Leaves = append(step.Leaves, scenariotext.Change{Target: a.script.key, Value: a.script.value()})
 		}
 	}
-	if b.cut != 0 {
-		w.addCut(step, b)
-	}
 }
 
 // addCut has the last leaf of a beat end the tick. Any later answers are those of cleanups.
-func (w *stepWriter) addCut(step *scenariotext.Step, b beat) {
-	var leaf int32
+// Each node has a force of its own, as one for a whole script would also count on that leaf's calls.
+func (w *stepWriter) addCut(step *scenariotext.Step, b beat, all []asked) {
+	forceOf := map[int32]int{}
+	last := 0
 	for _, a := range b.answers {
+		at, isKnown := forceOf[a.node]
+		if !isKnown {
+			at = len(step.Force)
+			forceOf[a.node] = at
+			step.Force = append(step.Force, scenariotext.Force{Node: w.forceName(a.node)})
+		}
+		step.Force[at].Answers = append(step.Force[at].Answers, a.word(w.tree))
 		if w.tree.Nodes[a.node].IsLeaf() {
-			leaf = a.node
+			last = at
 		}
 	}
-	cut := scenariotext.Force{Node: w.forceName(leaf), Then: b.cut.Word()}
-	for _, a := range b.answers {
-		if a.node == leaf {
-			cut.Answers = append(cut.Answers, a.word(w.tree))
+	step.Force[last].Then = b.cut.Word()
+	for _, a := range all {
+		if a.script != nil {
+			a.script.pass(len(a.words))
 		}
 	}
-	step.Force = slices.Insert(step.Force, 0, cut)
 }
 
 // forceName means just one node.
