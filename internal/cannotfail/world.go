@@ -112,6 +112,18 @@ func (w *world) addSetup(setup *scenario.Setup) {
 		w.roles[role].addScripting(scripting)
 	}
 	w.addAssignments(setup.Values)
+	if setup.Start != nil {
+		w.roles[0].addAnyAnswers()
+	}
+}
+
+// addAnyAnswers is for a run that gets to a state by other means than its scripts.
+func (w *roleWorld) addAnyAnswers() {
+	for node := range w.tree.Nodes {
+		if w.tree.Nodes[node].Scripted() {
+			w.addAnswers(node, shape.AnyAnswer)
+		}
+	}
 }
 
 func (w *roleWorld) addScripting(scripting *scenario.Scripting) {
@@ -137,6 +149,9 @@ func (w *world) addStep(setup *scenario.Setup, step *scenario.Step) {
 	for _, force := range step.Force {
 		for _, node := range force.Nodes {
 			w.roles[force.Role].addAnswers(node, shape.OutcomesOf(force.Answers))
+		}
+		if force.Then != 0 {
+			w.roles[force.Role].addAnyAnswers()
 		}
 	}
 	w.addAssignments(step.Set)

@@ -17,7 +17,7 @@ func Moment(w *sim.World, a *sim.Agent) string {
 	case w.Ticks == 0:
 		moment = "before the first tick"
 	case w.IsReset:
-		moment = "the reset after " + moment
+		moment = "the " + w.ResetWord() + " after " + moment
 	}
 	if a != nil && len(w.File.Agents) > 1 {
 		moment += ", agent " + source.Printable(a.Name)

@@ -13,7 +13,7 @@ import (
 func (s *Story) tellEntry(w *sim.World, e sim.Entry, later []sim.Entry) string {
 	switch e.Kind {
 	case sim.WasReset:
-		return "reset"
+		return w.ResetWord()
 	case sim.Changed:
 		return tellChange(w, e)
 	case sim.Commanded:

@@ -95,7 +95,7 @@ func (b *Beat) note(node int) string {
 		parts = append(parts, Clip(n.Settings(), maxPortsWidth))
 	}
 	if b.wasHalted(node) {
-		reason := haltReason(b.lastHalt(node), b.Title)
+		reason := haltReason(b.world, b.lastHalt(node), b.Title)
 		parts = append(parts, fmt.Sprintf("halt %d: %s", b.Halt(node), reason))
 	}
 	return strings.Join(parts, "; ")

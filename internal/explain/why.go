@@ -32,9 +32,9 @@ func (b *Beat) outcome(node int) string {
 	case b.wasHalted(node):
 		return "was halted: " + b.whyHalted(node) + "."
 	case b.wasReset:
-		return "was not ticked: the agent was reset."
+		return "was not ticked: the agent " + b.world.WasResetText() + "."
 	case b.world.IsReset:
-		return "was not ticked: another agent was reset."
+		return "was not ticked: another agent " + b.world.WasResetText() + "."
 	case status == notTicked && b.agent.Nodes[node].Running:
 		return "is still running, but was not reached: " + b.whyNotReached(node) + "."
 	case status == notTicked:
@@ -159,7 +159,7 @@ func (b *Beat) whyNoChildTicked(node int) string {
 // whyHalted says which node halted another, and what led it to.
 func (b *Beat) whyHalted(node int) string {
 	halt := b.lastHalt(node)
-	reason := haltReason(halt, b.Title)
+	reason := haltReason(b.world, halt, b.Title)
 	by := int(halt.Ref)
 	if by < 0 || !b.wasTicked(by) || halt.Cause == engine.CausePanic {
 		return reason

@@ -25,9 +25,9 @@ func rollWord(s shape.Status) string {
 }
 
 // haltReason says who halted a node, and why.
-func haltReason(e sim.Entry, title func(node int) string) string {
+func haltReason(w *sim.World, e sim.Entry, title func(node int) string) string {
 	if e.Cause == engine.CauseReset || e.Ref < 0 {
-		return "the agent was reset"
+		return "the agent " + w.WasResetText()
 	}
 	by := title(int(e.Ref))
 	switch e.Cause {

@@ -112,11 +112,12 @@ func (a *Agent) tick(now time.Duration) {
 }
 
 // Reset halts what the agent has running. Its variables stay.
-func (a *Agent) Reset() { a.resetBy(func() { a.machine.Reset() }) }
+func (a *Agent) Reset() { a.resetBy(func() { a.machine.Reset() }, false) }
 
-func (a *Agent) resetBy(reset func()) {
+func (a *Agent) resetBy(reset func(), onlyHalts bool) {
 	w := a.world
 	w.IsReset = true
+	w.OnlyHalts = onlyHalts
 	w.guard(func() {
 		w.current = a
 		a.Status = 0

@@ -24,6 +24,9 @@ func (a *Agent) resume(start *scenario.Start) {
 	}
 	isMutant := slices.ContainsFunc(w.Programs, func(p shape.Program) bool { return p != nil })
 	for _, state := range slices.Backward(start.States) {
+		if state.Finished != 0 {
+			a.Nodes[state.Node].Starts = 1
+		}
 		switch {
 		case state.Cools:
 			a.extra.ended[state.Node] = state.CoolsFrom
@@ -57,7 +60,8 @@ func (a *Agent) States() []probe.NodeState {
 
 // Interrupt has the leaf that is being called reset or halt its own agent, which ends the tick.
 func (a *Agent) Interrupt(how scenario.Interruption) {
-	if how == scenario.HaltsAgent {
+	a.world.OnlyHalts = how == scenario.HaltsAgent
+	if a.world.OnlyHalts {
 		a.machine.(shape.Resumer).Halt()
 	} else {
 		a.machine.Reset()

@@ -54,6 +54,8 @@ type World struct {
 	Breaches       []Breach
 	Met            []Meeting
 	IsReset        bool
+	// OnlyHalts says that the latest reset, in a tick or between two, has kept the cooldowns.
+	OnlyHalts bool
 	// Fault, once set, ends the run.
 	Fault *Fault
 
@@ -202,6 +204,7 @@ func (w *World) TickAfter(now, dt time.Duration) {
 	w.Now = now
 	w.Dt = dt
 	w.IsReset = false
+	w.OnlyHalts = false
 	if w.File.ReadsOthers || len(w.File.World) > 0 { // an agent may then be read before its own tick
 		for _, a := range w.Agents {
 			a.Env.Now = now
@@ -246,11 +249,27 @@ func (w *World) Reset(agents scenario.Agents) {
 func (w *World) Halt(agents scenario.Agents) {
 	for _, a := range w.AgentsAmong(agents) {
 		if resumer, is := a.machine.(shape.Resumer); is {
-			a.resetBy(resumer.Halt)
+			a.resetBy(resumer.Halt, true)
 		} else {
 			a.Reset()
 		}
 	}
+}
+
+// ResetWord is what the latest reset is called: "reset" or "halt".
+func (w *World) ResetWord() string {
+	if w.OnlyHalts {
+		return "halt"
+	}
+	return "reset"
+}
+
+// WasResetText says what the latest reset did, as in "was halted".
+func (w *World) WasResetText() string {
+	if w.OnlyHalts {
+		return "was halted"
+	}
+	return "was reset"
 }
 
 // fail sets the fault, unless there is an earlier one.

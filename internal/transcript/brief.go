@@ -51,7 +51,7 @@ func briefFact(w *sim.World, e sim.Entry, values *sim.PastValues) string {
 	n := w.NodeOf(e)
 	switch {
 	case e.Kind == sim.WasReset:
-		return "reset"
+		return w.ResetWord()
 	case e.Kind == sim.Commanded:
 		return commandFact(w, e)
 	case e.Kind == sim.Changed:

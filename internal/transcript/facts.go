@@ -41,7 +41,7 @@ func (t *Transcript) fact(w *sim.World, e sim.Entry, later []sim.Entry) string {
 	case sim.Commanded:
 		return commandFact(w, e)
 	case sim.WasReset:
-		return "reset"
+		return w.ResetWord()
 	case sim.Changed:
 		change := w.Changes[e.Ref]
 		return change.Var.Name + " = " + change.New.String()
@@ -53,7 +53,7 @@ func (t *Transcript) fact(w *sim.World, e sim.Entry, later []sim.Entry) string {
 	case sim.Ended:
 		return t.title(tree, e.Node) + " " + endWords[e.Status]
 	case sim.Halted:
-		return t.title(tree, e.Node) + " halted: " + t.haltCause(tree, e)
+		return t.title(tree, e.Node) + " halted: " + t.haltCause(w, tree, e)
 	case sim.Rolled:
 		return t.title(tree, e.Node) + " " + rollWords[e.Status]
 	case sim.Picked:
@@ -101,9 +101,9 @@ var (
 	}
 )
 
-func (t *Transcript) haltCause(tree *shape.Tree, e sim.Entry) string {
+func (t *Transcript) haltCause(w *sim.World, tree *shape.Tree, e sim.Entry) string {
 	if e.Cause == engine.CauseReset || e.Ref < 0 {
-		return "the agent was reset"
+		return "the agent " + w.WasResetText()
 	}
 	by := t.title(tree, e.Ref)
 	switch e.Cause {
