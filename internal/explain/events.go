@@ -68,7 +68,7 @@ func (b *Beat) eventOf(e sim.Entry) Event {
 		event.Text = statusVerbs[e.Status]
 	case e.Kind == sim.Halted:
 		event.Kind = HaltEvent
-		event.Text = "was halted: " + haltReason(e, b.Title)
+		event.Text = "was halted: " + haltReason(b.world, e, b.Title)
 	case e.Kind == sim.Rolled:
 		event.Text = rollWord(e.Status)
 	case e.Kind == sim.Picked:
