@@ -67,7 +67,7 @@ func (f *replayFlags) replay(cmd *cobra.Command, args []string) error {
 		return fmt.Errorf("%s: %s", path, err.Error())
 	}
 	if f.out == "" && f.html.path == "" {
-		f.out = filepath.Join(filepath.Dir(path), options.Name+".replay")
+		f.out = defaultOut(path, options.Name)
 	}
 	told := f.summaryOf(path, made)
 	saveErr := f.save(made, told)
@@ -82,6 +82,14 @@ func (f *replayFlags) replay(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	return checkFailed
+}
+
+// defaultOut is a folder beside the log, which may itself end in .replay.
+func defaultOut(log, name string) string {
+	if strings.EqualFold(filepath.Ext(log), ".replay") {
+		return filepath.Join(filepath.Dir(log), name+"-replay")
+	}
+	return filepath.Join(filepath.Dir(log), name+".replay")
 }
 
 func (f *replayFlags) optionsFor(cmd *cobra.Command, path string) (replay.Options, error) {

@@ -18,10 +18,12 @@ type guesses struct {
 	autoremaps map[*btlog.Element]bool
 }
 
-// improveGuesses keeps each change of the guesses with which the log parts later, or not at all.
+// improveGuesses goes on from each change of the guesses with which more records fit.
+// It returns the first follower that parts in the latest tick, as later changes have mended nothing.
 func (r *robot) improveGuesses(best *robotFollower) *robotFollower {
 	const mostTries, mostTicks = 200, 2_000_000
 	ticks := 0
+	furthest := best
 	others := r.otherGuesses(best)
 	for tries := 0; len(others) > 0 && tries < mostTries && ticks < mostTicks; tries++ {
 		f, err := r.follow(others[0])
@@ -29,10 +31,16 @@ func (r *robot) improveGuesses(best *robotFollower) *robotFollower {
 		if err != nil {
 			continue
 		}
+		if f.parting == nil {
+			return f
+		}
 		ticks += f.ticks
-		if f.parting == nil || f.failed.reached > best.failed.reached {
+		if f.failed.reached > furthest.failed.reached {
+			furthest = f
+			others = r.otherGuesses(f)
+		}
+		if f == furthest && f.parting.Time > best.parting.Time+f.gap() {
 			best = f
-			others = r.otherGuesses(best)
 		}
 	}
 	return best

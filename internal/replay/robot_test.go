@@ -258,6 +258,15 @@ func TestWhatTheRulesCannotGiveParts(t *testing.T) {
 	}
 }
 
+func TestAGuessThatMendsNoTickIsDropped(t *testing.T) {
+	g := NewWithT(t)
+	log := logOf(`<ReactiveSequence><C/><A/></ReactiveSequence>`, "0s 1R 2S 3R 2I", "100ms 2S 3S 2I 3I 1F 1I")
+	made, err := replay.Read(log, replay.Options{Name: "log", Dt: 100 * time.Millisecond})
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(made.Parting.Message).To(HaveSuffix("ReactiveSequence (line 3) succeeds"))
+	g.Expect(made.Notes).NotTo(ContainElement(ContainSubstring("threads")))
+}
+
 func TestAPartingSaysIfAnEntryMayBeToBlame(t *testing.T) {
 	const doubt = "The log may be sound: this may only be due to an entry that could not be inferred"
 	for want, log := range map[string][]byte{
