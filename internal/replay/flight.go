@@ -53,7 +53,7 @@ func (f *flight) pickStretch(options Options) error {
 		return errors.New("--dt is for a .btlog: a flight recorder keeps the time of every tick")
 	}
 	if !slices.ContainsFunc(f.Beats, func(b flightfile.Beat) bool { return b.Kind == flightfile.Tick }) {
-		return errors.New("it has no whole tick")
+		return errNoTick
 	}
 	f.end = len(f.Beats)
 	f.skipEarlierClocks()
@@ -67,6 +67,9 @@ func (f *flight) pickStretch(options Options) error {
 	}
 	for f.end > f.first && f.Beats[f.end-1].Now > s.to {
 		f.end--
+	}
+	if f.first == f.end {
+		return errNoTickInStretch
 	}
 	return nil
 }

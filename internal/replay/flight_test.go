@@ -346,6 +346,34 @@ func TestALongQuietRunIsAFewSteps(t *testing.T) {
 	g.Expect(made.Notes).To(ContainElement(ContainSubstring("step begins anyway: hp")))
 }
 
+func TestOddNamesStayText(t *testing.T) {
+	for _, name := range []string{
+		"a: b #c", "true", "null", "$.children[1]", "$", "x\ny: z", "*", "{a}", "a x3", "\"q'", " a ", "1", "a(b=1)",
+		"\u2028\u0085\x00", "\xff", "", "<<", "sequence", "other",
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := NewWithT(t)
+			odd := engine.Action(name, func(played *game, _ time.Duration) engine.Status {
+				return played.answer("odd", engine.Success, engine.Failure, engine.Running, engine.Running)
+			})
+			own := engine.Custom(engine.Rule[*game]{Type: name + "!", Tick: customRules["passOn"]}, runs("other"))
+			tree := engine.Must(engine.New(engine.Finally(engine.ReactiveSequence(odd, own), runs(name))))
+			played := newGame(tree, 1, flight.Options{})
+			played.recorder = flight.Attach(played.agent, flight.Options{Ticks: 40},
+				flight.Text(name, func(*game) string { return name }))
+			played.troubleOneIn = 10
+			played.play(80, 0)
+			g.Expect(ticksOf(g, reproduce(g, played.file(g), replay.Options{}))).To(HaveLen(50))
+		})
+	}
+}
+
+func TestAStretchBetweenTwoTicksIsAnError(t *testing.T) {
+	options := replay.Options{Name: "log", From: new(-150 * time.Millisecond), To: new(-140 * time.Millisecond)}
+	_, err := replay.Read(smallFile(t), options)
+	NewWithT(t).Expect(err).To(MatchError("it has no whole tick from --from to --to"))
+}
+
 func smallFile(t testing.TB) []byte {
 	g := NewWithT(t)
 	var spec engine.Spec

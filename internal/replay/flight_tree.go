@@ -144,6 +144,10 @@ func (t *flightTree) nameTypes() {
 			t.waits = append(t.waits, i)
 		case slices.Contains(emptiable, typ) && len(childrenOf(node)) == 0:
 			makeLeaf(node, "condition")
+		case (typ == "action" || typ == "condition") && textOf(node, "name") == "":
+			put(node, "name", doc.String("unnamed "+typ))
+		case typ == "finally" && textOf(node, "cleanup") == "":
+			put(node, "cleanup", doc.String("unnamed cleanup"))
 		}
 	}
 }

@@ -87,10 +87,18 @@ func Read(data []byte, options Options) (*Replay, error) {
 		return nil, err
 	}
 	if followed.parting == nil && len(followed.beats) == followed.leadIn {
-		return nil, errors.New("it has no whole tick")
+		if options.From != nil || options.To != nil {
+			return nil, errNoTickInStretch
+		}
+		return nil, errNoTick
 	}
 	return followed.write()
 }
+
+var (
+	errNoTick          = errors.New("it has no whole tick")
+	errNoTickInStretch = errors.New("it has no whole tick from --from to --to")
+)
 
 // beginsLike is also true of a file that is cut short within the text.
 func beginsLike(data []byte, magic string) bool {
