@@ -49,7 +49,9 @@ func matchstick(*engine.Spec, []kilnNode) (kilnNode, error) {
 	return engine.Custom(engine.Rule[*kiln]{Type: "match", Tick: tick}), nil
 }
 
-func bindKiln(vouched bool) harness.Option {
+func bindKiln(vouched bool) harness.Option { return harness.Bind(kilnBinding(vouched)) }
+
+func kilnBinding(vouched bool) harness.Binding[*kiln] {
 	stoke := func(k *kiln, _ time.Duration) engine.Status {
 		k.heat = min(k.heat+1, 3)
 		return engine.Success
@@ -78,12 +80,12 @@ func bindKiln(vouched bool) harness.Option {
 			"cool":   cool,
 		},
 	}
-	return harness.Bind(harness.Binding[*kiln]{
+	return harness.Binding[*kiln]{
 		New:          func() *kiln { return new(kiln) },
 		Registry:     registry,
 		Vars:         []harness.Var[*kiln]{harness.Field("heat", func(k *kiln) *int { return &k.heat })},
 		VarsAreState: vouched,
-	})
+	}
 }
 
 var _ = Describe("a comparison with Go code", func() {
@@ -113,6 +115,21 @@ var _ = Describe("a comparison with Go code", func() {
 			"{type: timeout, ms: 100, child: {type: succeed, child: "+fire+"}}",
 			"{type: succeed, child: {type: timeout, ms: 100, child: "+fire+"}}"),
 	)
+
+	It("takes no proof from an outline in which the code panics", func() {
+		// An outline never calls fire, so there the kiln has no fuel to burn.
+		burn := func(scene harness.Scene[*kiln]) { *scene.Contexts[0].fuel++ }
+		binding := kilnBinding(false)
+		binding.AfterTick = burn
+		disk := fstest.MapFS{
+			"old.scenario.yaml": stoveFile(fire),
+			"new.scenario.yaml": stoveFile("{type: timeout, ms: 300, child: " + fire + "}"),
+		}
+		c, err := harness.Diff(context.Background(), "old.scenario.yaml", "new.scenario.yaml",
+			harness.Search{Runs: 1}, harness.Bind(binding), harness.WithFS(disk))
+		Expect(err).NotTo(HaveOccurred())
+		Expect(c.Verdict).To(Equal(harness.Different))
+	})
 
 	It("calls no mutant impossible if the code reads the clock", func() {
 		disk := fstest.MapFS{"a.scenario.yaml": stoveFile("{type: succeed, child: {type: action, name: bake}}")}

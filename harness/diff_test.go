@@ -82,3 +82,23 @@ var _ = Describe("bound Go code", func() {
 		Expect(grade.Mutants).To(HaveEach(HaveField("Fate", harness.Killed)))
 	})
 })
+
+var _ = Describe("a mutant", func() {
+	generate := func(tree string) *harness.Generated {
+		disk := fstest.MapFS{"a.yaml": {Data: []byte(tree)}}
+		generated, err := harness.Generate(context.Background(), "a.yaml", harness.Generation{}, harness.WithFS(disk))
+		Expect(err).NotTo(HaveOccurred())
+		return generated
+	}
+
+	It("is left open if it differs only in a roll that no scenario was found for", func() {
+		mutants := generate("{type: chance, p: 0.0001, child: {type: wait, ms: 0}}").Mutants
+		Expect(mutants.Impossible).To(BeEmpty())
+		Expect(mutants.Open).To(ConsistOf(HaveField("What", ContainSubstring("change p"))))
+	})
+
+	It("of a port above 2^53 can be killed", func() {
+		mutants := generate("{type: action, name: a, ports: {id: 9007199254740993}}").Mutants
+		Expect(mutants.Met).To(Equal(mutants.Total))
+	})
+})

@@ -116,9 +116,29 @@ func (m *machine) RanRule(node int) bool { return m.ran[node] }
 
 // PutPort is part of shape.BoardMachine.
 func (m *machine) PutPort(node int, port string, value shape.TypedValue) error {
+	return m.boards.PutUntyped(m.placeOfPort(node, port), boardValue(value))
+}
+
+func (m *machine) placeOfPort(node int, port string) blackboard.Place {
 	written := m.shape.Nodes[node].Port(port)
-	key := m.leafKeyOf(attribute{name: port, value: written.Value})
-	return m.boards.PutUntyped(m.nodes[node].place(key), boardValue(value))
+	return m.nodes[node].place(m.leafKeyOf(attribute{name: port, value: written.Value}))
+}
+
+// PortText is part of shape.BoardMachine. A real always has a point or an exponent.
+func (m *machine) PortText(node int, port string) string {
+	entry := m.boards.Find(m.placeOfPort(node, port))
+	if entry == nil || entry.Value().IsEmpty() {
+		return ""
+	}
+	value := entry.Value()
+	if value.IsText() {
+		text, _ := value.Text()
+		return text
+	}
+	if value.Tag() == blackboard.Double {
+		return shape.TypedValue{Value: expr.OfNumber(value.Number()), IsReal: true}.Doc().Text
+	}
+	return value.String()
 }
 
 // boardValue is what the blackboard holds for a scenario's value.

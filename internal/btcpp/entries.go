@@ -33,7 +33,6 @@ type entryUse struct {
 	isFirst  bool       // some key leads to it without an UnsetBlackboard
 	declared bool       // a port makes it exist at load
 	created  bool       // some node gives it a value without needing one
-	watched  bool
 	removed  bool
 }
 
@@ -171,7 +170,7 @@ func (b *entryBinder) readsOnlyAtLoad(n *node) bool {
 func (b *entryBinder) noteWatcher(n *node, p *port) {
 	b.program.watchers = append(b.program.watchers, len(b.shapes))
 	for _, e := range b.reach(n.place(cmp.Or(p.key, p.text)), p.pos) {
-		e.watched = true
+		e.IsWatched = true
 		e.WritesShow = true
 	}
 }

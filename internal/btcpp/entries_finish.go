@@ -73,7 +73,47 @@ func (b *entryBinder) nameEntries(tree *shape.Tree) {
 				tree.Nodes[i].Ports[nth].Entry = names[b.program.slots[port.Variable]]
 			}
 		}
+		tree.Nodes[i].ImpliedKeys = append(b.keyDefaults(i, names), b.literalKeys(i, names)...)
 	}
+}
+
+// literalKeys is the literals of a leaf that its code may take for keys, as the tree has such entries.
+func (b *entryBinder) literalKeys(i int, lastingNames []string) (keys []shape.Port) {
+	u := b.program.uses[i]
+	for _, a := range u.ports {
+		slot, ok := b.layout.FirstSlot(b.program.nodes[i].place(a.value))
+		if ok && u.typ.isScripted() && b.leafKeyOf(a) == "" && b.entries[slot] != nil {
+			key := shape.Port{Name: a.name, Value: a.value, Direction: shape.Out}
+			key.Variable = b.entries[slot].Variable
+			key.Entry = lastingNames[slot]
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+// keyDefaults is the keys that a leaf's model gives to the ports which the leaf leaves out.
+func (b *entryBinder) keyDefaults(i int, lastingNames []string) (defaults []shape.Port) {
+	u := b.program.uses[i]
+	model := b.models[u.id]
+	if model == nil || !u.typ.isScripted() {
+		return nil
+	}
+	for _, port := range model.ports(b.dialect) {
+		a := defaultOf(port, b.dialect)
+		if a == nil || u.port(a.name) != nil || b.keyOf(*a) == "" {
+			continue
+		}
+		shown := model.showPort(*a)
+		place := b.layout.FirstPlace(b.program.nodes[i].place(b.keyOf(*a)))
+		shown.Variable = fmt.Sprint(place)
+		if slot, ok := b.layout.FirstSlot(place); ok && b.program.variables[slot] != "" {
+			shown.Variable = b.program.variables[slot]
+			shown.Entry = lastingNames[slot]
+		}
+		defaults = append(defaults, shown)
+	}
+	return defaults
 }
 
 func (b *entryBinder) freeName(place blackboard.Place, numbers map[string]int) string {
@@ -115,8 +155,8 @@ func (b *entryBinder) findClashes() {
 func (b *entryBinder) findCounted() {
 	watched := make([]bool, len(b.layout.Places()))
 	for slot, e := range b.entries {
-		watched[slot] = e.watched
-		if e.watched && (e.removed || b.removesAny) {
+		watched[slot] = e.IsWatched
+		if e.IsWatched && (e.removed || b.removesAny) {
 			b.program.counted = watched
 		}
 	}

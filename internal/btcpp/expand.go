@@ -161,13 +161,34 @@ func (x *expander) show(u *use, in *scope) shape.Node {
 		shown.Alias = name
 	}
 	for _, a := range u.ports {
-		shown.Ports = append(shown.Ports, shape.Port{Name: a.name, Value: a.value})
+		shown.Ports = append(shown.Ports, x.showPort(u, a))
 	}
 	shown.Defaults = x.literalDefaults(u)
 	if in.caller != nil {
 		x.shown[u] = shown
 	}
 	return shown
+}
+
+func (x *expander) showPort(u *use, a attribute) shape.Port {
+	if u.typ == subTreeType || slices.Contains(u.typ.portNames(), a.name) {
+		return shape.Port{Name: a.name, Value: a.value}
+	}
+	port := x.models[u.id].showPort(a)
+	if port.Direction == shape.MaybeOut && x.onlyReads(u, a.name) {
+		port.Direction = shape.In
+	}
+	if _, hasStand := x.ActsAs[u.id]; hasStand && !u.typ.isScripted() {
+		port.Type = shape.Ignored
+	}
+	return port
+}
+
+// onlyReads reports whether a port of one of Nav2's conditions or decorators is known to be an input.
+func (x *expander) onlyReads(u *use, port string) bool {
+	isOutput := strings.HasPrefix(port, "output_") || port == "collision_poses"
+	known := x.catalog[u.id]
+	return !isOutput && (x.knowsCondition(u.id) || known == u.typ && known.isNav2)
 }
 
 // literalDefaults is the literals that a leaf's model gives to the ports which the leaf leaves out.
@@ -178,7 +199,7 @@ func (x *expander) literalDefaults(u *use) (defaults []shape.Port) {
 	}
 	for _, port := range model.ports(x.dialect) {
 		if a := defaultOf(port, x.dialect); a != nil && u.port(a.name) == nil && x.keyOf(*a) == "" {
-			defaults = append(defaults, shape.Port{Name: a.name, Value: a.value})
+			defaults = append(defaults, model.showPort(*a))
 		}
 	}
 	return defaults
@@ -210,6 +231,9 @@ func describe(shown *shape.Node, n *node) {
 	if n.traits.hasTimer && n.ports[0].given && n.ports[0].isKnown() {
 		shown.Duration = time.Duration(n.ports[0].number) * time.Millisecond
 		shown.HasDuration = shown.Duration > 0
+	}
+	if _, isRate := n.rule.(rateController); isRate && n.ports[0].isKnown() {
+		shown.Period = periodOf(n.ports[0].number)
 	}
 	if n.rule == (parallel{}) {
 		shown.Succeed = n.ports[0].asThreshold()

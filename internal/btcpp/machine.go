@@ -158,6 +158,9 @@ func (t turn) runRule() shape.Status {
 		t.host.Started(t.index)
 	}
 	t.ran[t.index] = true
+	if t.node.hasOtherPorts && t.hooks != nil && t.hooks.Enters != nil {
+		t.hooks.Enters(t.index)
+	}
 	r := t.node.rule
 	if t.isScriptedInstead() {
 		r = scriptedLeaf{}

@@ -1,10 +1,12 @@
 package btcpp
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/rehearse/rehearse/internal/btcpp/blackboard"
+	"github.com/rehearse/rehearse/internal/shape"
 )
 
 // model is an entry of a <TreeNodesModel>. Its tag is the kind of node, and its children are its ports.
@@ -96,4 +98,25 @@ func (m *model) portType(name string) blackboard.Type {
 		}
 	}
 	return blackboard.Foreign
+}
+
+// parsedTypes matches the C++ types of numbers and bools, as models write them.
+var parsedTypes = regexp.MustCompile(`(?i)^(std::)?(bool|boolean|double|float|u?int\d*(_t)?|size_t|` +
+	`((unsigned|long|short|int) ?)+|chrono::milliseconds)$`)
+
+// showPort says what the model tells of a port that the user's own code reads. The model may be nil.
+func (m *model) showPort(a attribute) shape.Port {
+	shown := shape.Port{Name: a.name, Value: a.value, Direction: shape.MaybeOut}
+	port := m.port(a.name)
+	if port == nil {
+		return shown
+	}
+	shown.Direction = shape.Out
+	if port.tag == inputPort {
+		shown.Direction = shape.In
+	}
+	if parsedTypes.MatchString(port.value("type")) {
+		shown.Type = shape.Parsed
+	}
+	return shown
 }

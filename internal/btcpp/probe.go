@@ -11,6 +11,9 @@ import (
 // Attach is part of probe.Machine.
 func (m *machine) Attach(hooks *probe.Hooks) {
 	m.hooks = hooks
+	if m.boards != nil {
+		m.boards.OnGuess = hooks.Guesses
+	}
 	if m.boards != nil && hooks.BeforeUse != nil {
 		m.boards.BeforeUse = func(slot int) { hooks.BeforeUse(m.variables[slot]) }
 	}

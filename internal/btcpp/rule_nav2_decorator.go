@@ -79,6 +79,19 @@ func (r rateController) hz(t turn) float64 {
 
 func isDue(age time.Duration, hz float64) bool { return age.Seconds() >= 1/hz }
 
+// periodOf is the first whole millisecond at which a child is due. It is 0 for a rate that is too low to have one.
+func periodOf(hz float64) time.Duration {
+	const lowest = 1e-9
+	if hz < lowest {
+		return 0
+	}
+	period := time.Duration(float64(time.Second) / hz).Truncate(time.Millisecond)
+	if !isDue(period, hz) {
+		period += time.Millisecond
+	}
+	return period
+}
+
 // age is the time since the node's stamp, as far as that can still matter.
 func (r rateController) age(t turn, now time.Duration) time.Duration {
 	const longAgo = 1 << 62

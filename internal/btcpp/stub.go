@@ -46,6 +46,7 @@ func (p *program) Stub(nodes, dropped []int) shape.Program {
 	isStub := func(i int) bool { return stubbed.nodes[i].nodeType == stubType }
 	stubbed.timed = slices.DeleteFunc(slices.Clone(p.timed), isStub)
 	stubbed.latched = slices.DeleteFunc(slices.Clone(p.latched), isStub)
+	stubbed.watchers = slices.DeleteFunc(slices.Clone(p.watchers), isStub)
 	return stubbed
 }
 

@@ -83,7 +83,7 @@ func (b *variableBinder) bind(u *use, in *scope, n *node, shown *shape.Node) {
 	if n.rule == (roundRobin{}) && !n.hasOnlyLiterals() {
 		b.program.latched = append(b.program.latched, len(b.shapes))
 	}
-	if u.typ.isScripted() {
+	if u.typ.isScripted() || u.typ.hasOtherPorts && u.typ != subTreeType {
 		b.showVariables(u, in, shown)
 	}
 }

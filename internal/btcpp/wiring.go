@@ -49,6 +49,9 @@ func (p *program) portTexts(i int) (texts []string) {
 	for _, port := range p.nodes[i].ports { // without a blackboard, this is where a SubTree's ports show
 		texts = append(texts, fmt.Sprintf("%v %q %q", port.number, port.text, port.variable))
 	}
+	for _, port := range p.shape.Nodes[i].ImpliedKeys {
+		texts = append(texts, port.Name+port.Unset())
+	}
 	return append(texts, fmt.Sprintf("%q", p.shape.Nodes[i].Defaults))
 }
 

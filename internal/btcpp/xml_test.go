@@ -56,8 +56,8 @@ var _ = Describe("XML as it is really saved", func() {
 	)
 
 	DescribeTable("keeps a port's text", func(written, want string) {
-		Expect(document(`<Say text="` + written +
-			`"/>`).tree(once).Nodes[0].Ports).To(Equal([]shape.Port{{Name: "text", Value: want}}))
+		ports := document(`<Say text="` + written + `"/>`).tree(once).Nodes[0].Ports
+		Expect(ports).To(Equal([]shape.Port{{Name: "text", Value: want, Direction: shape.MaybeOut}}))
 	},
 		Entry("with raw && and <", "a && b < c > 'd' <!-- e", "a && b < c > 'd' <!-- e"),
 		Entry("with entities, read once", "&lt;&gt;&quot;&apos;&#65;&#x42;&amp;lt;", `<>"'AB&lt;`),

@@ -6,6 +6,8 @@ package diff
 import (
 	"context"
 	"fmt"
+	"slices"
+	"time"
 
 	"github.com/rehearse/rehearse/internal/explore"
 	"github.com/rehearse/rehearse/internal/scenario"
@@ -21,7 +23,7 @@ type Pair struct {
 	Warnings source.Errors
 	// IsGuesswork says that the trees are bare, and that their worlds rest on guesses or on samples of values.
 	IsGuesswork bool
-	areBare     bool
+	bare        []*starter.Free // by side, or nil for scenario files
 	guessed     map[string]bool
 	loader      scenario.Loader
 }
@@ -42,11 +44,15 @@ func Load(loader scenario.Loader, oldPath, newPath string) (*Pair, error) {
 	case isScenario:
 		load = p.loadScenarioFiles
 	}
-	err := load()
-	if err == nil {
-		p.Old.File, p.New.File, err = explore.Unite(p.Old.File, p.New.File)
+	if err := load(); err != nil {
+		return p, err
 	}
-	return p, err
+	return p, p.unite()
+}
+
+func (p *Pair) unite() (err error) {
+	p.Old.File, p.New.File, err = explore.Unite(p.Old.File, p.New.File)
+	return err
 }
 
 func (p *Pair) sides() []*Side { return []*Side{&p.Old, &p.New} }
@@ -71,7 +77,6 @@ func (p *Pair) loadScenarioFiles() error {
 func (p *Pair) loadTrees() error {
 	var errs source.Errors
 	var worlds []*starter.Free
-	p.areBare = true
 	for _, side := range p.sides() {
 		world, err := starter.NewFree(p.loader, side.Path)
 		errs.Add(source.Pos{}, err)
@@ -81,6 +86,7 @@ func (p *Pair) loadTrees() error {
 		return errs.Err()
 	}
 	starter.Share(worlds[0], worlds[1])
+	p.bare = worlds
 	for i, side := range p.sides() {
 		var err error
 		side.File, err = worlds[i].Load()
@@ -115,11 +121,70 @@ type Result struct {
 }
 
 // Compare ends early if ctx does.
+// It may give bare trees a shorter step, if theirs shows no difference and misses one of their times.
 func (p *Pair) Compare(ctx context.Context, bounds explore.Options) (Result, error) {
+	r, err := p.compare(ctx, bounds)
+	if err != nil || !r.IsExhausted || p.bare == nil {
+		return r, err
+	}
+	if step := p.finestStep(); step != p.Old.Dt && !p.haveSameNodes() {
+		if err := p.setStep(step); err != nil {
+			return r, err
+		}
+		r, err = p.compare(ctx, bounds)
+	}
+	if r.Same && (guessesMain(p.Old.File) || guessesMain(p.New.File)) {
+		r.Same = false
+		r.Advice = &explore.Advice{
+			Cause:  "the trees that were taken for the main ones act the same, but the files have others",
+			Change: "name the main tree with main_tree_to_execute, or in a scenario file for each",
+		}
+	}
+	return r, err
+}
+
+func guessesMain(bare *scenario.File) bool {
+	return slices.ContainsFunc(bare.Roles[0].Tree.Unused, func(s shape.Subtree) bool { return s.MayBeMain })
+}
+
+// haveSameNodes reports whether two bare trees differ at most in names, so that no step can part them.
+func (p *Pair) haveSameNodes() bool {
+	old, changed := p.Old.Roles[0].Tree, p.New.Roles[0].Tree
+	m := treediff.New(old, changed, old.Likenesses(), changed.Likenesses())
+	return m.Old.Branches[0] == m.New.Branches[0]
+}
+
+// finestStep also lands on the periods of rates, and on any time that comes from an entry.
+func (p *Pair) finestStep() time.Duration {
+	step := p.Old.Dt
+	for _, side := range p.sides() {
+		for _, n := range side.Roles[0].Tree.Nodes {
+			step = scenario.CommonStep(step, n.Period)
+			if n.HasTimer && n.UsesEntries {
+				return time.Millisecond
+			}
+		}
+	}
+	return step
+}
+
+func (p *Pair) setStep(step time.Duration) (err error) {
+	for i, side := range p.sides() {
+		p.bare[i].SetStep(step)
+		side.File, err = p.bare[i].Load()
+		if err != nil {
+			return err
+		}
+	}
+	return p.unite()
+}
+
+func (p *Pair) compare(ctx context.Context, bounds explore.Options) (Result, error) {
 	options := bounds.ForPair()
+	options.Doubts = explore.AllDoubts
 	options.Distrusts = p.IsGuesswork
 	options.Guessed = p.guessed
-	options.AreBare = p.areBare
+	options.AreBare = p.bare != nil
 	old, changed := explore.Version{File: p.Old.File}, explore.Version{File: p.New.File}
 	r := Result{Comparison: explore.Compare(ctx, old, changed, options)}
 	if r.Err != nil {
@@ -163,9 +228,38 @@ func (p *Pair) claimHolds(ctx context.Context, options explore.Options) (bool, e
 	return true, nil
 }
 
+var adviceOnDoubts = map[explore.Doubts]explore.Advice{
+	explore.Spellings: {
+		Cause:  "a leaf gets values that only real code can tell apart, such as 1.10 and 1.1, or integers above 2^53",
+		Change: "write the port's value in one way in both trees or, in XML, give the port's type in a model",
+	},
+	explore.Defaults: {
+		Cause:  "a leaf leaves out a port whose default is not the same in both, or leads to another entry",
+		Change: "give both trees the same models, or write the port out in both",
+	},
+	explore.Outputs: {
+		Cause:  "the edit may matter through what real nodes write to their output ports, or read by a key",
+		Change: "have the leaf's script write the port, as in 'on_success: port.out = 1', or mark inputs in a model",
+	},
+	explore.Settings: {
+		Cause:  "a node of your own type has other ports, which the type that stands in for it does not read",
+		Change: "say what the ports do under 'acts_as' or 'types', or compare the rest of the edit without them",
+	},
+	explore.Faults: {
+		Cause:  "a run ends in both with a fault of a script or a missing entry, so the rest was not compared",
+		Change: "run 'rehearse explore' on each to see the fault, and mend it",
+	},
+	explore.Conditions: {
+		Cause:  "they differ if a leaf that was guessed to be a condition is an action",
+		Change: "have 'rehearse init' write a scenario file for each, check its guesses, and compare those",
+	},
+}
+
 func (p *Pair) advise(compared explore.Comparison) *explore.Advice {
 	code := p.Old.Code
 	switch {
+	case compared.Doubt != 0:
+		return new(adviceOnDoubts[compared.Doubt])
 	case code != nil && !code.VarsAreState():
 		return &explore.Advice{
 			Cause:  "Go code may have state that a search cannot see, so it got only random runs",

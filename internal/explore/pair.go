@@ -38,7 +38,9 @@ type PairOptions struct {
 	// ByEntries also tells the worlds apart by what their trees write to their root blackboards.
 	ByEntries bool
 	// ByKeys also tells apart ports that have equal values, if they name different entries.
-	ByKeys   bool
+	ByKeys bool
+	// Doubts is what a proof must allow for too, though no scenario could show it.
+	Doubts   Doubts
 	Progress func(Stats)
 	Without  Saving // for tests
 }
@@ -62,7 +64,9 @@ type Comparison struct {
 	IsExhausted bool
 	// EntriesDiffer says, with ByEntries, that some run left them with other entries.
 	EntriesDiffer bool
-	Err           error // why a world cannot be made
+	// Doubt is why worlds that no scenario tells apart are not proved the same, or 0.
+	Doubt Doubts
+	Err   error // why a world cannot be made
 	Stats
 }
 
@@ -93,6 +97,9 @@ type pair struct {
 	roleMatches []*roleMatch // each once
 	choices     map[*input][]expr.Value
 	written     []*expr.Var // the old world's entries to compare
+	// heeded is the doubts that this comparison allows for. A difference may then be none that a scenario shows.
+	heeded  Doubts
+	outputs [2]outputs
 
 	exact   *pairWalk // nil once it has ended
 	outline *outlineSearch
@@ -102,6 +109,7 @@ type pair struct {
 	atLeast int // no difference takes fewer ticks
 	// isBlemished says that the exact walk passed over a difference, and so can prove nothing.
 	isBlemished bool
+	provedBy    *pairWalk
 	result      Comparison
 }
 
@@ -114,7 +122,15 @@ func Compare(ctx context.Context, old, changed Version, options PairOptions) Com
 	if err := p.faultInMaking(); err != nil {
 		return Comparison{Err: err}
 	}
-	if p.canRestore() {
+	p.settle(ctx)
+	if p.result.Same {
+		p.checkDoubts(ctx)
+	}
+	return p.result
+}
+
+func (p *pair) settle(ctx context.Context) {
+	if p.canRestore() && !p.needsOutline() {
 		p.exact = p.newWalk(p.newStepper(nil))
 	}
 	p.outline = p.newOutlineSearch()
@@ -126,7 +142,6 @@ func Compare(ctx context.Context, old, changed Version, options PairOptions) Com
 	if found := p.result.Parting; found != nil {
 		found.Shortest = found.Ticks <= p.atLeast
 	}
-	return p.result
 }
 
 func newPair(old, changed Version, options PairOptions) *pair {
@@ -206,7 +221,8 @@ func (p *pair) isSettled() bool {
 }
 
 func (p *pair) goesOn(ctx context.Context) bool {
-	canTellMore := p.result.Parting == nil || p.exact != nil || p.outline != nil
+	wantsRuns := p.result.Parting == nil && p.heeded == 0
+	canTellMore := wantsRuns || p.exact != nil || p.outline != nil
 	return !p.isSettled() && canTellMore && ctx.Err() == nil && (p.Work == 0 || p.work < p.Work)
 }
 
@@ -243,6 +259,7 @@ func (p *pair) walkExactly(ctx context.Context, untilWork int) {
 		p.result.IsExhausted = true
 		p.result.Same = !p.Distrusts && !p.isBlemished && !p.result.EntriesDiffer
 		p.result.States = int64(w.states.size())
+		p.provedBy = w
 		if !p.result.Same {
 			p.noteDepth(w.depth)
 		}

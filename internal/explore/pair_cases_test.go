@@ -15,6 +15,17 @@ import (
 	"github.com/rehearse/rehearse/harness"
 )
 
+// causes has a part of the advice for an unproven pair, by the second word of its folder's name.
+var causes = map[string]string{
+	"spellings":  "1.10 and 1.1",
+	"defaults":   "default",
+	"outputs":    "output ports",
+	"conditions": "guessed to be a condition",
+	"settings":   "stands in",
+	"faults":     "fault",
+	"main":       "main",
+}
+
 // TestPairsByHand takes the folders in testdata/pairs.txtar. Each has the files old.* and new.*,
 // and its name begins with the verdict. A scenario file is compared in place of the tree beside it.
 func TestPairsByHand(t *testing.T) {
@@ -40,7 +51,11 @@ func TestPairsByHand(t *testing.T) {
 				c, err := harness.Diff(context.Background(), paths[0], paths[1], search, harness.WithFS(disk))
 				g.Expect(err).NotTo(HaveOccurred())
 				g.Expect(c.Verdict).To(BeEquivalentTo(verdict), "from %s", paths[0])
-				g.Expect(verdict == "unproven" && c.Depth == 0).To(BeFalse(), "it does not say what it tried")
+				if verdict == "unproven" {
+					g.Expect(c.Advice.Cause).To(ContainSubstring(causes[strings.Split(folder, "-")[1]]))
+					needsNoRun := folder == "unproven-main-tree"
+					g.Expect(c.Depth > 0 || needsNoRun).To(BeTrue(), "it does not say what it tried")
+				}
 			}
 		})
 	}

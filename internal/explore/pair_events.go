@@ -23,7 +23,7 @@ func (s *pairStepper) hear(side *pairSide, a *sim.Agent, e sim.Entry) {
 	case s.isCut || side.world.Fault != nil:
 	case s.outline != nil:
 		s.outline.hear(s, side, a, e)
-	case side.world.IsAct(e):
+	case side.world.IsAct(e) || e.Kind == sim.Called && s.pair.isWriter(side.number, a.Role.Number, int(e.Node)):
 		s.addEvent(side, event{agent: a.Place, what: s.callText(side, a, int(e.Node)), status: e.Status})
 		if e.Kind == sim.Called {
 			side.epoch++
@@ -64,13 +64,16 @@ func (s *pairStepper) callText(side *pairSide, a *sim.Agent, node int) string {
 			call.text += keysOf(&a.Tree.Nodes[node])
 		}
 	}
+	if s.pair.heeded != 0 {
+		return call.text + s.pair.unseenText(side.number, a, node)
+	}
 	return call.text
 }
 
 // identityOf is what else tells leaves of one name and ports apart: a type, and a condition's script of its own.
 func (side *pairSide) identityOf(a *sim.Agent, node int) string {
 	n := &a.Tree.Nodes[node]
-	if n.Acts() {
+	if n.Acts() || !n.Scripted() {
 		return n.CallType()
 	}
 	return n.CallType() + side.part.ownScriptName(a.Role.Role, node)

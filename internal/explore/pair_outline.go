@@ -92,7 +92,7 @@ func (o *outline) addTree(m *roleMatch, side int, rows [][]int) {
 		case n.Parent >= 0 && (nodes[n.Parent].isStub || nodes[n.Parent].isHidden):
 			nodes[node].isHidden = true
 		case nodes[node].isStub:
-		case n.BuiltIn:
+		case n.BuiltIn || o.pair.mayBeAction(&n):
 			nodes[node] = m.stubNode(side, node)
 			stubs = append(stubs, node)
 		default:
@@ -167,7 +167,7 @@ func (o *outline) plainNode(m *roleMatch, side, node int) outlineNode {
 		plain.answers &^= shape.CanRun
 	}
 	plain.showsPast = !part.isSimplyFree(role, node)
-	plain.isEvent = n.Acts() || plain.showsPast && !onlyReads(script)
+	plain.isEvent = n.Acts() || o.pair.isWriter(side, role.Number, node) || plain.showsPast && !onlyReads(script)
 	return plain
 }
 

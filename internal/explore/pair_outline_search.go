@@ -45,6 +45,7 @@ func (s *outlineSearch) takeTurn(ctx context.Context, untilWork int) bool {
 		if s.isSound() && s.walk.isExhausted {
 			p.result = Comparison{Same: true, ForAnyScripts: true, IsExhausted: true}
 			p.result.States = int64(s.walk.states.size())
+			p.provedBy = s.walk
 			return false
 		}
 		if s.isSound() {
@@ -83,7 +84,7 @@ func (s *outlineSearch) tryForReal(ctx context.Context, o *outline, way route) b
 // open reports whether a node was a stub that can be opened.
 func (s *outlineSearch) open(o *outline, at sideNode) bool {
 	m := s.pair.matches[at.agent]
-	if !o.nodes[m][at.side][at.node].isStub || m.side(at.side).Nodes[at.node].BuiltIn {
+	if n := &m.side(at.side).Nodes[at.node]; !o.nodes[m][at.side][at.node].isStub || n.BuiltIn || n.IsLeaf() {
 		return false
 	}
 	node := at.node

@@ -114,6 +114,7 @@ func (s *pairStepper) attach(side *pairSide, comesTo func()) {
 		}
 		return s.isCut
 	}
+	s.addHooksForDoubts(&hooks, side)
 	plan := side.part.plan
 	if s.outline != nil {
 		s.outline.addHooks(&hooks, s, side)

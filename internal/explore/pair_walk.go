@@ -14,6 +14,8 @@ type pairWalk struct {
 	key     []byte // a buffer that each move reuses
 	// hasMetFault says that some move could be run in neither world.
 	hasMetFault bool
+	// hasMetGap says that such a fault was not one that the real trees are bound to have.
+	hasMetGap bool
 }
 
 func (p *pair) newWalk(s *pairStepper) *pairWalk {
@@ -45,6 +47,7 @@ func (w *pairWalk) walkOn(ctx context.Context, untilWork int) route {
 			w.states.add(w.key, w.noteMove)
 		case !s.isCut:
 			w.hasMetFault = true
+			w.hasMetGap = w.hasMetGap || slices.ContainsFunc(s.sides[:], (*pairSide).hasGap)
 		}
 		if !w.odometer.next() {
 			w.from = noState
@@ -55,6 +58,12 @@ func (w *pairWalk) walkOn(ctx context.Context, untilWork int) route {
 		}
 	}
 	return nil
+}
+
+// hasGap reports whether a world has a fault of a script or of Go code, or lacks an entry.
+func (side *pairSide) hasGap() bool {
+	fault := side.world.Fault
+	return fault != nil && (!fault.IsThrown || fault.Missing != "")
 }
 
 func (w *pairWalk) isFull() bool {

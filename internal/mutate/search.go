@@ -97,7 +97,7 @@ func (t *Target) times() []time.Duration {
 	for _, edit := range t.edits {
 		times = append(times, edit.mistake.Time)
 		for _, n := range edit.role.Tree.Nodes {
-			times = append(times, n.Duration)
+			times = append(times, n.Duration, n.Period)
 		}
 	}
 	return times
@@ -173,7 +173,7 @@ func (m *Mutant) search(ctx context.Context, work int) {
 			return
 		}
 		// A scenario can give any entry any value, which no walk tries.
-		options := explore.PairOptions{Work: work, ByKeys: true}
+		options := explore.PairOptions{Work: work, ByKeys: true, Doubts: explore.AllDoubts}
 		options.Distrusts = s.file.Code != nil || s.file.AnyTree(readsEntries)
 		free := (*scenario.File).WithAllFree
 		var found Found

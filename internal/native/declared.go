@@ -103,7 +103,7 @@ func keepOtherKeys(read, others *doc.Value, word string) []shape.Port {
 		read.Fields = append(read.Fields, others.Fields...)
 	default:
 		for _, field := range others.Fields {
-			shown = append(shown, shape.Port{Name: field.Key.Text, Value: portText(field.Value)})
+			shown = append(shown, shape.Port{Name: field.Key.Text, Value: portText(field.Value), Type: shape.Ignored})
 		}
 	}
 	return shown

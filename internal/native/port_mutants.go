@@ -95,7 +95,7 @@ func otherValue(value json.RawMessage) json.RawMessage {
 var oppositeFlags = map[string]string{"yes": "no", "no": "yes", "on": "off", "off": "on"}
 
 // otherLiteral is the opposite of a bool, the next whole number, double any other number or a duration,
-// or a longer text.
+// or a longer text. A number that is too large to have a next one is halved.
 func otherLiteral(literal string) string {
 	value := shape.ByLook(literal)
 	duration, _ := time.ParseDuration(literal) // it is 0 for anything else
@@ -108,6 +108,8 @@ func otherLiteral(literal string) string {
 		return (2 * duration).String()
 	case value.Type == expr.String:
 		return literal + "_changed"
+	case shape.IsInexact(value):
+		return expr.OfNumber(value.Num / 2).String()
 	case value.Num == math.Trunc(value.Num):
 		return expr.OfNumber(value.Num + 1).String()
 	default:

@@ -15,7 +15,11 @@ const portsKey = "ports"
 // addPorts shows a spec's Ports or Params, in the order of their names.
 func addPorts(n *shape.Node, ports map[string]json.RawMessage) {
 	for _, name := range slices.Sorted(maps.Keys(ports)) {
-		addPort(n, name, literalOf(ports[name]))
+		port := shape.Port{Name: name, Value: literalOf(ports[name])}
+		if port.Value != string(ports[name]) && json.Valid([]byte(port.Value)) {
+			port.Type = shape.Quoted
+		}
+		n.Ports = append(n.Ports, port)
 	}
 }
 

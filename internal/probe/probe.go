@@ -18,6 +18,10 @@ type Hooks struct {
 	BeforeUse func(variable string)
 	// Escaped says that a custom node has done something which a state key cannot hold.
 	Escaped func(node int, how Escape)
+	// Enters says that a node is ticked whose real code may have more ports than its rule here.
+	Enters func(node int)
+	// Guesses says that an entry of unknown type has taken a text for a number or a bool.
+	Guesses func(text string)
 
 	// Runs takes the place of each script in the tree's own language, and gives a condition's result.
 	Runs func(node, code int) bool

@@ -32,6 +32,8 @@ type Entry struct {
 
 	Read    bool // by the tree's own scripts and ports, and not just by a leaf
 	Written bool // by the tree's own nodes
+	// IsWatched says that some node counts the writes to it.
+	IsWatched bool
 	// IsLocal says that it is a subtree's own.
 	IsLocal bool
 	// ReadAtLoad says that some port reads it only once, as the tree is loaded.
@@ -98,6 +100,8 @@ type BoardMachine interface {
 	Put(variable string, value TypedValue) error
 	// PutPort sets the entry that a leaf's port names.
 	PutPort(node int, port string, value TypedValue) error
+	// PortText writes the value of the entry that a port names, with its type's full precision. It is "" if empty.
+	PortText(node int, port string) string
 	// RanRule reports whether the last tick ran a node's own rule, and did not just bypass it.
 	RanRule(node int) bool
 }

@@ -64,12 +64,17 @@ type Node struct {
 	KeepsPlace       bool   // a sequence goes on where it was, even after a failure or a halt
 	HaltFirst        bool   // it halts the running branch before it starts another
 	Duration         time.Duration
-	HasDuration      bool      // Duration applies, and is known before any tick
-	CoolsFromStart   bool      // a cooldown's time begins when its child starts, and not when that ends
-	CoolsFromSuccess bool      // a failure of its child does not begin a cooldown's time
-	Succeed, Fail    int       // a parallel's thresholds as written, or Unset
-	P                float64   // the probability of a chance
-	Weights          []float64 // of a random selector's children; nil if they are all alike
+	Period           time.Duration // of a node that ticks its child at a rate which is known before any tick
+	HasDuration      bool          // Duration applies, and is known before any tick
+	CoolsFromStart   bool          // a cooldown's time begins when its child starts, and not when that ends
+	CoolsFromSuccess bool          // a failure of its child does not begin a cooldown's time
+	Succeed, Fail    int           // a parallel's thresholds as written, or Unset
+	P                float64       // the probability of a chance
+	Weights          []float64     // of a random selector's children; nil if they are all alike
+
+	// ImpliedKeys is the entries that a leaf may use though none of its Ports leads there: a default is a key, or a
+	// literal is spelt like one. For an entry that the tree lacks, Variable is no variable's name.
+	ImpliedKeys []Port
 
 	// What is known of its behaviour.
 	Can            Outcomes // what could become of it, whatever the leaves answer
@@ -111,8 +116,31 @@ type Port struct {
 	// Given is the literal that a subtree gives that entry, or "".
 	Given string
 	// Entry names that entry in a way that no renaming of a subtree changes. It is "" if Variable does so.
-	Entry string
+	Entry     string
+	Type      PortType
+	Direction Direction
 }
+
+// PortType is what is known of how real code reads a port.
+type PortType uint8
+
+// The types.
+const (
+	Untyped PortType = iota // it may take the value as a text
+	Parsed                  // a model says that it takes a number or a bool
+	Quoted                  // the value is a JSON string that would be another value without its quotes
+	Ignored                 // it is of a type of the user's own, and the rule that stands in for that has no such port
+)
+
+// Direction says whether real code writes the entry that a port names.
+type Direction uint8
+
+// The directions.
+const (
+	In Direction = iota // it does not, or the node's rule is known
+	Out
+	MaybeOut // no model says
+)
 
 // Unset is how a port is shown whose entry has no value.
 func (p Port) Unset() string { return "{" + cmp.Or(p.Entry, p.Variable) + "}" }

@@ -3,8 +3,10 @@ package shape
 import (
 	"fmt"
 	"maps"
+	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rehearse/rehearse/internal/doc"
@@ -132,4 +134,24 @@ func (t *Tree) describePorts(f PortFilter, nodes []int) string {
 		return source.Printable(f.Name) + " has no such port"
 	}
 	return "the tree has " + source.Printable(strings.Join(found, ", "))
+}
+
+// Spelling writes a port's value so that real code cannot tell apart two that are written alike.
+func (p Port) Spelling(literal string) string {
+	value := ByLook(literal)
+	hasExponent := value.Type == expr.Number && strings.ContainsAny(literal, "eE")
+	endsEarly := hasExponent && value.Num == math.Trunc(value.Num) // C++ reads 1e3 as the integer 1
+	switch {
+	case p.Type == Quoted:
+		return strconv.Quote(literal)
+	case p.Type == Parsed && !IsInexact(value) && !endsEarly:
+		return PortText(value)
+	}
+	return literal
+}
+
+// IsInexact reports whether a value is a number so large that it stands for more than one whole number.
+func IsInexact(value expr.Value) bool {
+	const firstInexact = 1 << 53
+	return math.Abs(value.Num) >= firstInexact
 }

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -73,4 +74,17 @@ func (a *Agent) checkPut(refusal error, v *expr.Var, value shape.TypedValue, pos
 		reason += fmt.Sprintf("\nto make %s a double, write its first value with a point: %v.0", v.Name, v.First)
 	}
 	a.world.fail(&Fault{Pos: pos, Agent: a, Reason: reason})
+}
+
+// PortSpelling is the value that a node's port has now, or "": see [shape.Port.Spelling].
+func (a *Agent) PortSpelling(node int, port shape.Port) string {
+	switch v := a.world.Variable(port.Variable); {
+	case port.Variable == "":
+		return port.Spelling(cmp.Or(port.Given, port.Value))
+	case a.Tree.Blackboard != nil:
+		return port.Spelling(a.board().PortText(node, port.Name))
+	case v != nil:
+		return port.Spelling(shape.TypedValue{Value: *a.Env.Slot(v), IsReal: v.IsReal}.Doc().Text)
+	}
+	return ""
 }

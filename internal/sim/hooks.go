@@ -19,6 +19,8 @@ type Hooks struct {
 	// Skips says that an effect need not be run.
 	Skips   func(effect *expr.Effect) bool
 	Escaped func(a *Agent, node int, how probe.Escape)
+	Enters  func(a *Agent, node int)
+	Guesses func(a *Agent, text string)
 
 	// Heard is given each entry of a call or a halt, as it is logged.
 	Heard func(a *Agent, e Entry)
@@ -59,6 +61,12 @@ func (a *Agent) machineHooks(hooks Hooks) *probe.Hooks {
 	}
 	if hooks.Escaped != nil {
 		own.Escaped = func(node int, how probe.Escape) { hooks.Escaped(a, node, how) }
+	}
+	if hooks.Enters != nil {
+		own.Enters = func(node int) { hooks.Enters(a, node) }
+	}
+	if hooks.Guesses != nil {
+		own.Guesses = func(text string) { hooks.Guesses(a, text) }
 	}
 	if hooks.Runs != nil {
 		own.Runs = func(node, code int) bool { return hooks.Runs(a, node, code) }

@@ -89,6 +89,8 @@ type Fault struct {
 	Stack  string
 	// Missing is the variable whose blackboard entry has never had a value, if that is the cause.
 	Missing string
+	// IsThrown says that the tree's own rules cause it, and not a script or Go code.
+	IsThrown bool
 }
 
 // New makes a world in which nothing has ticked yet. Its log is empty.

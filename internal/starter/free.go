@@ -50,8 +50,14 @@ func (f *Free) Guessed() (types []string) {
 			}
 		}
 	}
+	for _, condition := range f.options.Lookup("conditions").Value.List() {
+		types = append(types, condition.Text)
+	}
 	return types
 }
+
+// SetStep replaces the step of the clock.
+func (f *Free) SetStep(dt time.Duration) { f.dt = dt }
 
 // Share gives two worlds the same step, variables and scripts. Where they differ, the first has its way.
 func Share(first, second *Free) {

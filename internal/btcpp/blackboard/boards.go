@@ -54,6 +54,8 @@ type Boards struct {
 	OnWrite func(*Entry)
 	// BeforeUse, if set, is called before the entry in a slot is read or written. It may itself write that entry.
 	BeforeUse func(slot int)
+	// OnGuess, if set, is given each text that an entry of unknown type takes for a number or a bool.
+	OnGuess func(text string)
 
 	planned   []Entry  // by slot
 	unplanned []*Entry // sorted by place

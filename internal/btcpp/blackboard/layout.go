@@ -115,12 +115,18 @@ func (l *Layout) Reserve(p Place) []int {
 
 // FirstSlot is the first slot that [Layout.Reserve] gave for a key. It is not ok if that was never called for it.
 func (l *Layout) FirstSlot(p Place) (slot int, ok bool) {
+	p = l.FirstPlace(p)
+	slot, ok = l.boards[p.Board].slots[p.Key]
+	return slot, ok
+}
+
+// FirstPlace is the first place in which a key can be found.
+func (l *Layout) FirstPlace(p Place) Place {
 	for {
 		p = l.fromRoot(p)
 		next, goesOn := l.next(p)
 		if !goesOn || l.boards[p.Board].given[p.Key] {
-			slot, ok = l.boards[p.Board].slots[p.Key]
-			return slot, ok
+			return p
 		}
 		p = next
 	}

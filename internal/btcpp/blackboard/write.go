@@ -11,7 +11,7 @@ func (b *Boards) Assign(e *Entry, v Value) error {
 	switch {
 	case e.typ == Open && e.value.IsEmpty():
 	case e.typ == Foreign:
-		v = foreign(v)
+		v = b.foreign(v)
 	case v.IsText() && e.typ == Open && e.value.IsNumber():
 		var x float64
 		x, err = b.Enums.Number(v)
@@ -29,11 +29,15 @@ func (b *Boards) Assign(e *Entry, v Value) error {
 }
 
 // foreign is what an entry of unknown type makes of a value. Its real type would parse a text.
-func foreign(v Value) Value {
-	if v.IsText() {
-		return byLook(v.text)
+func (b *Boards) foreign(v Value) Value {
+	if !v.IsText() {
+		return v
 	}
-	return v
+	parsed := byLook(v.text)
+	if b.OnGuess != nil && !parsed.IsText() {
+		b.OnGuess(v.text)
+	}
+	return parsed
 }
 
 func (e *Entry) parse(text Value) (Value, error) {
@@ -163,7 +167,7 @@ func (b *Boards) PutUntyped(p Place, v Value) error {
 
 // Set is the write of version 4's SetBlackboard. It has a quirk: a text that is written to an open entry empties it.
 func (b *Boards) Set(p Place, v Value) error {
-	v, err := parseForSet(b.Find(p), v)
+	v, err := b.parseForSet(b.Find(p), v)
 	if err != nil {
 		return err
 	}
@@ -181,14 +185,14 @@ func (b *Boards) Set(p Place, v Value) error {
 	return nil
 }
 
-func parseForSet(found *Entry, v Value) (Value, error) {
+func (b *Boards) parseForSet(found *Entry, v Value) (Value, error) {
 	switch {
 	case found == nil || !v.IsText():
 		return v, nil
 	case found.typ == Open:
 		return Value{}, nil
 	case found.typ == Foreign:
-		return foreign(v), nil
+		return b.foreign(v), nil
 	}
 	parsed, err := found.parse(v)
 	if err != nil {
@@ -200,7 +204,7 @@ func parseForSet(found *Entry, v Value) (Value, error) {
 // SetText is version 3's SetBlackboard with a literal.
 func (b *Boards) SetText(p Place, text string) error {
 	if e := b.Find(p); e != nil && e.typ == Foreign {
-		b.write(e, byLook(text))
+		b.write(e, b.foreign(OfText(text)))
 		return nil
 	}
 	return b.Put(p, OfText(text))
