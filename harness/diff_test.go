@@ -102,3 +102,31 @@ var _ = Describe("a mutant", func() {
 		Expect(mutants.Met).To(Equal(mutants.Total))
 	})
 })
+
+// shortLived is a context that ends once it has been asked some number of times.
+type shortLived struct {
+	context.Context //nolint:containedctx // it is one
+	left            *int
+}
+
+func (c shortLived) Err() error {
+	*c.left--
+	if *c.left < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+var _ = It("gives no proof and no panic, whenever a comparison is ended", func() {
+	const children = "children: [{type: condition, name: c}, {type: action, name: a}]}"
+	disk := fstest.MapFS{
+		"old.yaml": {Data: []byte("{type: sequence, " + children)},
+		"new.yaml": {Data: []byte("{type: reactiveSequence, " + children)},
+	}
+	for left := range 40 {
+		ctx := shortLived{context.Background(), &left}
+		c, err := harness.Diff(ctx, "old.yaml", "new.yaml", harness.Search{Runs: 1}, harness.WithFS(disk))
+		Expect(err).NotTo(HaveOccurred())
+		Expect(c.Verdict).NotTo(Equal(harness.Same))
+	}
+})

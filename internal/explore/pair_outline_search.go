@@ -64,7 +64,7 @@ func (s *outlineSearch) takeTurn(ctx context.Context, untilWork int) bool {
 // tryForReal has the real worlds follow an outline's difference. It reports whether it has begun a fuller outline.
 func (s *outlineSearch) tryForReal(ctx context.Context, o *outline, way route) bool {
 	g := newGuide(o, way)
-	if s.pair.offer(g.follow(ctx)) {
+	if s.pair.offer(g.follow(ctx)) || ctx.Err() != nil {
 		return false
 	}
 	hasOpened := false
