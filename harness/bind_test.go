@@ -107,7 +107,7 @@ scenarios:
 
 		It("show in a failure with the context's values", func() {
 			Expect(failure(`scenarios: [{name: s, steps: [{ticks: 3, expect: {that: driven == 2}}]}]`)).
-				To(ContainSubstring("this is false, with driven = 3"))
+				To(ContainSubstring("' is false, with driven = 3"))
 		})
 
 		It("take a script's effects, and sit beside the file's own", func() {
@@ -251,7 +251,7 @@ scenarios: [{name: s, steps: [{expect: {events: [wave success, drive running]}}]
 	})
 
 	Describe("a panic", func() {
-		DescribeTable("gives the path, the tick and the user's frames, and later scenarios run", func(
+		DescribeTable("gives the node, the tick and the user's frames, and later scenarios run", func(
 			faulty, change, node, frame string,
 		) {
 			failures := boundFailures(binding, fmt.Sprintf(`
@@ -267,14 +267,14 @@ scenarios:
 				Not(MatchRegexp(`internal/|engine/|runtime|ginkgo`)),
 			), BeEmpty()))
 		},
-			Entry("in a condition", "charged", "", "charged ($.children[0])", "charged"),
-			Entry("in a custom leaf", "beep", "", "beep ($.children[1])", "beep"),
-			Entry("in an action", "drive", "", "drive ($.children[2].child.child)", "drive"),
-			Entry("in a custom node, before its child", "drain before", "", "drain ($.children[2].child)", "drain"),
-			Entry("in a custom node, after its child", "drain after", "", "drain ($.children[2].child)", "drain"),
-			Entry("in a halt hook", "stop", ", charge: 0", "drive ($.children[2].child.child)", "stop"),
-			Entry("in a custom node's halt hook", "drain halt", ", charge: 0", "drain ($.children[2].child)", "drain"),
-			Entry("in a cleanup", "park", ", charge: 0", "trip ($.children[2])", "park"),
+			Entry("in a condition", "charged", "", "charged", "charged"),
+			Entry("in a custom leaf", "beep", "", "beep", "beep"),
+			Entry("in an action", "drive", "", "drive", "drive"),
+			Entry("in a custom node, before its child", "drain before", "", "drain", "drain"),
+			Entry("in a custom node, after its child", "drain after", "", "drain", "drain"),
+			Entry("in a halt hook", "stop", ", charge: 0", "drive", "stop"),
+			Entry("in a custom node's halt hook", "drain halt", ", charge: 0", "drain", "drain"),
+			Entry("in a cleanup", "park", ", charge: 0", "trip", "park"),
 		)
 
 		It("points at the node's line in a file's tree, and names the agent", func() {
@@ -290,7 +290,7 @@ scenarios: [{name: s, steps: [{ticks: 1}, {set: {bo.faulty: stop}, reset: true}]
 		It("is not blamed on a hook that runs because of it", func() {
 			const tree = "tree: {type: drain, by: 0, child: {type: action, name: drive}}\n"
 			Expect(failure(tree + "vars: {faulty: drive}\n" + oneTick)).
-				To(ContainSubstring("drive ($.child) panicked"))
+				To(ContainSubstring("drive panicked"))
 		})
 
 		It("of the engine's shows the custom node's own frame", func() {
@@ -298,7 +298,7 @@ scenarios: [{name: s, steps: [{ticks: 1}, {set: {bo.faulty: stop}, reset: true}]
 				Type: "off by one", Tick: func(_ *robot, run engine.Run[*robot]) engine.Status { return run.Tick(1) },
 			}, beep())))
 			Expect(failure(oneTick)).To(And(
-				ContainSubstring("off by one ($) panicked"),
+				ContainSubstring("off by one panicked"),
 				ContainSubstring("has no child 1"),
 				ContainSubstring("bind_test.go:"),
 			))
@@ -307,7 +307,7 @@ scenarios: [{name: s, steps: [{ticks: 1}, {set: {bo.faulty: stop}, reset: true}]
 		It("names a leaf that answers no status", func() {
 			binding.Registry.Actions["drive"] = func(*robot, time.Duration) engine.Status { return 9 }
 			const tree = "tree: {type: invert, child: {type: action, name: drive}}\n"
-			Expect(failure(tree + oneTick)).To(ContainSubstring("drive ($.child) panicked: engine:"))
+			Expect(failure(tree + oneTick)).To(ContainSubstring("drive panicked: engine:"))
 		})
 
 		DescribeTable("outside the tree names the function, and no node", func(spoil func(), message string) {
@@ -405,7 +405,7 @@ explore: {vary: {charge: [5, 0]}}`
 		})
 
 		It("reports a panic that some input leads to", func(ctx SpecContext) {
-			blamesDrive := ContainSubstring("drive ($.children[2].child.child) panicked")
+			blamesDrive := ContainSubstring("drive panicked")
 			Expect(search(ctx, "vars: {faulty: stop}"+world)).To(ContainElement(HaveField("Text", blamesDrive)))
 		})
 

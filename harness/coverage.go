@@ -23,6 +23,8 @@ type NodeCoverage struct {
 	Path     string   `json:"path"` // in the first tree that uses it
 	Seen     []string `json:"seen"`
 	Missing  []string `json:"missing"`
+	// Title tells the node from others of its label and position, as one line of Go may build. Otherwise it is "".
+	Title string `json:"-"`
 }
 
 // Cover merges the coverage of results that were run [WithCoverage].
@@ -59,6 +61,14 @@ type tally struct {
 }
 
 func (t *tally) pos() source.Pos { return t.tree.Nodes[t.node].Pos }
+
+// nodeName is what a line of coverage calls a node.
+type nodeName struct {
+	position Position
+	label    string
+}
+
+func (t *tally) name() nodeName { return nodeName{positionOf(t.pos()), t.tree.Nodes[t.node].Label} }
 
 func (t *tally) coverage() NodeCoverage {
 	missing := t.possible &^ t.seen
@@ -106,8 +116,15 @@ func (all *tallies) addRun(tree *shape.Tree, seen []shape.Outcomes) {
 func (all *tallies) coverage() *Coverage {
 	slices.SortStableFunc(all.list, func(a, b *tally) int { return source.Compare(a.pos(), b.pos()) })
 	coverage := &Coverage{Nodes: []NodeCoverage{}}
+	namesakes := map[nodeName]int{}
+	for _, t := range all.list {
+		namesakes[t.name()]++
+	}
 	for _, t := range all.list {
 		node := t.coverage()
+		if namesakes[t.name()] > 1 {
+			node.Title = t.tree.Title(t.node)
+		}
 		coverage.Nodes = append(coverage.Nodes, node)
 		coverage.Covered += len(node.Seen)
 		coverage.Total += len(node.Seen) + len(node.Missing)

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -11,14 +12,10 @@ import (
 // String lists each node that lacks an outcome, and then the total, as "rehearse test --cover" does.
 // A file of which no node was ticked gets one line.
 func (c *Coverage) String() string {
-	ticked := map[string]bool{} // by file
-	type name struct {
-		Position
-		label string
-	}
-	namesakes := map[name]int{} // one line of Go may build several nodes
+	ticked := map[string]bool{}     // by file
+	namesakes := map[nodeName]int{} // one line of Go may build several nodes
 	for _, node := range c.Nodes {
-		namesakes[name{node.Position, node.Label}]++
+		namesakes[nodeName{node.Position, node.Label}]++
 		if len(node.Seen) > 0 {
 			ticked[node.Position.File] = true
 		}
@@ -33,8 +30,8 @@ func (c *Coverage) String() string {
 		case ticked[file] && len(node.Missing) > 0:
 			missing := strings.Join(node.Missing, ", ")
 			label := source.Printable(node.Label)
-			if namesakes[name{node.Position, node.Label}] > 1 {
-				label += " (" + node.Path + ")"
+			if namesakes[nodeName{node.Position, node.Label}] > 1 {
+				label = cmp.Or(node.Title, label+" ("+node.Path+")")
 			}
 			fmt.Fprintf(&text, "%v: %s is missing: %s\n", node.Position, label, missing)
 		}

@@ -42,7 +42,7 @@ scenarios:
 		Vars: []harness.Var[*kettle]{harness.Field("degrees", func(k *kettle) *int { return &k.degrees })},
 	})
 	fmt.Println(harness.Run([]string{"."}, harness.WithFS(files), bound).Results[0].Failure.Message)
-	// Output: this is false, with degrees = 90
+	// Output: 'degrees == 100' is false, with degrees = 90
 }
 
 // exampleT stands for the test's own t.

@@ -120,7 +120,7 @@ var _ = Describe("a Rig", func() {
 		Entry("on time going backwards", func() { rig.At(time.Second); rig.At(0) },
 			"time cannot go backwards: 0s is before the clock's 1s"),
 		Entry("on a panic", func() { r.faulty = "drive"; rig.Ticks(3) },
-			`(?s)^drive \(\$.children\[2\].child.child\) panicked: a short circuit\n`+
+			`(?s)^drive panicked: a short circuit\n`+
 				`.*robot_test.go.*tick 1 at 0s\nerrand`),
 	)
 

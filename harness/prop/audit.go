@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/rehearse/rehearse/engine"
+	"github.com/rehearse/rehearse/internal/shape"
+	"github.com/rehearse/rehearse/internal/source"
 )
 
 // outline is what an audit needs to know of a tree.
@@ -16,11 +18,23 @@ type outlineNode struct {
 	belowCustom bool // a custom node is above it, and may tick it twice in one tick
 }
 
-func outlineOf[C any](tree *engine.Tree[C]) outline {
-	nodes := make(outline, tree.Len())
+// namesOf returns as much of a tree as its nodes' titles need.
+func namesOf[C any](tree *engine.Tree[C]) *shape.Tree {
+	nodes := make([]shape.Node, tree.Len())
 	for i := range nodes {
 		info := tree.Node(i)
-		nodes[i] = outlineNode{NodeInfo: info, title: info.Label + " (" + tree.Path(i) + ")"}
+		pos := source.Pos{File: source.NewFile(info.File, ""), Line: info.Line}
+		nodes[i] = shape.Node{Parent: info.Parent, Type: info.Type, Name: info.Name, Label: info.Label, Pos: pos}
+	}
+	return shape.NewTree(nodes)
+}
+
+func outlineOf[C any](tree *engine.Tree[C]) outline {
+	nodes := make(outline, tree.Len())
+	named := namesOf(tree)
+	for i := range nodes {
+		info := tree.Node(i)
+		nodes[i] = outlineNode{NodeInfo: info, title: named.Title(i)}
 		if info.Parent >= 0 {
 			parent := nodes[info.Parent]
 			nodes[i].belowCustom = parent.belowCustom || !isBuiltIn(parent.Type)

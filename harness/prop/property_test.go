@@ -59,7 +59,7 @@ var _ = Describe("Check", func() {
 		p := noGhosts(engine.Sequence[*world])
 		p.Tree = engine.Must(engine.New(engine.Condition("ratio", func(w *world) bool { return 10/w.hp > 1 })))
 		Expect(failureOf(func(t rapid.TB) { Check(t, p) })).To(And(
-			ContainSubstring("ratio ($) panicked: runtime error: integer divide by zero"),
+			ContainSubstring("ratio panicked: runtime error: integer divide by zero"),
 			ContainSubstring("property_test.go:"),
 			ContainSubstring("steps: [{set: {hp: 0}, at: 0s}]")))
 	})

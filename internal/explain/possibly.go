@@ -11,7 +11,7 @@ import (
 
 // Possibly shows the end of a run that makes a 'possibly' true, or after which none makes an 'always_possibly' true.
 func Possibly(inv *scenario.Invariant, w *sim.World, a *sim.Agent) string {
-	note := "this is true" + inv.Possibly.With(a.Env)
+	note := inv.Possibly.Quoted() + " is true" + inv.Possibly.With(a.Env)
 	if inv.FromEveryState {
 		note = "from here on, no run makes this true"
 	}

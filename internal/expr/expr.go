@@ -79,6 +79,16 @@ func (e *Expr) With(env Env) string {
 	return ", with " + e.Values(env)
 }
 
+// Quoted is the expression for a message: in quotes, on one line, and cut short if it is very long.
+func (e *Expr) Quoted() string {
+	const maxLength = 200 // characters
+	text, rest := source.SplitAt(strings.Join(strings.Fields(e.Text), " "), maxLength)
+	if rest != "" {
+		text += "…"
+	}
+	return "'" + source.Printable(text) + "'"
+}
+
 // Explain gives the expression with what it reads, as in "hp < 3, with hp = 4".
 func (e *Expr) Explain(env Env) string {
 	isBareReading := len(e.readings) > 0 && e.readings[0].text == e.Text

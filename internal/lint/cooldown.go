@@ -13,7 +13,7 @@ func (l *linter) checkCooldown(cooldown int) {
 	}
 	if guard, found := l.guardOf(n.Children[0]); found {
 		const text = "the guard %s is inside this cooldown, so its failure starts the %v too"
-		l.report(lintrule.GuardInCooldown, cooldown, text, l.label(guard), n.Duration)
+		l.report(lintrule.GuardInCooldown, cooldown, text, l.tree.WrittenTitle(guard), n.Duration)
 	}
 }
 

@@ -83,7 +83,7 @@ func (l *linter) checkReachable(node int) {
 	if isTop && !l.isReachedWithOtherPorts(node) {
 		flaw := l.report(lintrule.UnreachableChild, node, "%s can never be reached", l.label(node))
 		if l.lastDoubt >= parent {
-			flaw.Message += ", unless " + l.label(l.lastDoubt) + " really acts otherwise"
+			flaw.Message += ", unless " + l.tree.WrittenTitle(l.lastDoubt) + " really acts otherwise"
 			flaw.IsHint = true
 		}
 	}

@@ -76,7 +76,7 @@ func (l *linter) checkGuardsBefore(loop int, branches []int) {
 	for _, earlier := range branches {
 		if guard, found := l.leadingGuard(earlier); found {
 			const text = "%s is never asked again once the later %s runs, as that does not end while all goes well"
-			l.report(lintrule.NeverAskedAgain, earlier, text, l.label(guard), l.label(loop))
+			l.report(lintrule.NeverAskedAgain, earlier, text, l.label(guard), l.tree.WrittenTitle(loop))
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 // checkRepeatedActions finds actions and waits in front of the last child of a reactive sequence.
 func (l *linter) checkRepeatedActions(children []int) {
 	for i, child := range children[:max(0, len(children)-1)] {
-		next := l.label(children[i+1])
+		next := l.tree.WrittenTitle(children[i+1])
 		if action, found := l.firstKnownAction(child); found {
 			const text = "the action %s is in front of %s in a reactive sequence"
 			flaw := l.report(lintrule.RepeatedAction, child, text, l.label(action), next)
@@ -50,7 +50,7 @@ func (l *linter) checkGuards(children []int) {
 			runner = child
 		case runner >= 0 && l.isGuard(child):
 			const text = "the guard %s is not checked again while %s runs"
-			flaw := l.report(lintrule.UncheckedGuard, child, text, l.label(child), l.label(runner))
+			flaw := l.report(lintrule.UncheckedGuard, child, text, l.label(child), l.tree.WrittenTitle(runner))
 			flaw.IsHint = l.tree.FavoursIfThen
 		}
 	}

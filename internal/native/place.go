@@ -47,6 +47,10 @@ func (p *placer) placeWritten(node int, spec *engine.Spec, pos source.Pos) {
 	if from != nil {
 		pos = from.Pos
 	}
+	if n := &p.tree.Nodes[node]; isSubtree(spec) && n.RootOf == "" {
+		n.RootOf = spec.Name
+		n.UsedAt = pos
+	}
 	if subtree := p.subtrees[spec.Name]; subtree != nil && isSubtree(spec) {
 		p.placeWritten(node, subtree, pos)
 		return

@@ -76,7 +76,7 @@ func (s Seen) Compare(check *scenario.Check) (message, detail string) {
 		}
 	case scenario.CheckThat:
 		if !s.Agent.Holds(check.That) {
-			return "this is false" + check.That.With(s.Agent.Env), ""
+			return check.That.Quoted() + " is false" + check.That.With(s.Agent.Env), ""
 		}
 	case scenario.CheckActions: // each beat has been checked
 	case scenario.CheckEventsInclude:

@@ -141,7 +141,7 @@ func (r *runner) ticks(s *scenario.Step) *Failure {
 		}
 	}
 	if waiting != nil {
-		message := fmt.Sprintf("still false after %v%s", s.Within, s.Until.With(waiting.Env))
+		message := fmt.Sprintf("%s is still false after %v%s", s.Until.Quoted(), s.Within, s.Until.With(waiting.Env))
 		return r.failureOf(waiting, []Miss{{Pos: s.Until.Pos, Message: message, exprs: []*expr.Expr{s.Until}}})
 	}
 	return nil

@@ -141,7 +141,7 @@ var _ = Describe("A step", func() {
 
 	It("fails an 'until' after as many ticks as 'for' would take", func() {
 		Expect(verdict(withSteps(guarded, "{until: hp < 3, within: 250ms}"))).
-			To(Equal("step 1, tick 3 at 200ms: still false after 250ms, with hp = 10"))
+			To(MatchRegexp("^step 1, tick 3 at 200ms: 'hp .*' is still false after 250ms, with hp = 10$"))
 	})
 
 	It("fails an 'at' that an 'until' has overtaken", func() {
@@ -184,9 +184,9 @@ var _ = Describe("An expectation", func() {
 				`\n  limit ·\n    a ·\n"`,
 			"trace: reactive-selector running", "the trace differs"),
 		Entry(nil, `that: [n == 1, halted("a")]`, `that: [n == 1, running("a")]`,
-			`this is false, with running("a") = false`),
+			`'running("a")' is false, with running("a") = false`),
 		Entry(nil, `that: [status("a") == "", status("$") == running]`, `that: status("hurt") == failure`,
-			`this is false, with status("hurt") = "success"`),
+			`'status("hurt") == failure' is false, with status("hurt") = "success"`),
 		Entry(nil, "status: running, running: b", "running: a, status: failure",
 			"want [a], got [b]: want failure, got running"),
 	)
@@ -218,11 +218,12 @@ var _ = Describe("An invariant", func() {
 		Expect(verdict(withSteps(guarded+"invariants: "+invariant, steps...))).To(MatchRegexp(want))
 	},
 		Entry("always", "{name: i, always: now < 300}", []string{"for: 1s"},
-			"tick 4 at 300ms: the invariant 'i' is broken: this is false, with now = 300"),
-		Entry("never", `{name: i, never: halted("a")}`, []string{"for: 2s"}, "tick 11 at 1s: .*this is true"),
+			"tick 4 at 300ms: the invariant 'i' is broken: "+
+				"'now < 300' must always be true,\nbut it is false, with now = 300"),
+		Entry("never", `{name: i, never: halted("a")}`, []string{"for: 2s"}, "tick 11 at 1s: .*must never be true"),
 		Entry("one that cannot be evaluated", "{name: i, never: 1 / n < 0}", []string{"{}"}, "division by zero"),
 		Entry("while, broken at exactly within", slow, []string{"{}", "{set: {hp: 1}, for: 1s}"},
-			"tick 4 at 300ms: .*still false after 200ms"),
+			"tick 4 at 300ms: .*\nbut it is still false after 200ms"),
 		Entry("while, met on the last tick", slow,
 			[]string{"{set: {hp: 1}, ticks: 2}", "{set: {hurt: true}, for: 1s}"}, "^$"),
 		Entry("while, timed afresh after a gap", slow,

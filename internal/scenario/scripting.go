@@ -150,13 +150,24 @@ func (s *Scripting) addUnscripted(tree *shape.Tree, leaf int, name string) {
 	if s.unscripted.Full() {
 		return
 	}
-	where := ""
-	if !tree.NamesOnly {
-		where = tree.Path(leaf) + ": "
-	}
 	n := &tree.Nodes[leaf]
 	const text = "%s%s '%s' has no script; add one under 'leaves', or give a 'default_leaf'"
-	s.unscripted.Addf(n.Pos, text, where, nounFor(n), source.Printable(name))
+	s.unscripted.Addf(n.Pos, text, whereIs(tree, leaf), nounFor(n), source.Printable(name))
+}
+
+// whereIs begins a message about a leaf: with its path if that is short, and otherwise with its nearest named branch.
+func whereIs(tree *shape.Tree, leaf int) string {
+	const mostSteps = 3
+	if tree.NamesOnly {
+		return ""
+	}
+	if tree.Nodes[leaf].Depth <= mostSteps {
+		return tree.Path(leaf) + ": "
+	}
+	if name := tree.BranchAbove(leaf); name != "" {
+		return "in " + source.Brief(name) + ": "
+	}
+	return ""
 }
 
 // scenarioScripting is the role's part of a scenario's setup. It is the file's own if the scenario changes nothing.

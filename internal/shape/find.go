@@ -88,12 +88,3 @@ func (t *Tree) Handle(i int) string {
 	}
 	return t.Path(i)
 }
-
-// Title names a node in a sentence: by its label if no other node has that, and with its path otherwise.
-func (t *Tree) Title(i int) string {
-	label := t.Nodes[i].Label
-	if len(t.byName[label]) == 1 {
-		return source.Printable(label)
-	}
-	return source.Printable(label) + " (" + t.Path(i) + ")"
-}

@@ -55,6 +55,9 @@ type Node struct {
 	Pos       source.Pos
 	Unwritten Unwritten // zero if it was written in a file
 	NoLint    []string  // the lint rules that are switched off for it
+	// RootOf is the subtree whose root it is, in a format that has no node for a use, and UsedAt is that use.
+	RootOf string
+	UsedAt source.Pos
 
 	// Its settings. Ports shows them to users, and the other fields are for analysis.
 	Ports            []Port

@@ -28,6 +28,7 @@ type Tree struct {
 
 	byName map[string][]int // by label, and by script name
 	byType map[string][]int // the nodes that have no name, by folded type
+	titles *titleCache
 }
 
 // Traits is how one format's rules differ from another's, as far as other packages need to know.
@@ -78,7 +79,7 @@ type Subtree struct {
 // NewTree makes a tree of nodes that are in depth-first order and have their Parent set.
 // It fills in their Children, End and Depth.
 func NewTree(nodes []Node) *Tree {
-	t := &Tree{Nodes: nodes, byName: map[string][]int{}, byType: map[string][]int{}}
+	t := &Tree{Nodes: nodes, byName: map[string][]int{}, byType: map[string][]int{}, titles: &titleCache{}}
 	for i := range nodes {
 		t.linkToParent(i)
 		t.indexNames(i)

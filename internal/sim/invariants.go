@@ -119,7 +119,7 @@ func (a *Agent) endedInTime(inv *scenario.Invariant) bool {
 	return inv.Eventually.Holds(&env) && env.Err == nil
 }
 
-// Describe says where and how an invariant is broken.
+// Describe says where an invariant is broken, what its rule is, and how that does not hold.
 func (w *World) Describe(b Breach) (source.Pos, string) {
 	inv := w.Invariants[b.Invariant]
 	env := b.Agent.Env
@@ -127,12 +127,12 @@ func (w *World) Describe(b Breach) (source.Pos, string) {
 	case b.Err != nil:
 		return b.Err.Pos, "it cannot be evaluated: " + b.Err.Message
 	case inv.Always != nil:
-		return inv.Always.Pos, "this is false" + inv.Always.With(env)
+		return inv.Always.Pos, inv.Always.Quoted() + " must always be true,\nbut it is false" + inv.Always.With(env)
 	case inv.Never != nil:
-		return inv.Never.Pos, "this is true" + inv.Never.With(env)
+		return inv.Never.Pos, inv.Never.Quoted() + " must never be true,\nbut it is" + inv.Never.With(env)
 	}
 	waited := w.Now - b.Agent.extras().timers[b.Invariant].since
-	how := fmt.Sprintf("this is still false after %v%s,\nwhile %s",
-		waited, inv.Eventually.With(env), inv.While.Explain(env))
+	how := fmt.Sprintf("%s must be true within %v,\nbut it is still false after %v%s,\nwhile %s",
+		inv.Eventually.Quoted(), inv.Within, waited, inv.Eventually.With(env), inv.While.Explain(env))
 	return inv.Eventually.Pos, how
 }

@@ -40,9 +40,8 @@ func (w *World) explainPanic(caught *Panic) *Fault {
 	}
 	fault := &Fault{Agent: a, Reason: fmt.Sprintf("the bound Go code panicked: %v", caught.Value), Stack: caught.Stack}
 	if a != nil {
-		n := &a.Tree.Nodes[a.culprit]
-		fault.Pos = n.Pos
-		fault.Reason = fmt.Sprintf("%s (%s) panicked: %v", n.Label, a.Tree.Path(int(a.culprit)), caught.Value)
+		fault.Pos = a.Tree.Nodes[a.culprit].Pos
+		fault.Reason = fmt.Sprintf("%s panicked: %v", a.Tree.Title(int(a.culprit)), caught.Value)
 	}
 	return fault
 }

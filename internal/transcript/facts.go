@@ -84,7 +84,7 @@ func (t *Transcript) title(tree *shape.Tree, node int32) string {
 	}
 	n := &tree.Nodes[node]
 	if t.titles[n] == "" {
-		t.titles[n] = tree.Title(int(node))
+		t.titles[n] = tree.StoredTitle(int(node))
 	}
 	return t.titles[n]
 }
