@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -60,7 +59,7 @@ Exit status: 0 all is well; 1 a check failed; 2 bad input or usage, or no scenar
 		Example: `  rehearse init guard.json                 write a first scenario file for a tree
   rehearse test scenarios                  run every scenario file in a folder
   rehearse explore guard.scenario.yaml     search for the shortest way to break an invariant`,
-		Version:       version(),
+		Version:       versionText(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
@@ -75,11 +74,4 @@ Exit status: 0 all is well; 1 a check failed; 2 bad input or usage, or no scenar
 	root.AddCommand(p.newDiff(), p.newGenerate(), p.newReplay())
 	root.AddCommand(p.newLint(), p.newMutate(), p.newGraph(), p.newSchema())
 	return root
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }
