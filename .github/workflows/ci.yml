@@ -2,6 +2,7 @@ name: ci
 on:
   push: {branches: [main]}
   pull_request:
+  workflow_call:
 permissions: {contents: read}
 jobs:
   ci:
@@ -10,5 +11,6 @@ jobs:
     timeout-minutes: 20
     steps:
       - uses: actions/checkout@v4
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE" # another user owns the checkout
       - run: bash .ci/run
         env: {GOFLAGS: -buildvcs=false}
