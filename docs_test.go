@@ -66,7 +66,7 @@ var _ = Describe("the docs", func() {
 
 	DescribeTable("has CI examples whose commands run",
 		func(path, report string) {
-			example := read(path)
+			example := strings.ReplaceAll(read(path), "  args: ", "  rehearse ") // as the action runs it
 			script := strings.Join(shellInCIExample.FindAllString(example, -1), "\n")
 			script = strings.ReplaceAll(script, "${{ matrix.shard }}", "4")
 
@@ -76,7 +76,8 @@ var _ = Describe("the docs", func() {
 			Expect(status).To(BeZero(), output)
 			Expect(filepath.Join(dir, report)).To(BeARegularFile())
 		},
-		Entry("GitHub Actions", "docs/ci/github.yml", "out/report.html"),
+		Entry("GitHub Actions", "docs/ci/test.yml", "out/report.html"),
+		Entry("a matrix", "docs/ci/github.yml", "out/report.html"),
 		Entry("a pull request", "docs/ci/diff.yml", "out/diff.html"),
 		Entry("Kubernetes", "docs/ci/job.yml", "out/junit-4.xml"),
 	)

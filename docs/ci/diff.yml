@@ -5,13 +5,11 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
-        with: {submodules: true}
       - uses: actions/checkout@v4
         with: {ref: "${{ github.base_ref }}", path: base}
-      - uses: actions/setup-go@v5
-        with: {go-version: "1.26"}
-      - run: go -C tools/rehearse install ./cmd/rehearse
-      - run: rehearse diff base/scenarios/guard/guard.json scenarios/guard/guard.json --html out/diff.html
+      - uses: rehearse/rehearse@main
+        with:
+          args: diff base/scenarios/guard/guard.json scenarios/guard/guard.json --html out/diff.html
       - uses: actions/upload-artifact@v4
         if: always()
         with: {name: diff, path: out}
