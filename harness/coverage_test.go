@@ -91,6 +91,12 @@ var _ = Describe("Cover, with Go code", func() {
 		))
 	})
 
+	It("tells apart the nodes that one line of Go has built, without their paths", func() {
+		tree := engine.Must(engine.New(engine.Selector(engine.Action("go", act), engine.Action("go", act))))
+		coverage := harness.Cover(run(harness.Binding[*int]{Tree: tree}, map[string]string{"a": ""}))
+		Expect(coverage.String()).To(MatchRegexp(`go \(coverage_test.go:\d+, 2 of 2\) is missing`))
+	})
+
 	It("keeps apart two files of one name on different file systems", func() {
 		const tree = "tree: {type: action, name: go}"
 		Expect(summary(

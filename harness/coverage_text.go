@@ -9,7 +9,7 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
-// String lists each node that lacks an outcome, and then the total, as "rehearse test --cover" does.
+// String lists each node that lacks an outcome, and then the total, as "rehearse test --cover --full" does.
 // A file of which no node was ticked gets one line.
 func (c *Coverage) String() string {
 	ticked := map[string]bool{}     // by file

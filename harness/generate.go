@@ -11,7 +11,9 @@ import (
 
 	"github.com/rehearse/rehearse/internal/explore"
 	"github.com/rehearse/rehearse/internal/generate"
+	"github.com/rehearse/rehearse/internal/handle"
 	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/source"
 )
 
@@ -35,7 +37,12 @@ type Generated struct {
 	Outcomes  Goals    `json:"outcomes"`  // those that coverage counts
 	Mutants   Goals    `json:"mutants"`
 	Warnings  Problems `json:"warnings"`
+
+	treesHandle
 }
+
+// treesHandle gives the command the input's trees, to sum up the goals by branch.
+type treesHandle = handle.Handle[[]*shape.Tree]
 
 // Goals says what has become of some things that a suite should reach or notice.
 type Goals struct {
@@ -93,6 +100,11 @@ func existsAlready(path string) error {
 func generatedOf(input *generate.Input, suite generate.Suite) *Generated {
 	none := Goals{Impossible: []Goal{}, Open: []Goal{}}
 	g := &Generated{Inputs: explore.Inputs(input.File), Scenarios: []string{}, Outcomes: none, Mutants: none}
+	var trees []*shape.Tree
+	for _, role := range input.File.Roles {
+		trees = append(trees, role.Tree)
+	}
+	g.treesHandle = handle.New(trees)
 	g.Warnings = Problems{}
 	for _, warning := range input.Warnings {
 		g.Warnings = append(g.Warnings, problemOf(warning))

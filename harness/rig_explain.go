@@ -12,8 +12,8 @@ import (
 // timelineWidth is the columns that a rig's timeline may take.
 const timelineWidth = 100
 
-// Timeline returns the whole run as "rehearse trace" draws it, with a row for each node and a column for each tick.
-// It is "" before the first step. A very long run keeps only its latest ticks.
+// Timeline returns the whole run as "rehearse trace --full" draws it, with a row for each node and a column for each
+// tick. It is "" before the first step. A very long run keeps only its latest ticks.
 func (r *Rig) Timeline() string {
 	if len(r.timeline.Columns) == 0 {
 		return ""
@@ -22,7 +22,8 @@ func (r *Rig) Timeline() string {
 	if r.timeline.Dropped {
 		fmt.Fprintf(&text, "(the run is long: ticks before %d are left out)\n", r.timeline.Columns[0].From)
 	}
-	text.WriteString(timeline.Draw(&r.timeline, timelineWidth, timeline.NoColour))
+	drawn, _ := timeline.Draw(&r.timeline, timeline.Options{Width: timelineWidth, Paint: timeline.NoColour, Full: true})
+	text.WriteString(drawn)
 	text.WriteString(strings.Join(timeline.Legend(r.world.File, timelineWidth), "\n"))
 	return text.String()
 }

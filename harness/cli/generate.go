@@ -42,6 +42,7 @@ type generateFlags struct {
 	effortFlags
 	out  string
 	json bool
+	full bool
 }
 
 func (p *program) newGenerate() *cobra.Command {
@@ -60,6 +61,7 @@ It records what the tree does, so read it before you trust it. It never overwrit
 	}
 	cmd.Flags().StringVar(&f.out, "out", "", "the scenario `FILE` to write (default <stem>.generated.scenario.yaml)")
 	cmd.Flags().BoolVar(&f.json, "json", false, "print one JSON object in place of text")
+	cmd.Flags().BoolVar(&f.full, "full", false, "list each outcome and mutant that is not met, however many")
 	f.add(cmd)
 	return cmd
 }
@@ -89,6 +91,8 @@ func (f *generateFlags) generate(cmd *cobra.Command, args []string) error {
 	if f.json {
 		return report.GeneratedJSON(f.stdout, generated)
 	}
-	printer(f.stdout).Generated(generated)
+	out := printer(f.stdout)
+	out.Full = f.full
+	out.Generated(generated)
 	return nil
 }

@@ -16,6 +16,7 @@ type mutateFlags struct {
 	minScore percentFlag
 	search   bool
 	strict   bool
+	full     bool
 }
 
 func (p *program) newMutate() *cobra.Command {
@@ -32,6 +33,7 @@ A mistake that no scenario notices has survived. The scenarios must pass to begi
 	cmd.Flags().Var(&f.minScore, "min-score", "fail below this score")
 	cmd.Flags().BoolVar(&f.strict, "strict", false, strictUsage)
 	cmd.Flags().BoolVar(&f.search, "search", false, "find a scenario that kills each survivor, or prove that none can")
+	cmd.Flags().BoolVar(&f.full, "full", false, "list each survivor of a large tree, in place of sums by branch")
 	f.add(cmd)
 	return cmd
 }
@@ -64,7 +66,9 @@ func (f *mutateFlags) mutate(cmd *cobra.Command, args []string) error {
 		}
 	}
 	missed = append(missed, strictDemand(f.strict, warnings)...)
-	printer(f.stdout).Mutation(result, f.search, warnings)
+	out := printer(f.stdout)
+	out.Full = f.full
+	out.Mutation(result, results, f.search, warnings)
 	f.annotate(warnings, missed)
 	printer(f.stderr).Demands(missed)
 	if len(missed) > 0 {

@@ -21,6 +21,7 @@ type testFlags struct {
 	strict      bool
 	watch       bool
 	cover       bool
+	full        bool
 	coverMin    percentFlag
 	junit       reportFlag
 	html        reportFlag
@@ -61,6 +62,7 @@ func (p *program) newTest() *cobra.Command {
 	flags.Var(&f.html, "html", "also write a page on which to step through each run")
 	flags.BoolVar(&f.cover, "cover", false, "count the outcomes that each node has had")
 	flags.Var(&f.coverMin, "cover-min", "fail below this coverage")
+	flags.BoolVar(&f.full, "full", false, "list the coverage of a large tree by node, and not by branch")
 	flags.BoolVar(&f.watch, "watch", false, "go on, and rerun what each saved file affects")
 	return cmd
 }
@@ -132,6 +134,7 @@ func (f *testFlags) report(r *harness.Report, missed []report.MissedDemand) erro
 
 func (f *testFlags) printText(r *harness.Report, missed []report.MissedDemand) {
 	out := printer(f.stdout)
+	out.Full = f.full
 	out.Test(r, f.verbose)
 	printer(f.stderr).Errors(r.Errors)
 	if workspace, inActions := f.githubWorkspace(); inActions {

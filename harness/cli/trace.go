@@ -21,6 +21,7 @@ type traceFlags struct {
 	why   string
 	agent string
 	tick  int64
+	full  bool
 }
 
 func (p *program) newTrace() *cobra.Command {
@@ -41,6 +42,7 @@ func (p *program) newTrace() *cobra.Command {
 		"explain the `NODE` with this name or path: at --tick, or else whenever the reason changes")
 	flags.Int64Var(&f.tick, "tick", 0, "show only tick `N`, counted from 1")
 	flags.StringVar(&f.agent, "agent", "", "show only the agent with this `NAME`")
+	flags.BoolVar(&f.full, "full", false, "fold no idle branch, steady variable or repeating cycle")
 	return cmd
 }
 
@@ -56,19 +58,21 @@ func (f *traceFlags) trace(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := f.printTraces(file, request); err != nil {
+	folded, err := f.printTraces(file, request)
+	if err != nil {
 		return err
 	}
-	f.printFootnotes(file, request)
+	f.printFootnotes(file, request, folded)
 	return nil
 }
 
 // printTraces prints the scenarios that match --run and last until --tick. It is an error if there are none.
-func (f *traceFlags) printTraces(file *scenario.File, request history.TraceRequest) error {
+func (f *traceFlags) printTraces(file *scenario.File, request history.TraceRequest) (folded bool, err error) {
 	if len(file.Scenarios) == 0 {
-		return fmt.Errorf("no scenario to trace in %s", file.Path)
+		return false, fmt.Errorf("no scenario to trace in %s", file.Path)
 	}
 	out := printer(f.stdout)
+	out.Full = f.full
 	matched := false
 	var longest int64
 	for _, sc := range file.Scenarios {
@@ -78,24 +82,27 @@ func (f *traceFlags) printTraces(file *scenario.File, request history.TraceReque
 		matched = true
 		trace := history.Play(sc, request)
 		longest = max(longest, trace.Ticks)
-		if trace.Ticks >= f.tick {
-			out.Trace(trace, f.terminalWidth())
+		if trace.Ticks < f.tick {
+			continue
+		}
+		if out.Trace(trace, f.terminalWidth()) {
+			folded = true
 		}
 	}
 	if !matched {
-		return fmt.Errorf("no scenario in %s matches --run", file.Path)
+		return false, fmt.Errorf("no scenario in %s matches --run", file.Path)
 	}
 	if longest < f.tick {
-		return fmt.Errorf("there is no tick %d: the run ends after %s", f.tick, prose.Count(longest, "tick"))
+		return false, fmt.Errorf("there is no tick %d: the run ends after %s", f.tick, prose.Count(longest, "tick"))
 	}
-	return nil
+	return folded, nil
 }
 
 // printFootnotes prints the legend of a timeline, the patterns that matched nothing, and how many agents are left out.
-func (f *traceFlags) printFootnotes(file *scenario.File, request history.TraceRequest) {
+func (f *traceFlags) printFootnotes(file *scenario.File, request history.TraceRequest, folded bool) {
 	isTimeline := f.why == "" && f.tick == 0
 	if isTimeline {
-		printer(f.stdout).Legend(file, f.terminalWidth())
+		printer(f.stdout).Legend(file, f.terminalWidth(), folded)
 	}
 	var names []string
 	for _, sc := range file.Scenarios {
@@ -110,6 +117,7 @@ func (f *traceFlags) printFootnotes(file *scenario.File, request history.TraceRe
 
 func (f *traceFlags) request(file *scenario.File) (request history.TraceRequest, err error) {
 	request.Tick = f.tick
+	request.Full = f.full
 	if f.why != "" {
 		request.Why, err = file.Find(f.why)
 		if err != nil {

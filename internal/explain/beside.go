@@ -9,9 +9,9 @@ import (
 
 // StateBeside is like [State], but folds the branches of a large tree that went the same way in another tree.
 func (b *Beat) StateBeside(other *Beat) string {
-	rows := b.rows()
-	if len(b.tree.Nodes) > maxUnfoldedNodes {
-		rows = foldAlike(rows, other.rows())
+	rows := b.rows(b.tree.IsLarge())
+	if b.tree.IsLarge() {
+		rows = foldAlike(rows, other.rows(true))
 	}
 	return b.withVars(draw(rows))
 }

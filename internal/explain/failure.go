@@ -68,6 +68,12 @@ func State(w *sim.World, a *sim.Agent) string {
 	return beat.withVars(beat.Tree())
 }
 
+// FullState is like [State], but draws every node.
+func FullState(w *sim.World, a *sim.Agent) string {
+	beat := NewBeat(w, a)
+	return beat.withVars(strings.Join(alignNotes(beat.rows(false)), "\n"))
+}
+
 func (b *Beat) withVars(text string) string {
 	const maxVarsLength = 1000 // characters
 	vars, rest := source.SplitAt(b.Vars(), maxVarsLength)

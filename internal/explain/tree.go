@@ -12,11 +12,10 @@ import (
 )
 
 const (
-	maxUnfoldedNodes = 40  // a larger tree is drawn without the branches that were not touched
-	maxTreeLines     = 120 // a longer drawing loses its middle
-	maxPortsWidth    = 60  // columns of an XML node's ports
-	maxAlignedWidth  = 56  // notes line up after the widest line, or after this many columns
-	noteGap          = 3   // columns between a line and its note
+	maxTreeLines    = 120 // a longer drawing loses its middle
+	maxPortsWidth   = 60  // columns of an XML node's ports
+	maxAlignedWidth = 56  // notes line up after the widest line, or after this many columns
+	noteGap         = 3   // columns between a line and its note
 )
 
 // row is one line of a drawn tree.
@@ -29,7 +28,18 @@ type row struct {
 func (r row) indented() string { return strings.Repeat("  ", r.depth) + r.text }
 
 // Tree draws the trace, with the values behind each answer and the halts in order.
-func (b *Beat) Tree() string { return draw(b.rows()) }
+// In a large tree, neighbouring branches that were not touched share a line.
+func (b *Beat) Tree() string {
+	rows := b.rows(b.tree.IsLarge())
+	if len(rows) == len(b.tree.Nodes) && len(rows) <= maxTreeLines {
+		return draw(rows)
+	}
+	flags := "--full"
+	if b.world.Ticks > 0 && !b.world.IsReset {
+		flags += fmt.Sprintf(" --tick %d", b.world.Ticks)
+	}
+	return draw(rows) + "\n(rehearse trace " + flags + " draws every node)"
+}
 
 func draw(rows []row) string {
 	lines := alignNotes(rows)
@@ -40,22 +50,30 @@ func draw(rows []row) string {
 	return strings.Join(lines, "\n")
 }
 
-func (b *Beat) rows() []row {
+func (b *Beat) rows(folds bool) []row {
+	isBusy := func(node int) bool { return !folds || b.Touched(node) }
 	var rows []row
-	isLarge := len(b.tree.Nodes) > maxUnfoldedNodes
 	for node := 0; node < len(b.tree.Nodes); {
 		n := &b.tree.Nodes[node]
-		text := source.Printable(n.Label) + " " + b.Shown(node).String()
-		if isLarge && len(n.Children) > 0 && !b.Touched(node) {
-			note := "and " + prose.Count(n.End-node-1, "node") + " below it"
-			rows = append(rows, row{depth: n.Depth, text: text, note: note})
-			node = n.End
+		next := row{depth: n.Depth, text: source.Printable(n.Label) + " " + b.Shown(node).String()}
+		if branches, end := b.tree.IdleRun(node, isBusy); end-node > 1 {
+			next.note = idleNote(len(branches)-1, end-node)
+			node = end
 		} else {
-			rows = append(rows, row{depth: n.Depth, text: text, note: b.note(node)})
+			next.note = b.note(node)
 			node++
 		}
+		rows = append(rows, next)
 	}
 	return rows
+}
+
+// idleNote says what else a row stands for, given its later siblings and all its nodes.
+func idleNote(siblings, nodes int) string {
+	if siblings == 0 {
+		return "and " + prose.Count(nodes-1, "node") + " below it"
+	}
+	return fmt.Sprintf("and %s: %d nodes not ticked", prose.Count(siblings, "later sibling"), nodes)
 }
 
 // alignNotes writes rows as lines, with their notes in one column.

@@ -129,10 +129,34 @@ func (t *Timeline) updateValues(a *sim.Agent) (changes []string, notable bool) {
 		}
 		t.streaks[i]++
 		t.values[i] = value
-		changes[i] = explain.Clip(source.Safe(value.String()), maxValueWidth)
+		changes[i] = showValue(value)
 		if t.streaks[i] <= maxStreak {
 			notable = true
 		}
 	}
 	return changes, notable
+}
+
+func showValue(value expr.Value) string {
+	return explain.Clip(source.Safe(value.String()), maxValueWidth)
+}
+
+// SteadyVars lists the variables that keep the value that they have after the first column's first tick.
+func (t *Timeline) SteadyVars() []int {
+	var steady []int
+	for i := range t.Vars {
+		changes := func(c Column) bool { return c.Values[i] != "" || c.Lasts[i] != "" }
+		if t.Columns[0].Lasts[i] == "" && !slices.ContainsFunc(t.Columns[1:], changes) {
+			steady = append(steady, i)
+		}
+	}
+	return steady
+}
+
+// LastValue shows a variable's value at the end of the run. It is "" if the variable has none.
+func (t *Timeline) LastValue(variable int) string {
+	if t.values[variable] == (expr.Value{}) {
+		return ""
+	}
+	return showValue(t.values[variable])
 }

@@ -15,6 +15,7 @@ type TraceRequest struct {
 	Agents []int
 	Why    expr.Nodes // nodes to explain: at Tick, or else whenever the reason changes
 	Tick   int64      // 0 for the whole run
+	Full   bool       // nothing is folded
 }
 
 // Trace is what was asked for of one run.
@@ -28,6 +29,8 @@ type Trace struct {
 	// Miss is the first thing that did not hold, or nil, and MissedAt says when.
 	Miss     *run.Miss
 	MissedAt string
+
+	reasons []reason // from which the Explanations of some nodes are made
 }
 
 // Play runs a scenario, and records what is asked for.
@@ -53,15 +56,13 @@ func Play(sc *scenario.Scenario, request TraceRequest) *Trace {
 	}
 	outcome := run.Scenario(sc, options)
 	trace.Ticks = outcome.World.Ticks
+	trace.Explanations = append(trace.Explanations, reasonLines(trace.reasons, request.Full)...)
 	if failure := outcome.Failure; failure != nil {
 		trace.Miss = &failure.Misses[0]
 		trace.MissedAt = explain.Moment(outcome.World, failure.Agent)
 	}
 	return trace
 }
-
-// maxExplanations is how many lines of explanation a trace has, before one that says there are more.
-const maxExplanations = 200
 
 // explainer adds one agent's explanations to a trace.
 type explainer struct {
@@ -74,27 +75,31 @@ type explainer struct {
 
 func (e *explainer) watch(w *sim.World) {
 	a := w.Agents[e.agent]
-	if !e.wantsBeat(w) || onlyOthersReset(w, a) || e.isFull() {
+	if !e.wantsBeat(w) || onlyOthersReset(w, a) || e.hasNoRoom() {
 		return
 	}
 	moment := explain.Moment(w, a)
 	if e.request.Why == nil {
-		e.add(moment, explain.State(w, a))
+		e.trace.Explanations = append(e.trace.Explanations, moment, e.state(w, a))
 		return
 	}
 	beat := explain.NewBeat(w, a)
 	for i, node := range e.why {
-		reason := beat.ReasonWithoutValues(node)
-		if reason == e.lastReasons[i] {
+		words := beat.ReasonWithoutValues(node)
+		if words == e.lastReasons[i] {
 			continue
 		}
-		if len(e.trace.Explanations) == maxExplanations {
-			e.add("… and so on; pick a tick with --tick")
-			return
-		}
-		e.lastReasons[i] = reason
-		e.add(moment + ": " + beat.Why(node))
+		e.lastReasons[i] = words
+		next := reason{kind: kindOf(e.agent, node, words), tick: w.Ticks, line: moment + ": " + beat.Why(node)}
+		e.trace.reasons = append(e.trace.reasons, next)
 	}
+}
+
+func (e *explainer) state(w *sim.World, a *sim.Agent) string {
+	if e.request.Full {
+		return explain.FullState(w, a)
+	}
+	return explain.State(w, a)
 }
 
 // wantsBeat reports whether the request is for the whole run, or for the tick that has just run.
@@ -105,11 +110,7 @@ func (e *explainer) wantsBeat(w *sim.World) bool {
 	return w.Ticks == e.request.Tick && !w.IsReset
 }
 
-func (e *explainer) isFull() bool { return len(e.trace.Explanations) > maxExplanations }
-
-func (e *explainer) add(lines ...string) {
-	e.trace.Explanations = append(e.trace.Explanations, lines...)
-}
+func (e *explainer) hasNoRoom() bool { return len(e.trace.reasons) >= maxReasons }
 
 // onlyOthersReset reports whether the last beat was a reset that left the agent alone.
 func onlyOthersReset(w *sim.World, a *sim.Agent) bool {

@@ -6,18 +6,21 @@ import (
 	"strings"
 
 	"github.com/rehearse/rehearse/harness"
+	"github.com/rehearse/rehearse/internal/handle"
 	"github.com/rehearse/rehearse/internal/prose"
 	"github.com/rehearse/rehearse/internal/shell"
 	"github.com/rehearse/rehearse/internal/source"
+	"github.com/rehearse/rehearse/internal/summary"
 )
 
 // Generated prints what a suite cannot or does not meet, and then what it does.
 func (p Printer) Generated(g *harness.Generated) {
 	p.Warnings(g.Warnings)
-	p.goals("outcomes that no input gives", g.Outcomes.Impossible)
-	p.goals("mutants that no input tells from the tree", g.Mutants.Impossible)
-	p.goals("outcomes on which the search ran out; --effort gives it more", g.Outcomes.Open)
-	p.goals("mutants that the search could not settle; --effort gives it more work", g.Mutants.Open)
+	index := summary.NewIndex(handle.Of(g))
+	p.goals("outcomes that no input gives", "outcome", g.Outcomes.Impossible, index)
+	p.goals("mutants that no input tells from the tree", "mutant", g.Mutants.Impossible, index)
+	p.goals("outcomes on which the search ran out; --effort gives it more", "outcome", g.Outcomes.Open, index)
+	p.goals("mutants that the search could not settle; --effort gives it more work", "mutant", g.Mutants.Open, index)
 	if len(g.Scenarios) == 0 {
 		p.printf("wrote nothing: no scenario was found that adds anything\n")
 	} else {
@@ -31,25 +34,48 @@ func (p Printer) Generated(g *harness.Generated) {
 	}
 }
 
-// goals prints a line for each node, up to a limit.
-func (p Printer) goals(heading string, goals []harness.Goal) {
+// goals prints a list under its heading: by branch for a large tree, and otherwise by node.
+func (p Printer) goals(heading, noun string, goals []harness.Goal, index *summary.Index) {
 	const mostNodes = 20
+	items, byNode := goalsByNode(goals, index)
+	summaries, isFolded := p.fold(index, items, summaryLines/2) // there may be several lists
 	var lines []string
-	for i, goal := range goals {
-		if i > 0 && goal.Position == goals[i-1].Position && goal.Label == goals[i-1].Label {
-			lines[len(lines)-1] += "; " + source.Printable(goal.What)
-		} else {
-			label := source.Printable(goal.Label)
-			lines = append(lines, fmt.Sprintf("%v: %s: %s", goal.Position, label, source.Printable(goal.What)))
+	for i, line := range byNode {
+		if !isFolded[i] {
+			lines = append(lines, line)
 		}
 	}
-	if len(lines) > mostNodes {
-		rest := fmt.Sprintf("… and those of %d more nodes, which --json lists", len(lines)-mostNodes)
+	if len(lines) > mostNodes && !p.Full {
+		rest := fmt.Sprintf("… and those of %d more nodes, which --full lists", len(lines)-mostNodes)
 		lines = append(lines[:mostNodes], rest)
+	}
+	for _, s := range summaries {
+		for _, branch := range s.Branches {
+			lines = append(lines, branchLine(s.Tree, branch, prose.Count(branch.Bad, noun)))
+		}
+	}
+	if summaries != nil {
+		lines = append(lines, "--full lists them by node")
 	}
 	if lines != nil {
 		p.printf("%s:\n%s\n", heading, prose.Indent(strings.Join(lines, "\n"), "  "))
 	}
+}
+
+// goalsByNode returns an item and a line for each node.
+func goalsByNode(goals []harness.Goal, index *summary.Index) (items []summary.Item, lines []string) {
+	for _, goal := range goals {
+		name := nameOf(goal.Position, goal.Label)
+		what := source.Printable(goal.What)
+		if last := len(items) - 1; last >= 0 && items[last].Name == name {
+			items[last].Bad++
+			lines[last] += "; " + what
+			continue
+		}
+		items = append(items, summary.Item{Name: name, Bad: 1})
+		lines = append(lines, fmt.Sprintf("%v: %s: %s", goal.Position, index.Label(name), what))
+	}
+	return items, lines
 }
 
 func tally(goals harness.Goals, met string) string {

@@ -14,6 +14,7 @@ import (
 type Printer struct {
 	Out    io.Writer
 	Colour bool
+	Full   bool // nothing is folded or summed up
 }
 
 // The colours, as ANSI parameters.

@@ -24,7 +24,7 @@ func (p Printer) Test(r *harness.Report, verbose bool) {
 	}
 	p.Warnings(r.Warnings)
 	if r.Coverage != nil && len(r.Results) > 0 {
-		p.printf("\n%v\n", r.Coverage)
+		p.coverage(r)
 	}
 }
 

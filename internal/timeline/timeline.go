@@ -2,7 +2,6 @@
 package timeline
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/rivo/uniseg"
@@ -38,8 +37,13 @@ type styled struct {
 	style Style
 }
 
+var (
+	notTickedGlyph = styled{"·", Faint}
+	repeatGlyph    = styled{"↻", Plain}
+)
+
 var statusGlyphs = [...]styled{
-	0:             {"·", Faint}, // not ticked
+	0:             notTickedGlyph,
 	shape.Success: {"✓", Success},
 	shape.Failure: {"✗", Failure},
 	shape.Running: {"▸", Running},
@@ -65,112 +69,97 @@ func Legend(file *scenario.File, width int) []string {
 	return append(lines, line)
 }
 
-// Draw returns a timeline in blocks that fit a width. A blank line follows each block.
-func Draw(t *history.Timeline, width int, paint Painter) string {
-	if t.Tree == nil {
-		return ""
-	}
-	var text strings.Builder
-	labels, labelWidth := rowLabels(t, width/2)
-	for rest := t.Columns; len(rest) > 0; {
-		block := columnsThatFit(rest, width-labelWidth)
-		for row, label := range labels {
-			text.WriteString(drawRow(label+padding(label, labelWidth), block, row, paint))
-		}
-		text.WriteString("\n")
-		rest = rest[len(block):]
-	}
-	return text.String()
+// Options says how to draw a timeline.
+type Options struct {
+	Width int
+	Paint Painter
+	Full  bool // nothing is folded
 }
 
-func drawRow(label string, columns []column, row int, paint Painter) string {
+// Draw returns a timeline in blocks that fit a width, and whether it folded anything. A blank line follows each block.
+func Draw(t *history.Timeline, options Options) (text string, folded bool) {
+	if t.Tree == nil {
+		return "", false
+	}
+	d := drawing{Options: options, layout: newLayout(t, options.Width/2, options.Full)}
+	columns := d.columns()
+	d.labelWidth = d.widestLabel(d.layout.rows(columns))
+	for len(columns) > 0 {
+		block := columnsThatFit(columns, d.Width-d.labelWidth)
+		columns = columns[len(block):]
+		d.writeBlock(block)
+		if len(columns) == 0 {
+			d.writeNote(d.layout.steadyLine())
+		}
+		d.text.WriteString("\n")
+	}
+	return d.text.String(), d.folded
+}
+
+// drawing is a timeline that is being written.
+type drawing struct {
+	Options
+	layout     layout
+	labelWidth int // with the gap after it
+	text       strings.Builder
+	folded     bool
+}
+
+// labelGap is the columns between the widest label and the cells.
+const labelGap = 2
+
+func (d *drawing) columns() []column {
+	if d.Full {
+		return drawColumns(d.layout.Columns)
+	}
+	return foldCycles(d.layout.Columns)
+}
+
+// widestLabel is the width of the labels, which is at most half of the whole.
+func (d *drawing) widestLabel(rows []row) int {
+	widest := 0
+	for _, r := range rows {
+		widest = max(widest, uniseg.StringWidth(clip(r.label, d.Width/2)))
+	}
+	return widest + labelGap
+}
+
+func (d *drawing) writeBlock(columns []column) {
+	for _, r := range d.layout.rows(columns) {
+		d.writeRow(r, columns)
+	}
+	for _, c := range columns {
+		d.writeNote(c.note)
+	}
+}
+
+func (d *drawing) writeRow(r row, columns []column) {
+	label := clip(r.label, d.labelWidth-labelGap)
+	label += padding(label, d.labelWidth)
+	if r.note != "" {
+		d.writeNote(label + r.note)
+		return
+	}
 	var line strings.Builder
 	line.WriteString(label)
 	for _, c := range columns {
-		cell := c.rows[row]
-		line.WriteString(paint(cell.style, cell.text))
+		cell := c.cells[r.cell]
+		line.WriteString(d.Paint(cell.style, cell.text))
 		line.WriteString(padding(cell.text, c.width))
 	}
-	return strings.TrimRight(line.String(), " ") + "\n"
+	d.text.WriteString(strings.TrimRight(line.String(), " ") + "\n")
 }
 
-// rowLabels names the rows: two headings, then the nodes, then the variables.
-// Each label is at most maxWidth wide. Width is that of the widest, with a gap after it.
-func rowLabels(t *history.Timeline, maxWidth int) (labels []string, width int) {
-	const gap = 2
-	maxDepth := maxWidth / 4 // a level takes two columns, so indents take at most half of a label
-	labels = []string{"tick", "at"}
-	for _, n := range t.Tree.Nodes {
-		indent := strings.Repeat("  ", min(n.Depth, maxDepth))
-		label := indent + source.Printable(n.Label) + " " + n.Settings()
-		labels = append(labels, strings.TrimRight(label, " "))
-	}
-	for _, v := range t.Vars {
-		labels = append(labels, v.Name+" =")
-	}
-	for i := range labels {
-		labels[i] = explain.Clip(source.Safe(labels[i]), maxWidth) // escaped first, so that the columns line up
-		width = max(width, uniseg.StringWidth(labels[i])+gap)
-	}
-	return labels, width
-}
-
-// column is a timeline's column as text.
-type column struct {
-	rows  []styled // in the order of rowLabels
-	width int      // with a space after the widest row
-}
-
-// columnsThatFit draws as many of the first columns as fit in a width, and at least one.
-func columnsThatFit(columns []history.Column, room int) []column {
-	var fitted []column
-	for _, c := range columns {
-		next := drawColumn(c)
-		if next.width > room && len(fitted) > 0 {
-			break
-		}
-		fitted = append(fitted, next)
-		room -= next.width
-	}
-	return fitted
-}
-
-func drawColumn(c history.Column) column {
-	tick, at := columnHeadings(c)
-	rows := []styled{{tick, Faint}, {at, Faint}}
-	for _, cell := range c.Cells {
-		rows = append(rows, drawCell(cell))
-	}
-	for i, value := range c.Values {
-		if c.Lasts[i] != "" {
-			value += "…" + c.Lasts[i]
-		}
-		rows = append(rows, styled{text: value})
-	}
-	widest := 0
-	for _, row := range rows {
-		widest = max(widest, uniseg.StringWidth(row.text))
-	}
-	return column{rows: rows, width: widest + 1}
-}
-
-func columnHeadings(c history.Column) (tick, at string) {
-	switch {
-	case c.IsReset:
-		return "reset", ""
-	case c.To > c.From:
-		return fmt.Sprintf("%d-%d", c.From, c.To), c.Start.String()
-	default:
-		return fmt.Sprint(c.From), c.Start.String()
+// writeNote writes a line about what was folded, unless it is empty.
+func (d *drawing) writeNote(note string) {
+	if note != "" {
+		d.folded = true
+		d.text.WriteString(d.Paint(Faint, clip(note, d.Width)) + "\n")
 	}
 }
 
-func drawCell(c history.Cell) styled {
-	if c.Halt > 0 {
-		return styled{text: fmt.Sprintf("H%d", c.Halt), style: Halt}
-	}
-	return statusGlyphs[c.Status]
-}
+// clip escapes text before it shortens it, so that the columns line up.
+func clip(text string, width int) string { return explain.Clip(source.Safe(text), width) }
 
 // padding is the spaces that bring text up to a width.
 func padding(text string, width int) string {
