@@ -38,6 +38,18 @@ func newFrozen(_ *engine.Spec, children []engine.Node[*mob]) (engine.Node[*mob],
 	return engine.Custom(engine.Rule[*mob]{Type: "frozen", Tick: tick}, children...), nil
 }
 
+// newRaging builds a decorator that makes the mob angry before it ticks its child.
+func newRaging(_ *engine.Spec, children []engine.Node[*mob]) (engine.Node[*mob], error) {
+	if len(children) != 1 {
+		return engine.Node[*mob]{}, errors.New("raging takes one child")
+	}
+	tick := func(m *mob, run engine.Run[*mob]) engine.Status {
+		m.angry = true
+		return run.Tick(0)
+	}
+	return engine.Custom(engine.Rule[*mob]{Type: "raging", Tick: tick}, children...), nil
+}
+
 type bleedPorts struct {
 	Damage int
 
@@ -86,6 +98,7 @@ var bound = harness.Bind(harness.Binding[*mob]{
 		Types: map[string]func(*engine.Spec, []engine.Node[*mob]) (engine.Node[*mob], error){
 			"idle":    newIdle,
 			"frozen":  newFrozen,
+			"raging":  newRaging,
 			"hpBelow": newHPBelow,
 			"hpIs":    newHPIs,
 		},

@@ -117,7 +117,10 @@ func (t turn) run(c *code) {
 		t.hooks.Runs(t.index, c.index)
 		return
 	}
-	if _, err := c.script.Run(t.boards, t.node.board); err != nil {
+	t.script = c
+	_, err := c.script.Run(t.boards, t.node.board)
+	t.script = nil
+	if err != nil {
 		t.throwScript(c, err)
 	}
 }
@@ -133,7 +136,9 @@ func (t turn) truthOf(c *code) bool {
 	if t.hooks.RunsScripts() {
 		return t.hooks.Runs(t.index, c.index)
 	}
+	t.script = c
 	holds, err := c.script.Holds(t.boards, t.node.board)
+	t.script = nil
 	if err != nil {
 		t.throwScript(c, err)
 	}

@@ -22,6 +22,9 @@ type machine struct {
 	timers int   // the highest progress.timer
 	sorted []int // scratch space for going
 
+	acting int   // the node that is being ticked or halted, or -1
+	script *code // the script that is being run, or nil
+
 	// With a blackboard.
 	boards    *blackboard.Boards
 	boardHost shape.BoardHost
@@ -44,6 +47,7 @@ func (p *program) Machines(hosts []shape.Host, _ uint64) []shape.Machine {
 		m := &machine{
 			program:  p,
 			host:     host,
+			acting:   -1,
 			memories: make([]memory, len(p.nodes)),
 			answers:  make([]shape.Status, len(p.nodes)),
 			ran:      make([]bool, len(p.nodes)),
@@ -64,6 +68,14 @@ func (m *machine) Statuses(into []shape.Status) { copy(into, m.answers) }
 
 // IsFresh is shape.StatusKeeper.
 func (m *machine) IsFresh(node int) bool { return m.memories[node].stored == idle }
+
+// Acting is shape.Actor.
+func (m *machine) Acting() (node int, attribute string) {
+	if m.script == nil {
+		return m.acting, ""
+	}
+	return m.acting, m.script.attribute.name
+}
 
 // Tick is the library's tickOnce or tickExactlyOnce.
 func (m *machine) Tick(now time.Duration) shape.Status {
@@ -126,6 +138,8 @@ func (m *machine) tick(i int) shape.Status {
 		return running // every rule then returns, and sooner than a panic would
 	}
 	t := m.turnOf(i)
+	outer := m.acting
+	m.acting = i
 	status := idle
 	if t.node.attached != nil {
 		status = t.bypass()
@@ -148,6 +162,7 @@ func (m *machine) tick(i int) shape.Status {
 	if status != skipped {
 		t.mem.stored = status
 	}
+	m.acting = outer
 	return status
 }
 
@@ -204,6 +219,8 @@ func (m *machine) reset(why halting, nodes []int) {
 // halt clears a node's progress, resets its children and makes it idle.
 func (m *machine) halt(i int, why halting) {
 	t := m.turnOf(i)
+	outer := m.acting
+	m.acting = i
 	if hook, has := t.node.rule.(haltHook); has {
 		m.halts++
 		hook.beforeHalt(t, why)
@@ -225,4 +242,5 @@ func (m *machine) halt(i int, why halting) {
 		}
 	}
 	t.runHook(onHalted)
+	m.acting = outer
 }

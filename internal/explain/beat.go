@@ -37,14 +37,32 @@ type Beat struct {
 	endedAt   map[int]int            // the index in the log of its last end
 	endings   map[int][]shape.Status // an XML tree may tick a node several times
 	writesBy  map[int][]int          // indexes into the world's Writes
+	startedAt map[int]int            // the index in the log of its last start
 	started   map[int]bool
 	restarted map[int]bool // it started after its last halt
+
+	reachedUntil []int         // by node: see leftAt
+	pasts        map[int]*Beat // by the length of the log: see asOf
 }
 
 // NewBeat looks at an agent's last beat.
 func NewBeat(w *sim.World, a *sim.Agent) *Beat {
+	b := readLog(w, a, len(w.Log))
+	b.Statuses = a.Statuses()
+	if w.Missed(a) {
+		b.Statuses = make([]shape.Status, len(b.Statuses))
+	}
+	for i, write := range w.Writes {
+		if write.Agent == a {
+			b.writesBy[write.Node] = append(b.writesBy[write.Node], i)
+		}
+	}
+	return b
+}
+
+// readLog makes a beat, with no statuses yet, of the log's first entries.
+func readLog(w *sim.World, a *sim.Agent, length int) *Beat {
 	b := &Beat{
-		Statuses:  a.Statuses(),
 		Title:     a.Tree.Title,
 		world:     w,
 		agent:     a,
@@ -57,25 +75,26 @@ func NewBeat(w *sim.World, a *sim.Agent) *Beat {
 		endedAt:   map[int]int{},
 		endings:   map[int][]shape.Status{},
 		writesBy:  map[int][]int{},
+		startedAt: map[int]int{},
 		started:   map[int]bool{},
+		pasts:     map[int]*Beat{},
 		restarted: map[int]bool{},
 	}
 	b.Evidence = b.evidence
-	for i, e := range w.Log {
+	for i, e := range w.Log[:length] {
 		if e.Agent == a.Place {
 			b.readEntry(i, e)
 		}
 	}
-	for i, write := range w.Writes {
-		if writer := b.writerOf(write); writer.Agent == a {
-			b.writesBy[writer.Node] = append(b.writesBy[writer.Node], i)
-		}
-	}
+	b.spreadReached()
 	return b
 }
 
 func (b *Beat) readEntry(index int, e sim.Entry) {
 	node := int(e.Node)
+	if isAnswering(e) {
+		b.noteReached(index, node)
+	}
 	switch e.Kind {
 	case sim.Called, sim.Rolled, sim.Picked:
 		b.calledAt[node] = index
@@ -92,6 +111,7 @@ func (b *Beat) readEntry(index int, e sim.Entry) {
 		}
 	case sim.Started:
 		delete(b.decidedAt, node)
+		b.startedAt[node] = index
 		b.started[node] = true
 		b.restarted[node] = b.wasHalted(node)
 	case sim.WasReset:
@@ -150,10 +170,11 @@ func (b *Beat) Earlier(node int) shape.Status {
 // onlyChild returns a decorator's child. Nodes are numbered in preorder, so it is the next node.
 func onlyChild(decorator int) int { return decorator + 1 }
 
-// Touched reports whether a node was ticked or halted in the beat, or is running.
+// Touched reports whether a node was reached or halted in the beat, wrote a variable, or is running.
 // If neither a node nor its parent is touched, they have the same Reason.
 func (b *Beat) Touched(node int) bool {
-	return b.wasTicked(node) || b.wasHalted(node) || b.agent.Nodes[node].Running
+	wasReached := b.wasTicked(node) || b.leftAt(node) > 0
+	return wasReached || b.wasHalted(node) || len(b.writesBy[node]) > 0 || b.agent.Nodes[node].Running
 }
 
 // Shown is the status to draw for a node: its answer, or running if it is still running but was not ticked.

@@ -32,7 +32,7 @@ func (b *Beat) timedOut(node int) bool {
 func (b *Beat) deciders(node int) []int {
 	n := &b.tree.Nodes[node]
 	status := b.Statuses[node]
-	ticked := b.tickedChildren(node)
+	ticked := slices.DeleteFunc(b.tickedChildren(node), b.isStale)
 	switch {
 	case len(ticked) == 0:
 		return nil
@@ -99,7 +99,7 @@ func (b *Beat) parentEffect(node int, child shape.Status, subject string) string
 // children of each sequence on the way down, since they explain why the branch was entered.
 func (b *Beat) appendBranchCauses(reasons []string, node int) []string {
 	kind := b.tree.Nodes[node].Kind
-	ticked := b.tickedChildren(node)
+	ticked := slices.DeleteFunc(b.tickedChildren(node), b.isStale)
 	if len(ticked) == 0 || kind == shape.Parallel {
 		return b.appendCauses(reasons, node)
 	}

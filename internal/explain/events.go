@@ -97,13 +97,15 @@ func (b *Beat) writeEvent(write sim.Write) Event {
 	if write.Owner != b.agent.Place && !write.Var.Shared {
 		event.Var = nil
 	}
-	switch writer := b.writerOf(write); {
-	case writer.Agent == b.agent:
-		event.Node = writer.Node
-		event.Text = fmt.Sprintf("(%s) sets %s", writer.Hook, b.nameOf(write))
-	case writer.Agent != nil:
-		label := writer.Agent.Tree.Nodes[writer.Node].Label
-		event.Text = source.Printable(writer.Agent.Name+"'s "+label) + " sets " + b.nameOf(write)
+	switch {
+	case write.Agent == b.agent:
+		event.Node = write.Node
+		event.Text = strings.TrimSpace(inBrackets(write.Hook) + " sets " + b.nameOf(write))
+	case write.Agent != nil:
+		label := write.Agent.Tree.Nodes[write.Node].Label
+		event.Text = source.Printable(write.Agent.Name+"'s "+label) + " sets " + b.nameOf(write)
+	case write.Hook == sim.ByOtherCode:
+		event.Text = "other Go code has set " + b.nameOf(write)
 	case b.isByWorld(write):
 		event.Kind = InputEvent
 		event.Text = "the world sets " + b.nameOf(write)
@@ -125,22 +127,6 @@ func (b *Beat) isByWorld(write sim.Write) bool {
 	return write.At < len(b.world.Log) && isByWorld(b.world, b.world.Log[write.At])
 }
 
-// writerOf also finds the node behind a write that a tree makes itself: the one whose entry comes last before it.
-func (b *Beat) writerOf(write sim.Write) sim.Writer {
-	if write.Agent != nil || b.isByWorld(write) {
-		return write.Writer
-	}
-	for _, e := range slices.Backward(b.world.Log[:write.At]) {
-		if e.Kind == sim.Commanded {
-			break
-		}
-		if e.Kind != sim.Changed {
-			return sim.Writer{Agent: b.world.Agents[e.Agent], Node: int(e.Node), Hook: sim.ByCode}
-		}
-	}
-	return sim.Writer{}
-}
-
 // effects is a sentence for each hook of a node that wrote a variable, and for its cleanup, each after a space.
 func (b *Beat) effects(node int) string {
 	const mostWrites = 6
@@ -153,34 +139,53 @@ func (b *Beat) effects(node int) string {
 		if len(told) == mostWrites {
 			return strings.Join(told, "") + " It wrote more."
 		}
-		const text = " Its %s set %s = %s%s."
-		hook := b.writerOf(write).Hook
-		told = append(told, fmt.Sprintf(text, hook, b.nameOf(write), withWhyEmpty(write.New), b.undoing(i)))
+		who := "It"
+		if write.Hook != "" {
+			who = "Its " + write.Hook
+		}
+		const text = " %s set %s = %s%s."
+		told = append(told, fmt.Sprintf(text, who, b.nameOf(write), withWhyEmpty(write.New), b.undoing(i)))
 	}
 	return strings.Join(told, "")
 }
 
 // undoing says whose write of the same beat a write undoes, and else who undoes it.
 func (b *Beat) undoing(index int) string {
-	write := b.world.Writes[index]
-	isRival := func(other sim.Write) bool {
-		isSameVar := other.Var == write.Var && (other.Owner == write.Owner || write.Var.Shared)
-		writer := b.writerOf(other)
-		return isSameVar && other.New != write.New && writer.Agent == b.agent && writer.Node != b.writerOf(write).Node
-	}
-	nearby := func(from, to int) []sim.Write {
-		return b.world.Writes[max(0, from):min(to, len(b.world.Writes))]
-	}
 	const reach = 50
-	for _, other := range slices.Backward(nearby(index-reach, index)) {
-		if isRival(other) && other.New == write.Old {
-			return ", which undid what " + b.Title(b.writerOf(other).Node) + " had set"
+	writes := b.world.Writes
+	write := writes[index]
+	for _, earlier := range slices.Backward(writes[max(0, index-reach):index]) {
+		if !isSameVariable(earlier, write) {
+			continue
 		}
+		if undoes(write, earlier) {
+			return ", which undid what " + b.Title(earlier.Node) + " had set"
+		}
+		break
 	}
-	for _, other := range nearby(index+1, index+reach) {
-		if writer := b.writerOf(other); isRival(other) && other.Old == write.New {
-			return fmt.Sprintf(", but the %s of %s then set it to %s", writer.Hook, b.Title(writer.Node), other.New)
+	for _, later := range writes[index+1 : min(index+reach, len(writes))] {
+		if !isSameVariable(later, write) || later.New == write.New {
+			continue
 		}
+		if !undoes(later, write) {
+			break
+		}
+		who := b.Title(later.Node)
+		if later.Hook != "" {
+			who = "the " + later.Hook + " of " + who
+		}
+		return fmt.Sprintf(", but %s then set it to %s", who, withWhyEmpty(later.New))
 	}
 	return ""
+}
+
+func isSameVariable(a, b sim.Write) bool {
+	return a.Var == b.Var && (a.Owner == b.Owner || a.Var.Shared)
+}
+
+// undoes reports whether a write takes away the value that another node of the same agent has just given.
+// A number may be a sum, so it is undone only if it goes back to what it was.
+func undoes(later, earlier sim.Write) bool {
+	isRival := later.Agent == earlier.Agent && later.Node != earlier.Node && later.New != earlier.New
+	return isRival && (later.New.Type != expr.Number || later.New == earlier.Old)
 }

@@ -35,6 +35,8 @@ func (b *Beat) outcome(node int) string {
 		return "was not ticked: the agent " + b.world.WasResetText() + "."
 	case b.world.IsReset:
 		return "was not ticked: another agent " + b.world.WasResetText() + "."
+	case status == notTicked && b.leftAt(node) > 0:
+		return "gave no answer: the tick was cut short."
 	case status == notTicked && b.agent.Nodes[node].Running:
 		return "is still running, but was not reached: " + b.whyNotReached(node) + "."
 	case status == notTicked:
@@ -58,6 +60,7 @@ func (b *Beat) earlierSentence(node int) string {
 // It goes up from the node, and gives the answers of earlier siblings, the nearest first.
 func (b *Beat) howReached(node int) string {
 	var reasons []string
+	asked := node
 	for b.tree.Nodes[node].Parent >= 0 && !tooMany(reasons) {
 		parent := b.tree.Nodes[node].Parent
 		for _, earlier := range slices.Backward(b.siblingsToPass(node)) {
@@ -68,7 +71,7 @@ func (b *Beat) howReached(node int) string {
 			if !b.wasTicked(earlier) || tooMany(reasons) {
 				break
 			}
-			reasons = b.appendCauses(reasons, earlier)
+			reasons = b.whenReaching(asked, earlier).appendCauses(reasons, earlier)
 		}
 		node = parent
 	}
@@ -164,22 +167,28 @@ func (b *Beat) whyHalted(node int) string {
 	if by < 0 || !b.wasTicked(by) || halt.Cause == engine.CausePanic {
 		return reason
 	}
+	return reason + b.whenHalting(node, by).groundsOfHalt(node, halt)
+}
+
+// groundsOfHalt is what led to a halt, to follow its reason, or "".
+func (b *Beat) groundsOfHalt(node int, halt sim.Entry) string {
+	by := int(halt.Ref)
 	answersItself := b.tree.Nodes[by].Kind == shape.ScriptedDecorator || halt.Cause == shape.CauseCondition
 	if halt.Cause == engine.CauseTimeout || answersItself {
-		return reason + inBrackets(b.Evidence(by))
+		return inBrackets(b.Evidence(by))
 	}
 	deciders := b.deciders(by)
 	if len(deciders) == 0 {
-		return reason
+		return ""
 	}
 	if halt.Cause == engine.CauseParentFinished {
-		return reason + ", because " + b.itsCauses(by)
+		return ", because " + b.itsCauses(by)
 	}
 	winner := deciders[len(deciders)-1]
 	if action, found := b.haltedFirstFor(node, by); found && action < winner {
-		return reason + ", because it has haltFirst and was about to call " + b.Title(action)
+		return ", because it has haltFirst and was about to call " + b.Title(action)
 	}
-	return reason + ", because " + joinReasons(b.appendBranchCauses(nil, winner))
+	return ", because " + joinReasons(b.appendBranchCauses(nil, winner))
 }
 
 // haltedFirstFor finds the action that a node with haltFirst was about to call when it halted another node.

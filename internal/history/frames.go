@@ -206,6 +206,9 @@ func (r *Recorder) addAgentFrame(w *sim.World, tracks *AgentRun, frame int) {
 	a := w.Agents[tracks.place]
 	titles := r.Trees[tracks.Tree].Titles
 	beat := explain.NewBeat(w, a)
+	if onlyOthersReset(w, a) { // the agent still has the answers of its last tick
+		beat.Statuses = make([]shape.Status, len(titles))
+	}
 	beat.Title = func(node int) string { return titles[node] }
 	evidence := make([]int, len(titles))
 	for node := range evidence {

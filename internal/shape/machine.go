@@ -62,6 +62,12 @@ type StatusKeeper interface {
 	IsFresh(node int) bool
 }
 
+// Actor is a machine whose nodes write variables themselves.
+type Actor interface {
+	// Acting returns the node that is being ticked or halted, or -1, and the attribute whose script is running, or "".
+	Acting() (node int, attribute string)
+}
+
 // LeafWatcher is a host that may do without Started, Ended and Halted.
 type LeafWatcher interface {
 	WatchesLeavesOnly() bool

@@ -123,9 +123,11 @@ func (a *Agent) resetBy(reset func(), onlyHalts bool) {
 		a.Status = 0
 		a.statusesKnown = false
 		a.log(WasReset, 0)
+		w.beginWrites(Writer{Hook: ByOtherCode})
 		reset()
 		a.failOnEvalError()
 		w.readAllFields()
+		w.endWrites()
 	})
 }
 

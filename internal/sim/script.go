@@ -48,6 +48,7 @@ func (a *Agent) callCode(node int) shape.Status {
 	status := a.imposed(node)
 	forced := status != 0
 	if !forced {
+		a.noteEarlierWrites()
 		status = a.machine.Proceed()
 		a.readFieldsAfter(node, ByCode)
 	}
@@ -102,6 +103,7 @@ func (a *Agent) callHalt(node int) {
 	}
 	if n := &a.Tree.Nodes[node]; n.HasCode || !n.Scripted() {
 		// The halt may be the result of another node's panic, so this node is the culprit only while its hook runs.
+		a.noteEarlierWrites()
 		before := a.culprit
 		a.culprit = int32(node)
 		a.machine.Proceed()
@@ -111,9 +113,9 @@ func (a *Agent) callHalt(node int) {
 }
 
 func (a *Agent) readFieldsAfter(node int, hook string) {
-	a.beginWrites(node, hook)
+	a.world.beginWrites(Writer{Agent: a, Node: node, Hook: hook})
 	a.readFields()
-	a.endWrites()
+	a.world.endWrites()
 }
 
 // roll answers for a chance. It draws from the generator even when forced, so that later rolls are unchanged.
@@ -205,8 +207,8 @@ func (a *Agent) advance(node, items int, cycles bool) {
 
 func (a *Agent) runEffects(s *scenario.Script, node int, hook scenario.Hook) {
 	for _, effect := range s.Effects[hook] {
-		a.beginWrites(node, hook.Key())
+		a.world.beginWrites(Writer{Agent: a, Node: node, Hook: hook.Key()})
 		a.runEffect(effect, node)
-		a.endWrites()
+		a.world.endWrites()
 	}
 }

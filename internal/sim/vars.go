@@ -23,6 +23,10 @@ func (a *Agent) Store(name string, value expr.Value) {
 	if !v.OnBoard {
 		a.beforeWrite(v)
 	}
+	if a.world.KeepsWrites {
+		a.world.beginWrites(a.writerOfStore())
+		defer a.world.endWrites()
+	}
 	// Each board gets its first values for itself, so the others need to hear only of a change.
 	isFirstValue := a.machine == nil && *a.Env.Slot(v) == value
 	a.record(v, value)

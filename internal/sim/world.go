@@ -67,7 +67,8 @@ type World struct {
 	Deadlines []Deadline
 
 	hooks       Hooks
-	writer      Writer
+	writers     []Writer // the last is the one at work
+	begun       int      // how many agents have begun the last tick
 	scene       scene
 	contexts    shape.Contexts // nil without Go code
 	judged      [][]*Agent     // see agentsToJudge
@@ -203,6 +204,7 @@ func (w *World) Tick(now time.Duration) {
 // TickAfter is Tick for a world whose own count of ticks does not say whether this is the first.
 func (w *World) TickAfter(now, dt time.Duration) {
 	w.Ticks++
+	w.begun = 0
 	w.Now = now
 	w.Dt = dt
 	w.IsReset = false
@@ -217,7 +219,9 @@ func (w *World) TickAfter(now, dt time.Duration) {
 			w.moveWorld()
 		}
 		w.callHook(shape.Contexts.BeforeTick)
+		w.beginWrites(Writer{Hook: ByOtherCode})
 		w.tickAgents()
+		w.endWrites()
 		w.callHook(shape.Contexts.AfterTick)
 		w.checkInvariants()
 	})
@@ -231,6 +235,7 @@ func (w *World) tickAgents() {
 			return
 		}
 		w.current = a
+		w.begun++
 		a.tick(w.Now)
 		if i+1 == sampleAgents {
 			w.reserveLog()
@@ -239,6 +244,9 @@ func (w *World) tickAgents() {
 	w.current = nil
 	w.readAllFields()
 }
+
+// Missed reports whether a fault ended the last tick before an agent's turn.
+func (w *World) Missed(a *Agent) bool { return w.Fault != nil && !w.IsReset && int(a.Place) >= w.begun }
 
 // Reset resets some agents.
 func (w *World) Reset(agents scenario.Agents) {
