@@ -38,11 +38,16 @@ type Comparison struct {
 	Advice   *Advice  `json:"advice,omitempty"`  // for an unproven one
 	Warnings Problems `json:"warnings"`
 
-	differenceHandle
+	comparedHandle
 }
 
-// differenceHandle gives the command both runs to record for the viewer.
-type differenceHandle = handle.Handle[*diff.Difference]
+// comparedHandle gives the command what the viewer shows of a comparison.
+type comparedHandle = handle.Handle[compared]
+
+type compared struct {
+	New        *scenario.File
+	Difference *diff.Difference // nil if none was found
+}
 
 // Edit is one thing that was done to the old tree. The list of them is a best guess.
 type Edit struct {
@@ -98,13 +103,13 @@ func comparisonOf(pair *diff.Pair, result diff.Result) *Comparison {
 		c.Warnings = append(c.Warnings, problemOf(warning))
 	}
 	c.Warnings = distinct(c.Warnings)
+	c.comparedHandle = handle.New(compared{New: pair.New.File, Difference: result.Difference})
 	switch d := result.Difference; {
 	case d != nil:
 		c.Verdict = Different
 		c.Ticks = d.Ticks
 		c.Shortest = d.Shortest
 		c.Text = d.Text()
-		c.differenceHandle = handle.New(d)
 	case result.Same:
 		c.Verdict = Same
 		if pair.New.Code != nil && !result.ForAnyScripts {
@@ -117,7 +122,7 @@ func comparisonOf(pair *diff.Pair, result diff.Result) *Comparison {
 // Save writes the difference, if there is one, into dir as a scenario that passes on the old tree and fails
 // on the new, and sets File. It refers to the new tree. It never overwrites: a name that is taken gets a number.
 func (c *Comparison) Save(dir string) error {
-	d := handle.Of(c)
+	d := handle.Of(c).Difference
 	if d == nil {
 		return nil
 	}

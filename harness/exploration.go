@@ -26,23 +26,28 @@ type Exploration struct {
 	// Unsettled says what a Complete search left open that could only have been a warning.
 	Unsettled string `json:"unsettled,omitempty"`
 
-	fileHandle
+	searchedHandle
 }
 
-// fileHandle gives the command the trees that were searched, for the viewer.
-type fileHandle = handle.Handle[*scenario.File]
+// searchedHandle gives the command what the viewer shows of a search.
+type searchedHandle = handle.Handle[*searched]
+
+type searched struct {
+	File   *scenario.File
+	Faults []explore.Fault // one for each of the exploration's
+}
 
 func explorationOf(file *scenario.File, result *explore.Result) *Exploration {
 	x := &Exploration{
-		fileHandle: handle.New(file),
-		Path:       file.Path,
-		Inputs:     explore.Inputs(file),
-		Invariants: []*Finding{},
-		Effort:     Effort(result.Stats),
-		Complete:   result.Complete && len(result.Unsettled) == 0,
-		Faults:     Problems{},
-		Warnings:   Problems{},
-		Advice:     adviceOf(result.Advice),
+		searchedHandle: handle.New(&searched{File: file}),
+		Path:           file.Path,
+		Inputs:         explore.Inputs(file),
+		Invariants:     []*Finding{},
+		Effort:         Effort(result.Stats),
+		Complete:       result.Complete && len(result.Unsettled) == 0,
+		Faults:         Problems{},
+		Warnings:       Problems{},
+		Advice:         adviceOf(result.Advice),
 	}
 	x.Warnings = append(x.Warnings, asWarnings(file, lintrule.Assumption, file.Warnings...)...)
 	x.Warnings = append(x.Warnings, asWarnings(file, lintrule.ChecksNothing, cannotfail.InSearch(file)...)...)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rehearse/rehearse/internal/explain"
 	"github.com/rehearse/rehearse/internal/explore"
+	"github.com/rehearse/rehearse/internal/handle"
 	"github.com/rehearse/rehearse/internal/lintrule"
 	"github.com/rehearse/rehearse/internal/prose"
 	"github.com/rehearse/rehearse/internal/scenario"
@@ -34,7 +35,7 @@ func (r treeReport) add(result *explore.Result) {
 	r.addUnreachable(result.Unreachable)
 	r.warnOfNotYetReached(result.Unreached)
 	if result.Stuck != nil {
-		r.Faults = append(r.Faults, stuckProblem(result.Stuck))
+		r.addStuck(result.Stuck)
 	}
 	for _, endless := range result.Finishing.Endless {
 		r.warnOfEndless(endless)
@@ -75,7 +76,7 @@ func (r treeReport) addUnreachable(nodes []explore.Node) {
 			text := fmt.Sprintf("never runs when ticks are %v apart", r.file.Explore.Dts[0])
 			r.warn(lintrule.NeverRuns, node, text, "")
 		} else {
-			r.Faults = append(r.Faults, problemAt(n.Pos, "%s can never run", node.Tree.Title(node.Index)))
+			r.addFault(problemAt(n.Pos, "%s can never run", node.Tree.Title(node.Index)), explore.Fault{Node: node})
 		}
 	}
 }
@@ -156,8 +157,8 @@ func whoIs(world *sim.World, agent *sim.Agent) string {
 	return "the tree"
 }
 
-// stuckProblem replays the way to a state in which an agent is stuck, and describes both.
-func stuckProblem(example *explore.Example) Problem {
+// addStuck replays the way to a state in which an agent is stuck, and describes both.
+func (r treeReport) addStuck(example *explore.Example) {
 	world, story := replayWithStory(example)
 	agent := world.Agents[example.Agent()]
 	node := lastRunningNode(agent)
@@ -165,7 +166,13 @@ func stuckProblem(example *explore.Example) Problem {
 		"%s can get stuck: after %s, %s runs for ever with no action or timer under way",
 		whoIs(world, agent), prose.Count(example.Ticks(), "tick"), agent.Tree.Title(node))
 	problem.Text += "\n" + prose.Indent(story+"\n\n"+explain.State(world, agent), "  ")
-	return problem
+	r.addFault(problem, explore.Fault{Node: explore.Node{Tree: agent.Tree, Index: node}, Run: example})
+}
+
+func (r treeReport) addFault(problem Problem, fault explore.Fault) {
+	r.Faults = append(r.Faults, problem)
+	shown := handle.Of(r.Exploration)
+	shown.Faults = append(shown.Faults, fault)
 }
 
 // lastRunningNode goes by tree order, so nothing below the node that it returns is running.

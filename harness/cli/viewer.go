@@ -44,12 +44,12 @@ func writeExplorePage(out io.Writer, found *harness.Exploration, missed []report
 	for _, finding := range found.Invariants {
 		entries = append(entries, entryOfFinding(found, finding))
 	}
-	for _, fault := range found.Faults {
-		entries = append(entries, entryOfFault(found, fault))
+	for i := range found.Faults {
+		entries = append(entries, entryOfFault(found, i))
 	}
 	if entries == nil {
 		e := entry{Shown: report.ShownSummary(found)}
-		e.File = handle.Of(found)
+		e.File = handle.Of(found).File
 		e.Result = harness.Result{Name: "the tree", Position: harness.Position{File: found.Path}}
 		e.Result.Outcome = outcomeOfVerdict[e.Verdict]
 		entries = append(entries, e)
@@ -64,9 +64,10 @@ func writeDiffPage(out io.Writer, c *harness.Comparison, missed []report.MissedD
 		note := report.PageProblem{Level: "note", Text: edit.Kind + " " + edit.Text, At: edit.Position.String()}
 		page.Problems = append(page.Problems, note)
 	}
-	d := handle.Of(c)
+	d := handle.Of(c).Difference
 	if d == nil {
 		e := entry{Shown: report.ShownComparison(c)}
+		e.File = handle.Of(c).New
 		e.Result = harness.Result{Name: c.Old + " and " + c.New, Outcome: outcomeOfVerdict[c.Verdict]}
 		return writePage(out, page, []entry{e})
 	}
@@ -93,7 +94,7 @@ var outcomeOfVerdict = map[harness.Verdict]harness.Outcome{
 func entryOfFinding(found *harness.Exploration, f *harness.Finding) entry {
 	replay := handle.Of(f)
 	e := entry{Shown: report.ShownFinding(found, f), scenario: replay.Scenario}
-	e.File = handle.Of(found)
+	e.File = handle.Of(found).File
 	e.Rule = history.RuleOf(e.File, f.Name)
 	e.Result = harness.Result{
 		Name:     f.Name,
@@ -114,12 +115,26 @@ func entryOfFinding(found *harness.Exploration, f *harness.Finding) entry {
 	return e
 }
 
-// entryOfFault shows the tree, at the node that the fault is about.
-func entryOfFault(found *harness.Exploration, fault harness.Problem) entry {
+// entryOfFault shows the node that the ith fault is about, at the end of the run that leads to it if there is one.
+func entryOfFault(found *harness.Exploration, i int) entry {
+	fault := found.Faults[i]
+	about := handle.Of(found).Faults[i]
 	name, _, _ := strings.Cut(fault.Message, "\n")
 	result := harness.Result{Name: name, Position: fault.Position, Outcome: harness.Failed}
 	result.Failure = &harness.Failure{Position: fault.Position, Text: fault.Text}
-	return entry{Shown: report.Shown{Result: result, Verdict: "fault", Inputs: found.Inputs, File: handle.Of(found)}}
+	e := entry{Shown: report.Shown{Result: result, Verdict: "fault", Inputs: found.Inputs}}
+	e.File = handle.Of(found).File
+	e.SubjectTree = about.Tree
+	e.SubjectNode = about.Index
+	if about.Run != nil && about.Run.Ticks() > 0 {
+		e.scenario = about.Run.Scenario()
+		e.Result.Ticks = e.scenario.Ticks
+		failure := e.Result.Failure
+		failure.Step = len(e.scenario.Steps)
+		failure.Tick = e.scenario.Ticks
+		failure.Agent = e.File.Agents[about.Run.Agent()]
+	}
+	return e
 }
 
 // writePage records failures first, so that they are there if the page fills up.

@@ -149,7 +149,7 @@ func (b *Beat) effects(node int) string {
 	return strings.Join(told, "")
 }
 
-// undoing says whose write of the same beat a write undoes, and else who undoes it.
+// undoing says which other node gave a write's variable another value in this beat: just before, or else after.
 func (b *Beat) undoing(index int) string {
 	const reach = 50
 	writes := b.world.Writes
@@ -158,8 +158,8 @@ func (b *Beat) undoing(index int) string {
 		if !isSameVariable(earlier, write) {
 			continue
 		}
-		if undoes(write, earlier) {
-			return ", which undid what " + b.Title(earlier.Node) + " had set"
+		if areRivals(earlier, write) {
+			return b.afterWrite(earlier, write)
 		}
 		break
 	}
@@ -167,25 +167,42 @@ func (b *Beat) undoing(index int) string {
 		if !isSameVariable(later, write) || later.New == write.New {
 			continue
 		}
-		if !undoes(later, write) {
-			break
+		if areRivals(write, later) {
+			return b.beforeWrite(write, later)
 		}
-		who := b.Title(later.Node)
-		if later.Hook != "" {
-			who = "the " + later.Hook + " of " + who
-		}
-		return fmt.Sprintf(", but %s then set it to %s", who, withWhyEmpty(later.New))
+		break
 	}
 	return ""
+}
+
+func (b *Beat) afterWrite(earlier, write sim.Write) string {
+	if undoes(write, earlier) {
+		return ", which undid what " + b.Title(earlier.Node) + " had set"
+	}
+	return ", after " + b.Title(earlier.Node) + " had set it to " + withWhyEmpty(earlier.New)
+}
+
+func (b *Beat) beforeWrite(write, later sim.Write) string {
+	link := "and"
+	if undoes(later, write) {
+		link = "but"
+	}
+	who := b.Title(later.Node)
+	if later.Hook != "" {
+		who = "the " + later.Hook + " of " + who
+	}
+	return fmt.Sprintf(", %s %s then set it to %s", link, who, withWhyEmpty(later.New))
 }
 
 func isSameVariable(a, b sim.Write) bool {
 	return a.Var == b.Var && (a.Owner == b.Owner || a.Var.Shared)
 }
 
-// undoes reports whether a write takes away the value that another node of the same agent has just given.
-// A number may be a sum, so it is undone only if it goes back to what it was.
+// areRivals reports whether two nodes of one agent wrote different values.
+func areRivals(a, b sim.Write) bool { return a.Agent == b.Agent && a.Node != b.Node && a.New != b.New }
+
+// undoes reports whether a write turns a bool over, or gives back the value from before an earlier write.
+// Any other may build on the earlier one, as a sum does.
 func undoes(later, earlier sim.Write) bool {
-	isRival := later.Agent == earlier.Agent && later.Node != earlier.Node && later.New != earlier.New
-	return isRival && (later.New.Type != expr.Number || later.New == earlier.Old)
+	return later.New.Type == expr.Bool || later.New == earlier.Old
 }

@@ -36,7 +36,7 @@ func (b *Beat) outcome(node int) string {
 	case b.world.IsReset:
 		return "was not ticked: another agent " + b.world.WasResetText() + "."
 	case status == notTicked && b.leftAt(node) > 0:
-		return "gave no answer: the tick was cut short."
+		return b.answerBeforeCut(node)
 	case status == notTicked && b.agent.Nodes[node].Running:
 		return "is still running, but was not reached: " + b.whyNotReached(node) + "."
 	case status == notTicked:
@@ -47,6 +47,14 @@ func (b *Beat) outcome(node int) string {
 		answer := statusVerbs[status] + " because " + b.itsCauses(node) + "."
 		return answer + b.earlierSentence(node) + b.howReached(node)
 	}
+}
+
+// answerBeforeCut is for a node that was reached in a tick that left no answer for it.
+func (b *Beat) answerBeforeCut(node int) string {
+	if status := b.asOf(len(b.world.Log)).Statuses[node]; status != shape.Running {
+		return statusVerbs[status] + ", and then the tick was cut short."
+	}
+	return "gave no answer: the tick was cut short."
 }
 
 func (b *Beat) earlierSentence(node int) string {

@@ -84,6 +84,12 @@ type Replayed struct {
 	Message  string
 }
 
+// Fault is the node that a fault of a tree is about. Run leads to it, and is nil for a node that never runs.
+type Fault struct {
+	Node
+	Run *Example
+}
+
 // Replay runs the example as a scenario.
 func (e *Example) Replay(watchers ...func(*sim.World)) run.Outcome {
 	return run.Scenario(e.Scenario(), run.Options{Watchers: watchers})

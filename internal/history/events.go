@@ -13,18 +13,28 @@ const maxFrameEvents = 400
 
 // addEvents keeps the values apart from the rest, so that a counter does not make a long new list in every frame.
 func (r *Recorder) addEvents(tracks *AgentRun, frame int, events []explain.Event) {
-	if extra := len(events) - maxFrameEvents; extra > 0 {
-		more := explain.Event{Kind: explain.OtherEvent, Node: -1, Text: fmt.Sprintf("… %d more events", extra)}
-		events = slices.Replace(events, maxFrameEvents/2, maxFrameEvents/2+extra, more)
-	}
+	const firstLeftOut = maxFrameEvents / 2
+	leftOut := max(0, len(events)-maxFrameEvents)
 	var list, values []int
-	for _, e := range events {
+	halts := 0
+	for i, e := range events {
+		halt := 0
+		if e.Kind == explain.HaltEvent {
+			halts++
+			halt = halts
+		}
+		if leftOut > 0 && i == firstLeftOut {
+			e = explain.Event{Kind: explain.OtherEvent, Node: -1, Text: fmt.Sprintf("… %d more events", leftOut)}
+			halt = 0
+		} else if firstLeftOut < i && i < firstLeftOut+leftOut {
+			continue
+		}
 		variable := notAWrite
 		if e.Value != "" {
 			variable = slices.Index(tracks.vars, e.Var)
 			values = append(values, r.id(e.Value))
 		}
-		list = append(list, int(e.Kind), e.Node, r.id(e.Text), variable)
+		list = append(list, int(e.Kind), e.Node, r.id(e.Text), variable, halt)
 	}
 	r.extend(&tracks.Events, frame, r.listID(list), r.listID(values))
 }

@@ -41,7 +41,7 @@ type AgentRun struct {
 	Vars  [][]int `json:"vars"` // a track of (frame, value) for each variable
 
 	// Events is a track of (frame, events, values). Both are indexes into [Recorder.Lists]. An event is
-	// (kind, node, text, variable), and each one that writes a variable takes the next of the values.
+	// (kind, node, text, variable, place among the halts). Each one that writes takes the next of the values.
 	Events []int `json:"events"`
 
 	place int // an index into World.Agents

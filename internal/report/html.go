@@ -12,6 +12,7 @@ import (
 	"github.com/rehearse/rehearse/harness"
 	"github.com/rehearse/rehearse/internal/history"
 	"github.com/rehearse/rehearse/internal/scenario"
+	"github.com/rehearse/rehearse/internal/shape"
 )
 
 var (
@@ -69,6 +70,9 @@ type Shown struct {
 	// File is nil if there is no run to show, and Recording also if the page was too full for it.
 	File      *scenario.File
 	Recording *history.Recording
+	// SubjectTree, unless it is nil, has the node that the run is about.
+	SubjectTree *shape.Tree
+	SubjectNode int
 	// IsLog says that the recording is a log as it is, and not the run of a file.
 	IsLog bool
 }

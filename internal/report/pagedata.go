@@ -1,6 +1,8 @@
 package report
 
 import (
+	"slices"
+
 	"github.com/rehearse/rehearse/harness"
 	"github.com/rehearse/rehearse/internal/history"
 	"github.com/rehearse/rehearse/internal/prose"
@@ -32,7 +34,14 @@ type pageRun struct {
 	Rule     string           `json:"rule,omitempty"`
 	Inputs   string           `json:"inputs,omitempty"`
 	IsLog    bool             `json:"isLog,omitempty"`
+	Subject  *pageSubject     `json:"subject,omitempty"`
 	*history.Run
+}
+
+// pageSubject is the node at which a run opens.
+type pageSubject struct {
+	Tree int `json:"tree"`
+	Node int `json:"node"`
 }
 
 // pageGap is a node with outcomes that no scenario reached.
@@ -82,12 +91,12 @@ func newPageData(page Page) *pageData {
 		data.addTree(tree)
 	}
 	for _, shown := range page.Runs {
-		data.addRun(shown)
+		data.addRun(shown, page.Recorder.Trees)
 	}
 	return data
 }
 
-func (d *pageData) addRun(s Shown) {
+func (d *pageData) addRun(s Shown, trees []history.TitledTree) {
 	run := pageRun{
 		Name:     s.Result.Name,
 		At:       s.Result.Position.String(),
@@ -104,6 +113,10 @@ func (d *pageData) addRun(s Shown) {
 	}
 	if s.Recording != nil {
 		run.Run = s.Recording.Run
+	}
+	isSubjects := func(tree history.TitledTree) bool { return tree.Tree == s.SubjectTree }
+	if tree := slices.IndexFunc(trees, isSubjects); tree >= 0 {
+		run.Subject = &pageSubject{Tree: tree, Node: s.SubjectNode}
 	}
 	d.Runs = append(d.Runs, run)
 }

@@ -54,6 +54,40 @@ scenarios: {name: s, steps: {expect: {status: failure}}}`))
 			"sees", "false → true", "input", "moving", "false → true", "effect"))
 	})
 
+	It("keeps the selected node's event in sight, and a changed variable compact", func() {
+		p := open("test", xmlScenario(`<BehaviorTree ID="A"><Sequence>
+			<Repeat num_cycles="40"><Step/></Repeat><Rest/></Sequence></BehaviorTree>`, `
+vars: {would_a_controller_recovery_help_at_all: false}
+leaves: {Step: success, Rest: running}
+scenarios: {name: s, steps: {set: {would_a_controller_recovery_help_at_all: true}, expect: {status: running}}}`))
+		p.resize(1366, 625)
+		Expect(p.inSight("#events li span")).To(ContainElement("Rest is running"))
+		Expect(evaluate[float64](p, `document.querySelector("#vars .changed").offsetHeight`)).To(BeNumerically("<", 45))
+	})
+
+	It("has the right value and the right halts, though it has too many events to list", func() {
+		p := open("test", xmlScenario(`<BehaviorTree ID="A"><Sequence>
+			<Script code="mode := 1"/><SubTree ID="B"/><Script code="mode := 2"/><SubTree ID="B"/>
+			</Sequence></BehaviorTree>
+			<BehaviorTree ID="B"><Repeat num_cycles="150"><Parallel success_count="1"><Drive/><Check/></Parallel>
+			</Repeat></BehaviorTree>`, `
+leaves: {Drive: running, Check: success}
+scenarios: {name: s, steps: {expect: {status: success}}}`))
+		Expect(p.texts("#vars td")).To(HaveExactElements("mode", "2", "effect"))
+		Expect(p.texts("#events .halted b")).To(ContainElement("H300"))
+		Expect(p.texts(".badge")).To(HaveExactElements("…, 150", "…, 300"))
+	})
+
+	It("shows no answers for an agent while another is reset", func() {
+		p := open("test", scenarioFile(`
+tree: {type: sequence, children: [{type: condition, name: ready}, {type: action, name: work}]}
+agents: [ada, bo]
+leaves: {ready: success, work: running}
+scenarios: {name: s, steps: [{expect: {status: running}}, {reset: bo}]}`))
+		p.press(kb.End)
+		Expect(p.texts(".glyph")).To(HaveExactElements("▸", "·", "▸"))
+	})
+
 	It("has cleanups, the world's changes and other agents' among its events", func() {
 		p := open("test", scenarioFile(`
 tree: {type: finally, name: job, cleanup: tidy, child: {type: action, name: work}}

@@ -13,9 +13,14 @@ function showBanner(run) {
   $("account").hidden = !failure?.text;
   // For a golden, or a failure with no run, only the full report has the diff or the story.
   $("account").open = Boolean(failure) && !run.misses && (!failure.step || !hasFrames(run)) && !run.isLog;
-  const agent = failure?.agent && run.agents?.length > 1 ? `, agent ${failure.agent}` : "";
-  showText("to-failure", failureFrame(run) >= 0 && `Go to tick ${failure.tick}${agent}`);
+  showText("to-failure", failureFrame(run) >= 0 && `Go to ${failurePlaceText(run)}`);
   $("banner").hidden = !failure && !run.headline && !run.note && !run.inputs;
+}
+
+function failurePlaceText(run) {
+  const { failure, agents, ticks } = run;
+  const moment = ticks[failureFrame(run)] < 0 ? "the reset" : `tick ${failure.tick}`;
+  return failure.agent && agents.length > 1 ? `${moment}, agent ${failure.agent}` : moment;
 }
 
 function missesOf({ misses, failure }) {

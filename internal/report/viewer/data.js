@@ -20,7 +20,7 @@ const NOT_A_WRITE = -2;
 const NODE_RECORD = 6; // frame, status, place among the halts, reason, evidence, earlier status
 const VAR_RECORD = 2; // frame, value
 const EVENTS_RECORD = 3; // frame, events, values
-const EVENT_SIZE = 4; // kind, node, text, variable
+const EVENT_SIZE = 5; // kind, node, text, variable, place among the halts
 
 // Each node gets its children, its depth, and one past the index of its last descendant.
 for (const nodes of data.trees) {
@@ -33,6 +33,11 @@ for (const nodes of data.trees) {
   for (let index = nodes.length - 1; index >= 0; index--) {
     nodes[index].end = nodes[nodes[index].children.at(-1)]?.end ?? index + 1;
   }
+}
+
+// Each run gets its place, from 1, among those with its file and its name.
+for (const namesakes of Map.groupBy(data.runs, ({ at, name }) => `${fileOf(at)}\n${name}`).values()) {
+  namesakes.forEach((run, i) => (run.nth = i + 1));
 }
 
 const hasFrames = (run) => run?.ticks?.length > 0;
@@ -76,9 +81,9 @@ function eventsAt(agent, frame) {
   const values = [...data.lists[agent.events[offset + 2]]];
   const events = [];
   for (let at = 0; at < list.length; at += EVENT_SIZE) {
-    const [kind, node, text, variable] = list.slice(at, at + EVENT_SIZE);
+    const [kind, node, text, variable, halt] = list.slice(at, at + EVENT_SIZE);
     const value = variable === NOT_A_WRITE ? "" : data.strings[values.shift()];
-    events.push({ kind, node, text: data.strings[text], variable, value });
+    events.push({ kind, node, text: data.strings[text], variable, value, halt });
   }
   return events;
 }

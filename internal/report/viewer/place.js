@@ -4,13 +4,21 @@
 // A place with no run is the list of problems. A node of null means the one that the tick is about.
 let place = { run: null, agent: null, frame: 0, node: null, pins: [], coverage: false };
 
-// openingOf returns where a run opens: at its failure, or else at its start.
+// openingOf returns where a run opens: at what it is about, or else at its start.
 function openingOf(run) {
   const agents = run?.agents ?? [];
-  const agent = agents.find(({ name }) => name === run.failure?.agent) ?? agents[0] ?? null;
-  const named = data.trees[agent?.tree]?.findIndex(({ at }) => !hasFrames(run) && at === run.at) ?? -1;
-  return { run, agent, frame: run ? Math.max(0, failureFrame(run)) : 0, node: named < 0 ? null : named };
+  const failed = agents.find(({ name }) => name === run.failure?.agent);
+  const agent = failed ?? agents.find(({ tree }) => tree === run.subject?.tree) ?? agents[0] ?? null;
+  return { run, agent, frame: openingFrame(run), node: run?.subject?.node ?? null };
 }
+
+// A proof has a run only to show that something is possible, and that run ends when it comes true.
+function openingFrame(run) {
+  if (!hasFrames(run)) return 0;
+  return run.verdict === "proved" ? run.ticks.length - 1 : Math.max(0, failureFrame(run));
+}
+
+const runsNamed = (file, name) => data.runs.filter((run) => run.name === name && fileOf(run.at) === file);
 
 // firstPlace puts any problem first. Only a failure comes before a mere warning.
 function firstPlace() {
@@ -23,6 +31,7 @@ function firstPlace() {
 // addressOf names a run and an agent, so that a link outlives a new page of the same scenarios.
 function addressOf({ run, agent, frame, node, pins, coverage }) {
   const parts = new URLSearchParams(run ? { file: fileOf(run.at), run: run.name } : { problems: 1 });
+  if (run?.nth > 1) parts.set("nth", run.nth);
   if (run?.agents?.length > 1) parts.set("agent", agent.name);
   if (hasFrames(run)) {
     const tick = tickOf(run, frame);
@@ -39,7 +48,8 @@ function addressOf({ run, agent, frame, node, pins, coverage }) {
 function placeOf(address) {
   const parts = new URLSearchParams(address.slice(1));
   const whole = (name) => Math.trunc(Number(parts.get(name))) || 0;
-  const run = data.runs.find(({ name, at }) => name === parts.get("run") && fileOf(at) === parts.get("file"));
+  const namesakes = runsNamed(parts.get("file"), parts.get("run"));
+  const run = namesakes[whole("nth") - 1] ?? namesakes[0];
   if (!run && !parts.has("problems")) return firstPlace();
   const found = { ...openingOf(run ?? null), pins: parts.getAll("pin"), coverage: parts.has("coverage") };
   found.agent = run?.agents?.find(({ name }) => name === parts.get("agent")) ?? found.agent;

@@ -10,9 +10,9 @@ function currentView() {
   const cell = (node) => (cells[node] ??= cellAt(agent, node, frame));
   const events = eventsAt(agent, frame);
   const halts = new Map(); // by node: its places among the halts
-  events.filter(({ kind }) => kind === HALT_EVENT).forEach(({ node }, i) => {
-    halts.set(node, [...(halts.get(node) ?? []), i + 1]);
-  });
+  for (const { node, halt } of events) {
+    if (halt) halts.set(node, [...(halts.get(node) ?? []), halt]);
+  }
   const runningLeaf = outline.nodes.findLastIndex(({ children }, node) => {
     return cell(node).status === RUNNING && !cell(node).halt && children.length === 0;
   });

@@ -38,17 +38,25 @@ const EVENT_GLYPHS = { ...GLYPHS, [INPUT_EVENT]: "→", [EFFECT_EVENT]: "=" };
 function showEvents(view) {
   $("events-section").hidden = view.events.length === 0;
   $("events").replaceChildren();
-  let halts = 0;
-  for (const { kind, node, text, value } of view.events) {
+  for (const { kind, node, text, value, halt } of view.events) {
     const item = make($("events"), "li", { class: EVENT_CLASSES[kind] ?? `s${kind}` });
-    if (kind === HALT_EVENT) halts++;
-    make(item, "b", {}, kind === HALT_EVENT ? `H${halts}` : (EVENT_GLYPHS[kind] ?? "·"));
+    make(item, "b", {}, halt ? `H${halt}` : (EVENT_GLYPHS[kind] ?? "·"));
     const words = [outline.nodes[node]?.label, value ? `${text}: ${value}` : text];
     make(item, "span", {}, words.join(" ").trim());
     if (node < 0) continue;
     item.setAttribute("aria-current", node === view.selected);
     item.onclick = () => go({ node });
   }
+  revealEvent();
+}
+
+// revealEvent scrolls to the selected node's last event, unless one is in sight. It moves only the list.
+function revealEvent() {
+  const list = $("events");
+  const items = [...list.querySelectorAll('[aria-current="true"]')];
+  const bottomOf = (item) => item.offsetTop + item.offsetHeight;
+  const isInSight = (item) => item.offsetTop >= list.scrollTop && bottomOf(item) <= list.scrollTop + list.clientHeight;
+  if (items.length > 0 && !items.some(isInSight)) list.scrollTop = bottomOf(items.at(-1)) - list.clientHeight;
 }
 
 // showVars lists those that are pinned, then those that the tick changed, and then the rest.
@@ -80,7 +88,9 @@ function listVar(name, value, writes) {
   const attributes = { value: name, tabindex: -1, "aria-pressed": isPinned, title: "Pin it to the timeline" };
   const button = make(make(row, "td"), "button", attributes, name);
   button.onclick = () => slide({ pins: isPinned ? place.pins.filter((pin) => pin !== name) : [...place.pins, name] });
-  make(row, "td", {}, changes.length === 1 ? changes[0].value : value);
+  // A long tick's events may lack a later change.
+  const isWholeChange = changes.length === 1 && changes[0].value.endsWith(` → ${value}`);
+  make(row, "td", {}, isWholeChange ? changes[0].value : value);
   if (changes.length === 0) return;
   const source = changes.at(-1).kind === INPUT_EVENT ? "input" : "effect";
   row.className = `changed ${source}`;

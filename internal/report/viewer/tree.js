@@ -99,14 +99,15 @@ function showRow(index, folded, view) {
   glyphs.replaceChildren();
   if (cell.earlier) make(glyphs, "b", { class: `s${cell.earlier}` }, GLYPHS[cell.earlier]);
   if (hasFrames(place.run)) glyphs.append(GLYPHS[cell.status]);
-  badge.textContent = haltsText(view.halts.get(index) ?? (cell.halt ? [cell.halt] : []), cell);
+  badge.textContent = haltsText(view.halts.get(index) ?? [], cell.halt);
   evidence.textContent = folded ? foldedText(index) : data.strings[cell.evidence];
 }
 
-// haltsText lists a node's places among the tick's halts.
-function haltsText(places, cell) {
+// haltsText lists a node's places among the tick's halts. A long tick's events may lack some, but last is right.
+function haltsText(places, last) {
   const MOST = 4;
-  return places.length > MOST ? `${places[0]}…${cell.halt}` : places.join(", ");
+  if (!last) return "";
+  return places.length > MOST || places.at(-1) !== last ? `…, ${last}` : places.join(", ");
 }
 
 function foldedText(index) {
