@@ -78,6 +78,13 @@ scenarios: {name: s, steps: {expect: {status: success}}}`))
 		Expect(p.texts(".badge")).To(HaveExactElements("…, 150", "…, 300"))
 	})
 
+	It("keeps the lines of its error apart", func() {
+		p := open("test", xmlScenario(`<BehaviorTree ID="A"><Script code="n := nothing"/></BehaviorTree>`,
+			"scenarios: {name: s, steps: {expect: {status: success}}}"))
+		Expect(evaluate[string](p, `document.querySelector(".message").innerText`)).To(ContainSubstring("here\nif"))
+		Expect(p.text("#why")).To(Equal("Script gave no answer: the tick was cut short."))
+	})
+
 	It("shows no answers for an agent while another is reset", func() {
 		p := open("test", scenarioFile(`
 tree: {type: sequence, children: [{type: condition, name: ready}, {type: action, name: work}]}
@@ -118,6 +125,14 @@ scenarios: {name: s, steps: {ticks: 1000, expect: {running: [rest]}}}`))
 		Expect(p.press("n")).To(HavePrefix("tick 301 "))
 		Expect(p.press("n")).To(HavePrefix("tick 302 "))
 		Expect(p.press("pp")).To(HavePrefix("tick 1 "))
+	})
+
+	It("leaves the rows alone that a step does not change", func() {
+		Expect(evaluate[[]string](p, `{
+			const observer = new MutationObserver(() => {});
+			observer.observe(document.getElementById("node-2"), {subtree: true, childList: true, attributes: true});
+			document.getElementById("forward").click();
+			observer.takeRecords().map(record => record.type) }`)).To(BeEmpty())
 	})
 
 	It("pins a variable to the timeline", func() {

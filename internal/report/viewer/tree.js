@@ -82,25 +82,41 @@ function settingsText({ children, label, type, settings }) {
   return `${hidesType ? type : ""} ${settings ?? ""}`.trim();
 }
 
+// showRow leaves a row alone if it looks the same, which most do in a large tree.
 function showRow(index, folded, view) {
   if (!outline.rows.has(index)) outline.rows.set(index, newRow(index));
-  const { element, twist, glyphs, badge, evidence } = outline.rows.get(index);
-  const node = outline.nodes[index];
+  const row = outline.rows.get(index);
   const cell = view.cell(index);
-  element.className = `node s${cell.status}`;
-  element.classList.toggle("halted", cell.halt > 0);
-  element.classList.toggle("match", outline.matches.includes(index));
-  element.setAttribute("aria-selected", index === view.selected);
-  element.setAttribute("aria-label", `${node.label}: ${cell.halt ? "halted" : STATUS_WORDS[cell.status]}`);
+  const look = {
+    folded,
+    status: cell.status,
+    earlier: cell.earlier,
+    hasGlyph: hasFrames(place.run),
+    isMatch: outline.matches.includes(index),
+    isSelected: index === view.selected,
+    halts: haltsText(view.halts.get(index) ?? [], cell.halt),
+    evidence: folded ? foldedText(index) : data.strings[cell.evidence],
+  };
+  if (row.look && Object.keys(look).every((key) => look[key] === row.look[key])) return;
+  row.look = look;
+  drawRow(row, outline.nodes[index]);
+}
+
+function drawRow({ element, twist, glyphs, badge, evidence, look }, node) {
+  element.className = `node s${look.status}`;
+  element.classList.toggle("halted", look.halts !== "");
+  element.classList.toggle("match", look.isMatch);
+  element.setAttribute("aria-selected", look.isSelected);
+  element.setAttribute("aria-label", `${node.label}: ${look.halts ? "halted" : STATUS_WORDS[look.status]}`);
   if (node.children.length > 0) {
-    element.setAttribute("aria-expanded", !folded);
-    twist.textContent = folded ? "+" : "−";
+    element.setAttribute("aria-expanded", !look.folded);
+    twist.textContent = look.folded ? "+" : "−";
   }
   glyphs.replaceChildren();
-  if (cell.earlier) make(glyphs, "b", { class: `s${cell.earlier}` }, GLYPHS[cell.earlier]);
-  if (hasFrames(place.run)) glyphs.append(GLYPHS[cell.status]);
-  badge.textContent = haltsText(view.halts.get(index) ?? [], cell.halt);
-  evidence.textContent = folded ? foldedText(index) : data.strings[cell.evidence];
+  if (look.earlier) make(glyphs, "b", { class: `s${look.earlier}` }, GLYPHS[look.earlier]);
+  if (look.hasGlyph) glyphs.append(GLYPHS[look.status]);
+  badge.textContent = look.halts;
+  evidence.textContent = look.evidence;
 }
 
 // haltsText lists a node's places among the tick's halts. A long tick's events may lack some, but last is right.
