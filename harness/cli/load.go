@@ -8,11 +8,14 @@ import (
 	"github.com/rehearse/rehearse/internal/source"
 )
 
+// howToBindCode is the advice for a file that this command cannot run without the user's Go code.
+const howToBindCode = "run this command with your binding, through cli.Test in a Go test or cli.Main in a program"
+
 // loadWithTree loads a file and prints its warnings. It refuses a file whose tree only Go code can build.
 func (p *program) loadWithTree(load func(string) (*scenario.File, error), path string) (*scenario.File, error) {
 	file, err := load(path)
 	if err == nil && file.NeedsGo {
-		err = fmt.Errorf("%s needs Go code, so only a Go test can run it", path)
+		err = fmt.Errorf("%s needs Go code; %s", path, howToBindCode)
 	}
 	p.printWarnings(file.LoadWarnings())
 	return file, err

@@ -89,6 +89,9 @@ func (p *program) passingResults(paths []string) (results []harness.Result, warn
 		printer(p.stdout).Test(r, false)
 		p.printError(errors.New("these scenarios fail already; mend them before grading them"))
 		return nil, nil, checkFailed
+	case r.Count(harness.Passed) == 0 && r.Count(harness.Skipped) > 0:
+		printer(p.stderr).Warnings(r.Warnings)
+		return nil, nil, errors.New("no scenario to grade: every one needs Go code; " + howToBindCode)
 	case r.Count(harness.Passed) == 0:
 		printer(p.stderr).Warnings(r.Warnings)
 		return nil, nil, errors.New("no scenario to grade")
