@@ -8,6 +8,7 @@ import (
 
 	"github.com/rehearse/rehearse/engine"
 	"github.com/rehearse/rehearse/engine/flight"
+	"github.com/rehearse/rehearse/internal/ratio"
 )
 
 // nsPerTick drives a fresh crowd. Making it is not timed.
@@ -16,11 +17,6 @@ func (w workload) nsPerTick(useEngine bool) float64 {
 	start := time.Now()
 	c.drive(0, w.agents)
 	return float64(time.Since(start)) / float64(w.agents*w.frames)
-}
-
-func median(values []float64) float64 {
-	slices.Sort(values)
-	return values[len(values)/2]
 }
 
 func BenchmarkTick(b *testing.B) {
@@ -43,14 +39,9 @@ func BenchmarkTick(b *testing.B) {
 func BenchmarkRatio(b *testing.B) {
 	for _, w := range workloads() {
 		b.Run(w.name, func(b *testing.B) {
-			var ours, theirs, ratios []float64
-			for b.Loop() {
-				e, h := w.nsPerTick(true), w.nsPerTick(false)
-				ours, theirs, ratios = append(ours, e), append(theirs, h), append(ratios, e/h)
-			}
-			b.ReportMetric(median(ours), "engine-ns/tick")
-			b.ReportMetric(median(theirs), "handwritten-ns/tick")
-			b.ReportMetric(median(ratios), "ratio")
+			ratio.Report(b, "engine", "handwritten", func() (float64, float64) {
+				return w.nsPerTick(true), w.nsPerTick(false)
+			})
 		})
 	}
 }
@@ -117,17 +108,11 @@ func BenchmarkRecorder(b *testing.B) {
 			return float64(time.Since(start)) / float64(w.agents*w.frames)
 		}
 		b.Run(fmt.Sprint("agents=", agents), func(b *testing.B) {
-			var recorded, observed, ratios []float64
-			for b.Loop() {
-				r := nsPerTick(func(a *engine.Agent[*body]) { flight.Attach(a, flight.Options{Ticks: 160}) })
-				o := nsPerTick(func(a *engine.Agent[*body]) { a.Observe(func(engine.Event) {}) })
-				recorded = append(recorded, r)
-				observed = append(observed, o)
-				ratios = append(ratios, r/o)
-			}
-			b.ReportMetric(median(recorded), "recorded-ns/tick")
-			b.ReportMetric(median(observed), "observed-ns/tick")
-			b.ReportMetric(median(ratios), "ratio")
+			record := func(a *engine.Agent[*body]) { flight.Attach(a, flight.Options{Ticks: 160}) }
+			observe := func(a *engine.Agent[*body]) { a.Observe(func(engine.Event) {}) }
+			ratio.Report(b, "recorded", "observed", func() (float64, float64) {
+				return nsPerTick(record), nsPerTick(observe)
+			})
 		})
 	}
 }

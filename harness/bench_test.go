@@ -12,6 +12,7 @@ import (
 
 	"github.com/rehearse/rehearse/engine"
 	"github.com/rehearse/rehearse/harness"
+	"github.com/rehearse/rehearse/internal/ratio"
 )
 
 const scriptedGuard = `
@@ -106,16 +107,9 @@ func BenchmarkScriptedTick(b *testing.B) {
 		run()
 		return float64(time.Since(start)) / (agents * days * ticksADay)
 	}
-	var scripted, bare, ratios []float64
-	for b.Loop() {
-		s, e := perTick(func() { scenario.Run() }), perTick(func() { tickSentries(agents, days) })
-		scripted, bare, ratios = append(scripted, s), append(bare, e), append(ratios, s/e)
-	}
-	byUnit := map[string][]float64{"scripted-ns/tick": scripted, "engine-ns/tick": bare, "ratio": ratios}
-	for unit, values := range byUnit {
-		slices.Sort(values)
-		b.ReportMetric(values[len(values)/2], unit)
-	}
+	ratio.Report(b, "scripted", "engine", func() (float64, float64) {
+		return perTick(func() { scenario.Run() }), perTick(func() { tickSentries(agents, days) })
+	})
 }
 
 func BenchmarkCrowd(b *testing.B) {

@@ -22,8 +22,9 @@ const (
 
 // Run is a run as frames, one for each tick or reset. The viewer's script reads its JSON.
 type Run struct {
-	Ticks  []int64    `json:"ticks"` // by frame: n for tick n, and -n-1 for a reset after it
-	Times  []float64  `json:"times"` // by frame, in milliseconds
+	Ticks  []int64    `json:"ticks"`           // by frame: n for tick n, and -n-1 for a reset after it
+	Times  []float64  `json:"times"`           // by frame, in milliseconds
+	Halts  []int      `json:"halts,omitempty"` // the frames whose resets are halts
 	Agents []AgentRun `json:"agents"`
 	Misses []Miss     `json:"misses,omitempty"` // of the step that failed
 }
@@ -196,6 +197,9 @@ func (r *Recorder) addFrame(recorded *Run, w *sim.World) {
 	tick := w.Ticks
 	if w.IsReset {
 		tick = -tick - 1
+	}
+	if w.IsReset && w.OnlyHalts {
+		recorded.Halts = append(recorded.Halts, len(recorded.Ticks))
 	}
 	recorded.Ticks = append(recorded.Ticks, tick)
 	recorded.Times = append(recorded.Times, expr.Milliseconds(w.Now))

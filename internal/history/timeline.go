@@ -36,12 +36,13 @@ type Timeline struct {
 
 // Column is one beat, or several ticks that are alike.
 type Column struct {
-	From, To int64
-	Start    time.Duration
-	IsReset  bool
-	Cells    []Cell
-	Values   []string // by variable, after the first tick; "" if unchanged
-	Lasts    []string // by variable, after the last tick; "" if unchanged since the first
+	From, To  int64
+	Start     time.Duration
+	IsReset   bool
+	OnlyHalts bool // the reset is a halt
+	Cells     []Cell
+	Values    []string // by variable, after the first tick; "" if unchanged
+	Lasts     []string // by variable, after the last tick; "" if unchanged since the first
 }
 
 // Cell is what one node did.
@@ -67,13 +68,14 @@ func (t *Timeline) Watch(w *sim.World) {
 		return
 	}
 	t.addColumn(Column{
-		From:    w.Ticks,
-		To:      w.Ticks,
-		Start:   w.Now,
-		IsReset: w.IsReset,
-		Cells:   cells,
-		Values:  changes,
-		Lasts:   make([]string, len(changes)),
+		From:      w.Ticks,
+		To:        w.Ticks,
+		Start:     w.Now,
+		IsReset:   w.IsReset,
+		OnlyHalts: w.IsReset && w.OnlyHalts,
+		Cells:     cells,
+		Values:    changes,
+		Lasts:     make([]string, len(changes)),
 	})
 }
 

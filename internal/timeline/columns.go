@@ -42,6 +42,9 @@ func drawColumn(c history.Column) column {
 	if c.IsReset {
 		cells = []styled{{"reset", Faint}, {"", Faint}}
 	}
+	if c.OnlyHalts {
+		cells = []styled{{"halt", Faint}, {"", Faint}}
+	}
 	for _, cell := range c.Cells {
 		cells = append(cells, drawCell(cell))
 	}
@@ -91,7 +94,7 @@ func foldCycles(recorded []history.Column) []column {
 // patternOf is the same for columns of one length in which each node does the same, and the same variables change.
 func patternOf(c history.Column) string {
 	var pattern strings.Builder
-	fmt.Fprint(&pattern, c.To-c.From, c.IsReset, c.Cells)
+	fmt.Fprint(&pattern, c.To-c.From, c.IsReset, c.OnlyHalts, c.Cells)
 	for i := range c.Values {
 		fmt.Fprint(&pattern, c.Values[i] != "", c.Lasts[i] != "")
 	}

@@ -27,6 +27,13 @@ var _ = Describe("A tick", func() {
 			"(0s of 500ms), after it failed earlier in this tick."))
 	})
 
+	It("is not called a reset if it is a halt", func() {
+		p := open("test", scenarioFile(`
+tree: {type: wait, ms: 500}
+scenarios: {name: s, steps: [{ticks: 1}, {halt: true, expect: {halt_order: [wait]}}]}`))
+		Expect(p.press(kb.End)).To(Equal("halt after tick 1 at 0s"))
+	})
+
 	It("shows each of three halts of one node", func() {
 		dir := GinkgoT().TempDir()
 		write(filepath.Join(dir, "a.xml"), `<root BTCPP_format="4"><BehaviorTree ID="A">

@@ -113,6 +113,8 @@ function changesStatusOrHalt(track, offset) {
 // tickOf returns the tick of a frame. A reset after tick n is recorded as -n-1.
 const tickOf = (run, frame) => (run.ticks[frame] < 0 ? -run.ticks[frame] - 1 : run.ticks[frame]);
 
+const resetWord = (run, frame) => (run.halts?.includes(frame) ? "halt" : "reset");
+
 // frameOfTick returns the frame of a tick, or the nearest one that was recorded.
 function frameOfTick(run, tick) {
   const frame = run.ticks.findIndex((other) => other >= tick);

@@ -74,7 +74,7 @@ class Painter {
     const stride = Math.ceil(MIN_SPACING / frameWidth);
     for (let frame = from; frame + stride <= to; frame += stride) {
       const tick = place.run.ticks[frame];
-      this.write(tick < 0 ? "reset" : `${tick}`, this.colours.soft, this.x(frame) + 3, 0, 60);
+      this.write(tick < 0 ? resetWord(place.run, frame) : `${tick}`, this.colours.soft, this.x(frame) + 3, 0, 60);
     }
   }
 

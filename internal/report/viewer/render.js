@@ -73,7 +73,7 @@ function renderFrame() {
 
 function showControls() {
   const { run, frame } = place;
-  const moment = momentText(run.ticks[frame], run.times[frame]);
+  const moment = momentText(run, frame);
   $("moment").textContent = moment;
   $("scrub").max = run.ticks.length - 1;
   $("scrub").value = frame;
@@ -83,10 +83,11 @@ function showControls() {
   $("jump").value = tickOf(run, frame);
 }
 
-function momentText(tick, ms) {
-  if (tick >= 0) return `tick ${tick} at ${timeText(ms)}`;
-  const lastTick = -tick - 1;
-  return lastTick === 0 ? "reset before the first tick" : `reset after tick ${lastTick} at ${timeText(ms)}`;
+function momentText(run, frame) {
+  const tick = tickOf(run, frame);
+  const when = `tick ${tick} at ${timeText(run.times[frame])}`;
+  if (run.ticks[frame] >= 0) return when;
+  return `${resetWord(run, frame)} ${tick === 0 ? "before the first tick" : `after ${when}`}`;
 }
 
 // timeText writes a time as Go does, as in "300ms", "1.5s" and "3h12m0s".
