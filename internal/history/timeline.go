@@ -1,7 +1,9 @@
 package history
 
 import (
+	"hash/crc64"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/rehearse/rehearse/internal/explain"
@@ -19,6 +21,8 @@ const (
 	// maxValueWidth is how many columns of a terminal a variable's value may take.
 	maxValueWidth = 10
 )
+
+var checksumTable = crc64.MakeTable(crc64.ISO)
 
 // Timeline is one agent's run, with a row for each node and variable, and a
 // column for each tick. Ticks share a column if every node did the same, and no
@@ -43,6 +47,8 @@ type Column struct {
 	Cells     []Cell
 	Values    []string // by variable, after the first tick; "" if unchanged
 	Lasts     []string // by variable, after the last tick; "" if unchanged since the first
+	// Changes is a checksum of how the variables changed: of each number's difference, and of each other new value.
+	Changes uint64
 }
 
 // Cell is what one node did.
@@ -60,11 +66,14 @@ func (t *Timeline) Watch(w *sim.World) {
 	if t.Tree == nil {
 		t.Tree = a.Tree
 		t.Vars = w.File.VarsOf(a.Role.Role)
+		t.values = make([]expr.Value, len(t.Vars))
+		t.streaks = make([]int, len(t.Vars))
 	}
 	cells := cellsOf(w, a)
+	steps := t.describeSteps(a)
 	changes, notable := t.updateValues(a)
 	if !notable && !w.IsReset && t.lastColumnIsTickWith(cells) {
-		t.extendLastColumn(w.Ticks, changes)
+		t.extendLastColumn(w.Ticks, changes, steps)
 		return
 	}
 	t.addColumn(Column{
@@ -76,6 +85,7 @@ func (t *Timeline) Watch(w *sim.World) {
 		Cells:     cells,
 		Values:    changes,
 		Lasts:     make([]string, len(changes)),
+		Changes:   crc64.Checksum(steps, checksumTable),
 	})
 }
 
@@ -96,9 +106,10 @@ func (t *Timeline) lastColumnIsTickWith(cells []Cell) bool {
 	return !last.IsReset && slices.Equal(cells, last.Cells)
 }
 
-func (t *Timeline) extendLastColumn(tick int64, changes []string) {
+func (t *Timeline) extendLastColumn(tick int64, changes []string, steps []byte) {
 	last := &t.Columns[len(t.Columns)-1]
 	last.To = tick
+	last.Changes = crc64.Update(last.Changes, checksumTable, steps)
 	for i, change := range changes {
 		if change != "" {
 			last.Lasts[i] = change
@@ -114,14 +125,29 @@ func (t *Timeline) addColumn(column Column) {
 	t.Columns = append(t.Columns, column)
 }
 
+// describeSteps has a line for each variable, which says how it differs from its stored value.
+// A number gives only the difference, so that the lines of a counter repeat.
+func (t *Timeline) describeSteps(a *sim.Agent) []byte {
+	const digits = 6 // few enough to leave out the rounding errors of a sum
+	var steps []byte
+	for i, v := range t.Vars {
+		before, after := t.values[i], *a.Env.Slot(v)
+		switch {
+		case before == after:
+		case before.Type == expr.Number && after.Type == expr.Number:
+			steps = strconv.AppendFloat(steps, after.Num-before.Num, 'e', digits-1, 64)
+		default:
+			steps = append(steps, after.String()...)
+		}
+		steps = append(steps, '\n')
+	}
+	return steps
+}
+
 // updateValues stores the agent's variables, and returns each one's new value, or "" if it is unchanged.
 // Notable is set if a variable has changed, other than one that changes on every tick.
 func (t *Timeline) updateValues(a *sim.Agent) (changes []string, notable bool) {
 	vars := t.Vars
-	if t.values == nil {
-		t.values = make([]expr.Value, len(vars))
-		t.streaks = make([]int, len(vars))
-	}
 	changes = make([]string, len(vars))
 	for i, v := range vars {
 		value := *a.Env.Slot(v)

@@ -3,7 +3,6 @@ package timeline
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/rivo/uniseg"
 
@@ -91,14 +90,9 @@ func foldCycles(recorded []history.Column) []column {
 	return append(columns, drawColumns(recorded[shown:])...)
 }
 
-// patternOf is the same for columns of one length in which each node does the same, and the same variables change.
+// patternOf is the same for columns of one length in which each node does the same, and each variable changes alike.
 func patternOf(c history.Column) string {
-	var pattern strings.Builder
-	fmt.Fprint(&pattern, c.To-c.From, c.IsReset, c.OnlyHalts, c.Cells)
-	for i := range c.Values {
-		fmt.Fprint(&pattern, c.Values[i] != "", c.Lasts[i] != "")
-	}
-	return pattern.String()
+	return fmt.Sprint(c.To-c.From, c.IsReset, c.OnlyHalts, c.Cells, c.Changes)
 }
 
 // drawRepeat marks each node that takes part in a cycle, and gives the last value of each variable that does.

@@ -96,7 +96,8 @@ func (l layout) steadyLine() string {
 			values = append(values, l.Vars[i].Name+" = "+value)
 		}
 	}
-	line := prose.Count(len(l.steady), "variable") + " never change"
+	// A timeline does not know what the variables held before its first tick.
+	line := fmt.Sprintf("%s never change after tick %d", prose.Count(len(l.steady), "variable"), l.Columns[0].From)
 	if values != nil {
 		line += ": " + strings.Join(values, ", ")
 	}
