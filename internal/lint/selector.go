@@ -74,11 +74,26 @@ func (l *linter) waitsFor(child int) bool {
 
 func (l *linter) checkGuardsBefore(loop int, branches []int) {
 	for _, earlier := range branches {
-		if guard, found := l.leadingGuard(earlier); found {
+		if guard, found := l.leadingGuard(earlier); found && !l.isAskedAbove(guard, loop) {
 			const text = "%s is never asked again once the later %s runs, as that does not end while all goes well"
 			l.report(lintrule.NeverAskedAgain, earlier, text, l.label(guard), l.tree.WrittenTitle(loop))
 		}
 	}
+}
+
+// isAskedAbove reports whether a reactive node asks the same as a guard on every tick of a loop below it.
+func (l *linter) isAskedAbove(guard, loop int) bool {
+	nodes := l.tree.Nodes
+	asksTheSame := func(n shape.Node) bool {
+		return n.Kind == shape.Condition && n.ID == nodes[guard].ID && slices.Equal(n.Ports, nodes[guard].Ports)
+	}
+	for child := loop; nodes[child].Parent >= 0; child = nodes[child].Parent {
+		parent := nodes[child].Parent
+		if nodes[parent].Reactive && slices.ContainsFunc(nodes[parent+1:child], asksTheSame) {
+			return true
+		}
+	}
+	return false
 }
 
 // leadingGuard returns the node that a branch asks before it does anything.

@@ -94,6 +94,16 @@ var _ = DescribeTable("lint of an XML tree's shape", findsInXML,
 		`<Fallback><Near/><Repeat num_cycles="-1">`+inSequence(`<Go/><Near/>`)+`</Repeat></Fallback>`),
 	Entry("passes a loop that a reactive node can leave",
 		`<Fallback><Near/><ReactiveSequence><Near/>`+patrol+`</ReactiveSequence></Fallback>`),
+	Entry("passes a guard that a reactive node above asks too",
+		`<ReactiveSequence><Inverter><Near/></Inverter><Fallback><Near/>`+patrol+`</Fallback></ReactiveSequence>`),
+	Entry("finds a guard if the reactive node above asks something else",
+		`<ReactiveSequence><ScriptCondition code="a"/><Fallback><ScriptCondition code="b"/>`+patrol+
+			`</Fallback></ReactiveSequence>`,
+		"warning never-asked-again: ScriptCondition"),
+	Entry("finds a guard if the reactive node above asks it with other ports",
+		`<ReactiveSequence><Inverter><Condition ID="At" x="1"/></Inverter>`+
+			`<Fallback><Condition ID="At" x="2"/>`+patrol+`</Fallback></ReactiveSequence>`,
+		"warning never-asked-again: At"),
 	Entry("passes a loop that a Timeout ends", `<Timeout msec="9"><Fallback><Near/>`+patrol+`</Fallback></Timeout>`),
 
 	Entry("finds a spin", retryForEver(`<Near/>`),
