@@ -1,7 +1,6 @@
 package draft
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 
@@ -149,25 +148,7 @@ func (wr *Writer) acts(acts []sim.Act, omitsSome bool) *doc.Value {
 		wr.isShown[node] = true
 		items = append(items, name+" "+act.Word())
 	}
-	return doc.Strings(countRepeats(items))
-}
-
-// countRepeats writes three or more items in a row as one, as in "open failure x10".
-func countRepeats(items []string) (counted []string) {
-	const fewest = 3
-	for len(items) > 0 {
-		count := 1
-		for count < len(items) && items[count] == items[0] {
-			count++
-		}
-		if count < fewest {
-			counted = append(counted, items[:count]...)
-		} else {
-			counted = append(counted, fmt.Sprint(items[0], " x", count))
-		}
-		items = items[count:]
-	}
-	return counted
+	return doc.Strings(scenariotext.WithCounts(items))
 }
 
 // Called lists the actions and cleanups that a recording checks.

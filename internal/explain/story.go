@@ -199,21 +199,46 @@ func isResultOf(w *sim.World, e sim.Entry, set scenario.Assignment) bool {
 
 // eventList is the events on one side of a line's arrow.
 type eventList struct {
-	events []string
+	events []toldEvent
 	named  *sim.Agent // the last agent whose name was written
 }
 
-func (l *eventList) add(event string) { l.events = append(l.events, event) }
+// toldEvent is an event, and how often it happened in a row.
+type toldEvent struct {
+	agent string // as in "[ada] ", or ""
+	text  string
+	times int
+}
+
+func (l *eventList) add(event string) {
+	if last := len(l.events) - 1; last >= 0 && l.events[last].text == event {
+		l.events[last].times++
+		return
+	}
+	l.events = append(l.events, toldEvent{text: event, times: 1})
+}
 
 // addFor adds an agent's event. If the world has several agents, it names the agent whenever that changes.
 func (l *eventList) addFor(w *sim.World, agent *sim.Agent, event string) {
-	if len(w.Agents) > 1 && agent != l.named {
-		event = "[" + source.Printable(agent.Name) + "] " + event
-		l.named = agent
+	if len(w.Agents) == 1 || agent == l.named {
+		l.add(event)
+		return
 	}
-	l.add(event)
+	l.named = agent
+	l.events = append(l.events, toldEvent{agent: "[" + source.Printable(agent.Name) + "] ", text: event, times: 1})
 }
 
 func (l *eventList) text() string {
-	return strings.Join(abridge(l.events, maxEvents, "… %d more"), ", ")
+	var texts []string
+	for _, e := range l.events {
+		switch e.times {
+		case 1:
+			texts = append(texts, e.agent+e.text)
+		case 2:
+			texts = append(texts, e.agent+e.text, e.text)
+		default:
+			texts = append(texts, fmt.Sprintf("%s%s %d times", e.agent, e.text, e.times))
+		}
+	}
+	return strings.Join(abridge(texts, maxEvents, "… %d more"), ", ")
 }

@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -47,11 +46,6 @@ func (r *run) steps(scripts []*script, times []time.Duration) []scenariotext.Ste
 	}
 	for i, b := range r.beats {
 		w.add(b, times[i], i == len(r.beats)-1)
-	}
-	for _, step := range w.steps {
-		for i := range step.Force {
-			step.Force[i].Answers = withCounts(step.Force[i].Answers)
-		}
 	}
 	return w.steps
 }
@@ -185,22 +179,4 @@ func (w *stepWriter) forceName(node int32) string {
 		w.forceNames[node] = name
 	}
 	return w.forceNames[node]
-}
-
-// withCounts writes three or more words in a row as one, as in "miss x30".
-func withCounts(words []string) (counted []string) {
-	const fewest = 3
-	for len(words) > 0 {
-		count := slices.IndexFunc(words, func(word string) bool { return word != words[0] })
-		if count < 0 {
-			count = len(words)
-		}
-		if count < fewest {
-			counted = append(counted, words[:count]...)
-		} else {
-			counted = append(counted, fmt.Sprint(words[0], " x", count))
-		}
-		words = words[count:]
-	}
-	return counted
 }

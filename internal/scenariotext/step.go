@@ -83,7 +83,8 @@ func (s Step) line() string {
 }
 
 func (f Force) value() *doc.Value {
-	force := doc.NewMap().Put("node", doc.String(f.Node)).Put("answers", listOf(f.Answers, doc.Word))
+	force := doc.NewMap().Put("node", doc.String(f.Node))
+	force.Put("answers", listOf(WithCounts(f.Answers), doc.Word))
 	if f.Agent != "" {
 		force.Put("agent", doc.String(f.Agent))
 	}
@@ -91,6 +92,24 @@ func (f Force) value() *doc.Value {
 		force.Put("then", doc.Word(f.Then))
 	}
 	return force
+}
+
+// WithCounts writes three or more equal items in a row as one, as in "miss x30".
+func WithCounts(items []string) (counted []string) {
+	const fewest = 3
+	for len(items) > 0 {
+		count := 1
+		for count < len(items) && items[count] == items[0] {
+			count++
+		}
+		if count < fewest {
+			counted = append(counted, items[:count]...)
+		} else {
+			counted = append(counted, fmt.Sprint(items[0], " x", count))
+		}
+		items = items[count:]
+	}
+	return counted
 }
 
 func mapOf(changes []Change) *doc.Value {
