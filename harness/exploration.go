@@ -50,6 +50,8 @@ func explorationOf(file *scenario.File, result *explore.Result) *Exploration {
 		Advice:         adviceOf(result.Advice),
 	}
 	x.Warnings = append(x.Warnings, asWarnings(file, lintrule.Assumption, file.Warnings...)...)
+	caveats := append(file.ReleaseWarning(file.Roles[0].Release.Taken), file.FreshWarning()...)
+	x.Warnings = append(x.Warnings, asWarnings(file, lintrule.Assumption, caveats...)...)
 	x.Warnings = append(x.Warnings, asWarnings(file, lintrule.ChecksNothing, cannotfail.InSearch(file)...)...)
 	for _, found := range result.Findings {
 		x.Invariants = append(x.Invariants, findingOf(file, found))

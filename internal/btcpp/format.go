@@ -52,9 +52,24 @@ func load(r format.Request) format.Loaded {
 		Tree:      tree,
 		Guesswork: guessed.guesswork(tree),
 		Choices:   guessed.inWords(),
+		Release:   guessed.release(tree),
 		// An endless loop over an instant leaf spins under tickOnce, so its program must call the other.
 		Options: []*doc.Value{guessed.options(r.Path, false), guessed.options(r.Path, true)},
 	}
+}
+
+func (g guesses) release(tree *shape.Tree) format.Release {
+	if g.version != Version4 {
+		return format.Release{}
+	}
+	release := format.Release{Taken: string(g.nav2), IsTold: g.releaseIsTold}
+	// Jazzy and Kilted act alike. They differ from Lyrical only in this node, and in those that they lack.
+	isRoundRobin := func(n shape.Node) bool { return n.Type == "RoundRobin" }
+	if node := slices.IndexFunc(tree.Nodes, isRoundRobin); node >= 0 && !release.IsTold {
+		release.Other = string(map[Release]Release{Lyrical: Jazzy, Jazzy: Lyrical}[g.nav2])
+		release.Node = node
+	}
+	return release
 }
 
 func (g guesses) guesswork(tree *shape.Tree) *source.Error {

@@ -15,6 +15,7 @@ import (
 type guesses struct {
 	dialect
 	namesRelease  bool
+	releaseIsTold bool   // by the tree or by the user
 	main          string // the main tree's ID, if the file does not say
 	mainIsGuessed bool   // other trees could as well be
 	files         []string
@@ -89,6 +90,7 @@ func (l *library) guessDialect(file *document) {
 		why = `the file lacks BTCPP_format="4"`
 	}
 	release, from := l.guessRelease(version, words)
+	l.guesses.releaseIsTold = l.Nav2 != "" || words.tellsRelease()
 	l.dialect = newDialect(version, release)
 	if l.version != version {
 		why = "that release has it"
@@ -116,10 +118,7 @@ func (l *library) guessRelease(version Version, words vocabulary) (release Relea
 	if l.Nav2 != "" {
 		return l.Nav2, "as --nav2 says"
 	}
-	lyricalName := firstOf(words.ids, "NonblockingSequence", "PersistentSequence", "PauseResumeController")
-	if words.attributes["wrap_around"] {
-		lyricalName = "wrap_around"
-	}
+	lyricalName := words.lyricalName()
 	if distro := rosDistros[l.RosDistro]; distro != "" {
 		if distro.version() == version && (lyricalName == "" || distro == Lyrical) {
 			return distro, "as ROS_DISTRO is " + l.RosDistro
@@ -129,7 +128,7 @@ func (l *library) guessRelease(version Version, words vocabulary) (release Relea
 	if l.RosDistro != "" && rosDistros[l.RosDistro] == "" && words.usesNav2() {
 		l.guesses.choose("ROS_DISTRO is %s, whose release of Nav2 is not known.", source.Brief(l.RosDistro))
 	}
-	const override = "; --nav2 chooses another"
+	const override = "; 'init --nav2' chooses another"
 	switch release, name := words.telltale(lyricalName); {
 	case !words.usesNav2():
 		return "", ""
@@ -140,6 +139,23 @@ func (l *library) guessRelease(version Version, words vocabulary) (release Relea
 	}
 	return Lyrical, "as nothing in the tree tells the release" + override
 }
+
+// lyricalName returns a name that keeps earlier releases from loading a tree, or "".
+func (v vocabulary) lyricalName() string {
+	if v.attributes["wrap_around"] {
+		return "wrap_around"
+	}
+	return firstOf(v.ids, "NonblockingSequence", "PersistentSequence", "PauseResumeController")
+}
+
+// tellsRelease reports whether a tree has a name that only Lyrical has, or one that it has dropped.
+func (v vocabulary) tellsRelease() bool {
+	_, name := v.telltale(v.lyricalName())
+	return name != "" && name != habitOfJazzy
+}
+
+// habitOfJazzy is only a hint of the release, as later ones load such a tree too.
+const habitOfJazzy = "error_code_id without error_msg"
 
 // telltale returns a name that points to one release of Nav2 with version 4, or "".
 func (v vocabulary) telltale(lyricalName string) (Release, string) {
@@ -156,7 +172,7 @@ func (v vocabulary) telltale(lyricalName string) (Release, string) {
 	case v.ids["IsPathValid"]:
 		return Jazzy, "IsPathValid"
 	case v.attributes["error_code_id"] && !v.attributes["error_msg"]:
-		return Jazzy, "error_code_id without error_msg"
+		return Jazzy, habitOfJazzy
 	}
 	return "", ""
 }

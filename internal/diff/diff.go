@@ -24,6 +24,7 @@ type Pair struct {
 	// IsGuesswork says that the trees are bare, and that their worlds rest on guesses or on samples of values.
 	IsGuesswork bool
 	bare        []*starter.Free // by side, or nil for scenario files
+	asGiven     []*starter.Free // those, each on the release of Nav2 that it suggests by itself
 	guessed     map[string]bool
 	loader      scenario.Loader
 }
@@ -76,15 +77,23 @@ func (p *Pair) loadScenarioFiles() error {
 
 func (p *Pair) loadTrees() error {
 	var errs source.Errors
-	var worlds []*starter.Free
 	for _, side := range p.sides() {
 		world, err := starter.NewFree(p.loader, side.Path)
 		errs.Add(source.Pos{}, err)
-		worlds = append(worlds, world)
+		p.asGiven = append(p.asGiven, world)
 	}
 	if len(errs) > 0 {
 		return errs.Err()
 	}
+	return p.loadTreesOn(p.firstRelease())
+}
+
+func (p *Pair) loadTreesOn(release string) error {
+	worlds, err := p.worldsOn(release)
+	if err != nil {
+		return err
+	}
+	var errs source.Errors
 	starter.Share(worlds[0], worlds[1])
 	p.bare = worlds
 	for i, side := range p.sides() {
@@ -121,8 +130,15 @@ type Result struct {
 }
 
 // Compare ends early if ctx does.
-// It may give bare trees a shorter step, if theirs shows no difference and misses one of their times.
 func (p *Pair) Compare(ctx context.Context, bounds explore.Options) (Result, error) {
+	if open := p.withOpenRelease(); open != nil {
+		return p.compareOnEachRelease(ctx, bounds, open)
+	}
+	return p.compareAtAnyStep(ctx, bounds)
+}
+
+// compareAtAnyStep may give bare trees a shorter step, if theirs shows no difference and misses one of their times.
+func (p *Pair) compareAtAnyStep(ctx context.Context, bounds explore.Options) (Result, error) {
 	r, err := p.compare(ctx, bounds)
 	if err != nil || !r.IsExhausted || p.bare == nil {
 		return r, err

@@ -76,6 +76,16 @@ type Loaded struct {
 	Types *doc.Value
 	// Choices says, a sentence at a time, what those options assume.
 	Choices []string
+	Release Release
+}
+
+// Release is what a bare tree shows of the release of Nav2 that it is for. It is zero unless there are several.
+type Release struct {
+	Taken  string
+	IsTold bool // by the tree or by the user; otherwise it is only the likeliest
+	// Other, if set, is a release that the tree may as well be for, and on which Node acts otherwise.
+	Other string
+	Node  int
 }
 
 // Robot is what the user says of the software that a bare tree runs on. Either may be "".

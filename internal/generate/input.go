@@ -71,7 +71,7 @@ func (in *Input) loadTree(path string) error {
 	if err != nil {
 		return err
 	}
-	in.Warnings = world.Warnings()
+	in.Warnings = append(world.Warnings(), world.ReleaseWarning(world.Release().Taken)...)
 	in.keys = world.Keys()
 	if source.Absolute(filepath.Dir(in.out)) == source.Absolute(filepath.Dir(path)) {
 		return nil

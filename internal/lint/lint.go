@@ -109,7 +109,7 @@ func (f *fileLinter) addFlaws(tree *shape.Tree, flaws []shape.Flaw) {
 		if flaw.UnlessSet != "" && !f.blame(flaw) {
 			continue
 		}
-		if f.silences(tree, flaw) {
+		if f.silencer.OnFlaw(tree, flaw) {
 			f.isSilenced[identity{flaw.Pos.String(), flaw.Rule, flaw.Message}] = true
 			continue
 		}
@@ -123,13 +123,6 @@ func (f *fileLinter) addFlaws(tree *shape.Tree, flaws []shape.Flaw) {
 			finding.Level = lintrule.Hint
 		}
 	}
-}
-
-func (f *fileLinter) silences(tree *shape.Tree, flaw shape.Flaw) bool {
-	n := &tree.Nodes[flaw.Node]
-	rule, _ := lintrule.Named(flaw.Rule)
-	parentDoes := rule.ParentSilences && n.Parent >= 0 && f.silencer.OnNode(flaw.Rule, &tree.Nodes[n.Parent])
-	return parentDoes || f.silencer.OnNode(flaw.Rule, n)
 }
 
 // checkNoLint finds the names, in nodes and in comments, that are no rule's.

@@ -105,6 +105,14 @@ func (s Silencer) OnNode(rule string, n *shape.Node) bool {
 	return slices.Contains(n.NoLint, rule) || s.At(rule, n.Pos)
 }
 
+// OnFlaw reports whether a flaw is silenced on its node or, if its rule allows, on that node's parent.
+func (s Silencer) OnFlaw(tree *shape.Tree, flaw shape.Flaw) bool {
+	n := &tree.Nodes[flaw.Node]
+	rule, _ := lintrule.Named(flaw.Rule)
+	parentDoes := rule.ParentSilences && n.Parent >= 0 && s.OnNode(flaw.Rule, &tree.Nodes[n.Parent])
+	return parentDoes || s.OnNode(flaw.Rule, n)
+}
+
 // At reports whether a rule is silenced at a position, by a comment or by the scenario file.
 func (s Silencer) At(rule string, pos source.Pos) bool {
 	if s.file.NoLint[Silence{Rule: rule}] || s.file.NoLint[Silence{Rule: rule, Node: pos}] {

@@ -23,7 +23,12 @@ type Free struct {
 
 // NewFree takes what init would assume of the tree.
 func NewFree(loader scenario.Loader, treePath string) (*Free, error) {
-	bare, err := loader.LoadForInit(treePath, format.Robot{})
+	return NewFreeOn(loader, treePath, format.Robot{})
+}
+
+// NewFreeOn is NewFree for a tree whose software is known.
+func NewFreeOn(loader scenario.Loader, treePath string, robot format.Robot) (*Free, error) {
+	bare, err := loader.LoadForInit(treePath, robot)
 	if err != nil {
 		return nil, err
 	}
@@ -35,8 +40,16 @@ func NewFree(loader scenario.Loader, treePath string) (*Free, error) {
 	return &Free{world: w, dt: bare.Explore.Dts[0]}, nil
 }
 
-// Warnings is what had to be assumed in loading the tree.
-func (f *Free) Warnings() source.Errors { return f.bare.LoadWarnings() }
+// Warnings is what had to be assumed in loading the tree, and in freeing its leaves.
+func (f *Free) Warnings() source.Errors {
+	return append(f.bare.LoadWarnings(), f.bare.FreshWarning()...)
+}
+
+// Release is what the tree shows of its release of Nav2.
+func (f *Free) Release() format.Release { return f.bare.Roles[0].Release }
+
+// ReleaseWarning is [scenario.File.ReleaseWarning].
+func (f *Free) ReleaseWarning(followed string) source.Errors { return f.bare.ReleaseWarning(followed) }
 
 // IsGuesswork reports whether a search of this world tries less than the real tree can meet.
 func (f *Free) IsGuesswork() bool { return f.bare.Roles[0].Guesswork != nil || len(f.vars) > 0 }
