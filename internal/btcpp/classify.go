@@ -167,6 +167,8 @@ func (l *library) guessParent(u *use, declared string) {
 // hintAtType names the version that has a node or, if none has, a node with a name like it.
 func (l *library) hintAtType(id string) string {
 	switch latest := catalogs[newDialect(Version4, Lyrical)][id]; {
+	case l.whyRefused(id) != "": // it is spelt right
+		return ""
 	case latest != nil && latest.isNav2:
 		return "; only 'nav2: lyrical' has it"
 	case latest != nil:
