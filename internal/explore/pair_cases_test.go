@@ -26,14 +26,21 @@ var causes = map[string]string{
 	"main":       "main",
 }
 
-// TestPairsByHand takes the folders in testdata/pairs.txtar. Each has the files old.* and new.*,
+func readPairFiles(t *testing.T) (files []txtar.File) {
+	for _, name := range []string{"pairs.txtar", "pairs_shortcuts.txtar"} {
+		archive, err := txtar.ParseFile(filepath.Join("testdata", name))
+		NewWithT(t).Expect(err).NotTo(HaveOccurred())
+		files = append(files, archive.Files...)
+	}
+	return files
+}
+
+// TestPairsByHand takes the folders in testdata/pairs*.txtar. Each has the files old.* and new.*,
 // and its name begins with the verdict. A scenario file is compared in place of the tree beside it.
 func TestPairsByHand(t *testing.T) {
-	archive, err := txtar.ParseFile(filepath.Join("testdata", "pairs.txtar"))
-	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	disk := fstest.MapFS{}
 	olds := map[string]string{} // by folder
-	for _, file := range archive.Files {
+	for _, file := range readPairFiles(t) {
 		disk[file.Name] = &fstest.MapFile{Data: file.Data}
 		folder, name, _ := strings.Cut(file.Name, "/")
 		if name == "old.scenario.yaml" || strings.HasPrefix(name, "old.") && olds[folder] == "" {

@@ -65,13 +65,36 @@ func (p *part) likenessesOf(role *scenario.Role) []string {
 			texts[node] += p.ownScriptName(role, node)
 		}
 		if script := p.scriptOf(role, node); script != nil && !p.isSimplyFree(role, node) {
-			texts[node] += fmt.Sprintf(" %q %q", scripting.KeyOf(scripting.ScriptOf[node]), script.Text)
+			key := scripting.KeyOf(scripting.ScriptOf[node])
+			texts[node] += fmt.Sprintf(" %q %q", key, p.scriptText(role, node))
 		}
 		if n := &role.Tree.Nodes[node]; n.Unwritten != (shape.Unwritten{}) { // no text says what its Go code does
 			texts[node] += fmt.Sprintf(" %p", n)
 		}
 	}
 	return texts
+}
+
+// scriptText is a node's script as written, and the variables that it reads by name.
+// A word such as "dt" or "on" means a variable in one file and something else in another.
+func (p *part) scriptText(role *scenario.Role, node int) string {
+	scripting := p.setup.Roles[role.Number]
+	script := scripting.Scripts[scripting.ScriptOf[node]]
+	exprs := script.Exprs()
+	for _, effect := range slices.Concat(script.Effects[:]...) {
+		exprs = append(exprs, effect.Expr)
+	}
+	return script.Text + variablesIn(exprs...)
+}
+
+func variablesIn(exprs ...*expr.Expr) string {
+	var names []string
+	for _, e := range exprs {
+		for _, view := range e.Views {
+			names = append(names, view.Var.Name)
+		}
+	}
+	return fmt.Sprint(names)
 }
 
 // ownScriptName is the name of a node's script, if that is not the name of its calls.
@@ -142,7 +165,7 @@ func (p *part) oddsOf(role *scenario.Role) map[int]string {
 		case shape.Choice:
 			odds[node] = fmt.Sprintf("%q %q", n.Type, n.Ports)
 			if script := p.scriptOf(role, node); script != nil {
-				odds[node] += script.Text
+				odds[node] += p.scriptText(role, node)
 			}
 		}
 	}
@@ -187,12 +210,29 @@ func (p *pair) haveSameSurroundings() bool {
 	sameValue := func(a, b scenario.Assignment) bool {
 		return a.Var.Name == b.Var.Name && a.Agents == b.Agents && a.Value == b.Value
 	}
-	sameEffect := func(a, b *expr.Effect) bool {
-		return a.Target.Name == b.Target.Name && a.Agent == b.Agent && a.Text == b.Text && len(a.Queries) == 0
-	}
 	return !slices.ContainsFunc(old.Vars, differs) && !p.bindsOtherwise() &&
 		slices.EqualFunc(old.Setup.Values, changed.Setup.Values, sameValue) &&
-		slices.EqualFunc(old.World, changed.World, sameEffect)
+		haveSameWorldEffects(old, changed)
+}
+
+// haveSameWorldEffects goes by the statements as written, since an effect's Text is only its right side.
+// An effect that asks about nodes may get other answers from another tree.
+func haveSameWorldEffects(old, changed *scenario.File) bool {
+	areAlike := func(a, b *expr.Effect) bool {
+		return variablesIn(a.Expr) == variablesIn(b.Expr) && len(a.Queries) == 0
+	}
+	return slices.EqualFunc(old.World, changed.World, areAlike) && worldText(old) == worldText(changed)
+}
+
+func worldText(file *scenario.File) string {
+	if len(file.World) == 0 {
+		return ""
+	}
+	var statements []string
+	for _, item := range file.Doc.Lookup("world").Value.List() {
+		statements = append(statements, item.Text)
+	}
+	return fmt.Sprintf("%q", statements)
 }
 
 // bindsOtherwise reports whether a key that is alike in both trees may lead to variables that are not.
