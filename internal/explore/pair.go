@@ -101,6 +101,8 @@ type pair struct {
 	heeded  Doubts
 	outputs [2]outputs
 
+	hasSameSurroundings bool
+
 	exact   *pairWalk // nil once it has ended
 	outline *outlineSearch
 	random  *rand.Rand
@@ -157,6 +159,7 @@ func newPair(old, changed Version, options PairOptions) *pair {
 		p.written = writtenIn(old.File)
 	}
 	p.matchRoles()
+	p.hasSameSurroundings = p.haveSameSurroundings()
 	return p
 }
 

@@ -197,7 +197,7 @@ func (m *roleMatch) probabilities(side, node int) (low, high float64) {
 // areIdentical reports whether the two worlds differ at most in names.
 func (p *pair) areIdentical() bool {
 	isChanged := func(m *roleMatch) bool { return m.New.Partners[0] != 0 || !m.isUnchanged(0) }
-	return p.uses(Stubs) && p.haveSameSurroundings() && !slices.ContainsFunc(p.roleMatches, isChanged)
+	return p.uses(Stubs) && p.hasSameSurroundings && !slices.ContainsFunc(p.roleMatches, isChanged)
 }
 
 // haveSameSurroundings reports whether equal scripts, run in the same order, leave both worlds with equal variables.
@@ -212,7 +212,7 @@ func (p *pair) haveSameSurroundings() bool {
 	}
 	return !slices.ContainsFunc(old.Vars, differs) && !p.bindsOtherwise() &&
 		slices.EqualFunc(old.Setup.Values, changed.Setup.Values, sameValue) &&
-		haveSameWorldEffects(old, changed)
+		haveSameWorldEffects(old, changed) && p.haveSameBoards()
 }
 
 // haveSameWorldEffects goes by the statements as written, since an effect's Text is only its right side.

@@ -47,7 +47,7 @@ type outlineNode struct {
 type openings map[*roleMatch]map[int]bool
 
 func (p *pair) newOutline(opened openings) *outline {
-	o := &outline{pair: p, nodes: map[*roleMatch]*[2][]outlineNode{}, isSound: p.haveSameSurroundings()}
+	o := &outline{pair: p, nodes: map[*roleMatch]*[2][]outlineNode{}, isSound: p.hasSameSurroundings}
 	for side, part := range p.parts {
 		setup := &scenario.Setup{Values: part.setup.Values}
 		for _, role := range part.file.Roles {
