@@ -216,6 +216,11 @@ func (p *pair) canRestore() bool {
 	return code == nil || code.VarsAreState()
 }
 
+// mayReset asks both worlds, as a reset before the first tick may change just one of them.
+func (p *pair) mayReset(beforeFirstTick bool) bool {
+	return p.parts[oldSide].mayReset(beforeFirstTick) || p.parts[newSide].mayReset(beforeFirstTick)
+}
+
 func (p *pair) uses(saving Saving) bool { return p.Without&saving == 0 }
 
 func (p *pair) isSettled() bool {
@@ -310,7 +315,7 @@ func (p *pair) makeRandomRun(ctx context.Context, mostWork int) {
 	var run Parting
 	for end := p.work + mostWork; run.Ticks < ticks && p.work < end && ctx.Err() == nil; {
 		kind := tickKind(run.Ticks)
-		if p.parts[oldSide].mayReset(run.Ticks == 0) && picker.pick(resetSlot, resetOptions) == doReset {
+		if p.mayReset(run.Ticks == 0) && picker.pick(resetSlot, resetOptions) == doReset {
 			kind = resetMove
 		}
 		s.makeMove(kind)

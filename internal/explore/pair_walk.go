@@ -19,7 +19,7 @@ type pairWalk struct {
 }
 
 func (p *pair) newWalk(s *pairStepper) *pairWalk {
-	w := &pairWalk{levels: newLevels(p.parts[oldSide].mayReset), pair: p, stepper: s}
+	w := &pairWalk{levels: newLevels(p.mayReset), pair: p, stepper: s}
 	s.picker = &w.odometer
 	if p.uses(Merging) {
 		s.aligns = true
