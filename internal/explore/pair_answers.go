@@ -1,10 +1,10 @@
 package explore
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
@@ -27,12 +27,18 @@ type sharedAnswer struct {
 type asking struct {
 	agent int32
 	epoch int
-	what  string
+	sharedQuestion
+}
+
+// sharedQuestion is what is asked. Two nodes that may give other answers share none, or one would limit the other.
+type sharedQuestion struct {
+	what    string
+	allowed shape.Outcomes // 0 if the answer is no status
 }
 
 // share returns the value that a question has been given, or gives it one.
-func (s *pairStepper) share(side *pairSide, a *sim.Agent, what string, choose func() int) *sharedAnswer {
-	asked := asking{agent: a.Place, epoch: side.epoch, what: what}
+func (s *pairStepper) share(side *pairSide, a *sim.Agent, q sharedQuestion, choose func() int) *sharedAnswer {
+	asked := asking{agent: a.Place, epoch: side.epoch, sharedQuestion: q}
 	at, isKnown := s.answers.find(asked)
 	if !isKnown {
 		s.answers = slices.Insert(s.answers, at, sharedAnswer{asking: asked, value: choose()})
@@ -69,10 +75,13 @@ func (s *pairStepper) appendLiveAnswers(key []byte) []byte {
 			live = append(live, a)
 		}
 	}
-	slices.SortFunc(live, func(a, b sharedAnswer) int { return strings.Compare(a.what, b.what) })
+	slices.SortFunc(live, func(a, b sharedAnswer) int {
+		return cmp.Or(cmp.Compare(a.what, b.what), cmp.Compare(a.allowed, b.allowed))
+	})
 	key = binary.AppendUvarint(key, uint64(len(live)))
 	for _, a := range live {
 		key = appendSized(key, []byte(a.what))
+		key = binary.AppendUvarint(key, uint64(a.allowed))
 		key = binary.AppendUvarint(key, uint64(a.value))
 	}
 	return key
@@ -109,13 +118,13 @@ func (s *pairStepper) answer(side *pairSide, a *sim.Agent, node int) shape.Statu
 		first := max(0, slices.Index(options, s.usualAnswer(side, a, node)))
 		return int(options[(first+s.pick(s.slotOf(side, a, node), len(options)))%len(options)])
 	}
-	shared := s.share(side, a, what, choose)
-	shared.isOnce = what != nextCall && s.pair.matches[a.Index].isAskedOnce(a.Tree.Nodes[node].ID)
-	status := shape.Status(shared.value)
-	if !allowed.Has(status.Outcome()) {
-		status = shape.Status(choose())
+	m := s.pair.matches[a.Index]
+	if what != nextCall && m.hasOwnBaseline(side.number, node) {
+		what += fmt.Sprint(" at ", m.numberOf(side.number, node))
 	}
-	return side.noteAnswer(a, node, status)
+	shared := s.share(side, a, sharedQuestion{what: what, allowed: allowed}, choose)
+	shared.isOnce = what != nextCall && m.isAskedOnce(a.Tree.Nodes[node].ID)
+	return side.noteAnswer(a, node, shape.Status(shared.value))
 }
 
 // usualAnswer is the one to try first, or 0. That of a free leaf's script gives runs that need few changes.
@@ -163,7 +172,7 @@ func (s *pairStepper) roll(side *pairSide, a *sim.Agent, node int) shape.Status 
 	}
 	draws := slices.DeleteFunc(slices.Compact([]float64{0, low, high}), func(draw float64) bool { return draw >= 1 })
 	choose := func() int { return s.pick(s.slotOf(side, a, node), len(draws)) }
-	shared := s.share(side, a, s.drawOf(side, a, node), choose)
+	shared := s.share(side, a, sharedQuestion{what: s.drawOf(side, a, node)}, choose)
 	shared.isOnce = true
 	return shape.StatusOf(draws[shared.value] < p)
 }
@@ -171,7 +180,7 @@ func (s *pairStepper) roll(side *pairSide, a *sim.Agent, node int) shape.Status 
 // chooseChild is a world's ChooseChild.
 func (s *pairStepper) chooseChild(side *pairSide, a *sim.Agent, node int, among []int) int {
 	choose := func() int { return among[s.pick(s.slotOf(side, a, node), len(among))] }
-	shared := s.share(side, a, s.drawOf(side, a, node)+fmt.Sprint(among), choose)
+	shared := s.share(side, a, sharedQuestion{what: s.drawOf(side, a, node) + fmt.Sprint(among)}, choose)
 	shared.isOnce = true
 	side.move.Answers = append(side.move.Answers, Answer{Agent: a.Index, Node: node, Child: shared.value})
 	return shared.value

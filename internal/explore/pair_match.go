@@ -145,6 +145,12 @@ func (m *roleMatch) isAskedOnce(id string) bool {
 	return m.mostOfID[id] == 1 && m.Old.GoesForward && m.New.GoesForward
 }
 
+// hasOwnBaseline reports whether a node is one of several that each measure from their own past whether a child is due.
+func (m *roleMatch) hasOwnBaseline(side, node int) bool {
+	n := &m.side(side).Nodes[node]
+	return n.Kind == shape.ScriptedDecorator && n.Withholds != "" && m.mostOfID[n.ID] > 1
+}
+
 // hasOtherOdds reports whether a node that rolls or picks may do so with other odds than a like one would.
 func (m *roleMatch) hasOtherOdds(side, node int) bool {
 	own := m.side(side)

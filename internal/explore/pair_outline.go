@@ -241,7 +241,7 @@ func (o *outline) pastOf(side int, a *sim.Agent, e sim.Entry) (p past) {
 func (o *outline) addHooks(hooks *sim.Hooks, s *pairStepper, side *pairSide) {
 	const no, options = 0, 2
 	flip := func(a *sim.Agent, what string) bool {
-		return s.share(side, a, what, func() int { return s.pick(dtSlot, options) }).value != no
+		return s.share(side, a, sharedQuestion{what: what}, func() int { return s.pick(dtSlot, options) }).value != no
 	}
 	hooks.Skips = func(*expr.Effect) bool { return true }
 	hooks.Runs = func(a *sim.Agent, node, code int) bool {
