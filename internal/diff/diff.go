@@ -250,7 +250,7 @@ var adviceOnDoubts = map[explore.Doubts]explore.Advice{
 		Change: "write the port's value in one way in both trees or, in XML, give the port's type in a model",
 	},
 	explore.Defaults: {
-		Cause:  "a leaf leaves out a port whose default is not the same in both, or leads to another entry",
+		Cause:  "a leaf leaves out a port whose default is not the same in both, or leads to another entry or value",
 		Change: "give both trees the same models, or write the port out in both",
 	},
 	explore.Outputs: {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/scenario"
@@ -175,13 +176,14 @@ func wholePart(file *scenario.File, without Saving, shown map[*expr.Var]bool) *p
 	return &part{group: g}
 }
 
-// shownIn returns the variables whose values the ports of leaves show, or that are compared.
+// shownIn returns the variables whose values real code may get through ports, or that are compared.
 func (p *pair) shownIn(file *scenario.File) map[*expr.Var]bool {
 	names := map[string]bool{}
 	for _, role := range file.Roles {
 		for _, n := range role.Tree.Nodes {
-			for _, port := range n.Ports {
-				names[port.Variable] = names[port.Variable] || n.Scripted()
+			isShown := n.Scripted() || len(outputsOf(&n)) > 0 || hasIgnoredKey(&n)
+			for _, port := range slices.Concat(n.Ports, n.ImpliedKeys) {
+				names[port.Variable] = names[port.Variable] || isShown
 			}
 		}
 	}

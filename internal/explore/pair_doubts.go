@@ -69,7 +69,7 @@ func (p *pair) isDoubtful(ctx context.Context) bool {
 
 // firstDoubt finds one that is enough by itself, given that all of them together are.
 func (p *pair) firstDoubt(ctx context.Context) Doubts {
-	for _, doubt := range []Doubts{Faults, Spellings, Defaults, Conditions} {
+	for _, doubt := range []Doubts{Faults, Spellings, Defaults, Conditions, Settings} {
 		if p.Doubts&doubt != 0 && p.heeding(ctx, doubt).isDoubtful(ctx) {
 			return doubt
 		}
@@ -83,8 +83,9 @@ func (p *pair) ignoredPorts(side int) (texts []string) {
 		for _, n := range m.side(side).Nodes {
 			first := len(texts)
 			for _, port := range n.Ports {
-				if port.Type == shape.Ignored {
-					texts = append(texts, fmt.Sprintf("%q %q %q %q", n.Type, port.Name, port.Value, port.Unset()))
+				if isIgnored(&n, port) {
+					parts := []string{n.Type, port.Name, port.Value, port.Unset(), port.Given}
+					texts = append(texts, fmt.Sprintf("%q", parts))
 				}
 			}
 			slices.Sort(texts[first:])
@@ -93,11 +94,21 @@ func (p *pair) ignoredPorts(side int) (texts []string) {
 	return texts
 }
 
+// isIgnored reports whether no rule here reads a port. That of a declared decorator reads none.
+func isIgnored(n *shape.Node, port shape.Port) bool {
+	return port.Type == shape.Ignored || n.Declared && n.Kind == shape.Other
+}
+
+// hasIgnoredKey reports whether real code may read an entry through a port that no rule here reads.
+func hasIgnoredKey(n *shape.Node) bool {
+	return slices.ContainsFunc(n.Ports, func(port shape.Port) bool { return isIgnored(n, port) && port.Variable != "" })
+}
+
 // hasDoubts reports whether any node gives cause for one.
 // An outline's events have the keys, spellings and defaults of actions already.
 func (p *pair) hasDoubts() bool {
 	givesCause := func(n *shape.Node) bool {
-		if n.Kind == shape.Condition && p.Guessed[n.Type] {
+		if n.Kind == shape.Condition && p.Guessed[n.Type] || hasIgnoredKey(n) {
 			return true
 		}
 		if p.result.ForAnyScripts {
@@ -140,7 +151,7 @@ func (p *pair) mayBeAction(n *shape.Node) bool {
 }
 
 func (s *pairStepper) addHooksForDoubts(hooks *sim.Hooks, side *pairSide) {
-	if s.pair.heeded&Outputs != 0 {
+	if s.pair.heeded&(Outputs|Settings) != 0 {
 		hooks.Enters = func(a *sim.Agent, node int) { s.hearEntering(side, a, node) }
 	}
 	if s.pair.heeded&Spellings != 0 && s.outline == nil {
@@ -155,17 +166,20 @@ func (s *pairStepper) hearGuess(side *pairSide, a *sim.Agent, text string) {
 	}
 }
 
-// hearEntering makes an event of each tick of an inner node that may write an entry, as a GoalUpdater does.
+// hearEntering makes an event of each tick of an inner node that may write an entry, as a GoalUpdater does,
+// or read one through an ignored port.
 // It makes one too of an action's ports as they are before its script can write to them.
 func (s *pairStepper) hearEntering(side *pairSide, a *sim.Agent, node int) {
 	n := &a.Tree.Nodes[node]
 	writes := !n.IsLeaf() && s.pair.isWriter(side.number, a.Role.Number, node)
+	usesEntry := writes || s.pair.heeded&Settings != 0 && hasIgnoredKey(n)
+	writesEarly := s.pair.heeded&Outputs != 0 && n.Acts() && hasEarlyEffects(a.Script(node))
 	switch {
 	case s.isCut || side.world.Fault != nil:
-	case s.outline == nil && (writes || n.Acts() && hasEarlyEffects(a.Script(node))):
+	case s.outline == nil && (usesEntry || writesEarly):
 		s.addEvent(side, event{agent: a.Place, what: s.callText(side, a, node)})
 		side.epoch++
-	case writes && !s.outline.node(side.number, a, node).isStub:
+	case usesEntry && !s.outline.node(side.number, a, node).isStub:
 		s.addOutlineEvent(side, event{agent: a.Place, what: s.outline.node(side.number, a, node).what}, node)
 	}
 }
@@ -176,12 +190,12 @@ func hasEarlyEffects(script *scenario.Script) bool {
 }
 
 // unseenText is what the heeded doubts add to the text of a call.
-func (p *pair) unseenText(side int, a *sim.Agent, node int) string {
+func (p *pair) unseenText(side *pairSide, a *sim.Agent, node int) string {
 	n := &a.Tree.Nodes[node]
 	var parts []string
 	add := func(port shape.Port, text string) { parts = append(parts, fmt.Sprintf("%s=%q", port.Name, text)) }
 	for _, port := range n.Ports {
-		if p.outputs[side].variables[port.Variable] {
+		if p.outputs[side.number].variables[port.Variable] {
 			add(port, port.Unset())
 		}
 		if p.heeded&Spellings != 0 {
@@ -196,6 +210,19 @@ func (p *pair) unseenText(side int, a *sim.Agent, node int) string {
 			add(port, port.Unset())
 		}
 	}
+	for _, port := range n.ImpliedKeys {
+		if v := side.world.Variable(port.Variable); v != nil && p.heeded&doubtOfImplied(n, port) != 0 {
+			add(port, a.Env.Slot(v).String())
+		}
+	}
 	slices.Sort(parts)
 	return strings.Join(parts, " ")
+}
+
+// doubtOfImplied is the doubt that an implied key falls under. It is a default, or a literal that is spelt like a key.
+func doubtOfImplied(n *shape.Node, key shape.Port) Doubts {
+	if n.Port(key.Name) == nil {
+		return Defaults
+	}
+	return Outputs
 }

@@ -65,7 +65,7 @@ func (s *pairStepper) callText(side *pairSide, a *sim.Agent, node int) string {
 		}
 	}
 	if s.pair.heeded != 0 {
-		return call.text + s.pair.unseenText(side.number, a, node)
+		return call.text + s.pair.unseenText(side, a, node)
 	}
 	return call.text
 }
@@ -83,7 +83,8 @@ func (side *pairSide) knownCall(a *sim.Agent, node int) *knownCall {
 	at := roleNode{a.Role.Number, node}
 	if side.known[at] == nil {
 		call := new(knownCall)
-		for _, port := range a.Tree.Nodes[node].Ports {
+		n := &a.Tree.Nodes[node]
+		for _, port := range slices.Concat(n.Ports, n.ImpliedKeys) {
 			if v := side.world.Variable(port.Variable); v != nil {
 				call.vars = append(call.vars, v)
 			}
