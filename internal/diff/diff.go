@@ -262,7 +262,7 @@ var adviceOnDoubts = map[explore.Doubts]explore.Advice{
 		Change: "say what the ports do under 'acts_as' or 'types', or compare the rest of the edit without them",
 	},
 	explore.Faults: {
-		Cause:  "a run ends in both with a fault of a script or a missing entry, so the rest was not compared",
+		Cause:  "a run ends in both with a script's fault, a missing entry or a spin, so the rest was not compared",
 		Change: "run 'rehearse explore' on each to see the fault, and mend it",
 	},
 	explore.Conditions: {

@@ -30,10 +30,12 @@ func (s *outlineSearch) begin() {
 
 func (s *outlineSearch) close() { s.walk.stepper.close() }
 
-// isSound allows for Go code, whose faults in an outline need not be those of a real run.
+// isSound allows for Go code, whose faults in an outline need not be those of a real run,
+// and for a tick that was given up, whose end no walk has seen.
 func (s *outlineSearch) isSound() bool {
 	hasCode := s.pair.parts[oldSide].file.Code != nil
-	return s.walk.stepper.outline.isSound && (!hasCode || !s.walk.hasMetFault)
+	doubtsSpin := s.pair.Doubts&Faults != 0 && s.walk.hasMetSpin
+	return s.walk.stepper.outline.isSound && (!hasCode || !s.walk.hasMetFault) && !doubtsSpin
 }
 
 // takeTurn reports whether another turn could tell more.

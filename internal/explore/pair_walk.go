@@ -16,6 +16,8 @@ type pairWalk struct {
 	hasMetFault bool
 	// hasMetGap says that such a fault was not one that the real trees are bound to have.
 	hasMetGap bool
+	// hasMetSpin says that such a fault may be of a tick that was only given up, and that really returns.
+	hasMetSpin bool
 }
 
 func (p *pair) newWalk(s *pairStepper) *pairWalk {
@@ -48,6 +50,7 @@ func (w *pairWalk) walkOn(ctx context.Context, untilWork int) route {
 		case !s.isCut:
 			w.hasMetFault = true
 			w.hasMetGap = w.hasMetGap || slices.ContainsFunc(s.sides[:], (*pairSide).hasGap)
+			w.hasMetSpin = w.hasMetSpin || slices.ContainsFunc(s.sides[:], (*pairSide).mayHaveSpun)
 		}
 		if !w.odometer.next() {
 			w.from = noState
@@ -60,10 +63,16 @@ func (w *pairWalk) walkOn(ctx context.Context, untilWork int) route {
 	return nil
 }
 
-// hasGap reports whether a world has a fault of a script or of Go code, or lacks an entry.
+// hasGap reports whether a world has a fault of a script or of Go code, lacks an entry, or may have spun.
 func (side *pairSide) hasGap() bool {
 	fault := side.world.Fault
-	return fault != nil && (!fault.IsThrown || fault.Missing != "")
+	return fault != nil && (!fault.IsThrown || fault.Missing != "") || side.mayHaveSpun()
+}
+
+// mayHaveSpun reports whether a world has a fault at the end of a very long tick.
+func (side *pairSide) mayHaveSpun() bool {
+	const entriesOfASpin = 10_000
+	return side.world.Fault != nil && len(side.world.Log) > entriesOfASpin
 }
 
 func (w *pairWalk) isFull() bool {
