@@ -156,7 +156,20 @@ func (p *Pair) compareAtAnyStep(ctx context.Context, bounds explore.Options) (Re
 			Change: "name the main tree with main_tree_to_execute, or in a scenario file for each",
 		}
 	}
+	if r.Same && (guessesTick(p.Old.File) || guessesTick(p.New.File)) && !p.haveSameNodes() {
+		r.Same = false
+		r.Advice = &explore.Advice{
+			Cause:  "a tree spins under tickOnce, so it was run with tickExactlyOnce, which your program may not call",
+			Change: "compare scenario files that say how each is ticked, with 'tick' under 'btcpp'",
+		}
+	}
 	return r, err
+}
+
+// guessesTick reports whether a bare tree's world ticks it in another way than the usual.
+func guessesTick(bare *scenario.File) bool {
+	options := bare.Doc.Lookup("btcpp").Value
+	return options != nil && options.Lookup("tick").Key != nil
 }
 
 func guessesMain(bare *scenario.File) bool {

@@ -24,6 +24,7 @@ var causes = map[string]string{
 	"settings":   "stands in",
 	"faults":     "fault",
 	"main":       "main",
+	"tick":       "tickOnce",
 }
 
 func readPairFiles(t *testing.T) (files []txtar.File) {
@@ -60,7 +61,7 @@ func TestPairsByHand(t *testing.T) {
 				g.Expect(c.Verdict).To(BeEquivalentTo(verdict), "from %s", paths[0])
 				if verdict == "unproven" {
 					g.Expect(c.Advice.Cause).To(ContainSubstring(causes[strings.Split(folder, "-")[1]]))
-					needsNoRun := folder == "unproven-main-tree"
+					needsNoRun := folder == "unproven-main-tree" || folder == "unproven-tick-that-is-a-guess"
 					g.Expect(c.Depth > 0 || needsNoRun).To(BeTrue(), "it does not say what it tried")
 				}
 			}
