@@ -68,6 +68,11 @@ func (p *part) likenessesOf(role *scenario.Role) []string {
 			key := scripting.KeyOf(scripting.ScriptOf[node])
 			texts[node] += fmt.Sprintf(" %q %q", key, p.scriptText(role, node))
 		}
+		if n := &role.Tree.Nodes[node]; n.HasOwnRule { // its Go code can read its children's names
+			for _, child := range n.Children {
+				texts[node] += fmt.Sprintf(" %q", role.Tree.Nodes[child].Label)
+			}
+		}
 		if n := &role.Tree.Nodes[node]; n.Unwritten != (shape.Unwritten{}) { // no text says what its Go code does
 			texts[node] += fmt.Sprintf(" %p", n)
 		}
