@@ -9,10 +9,14 @@ import (
 	"github.com/rehearse/rehearse/internal/draft"
 	"github.com/rehearse/rehearse/internal/explore"
 	"github.com/rehearse/rehearse/internal/run"
+	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/scenariotext"
+	"github.com/rehearse/rehearse/internal/shape"
 )
 
 const header = "Found by rehearse diff. It has what the old tree does, so it fails on the new one."
+
+const actsAsKey = "acts_as"
 
 var errCannotSave = errors.New("the difference cannot be saved: no scenario was found that passes on the old tree " +
 	"and fails on the new. The scripts may differ, or the old tree may have a fault")
@@ -36,11 +40,14 @@ func (d *Difference) loadsAndPasses(text, dir string, passes bool) bool {
 	return err == nil && (run.Scenario(file.Scenarios[0], run.Options{}).Failure == nil) == passes
 }
 
-// textFor has the trees of one side, and the variables and scripts of both.
+// textFor has the trees of one side, and the variables, scripts and stand-ins of both.
 func (d *Difference) textFor(side Side, dir string) string {
 	p := d.pair
 	file := scenariotext.File{Header: header, Keys: explore.WorldKeys(side.File, dir)}
 	file.Keys = slices.DeleteFunc(file.Keys, func(key scenariotext.Key) bool { return key.Name == "may_lack" })
+	for _, other := range p.sides() {
+		addStandIns(&file, side.File, explore.WorldKeys(other.File, dir))
+	}
 	names := slices.Concat(d.separating.Draft.Names(), d.separating.Called())
 	for _, key := range slices.Concat(explore.WorldKeys(p.Old.File, dir), explore.WorldKeys(p.New.File, dir)) {
 		if key.Name == "vars" || key.Name == "shared" || key.Name == "leaves" {
@@ -61,4 +68,50 @@ func (d *Difference) textFor(side Side, dir string) string {
 	writer := world.NewWriter(d.separating, d.New.Recording)
 	writer.InFull = true
 	return file.Suite(writer.Scenario(world.Names([]*draft.Recording{d.separating}, nil)[0], d.separating))
+}
+
+// addStandIns adds the 'types' and 'acts_as' among some keys to the text of a file, so that it loads with either tree.
+// It leaves out the types that the file's own trees have, as an entry could change what those do.
+func addStandIns(text *scenariotext.File, own *scenario.File, keys []scenariotext.Key) {
+	for _, key := range keys {
+		switch key.Name {
+		case "types":
+			key.Value = withoutTypesOf(own, key.Value)
+			if len(key.Value.Fields) > 0 {
+				text.Merge(key)
+			}
+		case "btcpp":
+			at := slices.IndexFunc(text.Keys, func(k scenariotext.Key) bool { return k.Name == key.Name })
+			if stands := key.Value.Lookup(actsAsKey).Value; stands != nil && at >= 0 {
+				text.Keys[at].Value = withActsAs(text.Keys[at].Value, withoutTypesOf(own, stands))
+			}
+		}
+	}
+}
+
+func withoutTypesOf(file *scenario.File, byType *doc.Value) *doc.Value {
+	others := doc.NewMap()
+	for _, field := range byType.Fields {
+		isOfType := func(n *shape.Node) bool { return n.Type == field.Key.Text }
+		if !file.AnyTree(func(tree *shape.Tree) bool { return tree.Contains(0, isOfType) }) {
+			others.Fields = append(others.Fields, field)
+		}
+	}
+	return others
+}
+
+// withActsAs returns a copy of some 'btcpp' options, with the stand-ins that they lack.
+func withActsAs(options, stands *doc.Value) *doc.Value {
+	if len(stands.Fields) == 0 {
+		return options
+	}
+	var merged scenariotext.File
+	own := options.Lookup(actsAsKey)
+	if own.Key != nil {
+		merged.Add(actsAsKey, own.Value)
+	}
+	merged.Merge(scenariotext.Key{Name: actsAsKey, Value: stands})
+	others := doc.NewMap()
+	others.Fields = slices.DeleteFunc(slices.Clone(options.Fields), func(f doc.Field) bool { return f.Key == own.Key })
+	return others.Put(actsAsKey, merged.Keys[0].Value)
 }
