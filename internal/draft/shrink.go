@@ -26,8 +26,11 @@ func (w *World) Shrink(r *Recording, stillHolds func(*Recording) bool) *Recordin
 	return s.Recording
 }
 
+// canTry also ends the loops over beats, as each pass of one copies the draft.
+func (s *shrinker) canTry() bool { return s.effort <= mostEffort }
+
 func (s *shrinker) try(d Draft) bool {
-	if len(d) == 0 || s.effort > mostEffort {
+	if len(d) == 0 || !s.canTry() {
 		return false
 	}
 	s.effort += len(d)
@@ -42,7 +45,7 @@ func (s *shrinker) try(d Draft) bool {
 // dropBeats tries halves, and so on down to single beats. What a dropped beat has changed for good, the next one does.
 func (s *shrinker) dropBeats() {
 	for size := len(s.Draft) / 2; size > 0; size /= 2 {
-		for to := len(s.Draft); to >= size; to = min(to-size, len(s.Draft)) {
+		for to := len(s.Draft); to >= size && s.canTry(); to = min(to-size, len(s.Draft)) {
 			s.try(withoutBeats(s.Draft, to-size, to))
 		}
 	}
@@ -67,7 +70,7 @@ func withoutBeats(d Draft, from, to int) Draft {
 func (s *shrinker) dropChangesInChunks() {
 	hasChanges := func(beat Beat) bool { return len(beat.Changes) > 0 }
 	for size := len(s.Draft); size > 1; size /= 2 {
-		for to := len(s.Draft); to > 0; to -= size {
+		for to := len(s.Draft); to > 0 && s.canTry(); to -= size {
 			d := slices.Clone(s.Draft)
 			chunk := d[max(0, to-size):to]
 			if slices.ContainsFunc(chunk, hasChanges) {
@@ -84,7 +87,7 @@ func (s *shrinker) dropChangesInChunks() {
 func (s *shrinker) eachChange(edit func(beat, nth int)) {
 	for beat := range slices.Backward(s.Draft) {
 		for nth := range slices.Backward(s.Draft[beat].Changes) {
-			if nth < len(s.Draft[beat].Changes) {
+			if nth < len(s.Draft[beat].Changes) && s.canTry() {
 				edit(beat, nth)
 			}
 		}
@@ -134,7 +137,7 @@ func (s *shrinker) useUsualSteps() {
 		return
 	}
 	for size := len(s.Draft) / 2; size > 0; size /= 2 {
-		for to := len(s.Draft) - 1; to > size; to = min(to-size, len(s.Draft)-1) {
+		for to := len(s.Draft) - 1; to > size && s.canTry(); to = min(to-size, len(s.Draft)-1) {
 			s.try(skipping(s.Draft, to-size, to))
 		}
 	}
