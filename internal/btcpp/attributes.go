@@ -28,6 +28,9 @@ func (l *library) readAttributes(u *use, in *definition) {
 	l.keepOldThreshold(u)
 	for _, spec := range u.typ.ports {
 		if given, has := l.ActsAs[u.id].Ports[spec.name]; has {
+			if written := u.port(spec.name); written != nil {
+				u.overridden = append(u.overridden, *written)
+			}
 			u.ports = slices.DeleteFunc(u.ports, func(a attribute) bool { return a.name == spec.name })
 			u.ports = append(u.ports, attribute{name: spec.name, value: given.Text, pos: given.Pos})
 		}

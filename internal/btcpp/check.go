@@ -13,12 +13,13 @@ import (
 // use is an element, checked against its type. A subtree's are shared by all its uses until the tree is expanded.
 type use struct {
 	*element
-	id       string
-	typ      *nodeType
-	guessed  bool             // its type is
-	ports    []attribute      // under the names that its type has for them
-	code     map[string]*code // by attribute
-	children []*use
+	id         string
+	typ        *nodeType
+	guessed    bool             // its type is
+	ports      []attribute      // under the names that its type has for them
+	overridden []attribute      // as written, of the ports that 'acts_as' sets
+	code       map[string]*code // by attribute
+	children   []*use
 
 	subtree  *definition
 	defaults []attribute // from the subtree's model, for the ports that are left out

@@ -92,24 +92,25 @@ func (b *entryBinder) literalKeys(i int, lastingNames []string) (keys []shape.Po
 	return keys
 }
 
-// keyDefaults is the keys that a leaf's model gives to the ports which the leaf leaves out.
+// keyDefaults is those of a node's [expander.hiddenPorts] that are keys.
 func (b *entryBinder) keyDefaults(i int, lastingNames []string) (defaults []shape.Port) {
 	u := b.program.uses[i]
-	model := b.models[u.id]
-	if model == nil || !u.typ.isScripted() {
-		return nil
-	}
-	for _, port := range model.ports(b.dialect) {
-		a := defaultOf(port, b.dialect)
-		if a == nil || u.port(a.name) != nil || b.keyOf(*a) == "" {
+	for _, a := range b.hiddenPorts(u) {
+		if b.keyOf(a) == "" {
 			continue
 		}
-		shown := model.showPort(*a)
-		place := b.layout.FirstPlace(b.program.nodes[i].place(b.keyOf(*a)))
-		shown.Variable = fmt.Sprint(place)
-		if slot, ok := b.layout.FirstSlot(place); ok && b.program.variables[slot] != "" {
+		shown := b.showHiddenPort(u, a)
+		place := b.layout.FirstPlace(b.program.nodes[i].place(b.keyOf(a)))
+		slot, hasSlot := b.layout.FirstSlot(place)
+		_, isTaken := b.program.slots[place.Key]
+		switch {
+		case hasSlot && b.program.variables[slot] != "":
 			shown.Variable = b.program.variables[slot]
 			shown.Entry = lastingNames[slot]
+		case place.Board == blackboard.Root && !isTaken: // a scenario file may declare it
+			shown.Variable = place.Key
+		default:
+			shown.Variable = fmt.Sprint(place)
 		}
 		defaults = append(defaults, shown)
 	}

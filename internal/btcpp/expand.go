@@ -191,18 +191,39 @@ func (x *expander) onlyReads(u *use, port string) bool {
 	return !isOutput && (x.knowsCondition(u.id) || known == u.typ && known.isNav2)
 }
 
-// literalDefaults is the literals that a leaf's model gives to the ports which the leaf leaves out.
+// literalDefaults is those of a node's [expander.hiddenPorts] that are literals.
 func (x *expander) literalDefaults(u *use) (defaults []shape.Port) {
-	model := x.models[u.id]
-	if model == nil || !u.typ.isScripted() {
-		return nil
-	}
-	for _, port := range model.ports(x.dialect) {
-		if a := defaultOf(port, x.dialect); a != nil && u.port(a.name) == nil && x.keyOf(*a) == "" {
-			defaults = append(defaults, model.showPort(*a))
+	for _, a := range x.hiddenPorts(u) {
+		if x.keyOf(a) == "" {
+			defaults = append(defaults, x.showHiddenPort(u, a))
 		}
 	}
 	return defaults
+}
+
+// hiddenPorts is what the real code of a leaf, or of a node with a stand-in, gets beside the ports that are shown:
+// the defaults of its model, and what it writes for a port that 'acts_as' sets.
+func (x *expander) hiddenPorts(u *use) []attribute {
+	hidden := slices.Clone(u.overridden)
+	_, hasStand := x.ActsAs[u.id]
+	model := x.models[u.id]
+	if model == nil || !u.typ.isScripted() && !hasStand {
+		return hidden
+	}
+	for _, port := range model.ports(x.dialect) {
+		if a := defaultOf(port, x.dialect); a != nil && attributeNamed(u.attributes, a.name) == nil {
+			hidden = append(hidden, *a)
+		}
+	}
+	return hidden
+}
+
+func (x *expander) showHiddenPort(u *use, a attribute) shape.Port {
+	port := x.models[u.id].showPort(a)
+	if !u.typ.isScripted() {
+		port.Type = shape.Ignored
+	}
+	return port
 }
 
 // isScripted reports whether a scenario's script answers for nodes of the type.

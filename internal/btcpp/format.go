@@ -52,6 +52,7 @@ func load(r format.Request) format.Loaded {
 		Tree:      tree,
 		Guesswork: guessed.guesswork(tree),
 		Choices:   guessed.inWords(),
+		Missing:   guessed.missing,
 		Release:   guessed.release(tree),
 		// An endless loop over an instant leaf spins under tickOnce, so its program must call the other.
 		Options: []*doc.Value{guessed.options(r.Path, false), guessed.options(r.Path, true)},

@@ -42,6 +42,7 @@ func (l *library) includeFromPackage(name, path attribute) *document {
 	if file := l.findByEnd(path); file != "" {
 		return l.document(file, path.pos)
 	}
+	l.guesses.missing = append(l.guesses.missing, name.value+"/"+path.value)
 	l.forMissingFile().Addf(name.pos, "no package.xml near this file names a package '%s' that has %s\n"+
 		"if the tree needs that file, list it under 'include' in the scenario file's 'btcpp'",
 		source.Brief(name.value), source.Brief(path.value))
@@ -60,6 +61,7 @@ func (l *library) includeByPath(path attribute) *document {
 		return l.document(file, path.pos)
 	}
 	_, err := l.Disk.Read(written)
+	l.guesses.missing = append(l.guesses.missing, path.value)
 	l.forMissingFile().Add(path.pos, err)
 	return nil
 }

@@ -54,7 +54,7 @@ func (m *machine) spin() *shape.Fault {
 		}
 	}
 	reason := fmt.Sprintf("spins: %s, so the tick has not returned after %d ticks of nodes", why, MaxWork)
-	return &shape.Fault{Node: culprit, Reason: reason}
+	return &shape.Fault{Node: culprit, Reason: reason, IsSpin: true}
 }
 
 // isSteady reports whether a node has been running for all the watched half of the tick.

@@ -22,6 +22,7 @@ type variableBinder struct {
 	reads   []shape.Read
 	entries map[string]scopedKey // by the variable that stands for it
 	given   map[scopedKey]bool   // those that a SubTree gives a value: whether some node writes it
+	scopes  map[string][]*scope  // by key: the subtrees that have an entry of their own for it
 }
 
 // scopedKey is a key of the main tree, where in is nil, or of one use of a subtree.
@@ -31,7 +32,9 @@ type scopedKey struct {
 }
 
 func newVariableBinder(x *expander) *variableBinder {
-	return &variableBinder{expander: x, entries: map[string]scopedKey{}, given: map[scopedKey]bool{}}
+	b := &variableBinder{expander: x, entries: map[string]scopedKey{}, given: map[scopedKey]bool{}}
+	b.scopes = map[string][]*scope{}
+	return b
 }
 
 func (b *variableBinder) enter(u *use, in *scope) *scope { return &scope{caller: u, outer: in} }
@@ -100,8 +103,20 @@ func (b *variableBinder) showVariables(u *use, in *scope, shown *shape.Node) {
 			shown.Ports[nth].Given = literal.value
 		} else {
 			shown.Ports[nth].Variable = at.variable()
+			shown.Ports[nth].Entry = b.lastingName(at)
 		}
 	}
+}
+
+// lastingName is as [lastingNames] would have it. Unlike a variable's name, it tells all entries apart.
+func (b *variableBinder) lastingName(at scopedKey) string {
+	if at.in == nil {
+		return at.key
+	}
+	if !slices.Contains(b.scopes[at.key], at.in) {
+		b.scopes[at.key] = append(b.scopes[at.key], at.in)
+	}
+	return fmt.Sprint(at.key, "/", slices.Index(b.scopes[at.key], at.in)+1)
 }
 
 // bindPort replaces a port's key by a variable or a literal.

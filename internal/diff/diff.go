@@ -149,21 +149,33 @@ func (p *Pair) compareAtAnyStep(ctx context.Context, bounds explore.Options) (Re
 		}
 		r, err = p.compare(ctx, bounds)
 	}
-	if r.Same && (guessesMain(p.Old.File) || guessesMain(p.New.File)) {
+	if advice := p.adviseOnGuesses(); r.Same && advice != nil {
 		r.Same = false
-		r.Advice = &explore.Advice{
+		r.Advice = advice
+	}
+	return r, err
+}
+
+// adviseOnGuesses says why two bare trees may differ though their worlds do not, or returns nil.
+func (p *Pair) adviseOnGuesses() *explore.Advice {
+	switch {
+	case guessesMain(p.Old.File) || guessesMain(p.New.File):
+		return &explore.Advice{
 			Cause:  "the trees that were taken for the main ones act the same, but the files have others",
 			Change: "name the main tree with main_tree_to_execute, or in a scenario file for each",
 		}
-	}
-	if r.Same && (guessesTick(p.Old.File) || guessesTick(p.New.File)) && !p.haveSameNodes() {
-		r.Same = false
-		r.Advice = &explore.Advice{
+	case (guessesTick(p.Old.File) || guessesTick(p.New.File)) && !p.haveSameNodes():
+		return &explore.Advice{
 			Cause:  "a tree spins under tickOnce, so it was run with tickExactlyOnce, which your program may not call",
 			Change: "compare scenario files that say how each is ticked, with 'tick' under 'btcpp'",
 		}
+	case !slices.Equal(p.bare[0].Missing(), p.bare[1].Missing()):
+		return &explore.Advice{
+			Cause:  "one tree includes a file that cannot be found, and the other does not include that file",
+			Change: "put each tree in a checkout that has its includes",
+		}
 	}
-	return r, err
+	return nil
 }
 
 // guessesTick reports whether a bare tree's world ticks it in another way than the usual.

@@ -178,15 +178,7 @@ func wholePart(file *scenario.File, without Saving, shown map[*expr.Var]bool) *p
 
 // shownIn returns the variables whose values real code may get through ports, or that are compared.
 func (p *pair) shownIn(file *scenario.File) map[*expr.Var]bool {
-	names := map[string]bool{}
-	for _, role := range file.Roles {
-		for _, n := range role.Tree.Nodes {
-			isShown := n.Scripted() || len(outputsOf(&n)) > 0 || hasIgnoredKey(&n)
-			for _, port := range slices.Concat(n.Ports, n.ImpliedKeys) {
-				names[port.Variable] = names[port.Variable] || isShown
-			}
-		}
-	}
+	names := namesThatCodeGets(file)
 	shown := map[*expr.Var]bool{}
 	for _, v := range file.Vars {
 		if names[v.Name] {
@@ -199,6 +191,22 @@ func (p *pair) shownIn(file *scenario.File) map[*expr.Var]bool {
 		}
 	}
 	return shown
+}
+
+func namesThatCodeGets(file *scenario.File) map[string]bool {
+	names := map[string]bool{}
+	for _, role := range file.Roles {
+		for node, n := range role.Tree.Nodes {
+			for _, view := range pickedBy(file.Setup, role, node) {
+				names[view.Var.Name] = true
+			}
+			isShown := n.Scripted() || len(outputsOf(&n)) > 0 || hasIgnoredKey(&n)
+			for _, port := range slices.Concat(n.Ports, n.ImpliedKeys) {
+				names[port.Variable] = names[port.Variable] || isShown
+			}
+		}
+	}
+	return names
 }
 
 // faultInMaking returns why one of the worlds cannot even be made, or nil.

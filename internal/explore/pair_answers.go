@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/rehearse/rehearse/internal/expr"
+	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/sim"
 )
@@ -177,10 +179,26 @@ func (s *pairStepper) roll(side *pairSide, a *sim.Agent, node int) shape.Status 
 	return shape.StatusOf(draws[shared.value] < p)
 }
 
+// pickedBy is the variables that a choice's script reads. Its partner need pick the same child only if they are equal.
+func pickedBy(setup *scenario.Setup, role *scenario.Role, node int) []expr.View {
+	scripting := setup.Roles[role.Number]
+	if index := scripting.ScriptOf[node]; index >= 0 {
+		if script := scripting.Scripts[index]; script != nil && script.PickExpr != nil {
+			return script.PickExpr.Views
+		}
+	}
+	return nil
+}
+
 // chooseChild is a world's ChooseChild.
 func (s *pairStepper) chooseChild(side *pairSide, a *sim.Agent, node int, among []int) int {
 	choose := func() int { return among[s.pick(s.slotOf(side, a, node), len(among))] }
-	shared := s.share(side, a, sharedQuestion{what: s.drawOf(side, a, node) + fmt.Sprint(among)}, choose)
+	var values []string
+	for _, view := range pickedBy(s.pair.parts[side.number].setup, a.Role.Role, node) {
+		values = append(values, view.Eval(&a.Env).String())
+	}
+	what := s.drawOf(side, a, node) + fmt.Sprint(among, values)
+	shared := s.share(side, a, sharedQuestion{what: what}, choose)
 	shared.isOnce = true
 	side.move.Answers = append(side.move.Answers, Answer{Agent: a.Index, Node: node, Child: shared.value})
 	return shared.value

@@ -25,6 +25,7 @@ var causes = map[string]string{
 	"faults":     "fault",
 	"main":       "main",
 	"tick":       "tickOnce",
+	"includes":   "cannot be found",
 }
 
 func readPairFiles(t *testing.T) (files []txtar.File) {
@@ -60,8 +61,9 @@ func TestPairsByHand(t *testing.T) {
 				g.Expect(err).NotTo(HaveOccurred())
 				g.Expect(c.Verdict).To(BeEquivalentTo(verdict), "from %s", paths[0])
 				if verdict == "unproven" {
-					g.Expect(c.Advice.Cause).To(ContainSubstring(causes[strings.Split(folder, "-")[1]]))
-					needsNoRun := folder == "unproven-main-tree" || folder == "unproven-tick-that-is-a-guess"
+					cause := strings.Split(folder, "-")[1]
+					g.Expect(c.Advice.Cause).To(ContainSubstring(causes[cause]))
+					needsNoRun := slices.Contains([]string{"main", "tick", "includes"}, cause)
 					g.Expect(c.Depth > 0 || needsNoRun).To(BeTrue(), "it does not say what it tried")
 				}
 			}

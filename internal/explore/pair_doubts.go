@@ -82,9 +82,9 @@ func (p *pair) ignoredPorts(side int) (texts []string) {
 	for _, m := range p.roleMatches {
 		for _, n := range m.side(side).Nodes {
 			first := len(texts)
-			for _, port := range n.Ports {
+			for _, port := range slices.Concat(n.Ports, n.Defaults, n.ImpliedKeys) {
 				if isIgnored(&n, port) {
-					parts := []string{n.Type, port.Name, port.Value, port.Unset(), port.Given}
+					parts := []string{n.Type, port.Name, port.Value, port.Unset(), port.Given, n.Assumed}
 					texts = append(texts, fmt.Sprintf("%q", parts))
 				}
 			}
@@ -101,7 +101,8 @@ func isIgnored(n *shape.Node, port shape.Port) bool {
 
 // hasIgnoredKey reports whether real code may read an entry through a port that no rule here reads.
 func hasIgnoredKey(n *shape.Node) bool {
-	return slices.ContainsFunc(n.Ports, func(port shape.Port) bool { return isIgnored(n, port) && port.Variable != "" })
+	isIgnoredKey := func(port shape.Port) bool { return isIgnored(n, port) && port.Variable != "" }
+	return slices.ContainsFunc(n.Ports, isIgnoredKey) || slices.ContainsFunc(n.ImpliedKeys, isIgnoredKey)
 }
 
 // hasDoubts reports whether any node gives cause for one.
@@ -219,10 +220,14 @@ func (p *pair) unseenText(side *pairSide, a *sim.Agent, node int) string {
 	return strings.Join(parts, " ")
 }
 
-// doubtOfImplied is the doubt that an implied key falls under. It is a default, or a literal that is spelt like a key.
+// doubtOfImplied is the doubt that an implied key falls under. It is a stand-in's, a default, or a literal like a key.
 func doubtOfImplied(n *shape.Node, key shape.Port) Doubts {
-	if n.Port(key.Name) == nil {
+	switch {
+	case key.Type == shape.Ignored:
+		return Settings
+	case n.Port(key.Name) == nil:
 		return Defaults
+	default:
+		return Outputs
 	}
-	return Outputs
 }

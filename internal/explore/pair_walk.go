@@ -16,7 +16,7 @@ type pairWalk struct {
 	hasMetFault bool
 	// hasMetGap says that such a fault was not one that the real trees are bound to have.
 	hasMetGap bool
-	// hasMetSpin says that such a fault may be of a tick that was only given up, and that really returns.
+	// hasMetSpin says that such a fault was of a tick that was only given up, and that may really return.
 	hasMetSpin bool
 }
 
@@ -50,7 +50,7 @@ func (w *pairWalk) walkOn(ctx context.Context, untilWork int) route {
 		case !s.isCut:
 			w.hasMetFault = true
 			w.hasMetGap = w.hasMetGap || slices.ContainsFunc(s.sides[:], (*pairSide).hasGap)
-			w.hasMetSpin = w.hasMetSpin || slices.ContainsFunc(s.sides[:], (*pairSide).mayHaveSpun)
+			w.hasMetSpin = w.hasMetSpin || slices.ContainsFunc(s.sides[:], (*pairSide).hasSpun)
 		}
 		if !w.odometer.next() {
 			w.from = noState
@@ -63,17 +63,13 @@ func (w *pairWalk) walkOn(ctx context.Context, untilWork int) route {
 	return nil
 }
 
-// hasGap reports whether a world has a fault of a script or of Go code, lacks an entry, or may have spun.
+// hasGap reports whether a world has a fault of a script or of Go code, lacks an entry, or has spun.
 func (side *pairSide) hasGap() bool {
 	fault := side.world.Fault
-	return fault != nil && (!fault.IsThrown || fault.Missing != "") || side.mayHaveSpun()
+	return fault != nil && (!fault.IsThrown || fault.Missing != "" || fault.IsSpin)
 }
 
-// mayHaveSpun reports whether a world has a fault at the end of a very long tick.
-func (side *pairSide) mayHaveSpun() bool {
-	const entriesOfASpin = 10_000
-	return side.world.Fault != nil && len(side.world.Log) > entriesOfASpin
-}
+func (side *pairSide) hasSpun() bool { return side.world.Fault != nil && side.world.Fault.IsSpin }
 
 func (w *pairWalk) isFull() bool {
 	isAtLimit := w.states.size() >= mostKeys || w.depth >= w.pair.parts[oldSide].maxTicks()

@@ -77,6 +77,8 @@ type Loaded struct {
 	// Choices says, a sentence at a time, what those options assume.
 	Choices []string
 	Release Release
+	// Missing is the files that it includes and that were not found, as it writes them.
+	Missing []string
 }
 
 // Release is what a bare tree shows of the release of Nav2 that it is for. It is zero unless there are several.

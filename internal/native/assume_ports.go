@@ -166,12 +166,25 @@ func (s *Specs) assumePorts(r format.Request, code Builder, loaded *format.Loade
 func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 
 // markAssumed sets Assumed in the nodes of a bare tree that name a port, and in the stand-ins for its subtrees.
-// The ports of every use of a subtree are part of it, as those may be what such a node gets.
 func (s *Specs) markAssumed(tree *shape.Tree, subtrees *doc.Value) {
 	standIns := map[string]bool{}
 	for _, field := range subtrees.Fields {
 		standIns[field.Key.Text] = field.Value.Kind == doc.Map
 	}
+	s.mark(tree, func(n *shape.Node, namesPort bool) bool { return namesPort || n.IsLeaf() && standIns[n.ID] })
+}
+
+// markUnfilled sets Assumed in the nodes that name a port and have an ignored one, which the engine does not fill in.
+func (s *Specs) markUnfilled(tree *shape.Tree) {
+	s.mark(tree, func(n *shape.Node, namesPort bool) bool { return namesPort && hasIgnoredPort(n) })
+}
+
+func hasIgnoredPort(n *shape.Node) bool {
+	return slices.ContainsFunc(n.Ports, func(port shape.Port) bool { return port.Type == shape.Ignored })
+}
+
+// mark sets Assumed in some nodes. The ports of every use of a subtree are part of it, as such a node may get those.
+func (s *Specs) mark(tree *shape.Tree, isMarked func(n *shape.Node, namesPort bool) bool) {
 	named := map[source.Pos]string{}
 	uses := sha256.New()
 	seen := map[*engine.Spec]bool{}
@@ -193,7 +206,7 @@ func (s *Specs) markAssumed(tree *shape.Tree, subtrees *doc.Value) {
 	marked := 0 // the nth such node gets the nth use's ports
 	for i := range tree.Nodes {
 		n := &tree.Nodes[i]
-		if named[n.Pos] != "" || n.IsLeaf() && standIns[n.ID] {
+		if isMarked(n, named[n.Pos] != "") {
 			marked++
 			n.Assumed = fmt.Sprintf("%s %d %x", named[n.Pos], marked, uses.Sum(nil))
 		}

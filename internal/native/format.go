@@ -68,8 +68,12 @@ func load(r format.Request, code Builder) format.Loaded {
 	if complete {
 		loaded.Tree = code.Build(specs, root.Pos)
 	}
-	if loaded.Tree != nil && loaded.Guesswork != nil {
+	switch {
+	case loaded.Tree == nil:
+	case loaded.Guesswork != nil:
 		specs.markAssumed(loaded.Tree, subtrees)
+	case loaded.Tree.Contains(0, hasIgnoredPort):
+		specs.markUnfilled(loaded.Tree)
 	}
 	specs.noteAssumptions(&loaded, root.Pos)
 	return loaded

@@ -27,10 +27,18 @@ func (p Printer) Comparison(c *harness.Comparison) {
 		p.heading(red, "DIFFERENT", groundsOf(&run))
 		p.block(withReplay(c.Text, c.File))
 	default:
-		p.heading(yellow, "unproven", "no difference was found ("+effortText(c.Effort)+")")
+		p.heading(yellow, "unproven", "no difference was found"+groundsOfUnproven(c))
 		p.advice(c.Advice)
 	}
 	p.printf("inputs: %s\n", c.Inputs)
+}
+
+// groundsOfUnproven is "" if no search was needed, or none got far. The advice says which.
+func groundsOfUnproven(c *harness.Comparison) string {
+	if c.Depth == 0 && c.Runs == 0 {
+		return ""
+	}
+	return " (" + effortText(c.Effort) + ")"
 }
 
 func withReplay(text, file string) string {

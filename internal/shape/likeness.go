@@ -57,10 +57,10 @@ func (n *Node) CallType() string {
 	return ""
 }
 
-// CallName is what the world knows a leaf or a cleanup by. A node of a declared type
+// CallName is what the world knows a leaf or a cleanup by. A leaf of a declared type
 // goes by its label, as it does with Go code bound, so that both runs can share their checks.
 func (n *Node) CallName() string {
-	if n.Declared {
+	if n.Declared && n.Kind != Finally {
 		return n.Label
 	}
 	return n.ID

@@ -91,6 +91,8 @@ type Fault struct {
 	Pos source.Pos
 	// Missing is the variable whose blackboard entry has never had a value, if that is the cause.
 	Missing string
+	// IsSpin says that the tick was given up as too long. The real one may yet return.
+	IsSpin bool
 }
 
 // Resumer is the machine of a native tree, which can play what a flight recorder has kept.

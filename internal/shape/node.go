@@ -61,7 +61,7 @@ type Node struct {
 
 	// Its settings. Ports shows them to users, and the other fields are for analysis.
 	Ports            []Port
-	Defaults         []Port // the literals of the ports that it leaves out, where they are known
+	Defaults         []Port // the literals that its real code gets beside those, as for ports that it leaves out
 	Code             []Code // the scripts that the tree's own file gives it
 	Reactive         bool   // it ticks its earlier children again while a later one runs
 	KeepsPlace       bool   // a sequence goes on where it was, even after a failure or a halt
@@ -76,7 +76,7 @@ type Node struct {
 	Weights          []float64     // of a random selector's children; nil if they are all alike
 
 	// ImpliedKeys is the entries that a leaf may use though none of its Ports leads there: a default is a key, or a
-	// literal is spelt like one. For an entry that the tree lacks, Variable is no variable's name.
+	// literal is spelt like one. For an entry that the tree lacks, Variable may be no variable's name.
 	ImpliedKeys []Port
 
 	// What is known of its behaviour.
@@ -96,7 +96,7 @@ type Node struct {
 	Guessed        bool     // its rule is a guess; a leaf is an action only as nothing says otherwise
 	Broken         string   // why every tick of it is a fault, or ""
 	Withholds      string   // why it may leave a child unticked, as in "was not due"
-	// Assumed is set if a bare tree left some of its settings open. It tells apart those that need not be equal.
+	// Assumed is set if the values of some of its settings are not known. It tells apart those that need not be equal.
 	Assumed string
 	// BuiltIn says that it has no child and runs by a rule of the format, unless a scenario's 'leaves' names it.
 	BuiltIn bool

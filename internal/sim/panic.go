@@ -34,7 +34,10 @@ func (w *World) explainPanic(caught *Panic) *Fault {
 		}
 		reason := tree.Title(thrown.Node) + " " + thrown.Reason
 		pos := cmp.Or(thrown.Pos, tree.Nodes[thrown.Node].Pos)
-		return &Fault{Pos: pos, Agent: a, Reason: reason, Missing: thrown.Missing, IsThrown: true}
+		fault := &Fault{Pos: pos, Agent: a, Reason: reason, IsThrown: true}
+		fault.Missing = thrown.Missing
+		fault.IsSpin = thrown.IsSpin
+		return fault
 	case blamed:
 		return &Fault{Reason: string(thrown), Stack: caught.Stack}
 	}

@@ -92,6 +92,8 @@ type Fault struct {
 	Missing string
 	// IsThrown says that the tree's own rules cause it, and not a script or Go code.
 	IsThrown bool
+	// IsSpin says that the tick was given up as too long. The real one may yet return.
+	IsSpin bool
 }
 
 // New makes a world in which nothing has ticked yet. Its log is empty.

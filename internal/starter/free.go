@@ -45,6 +45,9 @@ func (f *Free) Warnings() source.Errors {
 	return append(f.bare.LoadWarnings(), f.bare.FreshWarning()...)
 }
 
+// Missing is the files that the tree includes and that were not found.
+func (f *Free) Missing() []string { return slices.Sorted(slices.Values(f.bare.Roles[0].Missing)) }
+
 // Release is what the tree shows of its release of Nav2.
 func (f *Free) Release() format.Release { return f.bare.Roles[0].Release }
 
