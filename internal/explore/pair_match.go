@@ -223,7 +223,20 @@ func (p *pair) haveSameSurroundings() bool {
 	}
 	return !slices.ContainsFunc(old.Vars, differs) && !p.bindsOtherwise() &&
 		slices.EqualFunc(old.Setup.Values, changed.Setup.Values, sameValue) &&
-		haveSameWorldEffects(old, changed) && p.haveSameBoards()
+		haveSameWorldEffects(old, changed) && haveSameContexts(old, changed) && p.haveSameBoards()
+}
+
+// haveSameContexts reports whether Go code is told the same of each agent, as it makes that agent's context.
+func haveSameContexts(old, changed *scenario.File) bool {
+	if old.Code == nil {
+		return true
+	}
+	for agent := range old.Agents {
+		if old.GroupOf(agent).Name != changed.GroupOf(agent).Name {
+			return false
+		}
+	}
+	return old.Seed == changed.Seed
 }
 
 // haveSameWorldEffects goes by the statements as written, since an effect's Text is only its right side.

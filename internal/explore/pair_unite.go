@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -11,7 +12,7 @@ import (
 )
 
 // Unite returns copies of two files in which the inputs that either declares are inputs of both.
-// An error says why the two cannot be compared.
+// Both have Go code if either has. An error says why the two cannot be compared.
 func Unite(old, changed *scenario.File) (a, b *scenario.File, err error) {
 	if !slices.Equal(old.Agents, changed.Agents) {
 		return nil, nil, fmt.Errorf("%s and %s must have the same agents, in the same order", old.Path, changed.Path)
@@ -26,6 +27,9 @@ func Unite(old, changed *scenario.File) (a, b *scenario.File, err error) {
 	}
 	a = withInputsOf(old.WithFreeOf(changed), old, changed)
 	b = withInputsOf(changed.WithFreeOf(old), old, changed)
+	// A file whose trees are all XML may have no code. It needs the other's, as the commands are inputs of both.
+	a.Code = cmp.Or(old.Code, changed.Code)
+	b.Code = a.Code
 	return a, b, nil
 }
 
