@@ -95,6 +95,9 @@ func insideBraces(value string) string {
 // failsWhenFresh is Nav2's conditions that take their baseline on the first call after a reset, and fail.
 var failsWhenFresh = []string{"GoalUpdated", "TimeExpired", "DistanceTraveled"}
 
+// remembers is Nav2's conditions that compare with a baseline, which their own calls move.
+var remembers = append([]string{"GlobalUpdatedGoal", "PathExpiringTimer"}, failsWhenFresh...)
+
 // nav2Selectors is Nav2's actions that only copy a setting to the blackboard.
 var nav2Selectors = []string{
 	"ControllerSelector", "GoalCheckerSelector", "PathHandlerSelector",

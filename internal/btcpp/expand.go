@@ -156,6 +156,7 @@ func (x *expander) show(u *use, in *scope) shape.Node {
 		shown.FailsWhenFresh = slices.Contains(failsWhenFresh, u.id)
 		shown.AsksOnce = asksOnce(u.id)
 	}
+	shown.Remembers = u.typ == conditionType && slices.Contains(remembers, u.id)
 	shown.AnswersAtOnce = x.hasBlackboard() && slices.Contains(nav2Selectors, u.id)
 	if name != u.id {
 		shown.Alias = name

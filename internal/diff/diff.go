@@ -290,6 +290,10 @@ var adviceOnDoubts = map[explore.Doubts]explore.Advice{
 		Cause:  "a run ends in both with a script's fault, a missing entry or a spin, so the rest was not compared",
 		Change: "run 'rehearse explore' on each to see the fault, and mend it",
 	},
+	explore.Memories: {
+		Cause:  "a condition such as GlobalUpdatedGoal answers by its earlier calls, which are not the same in both",
+		Change: "compare scenario files in which it is not free, and has a script that says what a call changes",
+	},
 	explore.Conditions: {
 		Cause:  "they differ if a leaf that was guessed to be a condition is an action",
 		Change: "have 'rehearse init' write a scenario file for each, check its guesses, and compare those",

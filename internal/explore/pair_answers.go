@@ -121,8 +121,8 @@ func (s *pairStepper) answer(side *pairSide, a *sim.Agent, node int) shape.Statu
 		return int(options[(first+s.pick(s.slotOf(side, a, node), len(options)))%len(options)])
 	}
 	m := s.pair.matches[a.Index]
-	if what != nextCall && m.hasOwnBaseline(side.number, node) {
-		what += fmt.Sprint(" at ", m.numberOf(side.number, node))
+	if what != nextCall && hasOwnBaseline(&a.Tree.Nodes[node]) {
+		what += m.amongNamesakes(side.number, node)
 	}
 	shared := s.share(side, a, sharedQuestion{what: what, allowed: allowed}, choose)
 	shared.isOnce = what != nextCall && m.isAskedOnce(a.Tree.Nodes[node].ID)

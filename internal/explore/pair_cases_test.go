@@ -26,6 +26,7 @@ var causes = map[string]string{
 	"main":       "main",
 	"tick":       "tickOnce",
 	"includes":   "cannot be found",
+	"memories":   "earlier calls",
 }
 
 func readPairFiles(t *testing.T) (files []txtar.File) {

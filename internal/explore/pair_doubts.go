@@ -26,8 +26,9 @@ const (
 	Conditions                    // those of a Guessed type may be actions
 	Settings                      // the ports that are [shape.Ignored]
 	Faults                        // a run that both scenario files end with a fault may go on in reality
+	Memories                      // a free condition that [shape.Node.Remembers] depends on when it was asked before
 
-	AllDoubts = Spellings | Defaults | Outputs | Conditions | Settings | Faults
+	AllDoubts = Spellings | Defaults | Outputs | Conditions | Settings | Faults | Memories
 )
 
 // checkDoubts takes a proof back unless it holds with the doubts too.
@@ -69,7 +70,7 @@ func (p *pair) isDoubtful(ctx context.Context) bool {
 
 // firstDoubt finds one that is enough by itself, given that all of them together are.
 func (p *pair) firstDoubt(ctx context.Context) Doubts {
-	for _, doubt := range []Doubts{Faults, Spellings, Defaults, Conditions, Settings} {
+	for _, doubt := range []Doubts{Faults, Spellings, Defaults, Conditions, Settings, Memories} {
 		if p.Doubts&doubt != 0 && p.heeding(ctx, doubt).isDoubtful(ctx) {
 			return doubt
 		}
@@ -109,7 +110,7 @@ func hasIgnoredKey(n *shape.Node) bool {
 // An outline's events have the keys, spellings and defaults of actions already.
 func (p *pair) hasDoubts() bool {
 	givesCause := func(n *shape.Node) bool {
-		if n.Kind == shape.Condition && p.Guessed[n.Type] || hasIgnoredKey(n) {
+		if n.Kind == shape.Condition && p.Guessed[n.Type] || hasIgnoredKey(n) || n.Remembers {
 			return true
 		}
 		if p.result.ForAnyScripts {
@@ -149,6 +150,21 @@ func (p *pair) hasNode(test func(*shape.Node) bool) bool {
 // mayBeAction reports whether an outline must have a stub for a condition.
 func (p *pair) mayBeAction(n *shape.Node) bool {
 	return p.heeded&Conditions != 0 && n.Kind == shape.Condition && p.Guessed[n.Type]
+}
+
+// doubtsMemory reports whether a condition's calls must be events. One that is not free has its memory in its script.
+func (p *pair) doubtsMemory(side int, role *scenario.Role, node int) bool {
+	isFree := p.parts[side].file.Explore.Free[role.Number][node] != 0
+	return p.heeded&Memories != 0 && role.Tree.Nodes[node].Remembers && isFree
+}
+
+// hearRemembering makes an event of a call that moves the baseline of a condition.
+func (s *pairStepper) hearRemembering(side *pairSide, a *sim.Agent, e sim.Entry) {
+	node := int(e.Node)
+	what := s.callText(side, a, node) + s.pair.matches[a.Index].amongNamesakes(side.number, node)
+	_, wasReset := a.IsStarting(node)
+	s.addEvent(side, event{agent: a.Place, what: what, status: e.Status, past: past{wasReset: wasReset}})
+	side.epoch++
 }
 
 func (s *pairStepper) addHooksForDoubts(hooks *sim.Hooks, side *pairSide) {

@@ -14,7 +14,7 @@ type event struct {
 	agent  int32
 	what   string
 	status shape.Status // 0 for a halt
-	past   past         // only in an outline
+	past   past         // only in an outline, or of a condition that remembers
 }
 
 // hear notes a call or a halt.
@@ -23,6 +23,8 @@ func (s *pairStepper) hear(side *pairSide, a *sim.Agent, e sim.Entry) {
 	case s.isCut || side.world.Fault != nil:
 	case s.outline != nil:
 		s.outline.hear(s, side, a, e)
+	case e.Kind == sim.Called && s.pair.doubtsMemory(side.number, a.Role.Role, int(e.Node)):
+		s.hearRemembering(side, a, e)
 	case side.world.IsAct(e) || e.Kind == sim.Called && s.pair.isWriter(side.number, a.Role.Number, int(e.Node)):
 		s.addEvent(side, event{agent: a.Place, what: s.callText(side, a, int(e.Node)), status: e.Status})
 		if e.Kind == sim.Called {

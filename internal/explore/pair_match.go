@@ -150,10 +150,17 @@ func (m *roleMatch) isAskedOnce(id string) bool {
 	return m.mostOfID[id] == 1 && m.Old.GoesForward && m.New.GoesForward
 }
 
-// hasOwnBaseline reports whether a node is one of several that each measure from their own past whether a child is due.
-func (m *roleMatch) hasOwnBaseline(side, node int) bool {
-	n := &m.side(side).Nodes[node]
-	return n.Kind == shape.ScriptedDecorator && n.Withholds != "" && m.mostOfID[n.ID] > 1
+// hasOwnBaseline reports whether a node measures from its own past whether its child is due.
+func hasOwnBaseline(n *shape.Node) bool {
+	return n.Kind == shape.ScriptedDecorator && n.Withholds != ""
+}
+
+// amongNamesakes tells a node from the others of its ID. It is "" if neither tree has several.
+func (m *roleMatch) amongNamesakes(side, node int) string {
+	if m.mostOfID[m.side(side).Nodes[node].ID] == 1 {
+		return ""
+	}
+	return fmt.Sprint(" at ", m.numberOf(side, node))
 }
 
 // hasOtherOdds reports whether a node that rolls or picks may do so with other odds than a like one would.

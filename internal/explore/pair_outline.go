@@ -168,6 +168,11 @@ func (o *outline) plainNode(m *roleMatch, side, node int) outlineNode {
 	}
 	plain.showsPast = !part.isSimplyFree(role, node)
 	plain.isEvent = n.Acts() || o.pair.isWriter(side, role.Number, node) || plain.showsPast && !onlyReads(script)
+	if o.pair.doubtsMemory(side, role, node) {
+		plain.what += m.amongNamesakes(side, node)
+		plain.showsPast = true
+		plain.isEvent = true
+	}
 	return plain
 }
 

@@ -102,6 +102,8 @@ type Node struct {
 	BuiltIn bool
 	// FailsWhenFresh says that the real node is known to fail on its first call after a reset.
 	FailsWhenFresh bool
+	// Remembers says that the real condition is known to answer by what it saw at its earlier calls.
+	Remembers bool
 	// AnswersAtOnce says that the real action is known never to answer running.
 	AnswersAtOnce bool
 	// AsksOnce says that the real node is known to be a test of the past, and so no guard of what follows it.
