@@ -44,7 +44,7 @@ func load(r format.Request) format.Loaded {
 		warnOfIdleOptions(r, loader.Options, tree)
 	}
 	if !r.Bare {
-		return format.Loaded{Tree: tree}
+		return format.Loaded{Tree: tree, Includes: guessed.includes}
 	}
 	guessed.conditions = likelyConditions(tree)
 	guessed.enums = likelyEnums(tree)
@@ -52,7 +52,7 @@ func load(r format.Request) format.Loaded {
 		Tree:      tree,
 		Guesswork: guessed.guesswork(tree),
 		Choices:   guessed.inWords(),
-		Missing:   guessed.missing,
+		Includes:  guessed.includes,
 		Release:   guessed.release(tree),
 		// An endless loop over an instant leaf spins under tickOnce, so its program must call the other.
 		Options: []*doc.Value{guessed.options(r.Path, false), guessed.options(r.Path, true)},

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rehearse/rehearse/internal/format"
 	"github.com/rehearse/rehearse/internal/shape"
 	"github.com/rehearse/rehearse/internal/source"
 )
@@ -19,7 +20,7 @@ type guesses struct {
 	main          string // the main tree's ID, if the file does not say
 	mainIsGuessed bool   // other trees could as well be
 	files         []string
-	missing       []string          // the includes that were not found, as written
+	includes      format.Includes
 	actsAs        map[string]string // by ID: the known node that each of the user's own is taken for
 	conditions    []string
 	enums         []string

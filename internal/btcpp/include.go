@@ -2,6 +2,7 @@ package btcpp
 
 import (
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -37,12 +38,13 @@ func (l *library) include(e *element) *document {
 
 func (l *library) includeFromPackage(name, path attribute) *document {
 	if file := l.project.inPackage(name.value, path.value); file != "" {
+		l.noteSought(file)
 		return l.document(file, path.pos)
 	}
 	if file := l.findByEnd(path); file != "" {
 		return l.document(file, path.pos)
 	}
-	l.guesses.missing = append(l.guesses.missing, name.value+"/"+path.value)
+	l.guesses.includes.Missing = append(l.guesses.includes.Missing, name.value+"/"+path.value)
 	l.forMissingFile().Addf(name.pos, "no package.xml near this file names a package '%s' that has %s\n"+
 		"if the tree needs that file, list it under 'include' in the scenario file's 'btcpp'",
 		source.Brief(name.value), source.Brief(path.value))
@@ -55,13 +57,16 @@ var installed = regexp.MustCompile(`(?:^|/)share/([^/]+)/(.+)$`)
 func (l *library) includeByPath(path attribute) *document {
 	written := l.Disk.Beside(path.pos.Name(), path.value)
 	if l.project.isFile(written) || !l.findsFiles() {
+		if filepath.IsAbs(path.value) {
+			l.noteSought(written)
+		}
 		return l.document(written, path.pos)
 	}
 	if file := l.findByEnd(path); file != "" {
 		return l.document(file, path.pos)
 	}
 	_, err := l.Disk.Read(written)
-	l.guesses.missing = append(l.guesses.missing, path.value)
+	l.guesses.includes.Missing = append(l.guesses.includes.Missing, path.value)
 	l.forMissingFile().Add(path.pos, err)
 	return nil
 }
@@ -126,12 +131,18 @@ func (l *library) findTree(id string, from source.Pos) *definition {
 	}
 	if !l.inUnusedTree {
 		l.assumeFile(rule, from, files[0], assumption)
+		l.guesses.includes.Rivals = append(l.guesses.includes.Rivals, files[1:]...)
 	}
 	return l.trees[id]
 }
 
+func (l *library) noteSought(file string) {
+	l.guesses.includes.Sought = append(l.guesses.includes.Sought, file)
+}
+
 // assumeFile says that a file was found and not named.
 func (l *library) assumeFile(rule string, pos source.Pos, file, assumption string) {
+	l.noteSought(file)
 	if !slices.Contains(l.guesses.files, file) {
 		l.guesses.files = append(l.guesses.files, file)
 	}

@@ -140,10 +140,10 @@ func (p *Pair) Compare(ctx context.Context, bounds explore.Options) (Result, err
 // compareAtAnyStep may give bare trees a shorter step, if theirs shows no difference and misses one of their times.
 func (p *Pair) compareAtAnyStep(ctx context.Context, bounds explore.Options) (Result, error) {
 	r, err := p.compare(ctx, bounds)
-	if err != nil || !r.IsExhausted || p.bare == nil {
+	if err != nil || !r.IsExhausted {
 		return r, err
 	}
-	if step := p.finestStep(); step != p.Old.Dt && !p.haveSameNodes() {
+	if step := p.finestStep(); p.bare != nil && step != p.Old.Dt && !p.haveSameNodes() {
 		if err := p.setStep(step); err != nil {
 			return r, err
 		}
@@ -156,9 +156,10 @@ func (p *Pair) compareAtAnyStep(ctx context.Context, bounds explore.Options) (Re
 	return r, err
 }
 
-// adviseOnGuesses says why two bare trees may differ though their worlds do not, or returns nil.
+// adviseOnGuesses says why two trees may differ though their worlds do not, or returns nil.
 func (p *Pair) adviseOnGuesses() *explore.Advice {
 	switch {
+	case p.bare == nil: // a scenario file says which tree is run, and how
 	case guessesMain(p.Old.File) || guessesMain(p.New.File):
 		return &explore.Advice{
 			Cause:  "the trees that were taken for the main ones act the same, but the files have others",
@@ -169,13 +170,8 @@ func (p *Pair) adviseOnGuesses() *explore.Advice {
 			Cause:  "a tree spins under tickOnce, so it was run with tickExactlyOnce, which your program may not call",
 			Change: "compare scenario files that say how each is ticked, with 'tick' under 'btcpp'",
 		}
-	case !slices.Equal(p.bare[0].Missing(), p.bare[1].Missing()):
-		return &explore.Advice{
-			Cause:  "one tree includes a file that cannot be found, and the other does not include that file",
-			Change: "put each tree in a checkout that has its includes",
-		}
 	}
-	return nil
+	return p.adviseOnIncludes()
 }
 
 // guessesTick reports whether a bare tree's world ticks it in another way than the usual.

@@ -77,8 +77,15 @@ type Loaded struct {
 	// Choices says, a sentence at a time, what those options assume.
 	Choices []string
 	Release Release
-	// Missing is the files that it includes and that were not found, as it writes them.
-	Missing []string
+
+	Includes Includes // of any tree, bare or not
+}
+
+// Includes is what is in doubt of the other files that a tree is made of.
+type Includes struct {
+	Missing []string // those that were not found, as it writes them
+	Sought  []string // those that a search or an absolute path led to, and that may so lie anywhere
+	Rivals  []string // those that were passed over, though they too have a subtree that was searched for
 }
 
 // Release is what a bare tree shows of the release of Nav2 that it is for. It is zero unless there are several.

@@ -45,8 +45,8 @@ func (f *Free) Warnings() source.Errors {
 	return append(f.bare.LoadWarnings(), f.bare.FreshWarning()...)
 }
 
-// Missing is the files that the tree includes and that were not found.
-func (f *Free) Missing() []string { return slices.Sorted(slices.Values(f.bare.Roles[0].Missing)) }
+// BareRole is the tree as it loaded by itself, before its guesses were written down.
+func (f *Free) BareRole() *scenario.Role { return f.bare.Roles[0] }
 
 // Release is what the tree shows of its release of Nav2.
 func (f *Free) Release() format.Release { return f.bare.Roles[0].Release }
