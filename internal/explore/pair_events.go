@@ -61,7 +61,7 @@ func (s *pairStepper) callText(side *pairSide, a *sim.Agent, node int) string {
 	}
 	if call.text == "" {
 		call.text = side.world.Rewind().CallOf(sim.Entry{Agent: a.Place, Node: int32(node)}).String()
-		call.text += side.identityOf(a, node)
+		call.text += s.pair.identityOf(side.number, a, node)
 		if s.pair.ByKeys {
 			call.text += keysOf(&a.Tree.Nodes[node])
 		}
@@ -73,12 +73,8 @@ func (s *pairStepper) callText(side *pairSide, a *sim.Agent, node int) string {
 }
 
 // identityOf is what else tells leaves of one name and ports apart: a type, and a condition's script of its own.
-func (side *pairSide) identityOf(a *sim.Agent, node int) string {
-	n := &a.Tree.Nodes[node]
-	if n.Acts() || !n.Scripted() {
-		return n.CallType()
-	}
-	return n.CallType() + side.part.ownScriptName(a.Role.Role, node)
+func (p *pair) identityOf(side int, a *sim.Agent, node int) string {
+	return a.Tree.Nodes[node].CallType() + p.matches[a.Index].ownNames[side][node]
 }
 
 func (side *pairSide) knownCall(a *sim.Agent, node int) *knownCall {

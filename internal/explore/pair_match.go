@@ -16,6 +16,7 @@ type roleMatch struct {
 	roles    [2]*scenario.Role
 	isEdited []bool         // by node, in a mutant
 	mostOfID map[string]int // the most nodes that one tree has of each ID
+	ownNames [2][]string    // see ownNamesOf
 	// odds has, by side and node, a text for all that decides which child a node picks.
 	odds [2]map[int]string
 }
@@ -35,14 +36,16 @@ func (p *pair) matchRoles() {
 func (p *pair) newRoleMatch(roles [2]*scenario.Role) *roleMatch {
 	old, changed := roles[oldSide], roles[newSide]
 	m := &roleMatch{roles: roles, isEdited: make([]bool, len(changed.Tree.Nodes)), mostOfID: map[string]int{}}
-	ofOld := p.parts[oldSide].likenessesOf(old)
+	m.ownNames = p.ownNamesOf(roles)
+	ofOld := p.parts[oldSide].likenessesOf(old, m.ownNames[oldSide])
 	if mutant := p.versions[newSide]; mutant.Programs != nil {
 		m.Match = treediff.Itself(old.Tree, ofOld)
 		for _, node := range mutant.Edited[changed.Number] {
 			m.isEdited[node] = true
 		}
 	} else {
-		m.Match = treediff.New(old.Tree, changed.Tree, ofOld, p.parts[newSide].likenessesOf(changed))
+		ofNew := p.parts[newSide].likenessesOf(changed, m.ownNames[newSide])
+		m.Match = treediff.New(old.Tree, changed.Tree, ofOld, ofNew)
 	}
 	for side, role := range roles {
 		m.odds[side] = p.parts[side].oddsOf(role)
@@ -56,14 +59,11 @@ func (p *pair) newRoleMatch(roles [2]*scenario.Role) *roleMatch {
 }
 
 // likenessesOf adds to each node's likeness what answers for it.
-func (p *part) likenessesOf(role *scenario.Role) []string {
+func (p *part) likenessesOf(role *scenario.Role, ownNames []string) []string {
 	texts := role.Tree.Likenesses()
 	scripting := p.setup.Roles[role.Number]
 	for node := range texts {
-		texts[node] += fmt.Sprint(" free ", p.file.Explore.Free[role.Number][node])
-		if n := &role.Tree.Nodes[node]; n.Scripted() && !n.Acts() {
-			texts[node] += p.ownScriptName(role, node)
-		}
+		texts[node] += fmt.Sprint(" free ", p.file.Explore.Free[role.Number][node]) + ownNames[node]
 		if script := p.scriptOf(role, node); script != nil && !p.isSimplyFree(role, node) {
 			key := scripting.KeyOf(scripting.ScriptOf[node])
 			texts[node] += fmt.Sprintf(" %q %q", key, p.scriptText(role, node))
@@ -100,16 +100,6 @@ func variablesIn(exprs ...*expr.Expr) string {
 		}
 	}
 	return fmt.Sprint(names)
-}
-
-// ownScriptName is the name of a node's script, if that is not the name of its calls.
-func (p *part) ownScriptName(role *scenario.Role, node int) string {
-	n := &role.Tree.Nodes[node]
-	scripting := p.setup.Roles[role.Number]
-	if name := scripting.ScriptNames[scripting.ScriptOf[node]]; name != n.ID && name != n.CallName() {
-		return fmt.Sprintf(" as %q", name)
-	}
-	return ""
 }
 
 // isSimplyFree reports whether the search answers for a node, and its script makes no difference.
