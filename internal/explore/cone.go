@@ -64,11 +64,12 @@ func (d *division) fill(c *cone, invariants []*scenario.Invariant) {
 }
 
 // varsOfTrees returns the variables that something other than an expression may read.
-// A variable that only a blackboard has is just a copy of its entry, which the machine's own key holds.
+// An undeclared one is just a copy of its entry, which the machine's own key holds. But a tree without
+// a blackboard has no such entry, and its ports read the variable itself.
 func (d *division) varsOfTrees() map[*expr.Var]bool {
 	vars := map[*expr.Var]bool{}
 	for _, v := range d.file.Vars {
-		if !v.Undeclared && (d.isSeenByTree(v) || !d.uses(Cone)) {
+		if d.isInPort(v) || !v.Undeclared && (d.isSeenByTree(v) || !d.uses(Cone)) {
 			vars[v] = true
 		}
 	}
@@ -81,11 +82,11 @@ func (d *division) varsOfTrees() map[*expr.Var]bool {
 	return vars
 }
 
-func (d *division) isSeenByTree(v *expr.Var) bool {
-	isInPort := func(tree *shape.Tree) bool {
-		return slices.ContainsFunc(tree.Reads, func(read shape.Read) bool { return read.Variable == v.Name })
-	}
-	return v.OnBoard || d.shown[v] || d.file.AnyTree(isInPort)
+func (d *division) isSeenByTree(v *expr.Var) bool { return v.OnBoard || d.shown[v] || d.isInPort(v) }
+
+// isInPort reports whether a built-in node of a tree without a blackboard reads a variable.
+func (d *division) isInPort(v *expr.Var) bool {
+	return d.file.AnyTree(func(tree *shape.Tree) bool { return slices.Contains(tree.PortVars(), v.Name) })
 }
 
 // addReads goes by Uses, which leaves out the old value that an effect adds to.

@@ -1,0 +1,60 @@
+package explore_test
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/rehearse/rehearse/internal/explore"
+	"github.com/rehearse/rehearse/internal/run"
+	"github.com/rehearse/rehearse/internal/scenario"
+)
+
+// loadWithXML loads a file that has some trees beside it, by their file names. Each tree is the nodes of Main.
+func loadWithXML(trees map[string]string, text string) (file *scenario.File, dir string) {
+	GinkgoHelper()
+	dir = GinkgoT().TempDir()
+	for name, nodes := range trees {
+		tree := `<root BTCPP_format="4" main_tree_to_execute="Main"><BehaviorTree ID="Main">` + nodes +
+			`</BehaviorTree><BehaviorTree ID="Part"><ScriptCondition code="n > 0"/></BehaviorTree></root>`
+		Expect(os.WriteFile(filepath.Join(dir, name), []byte(tree), 0o600)).To(Succeed())
+	}
+	file, err := scenario.Loader{}.LoadText(filepath.Join(dir, "world.scenario.yaml"), text)
+	Expect(err).NotTo(HaveOccurred())
+	return file, dir
+}
+
+func loadVersion4(nodes, rest string) (file *scenario.File, dir string) {
+	GinkgoHelper()
+	return loadWithXML(map[string]string{"tree.xml": nodes}, "tree: tree.xml\nbtcpp: {version: 4}\n"+rest)
+}
+
+// expectFailureIsFound is for a file whose one scenario fails within the declared inputs. It returns the example.
+func expectFailureIsFound(file *scenario.File, dir string) *explore.Example {
+	GinkgoHelper()
+	Expect(run.Scenario(file.Scenarios[0], run.Options{}).Failure).NotTo(BeNil())
+	findings := explore.File(context.Background(), file, bounded(50, 50_000)).Findings
+	Expect(findings).To(HaveEach(HaveField("Proved", BeFalse())))
+	last := findings[len(findings)-1]
+	Expect(last.Example).NotTo(BeNil())
+	expectReplay(Default, dir, last)
+	return last.Example
+}
+
+var _ = It("keeps an undeclared entry in the states if a tree without a blackboard reads its variable", func() {
+	expectFailureIsFound(loadWithXML(map[string]string{
+		"ada.xml": `<Script code="mode := 1"/>`,
+		"bo.xml":  `<Switch2 variable="{mode}" case_1="a" case_2="b"><A/><B/><C/></Switch2>`,
+	}, `
+agents: [{name: ada, tree: ada.xml, btcpp: {version: 4}}, {name: bo, tree: bo.xml}]
+leaves:
+  C: {answers: success, on_success: mode = "a"}
+  A: {answers: success, on_success: mode = "b"}
+  B: success
+invariants: [{name: a, never: called("B")}]
+explore: {}
+scenarios: [{name: s, steps: [{ticks: 3}]}]`))
+})
