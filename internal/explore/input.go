@@ -3,7 +3,6 @@ package explore
 import (
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/scenario"
@@ -60,7 +59,8 @@ func writesShow(file *scenario.File, v *expr.Var) bool {
 			return role.HasOnBoard(v)
 		}
 		mayBeMinusZero := v.IsReal && entry.Written // a script can tell that from 0, and a variable cannot
-		return entry.WritesShow || mayBeMinusZero
+		hasOwnType := entry.IsGiven                 // a subtree's literal gives the type, and not the first value
+		return entry.WritesShow || mayBeMinusZero || hasOwnType
 	})
 }
 
@@ -164,13 +164,19 @@ func appendSignature(signature []byte, views []expr.View, env *expr.Env) []byte 
 	return signature
 }
 
+// isLarge reports whether a whole number is put on a blackboard as a wider type than int.
+// An entry may refuse one such number and accept another.
+func isLarge(value expr.Value) bool { return math.Abs(value.Num) > math.MaxInt32 }
+
 // appendEntrySignature appends the results of the views that the tree's own scripts have of an entry, or of nil.
 func appendEntrySignature(signature []byte, entry *shape.Entry, value shape.TypedValue) []byte {
 	if entry == nil {
 		return signature
 	}
-	// An int refuses a number that is too large for it.
-	signature = strconv.AppendBool(signature, math.Abs(value.Num) > math.MaxInt32)
+	if isLarge(value.Value) && !value.IsReal {
+		signature = append(signature, value.String()...)
+	}
+	signature = append(signature, ' ')
 	for _, view := range entry.Views {
 		signature = append(signature, view(value)...)
 		signature = append(signature, ' ')

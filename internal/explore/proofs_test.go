@@ -58,3 +58,17 @@ invariants: [{name: a, never: called("B")}]
 explore: {}
 scenarios: [{name: s, steps: [{ticks: 3}]}]`))
 })
+
+var _ = DescribeTable("a value that an entry refuses is not taken for one that it accepts", func(nodes, rest string) {
+	expectFailureIsFound(loadVersion4(nodes, "invariants: [{name: a, never: running(\"$\")}]\n"+rest))
+},
+	Entry("if both are as large as the least int", `<ScriptCondition code="n != 0"/>`, `
+vars: {n: 0}
+explore: {vary: {n: [-2147483648, 3000000000]}}
+scenarios: [{name: s, steps: [{set: {n: 3000000000}}]}]`),
+
+	Entry("if a subtree's literal gives the entry its type", `<SubTree ID="Part" n="5"/>`, `
+vars: {Part_n: 1}
+explore: {vary: {Part_n: [1, 2.5]}}
+scenarios: [{name: s, steps: [{set: {Part_n: 2.5}}]}]`),
+)
