@@ -26,6 +26,8 @@ type division struct {
 	without Saving
 	parts   []*part
 
+	hasWritesThatAddUp bool // see repeated_writes.go
+
 	ofScripts    []*expr.Expr // all that a move can evaluate, apart from invariants
 	scriptInputs func() []input
 	outcomes     func() [][]shape.Outcomes // by role and node: what could become of it in this search
@@ -89,6 +91,7 @@ func newDivision(file *scenario.File, without Saving) *division {
 	if file.Code != nil { // what the code reads, writes and keeps in its local variables is unknown
 		d.without |= Merging | LooseTimers | LooseInputs | Cone | StillBranches | Caps
 	}
+	d.hasWritesThatAddUp = anyWritesAddUp(file)
 	d.ofScripts = worldExprs(file, d.setup)
 	d.scriptInputs = sync.OnceValue(d.newInputs)
 	d.outcomes = sync.OnceValue(d.findOutcomes)

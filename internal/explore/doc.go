@@ -26,6 +26,7 @@
 //   - Agents that cannot affect each other are searched apart (divide.go).
 //   - Of the values that no expression can tell apart, only one is tried (input.go).
 //   - An input is chosen when it is first read, and forgotten afterwards (lazy.go).
+//   - An input is set only once between two ticks, unless an earlier write can show (repeated_writes.go).
 //   - A tick ends where it joins one that has been followed already (merge.go).
 //   - Variables that cannot affect a target are left out (cone.go), and such branches stand still (branches.go).
 //   - A counter stops just past the constants that it is compared with (caps.go).

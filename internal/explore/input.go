@@ -20,6 +20,8 @@ type input struct {
 	readInReset bool
 	// writesShow says that setting it is not the same as leaving it, even if the value is the same.
 	writesShow bool
+	// writesAddUp says that a write can show even after a later one: see repeated_writes.go.
+	writesAddUp bool
 	// isLazy says that it can be chosen when it is first read.
 	isLazy bool
 	readers
@@ -40,6 +42,7 @@ func (d *division) newInputs() []input {
 			declared:    declared,
 			readInReset: file.Explore.Reset && resetCanRead(file, d.setup, vary.Var),
 			writesShow:  writesShow(file, vary.Var),
+			writesAddUp: writesAddUp(file, vary),
 			readers:     d.readersOf(vary.Var),
 		}
 		inputs[i].isLazy = d.canBeLazy(&inputs[i])
@@ -186,6 +189,7 @@ func appendEntrySignature(signature []byte, entry *shape.Entry, value shape.Type
 
 // resetCanRead reports whether a reset may read a variable. Unless it can
 // tick nodes or run Go code, a reset runs only on_halt effects and cleanups.
+// A write to an entry counts as a read, as what it does depends on the entry's type.
 func resetCanRead(file *scenario.File, setup *scenario.Setup, v *expr.Var) bool {
 	if file.Code != nil || file.AnyTree(func(tree *shape.Tree) bool { return tree.TicksInReset }) {
 		return true
@@ -198,8 +202,12 @@ func resetCanRead(file *scenario.File, setup *scenario.Setup, v *expr.Var) bool 
 			}
 		}
 	}
-	exprs := scriptExprs(cleanups)
-	for _, effect := range effectsOf(allScripts(setup), scenario.OnHalt) {
+	exprs := answerExprs(cleanups)
+	effects := slices.Concat(effectsOf(cleanups, allHooks...), effectsOf(allScripts(setup), scenario.OnHalt))
+	for _, effect := range effects {
+		if effect.Target == v && v.OnBoard {
+			return true
+		}
 		exprs = append(exprs, effect.Expr)
 	}
 	return len(viewsOf(v, exprs)) > 0

@@ -113,12 +113,13 @@ func (s *stepper) chooseBeforeTick() {
 	}
 }
 
-// chooseBeforeReset chooses those that cannot wait, if an agent's reset can read them. The others
-// make no difference to the reset, and the next move that can read them chooses them itself.
+// chooseBeforeReset chooses those that cannot wait, if an agent's reset can read them or their writes add up.
+// The others make no difference to the reset, and the next move that can read them chooses them itself.
 func (s *stepper) chooseBeforeReset(a *sim.Agent) {
 	readsAnyAgent := s.part.file.Code != nil || s.part.file.ReadsOthers
 	for _, in := range s.early {
-		if !in.isLazy && in.readInReset && (in.agent == a || in.Var.Shared || readsAnyAgent) {
+		isRead := in.readInReset && (in.agent == a || in.Var.Shared || readsAnyAgent)
+		if !in.isLazy && (isRead || in.writesAddUp) {
 			s.chooseInput(in)
 		}
 	}

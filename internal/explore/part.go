@@ -74,7 +74,7 @@ func (p *part) maxTicks() int {
 // mayReset reports whether resets are among the moves. Before the first tick, most trees have nothing to reset.
 func (p *part) mayReset(beforeFirstTick bool) bool {
 	changesNew := func(tree *shape.Tree) bool { return tree.ResetChangesNew }
-	return p.file.Explore.Reset && (!beforeFirstTick || p.file.AnyTree(changesNew))
+	return p.file.Explore.Reset && (!beforeFirstTick || p.hasWritesThatAddUp || p.file.AnyTree(changesNew))
 }
 
 func (p *part) needsAny() bool {

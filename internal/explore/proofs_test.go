@@ -72,3 +72,35 @@ vars: {Part_n: 1}
 explore: {vary: {Part_n: [1, 2.5]}}
 scenarios: [{name: s, steps: [{set: {Part_n: 2.5}}]}]`),
 )
+
+var _ = DescribeTable("an entry may be set before a reset", func(nodes, rest string) {
+	expectFailureIsFound(loadVersion4(nodes, rest))
+},
+	Entry("and again after it, which a watcher counts",
+		`<Sequence><ForceSuccess><Sequence><WasEntryUpdated entry="n"/><Greet/></Sequence></ForceSuccess>`+
+			`<UnsetBlackboard key="n"/></Sequence>`, `
+leaves: {Greet: success}
+invariants: [{name: a, always: starts("Greet") <= 1}]
+explore: {vary: {n: [1]}, reset: true}
+scenarios: [{name: s, steps: [{set: {n: 1}}, {set: {n: 1}, reset: true}, {set: {n: 1}}]}]`),
+
+	Entry("before the first tick, which fixes its type", `<UnsetBlackboard key="n"/>`, `
+invariants: [{name: a, never: running("$")}]
+explore: {vary: {n: [1, far]}, reset: true}
+scenarios: [{name: s, steps: [{set: {n: 1}, reset: true}, {set: {n: far}}]}]`),
+
+	Entry("whose halt hook writes to it", `<ReactiveSequence><UnsetBlackboard key="n"/><Wait/></ReactiveSequence>`, `
+leaves: {Wait: {answers: running, on_halt: n = "far"}}
+invariants: [{name: a, always: running("Wait")}]
+explore: {vary: {n: [1]}, reset: true}
+scenarios: [{name: s, steps: [{ticks: 1}, {set: {n: 1}, reset: true}]}]`),
+
+	Entry("of another agent, which is searched apart",
+		`<ReactiveSequence><ForceSuccess><Sequence><WasEntryUpdated entry="n"/><Greet/></Sequence>`+
+			`</ForceSuccess><UnsetBlackboard key="n"/><Wait/></ReactiveSequence>`, `
+agents: [ada, bo]
+leaves: {Greet: success, Wait: running}
+invariants: [{name: a, never: starts("Greet") > 1 and starts("Wait") == 1}]
+explore: {vary: {ada.n: [1]}, reset: true}
+scenarios: [{name: s, steps: [{set: {ada.n: 1}}, {set: {ada.n: 1}, reset: [bo]}, {set: {ada.n: 1}}]}]`),
+)

@@ -171,8 +171,17 @@ func (s *stepper) tick(kind moveKind) {
 }
 
 func (s *stepper) reset() {
-	a := s.world.Agents[s.pick(resetAgentSlot, len(s.world.Agents))]
 	s.move.IsReset = true
+	options := len(s.world.Agents)
+	if s.part.mayResetOutsider() {
+		options++
+	}
+	place := s.pick(resetAgentSlot, options)
+	if place == len(s.world.Agents) {
+		s.resetOutsider()
+		return
+	}
+	a := s.world.Agents[place]
 	s.move.Agent = a.Index
 	s.chooseBeforeReset(a)
 	a.Reset()
