@@ -103,8 +103,7 @@ func File(ctx context.Context, file *scenario.File, options Options) *Result {
 	if file.Code == nil { // with Go code, the agents were together already
 		s.redoUnreplayable(ctx, file, result)
 	}
-	resetsCouldReachMore := file.AnyTree(func(t *shape.Tree) bool { return t.ResetKeepsMemory }) && !file.Explore.Reset
-	if len(result.Unreachable) > 0 && resetsCouldReachMore {
+	if len(result.Unreachable) > 0 && !file.Explore.Reset && outlastsReset(file) {
 		s.tryResets(ctx, file, result)
 	}
 	if len(result.Finishing.Endless) > 0 {
@@ -142,6 +141,19 @@ func (s *search) redoUnreplayable(ctx context.Context, file *scenario.File, resu
 }
 
 func (f *Finding) failsToReplay() bool { return f.Example != nil && !f.Example.replays }
+
+// outlastsReset reports whether an agent that has been reset may act unlike a new one. A reset leaves some
+// of an XML tree's memory, and all of the variables, the places in lists, the clock and Go code's own state.
+func outlastsReset(file *scenario.File) bool {
+	keepsMemory := func(tree *shape.Tree) bool { return tree.ResetKeepsMemory }
+	if file.AnyTree(keepsMemory) || file.Code != nil || len(file.World) > 0 {
+		return true
+	}
+	return slices.ContainsFunc(versionsOf(allScripts(file.Setup)), func(script *scenario.Script) bool {
+		readsClock := slices.ContainsFunc(script.Exprs(), readsClockOrCounter)
+		return script.HasEffects() || len(script.Answers) > 1 || readsClock
+	})
+}
 
 // tryResets searches again with resets, and moves the nodes that it then reaches from Unreachable to NeedResets.
 // Those of which it can tell nothing move to Unsettled.

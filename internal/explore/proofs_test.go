@@ -104,3 +104,24 @@ invariants: [{name: a, never: starts("Greet") > 1 and starts("Wait") == 1}]
 explore: {vary: {ada.n: [1]}, reset: true}
 scenarios: [{name: s, steps: [{set: {ada.n: 1}}, {set: {ada.n: 1}, reset: [bo]}, {set: {ada.n: 1}}]}]`),
 )
+
+var _ = DescribeTable("a node of a native tree that only a reset reaches is not unreachable", func(rest string) {
+	result := searchText(`
+tree:
+  type: selector
+  children:
+    - {type: sequence, children: [{type: condition, name: late}, {type: action, name: hurry}]}
+    - {type: action, name: work}
+vars: {behind: false}
+default_leaf: running
+explore: {}
+`+rest, bounded(1, plenty))
+	Expect(result.Unreachable).To(BeEmpty())
+	Expect(result.NeedResets).To(HaveExactElements(HaveField("Index", 3)))
+},
+	Entry("by a halt hook", "leaves: {late: behind, work: {takes: 200ms, on_halt: behind = true}}"),
+	Entry("by a place in a list", "leaves: {late: [failure, success]}"),
+	Entry("by the clock", "leaves: {late: now > 0}"),
+	Entry("by the clock's step", "leaves: {late: dt > 0}"),
+	Entry("by the world", "leaves: {late: behind}\nworld: [behind = starts(\"work\") > 0]"),
+)
