@@ -76,6 +76,11 @@ func divide(file *scenario.File, without Saving, grouping agentGrouping) *divisi
 func newDivision(file *scenario.File, without Saving) *division {
 	searched := *file
 	searched.IsSearched = true
+	// A copy of a variable can be only one input, but a group of one agent has two names to vary it under.
+	searched.Explore.Vary = nil
+	for _, vary := range file.Explore.Vary {
+		searched.Explore.Vary = withVary(searched.Explore.Vary, vary)
+	}
 	d := &division{
 		file:      &searched,
 		setup:     PlayableSetup(file),
@@ -91,7 +96,7 @@ func newDivision(file *scenario.File, without Saving) *division {
 	if file.Code != nil { // what the code reads, writes and keeps in its local variables is unknown
 		d.without |= Merging | LooseTimers | LooseInputs | Cone | StillBranches | Caps
 	}
-	d.hasWritesThatAddUp = anyWritesAddUp(file)
+	d.hasWritesThatAddUp = anyWritesAddUp(d.file)
 	d.ofScripts = worldExprs(file, d.setup)
 	d.scriptInputs = sync.OnceValue(d.newInputs)
 	d.outcomes = sync.OnceValue(d.findOutcomes)

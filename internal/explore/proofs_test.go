@@ -125,3 +125,14 @@ explore: {}
 	Entry("by the clock's step", "leaves: {late: dt > 0}"),
 	Entry("by the world", "leaves: {late: behind}\nworld: [behind = starts(\"work\") > 0]"),
 )
+
+var _ = It("tries the values of both lists, if a group of one agent is varied under both of its names", func() {
+	expectFailureIsFound(loadWithXML(map[string]string{"tree.xml": "<Fit/>"}, `
+tree: tree.xml
+agents: [{name: hen, count: 1}]
+vars: {hp: 0}
+leaves: {Fit: hp != 2}
+invariants: [{name: a, always: status("Fit") == "success"}]
+explore: {vary: {hen_0.hp: [1, 2], hen.hp: [5, 6]}}
+scenarios: [{name: s, steps: [{set: {hen_0.hp: 2}}]}]`))
+})
