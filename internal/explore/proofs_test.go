@@ -136,3 +136,18 @@ invariants: [{name: a, always: status("Fit") == "success"}]
 explore: {vary: {hen_0.hp: [1, 2], hen.hp: [5, 6]}}
 scenarios: [{name: s, steps: [{set: {hen_0.hp: 2}}]}]`))
 })
+
+var _ = DescribeTable("a saved example has the doubles that only 'vary' made", func(rest string) {
+	file, dir := loadVersion4(`<Sequence><Read level="{n}"/><Script code="label := n .. 'm'"/></Sequence>`,
+		"invariants: [{name: a, always: label == \"1m\"}]\n"+rest)
+	expectReplay(Default, dir, explore.File(context.Background(), file, bounded(1, plenty)).Findings[0])
+},
+	Entry("of a variable that an effect copies to an entry", `
+vars: {charge: 1}
+leaves: {Read: {answers: success, on_success: port.level = charge}}
+explore: {vary: {charge: [2.5]}}`),
+
+	Entry("of an entry that the file does not declare", `
+leaves: {Read: {answers: success, on_success: port.level = 1}}
+explore: {vary: {n: [2.5]}}`),
+)

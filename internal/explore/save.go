@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/rehearse/rehearse/internal/doc"
+	"github.com/rehearse/rehearse/internal/expr"
 	"github.com/rehearse/rehearse/internal/scenario"
 	"github.com/rehearse/rehearse/internal/scenariotext"
 	"github.com/rehearse/rehearse/internal/shape"
@@ -21,6 +22,9 @@ func (e *Example) Text(dir string) string {
 	text.Keys = WorldKeys(e.file, dir)
 	if e.invariant != nil {
 		text.Add("invariants", doc.NewList(e.invariant.Doc))
+	}
+	if vary := e.undeclaredReals(); len(vary.Fields) > 0 {
+		text.Add("explore", doc.NewMap().Put("vary", vary))
 	}
 	for _, step := range sc.Steps {
 		text.Steps = append(text.Steps, e.writtenStep(step))
@@ -60,20 +64,40 @@ func (e *Example) header() string {
 
 // withReals writes a point in the first value of each double.
 // The file may have made it one under 'vary', which a saved example lacks.
+// That matters for an entry, and for any variable from which an effect may write an undeclared entry.
 func withReals(file *scenario.File, key string) *doc.Value {
 	vars := file.Doc.Lookup(key).Value
 	if key != "vars" && key != "shared" || vars.Kind != doc.Map {
 		return vars
 	}
+	hasUndeclared := slices.ContainsFunc(file.Vars, func(v *expr.Var) bool { return v.Undeclared })
 	written := *vars
 	written.Fields = slices.Clone(vars.Fields)
 	for _, v := range file.Vars {
 		at := slices.IndexFunc(written.Fields, func(field doc.Field) bool { return field.Key.Text == v.Name })
-		if at >= 0 && v.OnBoard && v.IsReal {
+		if at >= 0 && v.IsReal && (v.OnBoard || hasUndeclared) {
 			written.Fields[at].Value = shape.TypedValue{Value: v.First, IsReal: true}.Doc()
 		}
 	}
 	return &written
+}
+
+// undeclaredReals returns a 'vary' that makes doubles of the undeclared entries which are doubles in the file.
+// They have no first value to write a point in. It leaves out those that a step of the example makes doubles.
+func (e *Example) undeclaredReals() *doc.Value {
+	isSet := map[*expr.Var]bool{}
+	for _, m := range e.moves {
+		for _, set := range m.Sets {
+			isSet[set.Var] = isSet[set.Var] || set.Value.Type == expr.Number
+		}
+	}
+	vary := doc.NewMap()
+	for _, v := range e.file.Vars {
+		if v.Undeclared && v.IsReal && !isSet[v] {
+			vary.Put(v.Name, doc.NewList(doc.Word("0.0")))
+		}
+	}
+	return vary
 }
 
 // writtenStep returns a step as a file has it. It names agents only if there are several.
