@@ -32,8 +32,8 @@ func loadVersion4(nodes, rest string) (file *scenario.File, dir string) {
 	return loadWithXML(map[string]string{"tree.xml": nodes}, "tree: tree.xml\nbtcpp: {version: 4}\n"+rest)
 }
 
-// expectFailureIsFound is for a file whose one scenario fails within the declared inputs. It returns the example.
-func expectFailureIsFound(file *scenario.File, dir string) *explore.Example {
+// expectFailureIsFound is for a file whose one scenario fails within the declared inputs.
+func expectFailureIsFound(file *scenario.File, dir string) {
 	GinkgoHelper()
 	Expect(run.Scenario(file.Scenarios[0], run.Options{}).Failure).NotTo(BeNil())
 	findings := explore.File(context.Background(), file, bounded(50, 50_000)).Findings
@@ -41,7 +41,6 @@ func expectFailureIsFound(file *scenario.File, dir string) *explore.Example {
 	last := findings[len(findings)-1]
 	Expect(last.Example).NotTo(BeNil())
 	expectReplay(Default, dir, last)
-	return last.Example
 }
 
 var _ = It("keeps an undeclared entry in the states if a tree without a blackboard reads its variable", func() {
@@ -100,9 +99,11 @@ scenarios: [{name: s, steps: [{ticks: 1}, {set: {n: 1}, reset: true}]}]`),
 			`</ForceSuccess><UnsetBlackboard key="n"/><Wait/></ReactiveSequence>`, `
 agents: [ada, bo]
 leaves: {Greet: success, Wait: running}
-invariants: [{name: a, never: starts("Greet") > 1 and starts("Wait") == 1}]
+invariants: [{name: a, never: starts("Greet") > 2 and starts("Wait") == 1}]
 explore: {vary: {ada.n: [1]}, reset: true}
-scenarios: [{name: s, steps: [{set: {ada.n: 1}}, {set: {ada.n: 1}, reset: [bo]}, {set: {ada.n: 1}}]}]`),
+scenarios:
+  - name: s
+    steps: [{set: {ada.n: 1}}, {set: {ada.n: 1}, reset: [bo]}, {set: {ada.n: 1}}, {set: {ada.n: 1}}]`),
 )
 
 var _ = DescribeTable("a node of a native tree that only a reset reaches is not unreachable", func(rest string) {
