@@ -105,9 +105,9 @@ func (in *pairInput) isPlain() bool {
 }
 
 func (s *pairStepper) chooseEarlyInputs() {
+	countsInReset := func(own *agentInput) bool { return own.readInReset || own.writesAddUp }
 	for _, in := range s.inputs {
-		readsInReset := slices.ContainsFunc(in.present(), func(own *agentInput) bool { return own.readInReset })
-		if !in.isLazy() && (s.kind != resetMove || readsInReset || in.isShown) {
+		if !in.isLazy() && (s.kind != resetMove || in.isShown || slices.ContainsFunc(in.present(), countsInReset)) {
 			s.chooseInput(in)
 		}
 	}

@@ -152,3 +152,27 @@ explore: {vary: {charge: [2.5]}}`),
 leaves: {Read: {answers: success, on_success: port.level = 1}}
 explore: {vary: {n: [2.5]}}`),
 )
+
+var _ = It("orders a leaf that a pre-condition answers for among the others of its name", func() {
+	expectFailureIsFound(loadVersion4(`<Sequence><A/><A _failureIf="n > 0" _onSuccess="n += 1"/></Sequence>`, `
+vars: {n: 0}
+leaves: {A: success}
+invariants: [{name: a, always: status("A") == "success"}]
+explore: {}
+scenarios: [{name: s, steps: [{ticks: 2}]}]`))
+})
+
+var _ = It("compares two trees on the writes that add up before a reset", func() {
+	watching := func(greeting string) explore.Version {
+		file, _ := loadVersion4(`<Sequence><ForceSuccess><Sequence><WasEntryUpdated entry="n"/>`+greeting+
+			`</Sequence></ForceSuccess><UnsetBlackboard key="n"/></Sequence>`, `
+leaves: {Greet: success}
+explore: {vary: {n: [1]}, reset: true}`)
+		return explore.Version{File: file}
+	}
+	options := explore.PairOptions{Work: 100_000, Accept: func(*explore.Parting) bool { return true }}
+	always := watching(`<Greet/>`)
+	once := watching(`<RunOnce><Greet/></RunOnce>`)
+	compared := explore.Compare(context.Background(), always, once, options)
+	Expect(compared.Parting).NotTo(BeNil())
+})

@@ -38,6 +38,9 @@ func (a *Agent) Tested(node, code int, holds bool) {
 // Bypassed is part of shape.BoardHost. The node ends without having started.
 func (a *Agent) Bypassed(node int, status shape.Status) {
 	a.Nodes[node].WasBypassed = true
+	if a.Tree.Nodes[node].IsLeaf() {
+		a.countAnswer(node)
+	}
 	a.Ended(node, status)
 	a.world.Log[len(a.world.Log)-1].Ref = ByCondition
 }

@@ -38,9 +38,14 @@ func (a *Agent) noteLeafCall(node int) (fresh bool) {
 	n := &a.Nodes[node]
 	fresh = n.fresh
 	n.fresh = false
-	a.leafCalls++
-	n.lastCall = a.leafCalls
+	a.countAnswer(node)
 	return fresh
+}
+
+// countAnswer puts a leaf last among those that have answered in this tick.
+func (a *Agent) countAnswer(node int) {
+	a.leafCalls++
+	a.Nodes[node].lastCall = a.leafCalls
 }
 
 // callCode runs a node's Go code, unless its answer is imposed.
