@@ -20,9 +20,9 @@ import (
 type variableBinder struct {
 	*expander
 	reads   []shape.Read
-	entries map[string]scopedKey // by the variable that stands for it
-	given   map[scopedKey]bool   // those that a SubTree gives a value: whether some node writes it
-	scopes  map[string][]*scope  // by key: the subtrees that have an entry of their own for it
+	entries map[string]scopedKey      // by the variable that stands for it
+	given   map[scopedKey]bool        // those that a SubTree gives a value: whether some node writes it
+	numbers map[string]map[*scope]int // by key, from 1: the subtrees that have an entry of their own for it
 }
 
 // scopedKey is a key of the main tree, where in is nil, or of one use of a subtree.
@@ -33,7 +33,7 @@ type scopedKey struct {
 
 func newVariableBinder(x *expander) *variableBinder {
 	b := &variableBinder{expander: x, entries: map[string]scopedKey{}, given: map[scopedKey]bool{}}
-	b.scopes = map[string][]*scope{}
+	b.numbers = map[string]map[*scope]int{}
 	return b
 }
 
@@ -113,10 +113,14 @@ func (b *variableBinder) lastingName(at scopedKey) string {
 	if at.in == nil {
 		return at.key
 	}
-	if !slices.Contains(b.scopes[at.key], at.in) {
-		b.scopes[at.key] = append(b.scopes[at.key], at.in)
+	if b.numbers[at.key] == nil {
+		b.numbers[at.key] = map[*scope]int{}
 	}
-	return fmt.Sprint(at.key, "/", slices.Index(b.scopes[at.key], at.in)+1)
+	numbers := b.numbers[at.key]
+	if numbers[at.in] == 0 {
+		numbers[at.in] = len(numbers) + 1
+	}
+	return fmt.Sprint(at.key, "/", numbers[at.in])
 }
 
 // bindPort replaces a port's key by a variable or a literal.

@@ -73,27 +73,35 @@ func (l *linter) waitsFor(child int) bool {
 }
 
 func (l *linter) checkGuardsBefore(loop int, branches []int) {
+	if len(branches) == 0 {
+		return
+	}
+	askedAbove := l.conditionsAbove(loop)
 	for _, earlier := range branches {
-		if guard, found := l.leadingGuard(earlier); found && !l.isAskedAbove(guard, loop) {
+		guard, found := l.leadingGuard(earlier)
+		hasSamePorts := func(other int) bool {
+			return slices.Equal(l.tree.Nodes[other].Ports, l.tree.Nodes[guard].Ports)
+		}
+		if found && !slices.ContainsFunc(askedAbove[l.tree.Nodes[guard].ID], hasSamePorts) {
 			const text = "%s is never asked again once the later %s runs, as that does not end while all goes well"
 			l.report(lintrule.NeverAskedAgain, earlier, text, l.label(guard), l.tree.WrittenTitle(loop))
 		}
 	}
 }
 
-// isAskedAbove reports whether a reactive node asks the same as a guard on every tick of a loop below it.
-func (l *linter) isAskedAbove(guard, loop int) bool {
+// conditionsAbove has, by ID, the conditions that reactive nodes ask on every tick of a loop below them.
+func (l *linter) conditionsAbove(loop int) map[string][]int {
 	nodes := l.tree.Nodes
-	asksTheSame := func(n shape.Node) bool {
-		return n.Kind == shape.Condition && n.ID == nodes[guard].ID && slices.Equal(n.Ports, nodes[guard].Ports)
-	}
+	conditions := map[string][]int{}
 	for child := loop; nodes[child].Parent >= 0; child = nodes[child].Parent {
 		parent := nodes[child].Parent
-		if nodes[parent].Reactive && slices.ContainsFunc(nodes[parent+1:child], asksTheSame) {
-			return true
+		for node := parent + 1; nodes[parent].Reactive && node < child; node++ {
+			if n := &nodes[node]; n.Kind == shape.Condition {
+				conditions[n.ID] = append(conditions[n.ID], node)
+			}
 		}
 	}
-	return false
+	return conditions
 }
 
 // leadingGuard returns the node that a branch asks before it does anything.
