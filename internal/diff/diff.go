@@ -143,15 +143,15 @@ func (p *Pair) compareAtAnyStep(ctx context.Context, bounds explore.Options) (Re
 	if err != nil || !r.IsExhausted {
 		return r, err
 	}
-	if step := p.finestStep(); p.bare != nil && step != p.Old.Dt && !p.haveSameNodes() {
-		if err := p.setStep(step); err != nil {
+	if p.bare != nil && p.finestStep() != p.Old.Dt && !p.haveSameNodes() {
+		if err := p.setStep(p.finestStep()); err != nil {
 			return r, err
 		}
 		r, err = p.compare(ctx, bounds)
 	}
-	if advice := p.adviseOnGuesses(); r.Same && advice != nil {
-		r.Same = false
-		r.Advice = advice
+	if r.Same {
+		r.Advice = p.adviseOnGuesses()
+		r.Same = r.Advice == nil
 	}
 	return r, err
 }

@@ -38,7 +38,7 @@ func (p *Pair) withOpenRelease() *starter.Free {
 func (p *Pair) worldsOn(release string) ([]*starter.Free, error) {
 	worlds := slices.Clone(p.asGiven)
 	for i, side := range p.sides() {
-		if !isOpen(worlds[i]) {
+		if !isOpen(worlds[i]) || worlds[i].Release().Taken == release {
 			continue
 		}
 		world, err := starter.NewFreeOn(p.loader, side.Path, format.Robot{Nav2: release})

@@ -45,11 +45,10 @@ func (d *Difference) textFor(side Side, dir string) string {
 	p := d.pair
 	file := scenariotext.File{Header: header, Keys: explore.WorldKeys(side.File, dir)}
 	file.Keys = slices.DeleteFunc(file.Keys, func(key scenariotext.Key) bool { return key.Name == "may_lack" })
-	for _, other := range p.sides() {
-		addStandIns(&file, side.File, explore.WorldKeys(other.File, dir))
-	}
+	keysOfBoth := slices.Concat(explore.WorldKeys(p.Old.File, dir), explore.WorldKeys(p.New.File, dir))
+	addStandIns(&file, side.File, keysOfBoth)
 	names := slices.Concat(d.separating.Draft.Names(), d.separating.Called())
-	for _, key := range slices.Concat(explore.WorldKeys(p.Old.File, dir), explore.WorldKeys(p.New.File, dir)) {
+	for _, key := range keysOfBoth {
 		if key.Name == "vars" || key.Name == "shared" || key.Name == "leaves" {
 			file.Merge(key)
 		}
